@@ -1,0 +1,60 @@
+/* A study: any number of runs over the union of their call trees.
+ *
+ * A study never changes once it is read, so threads may share one. Strings that these functions
+ * return are borrowed until it is freed. An index out of range gives NULL or TR_NO_NODE. */
+#ifndef TREERING_STUDY_H
+#define TREERING_STUDY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <treering/common.h>
+
+typedef struct tr_study tr_study;
+
+/** A call path. Nodes are numbered from 0 in preorder, so a parent comes before its children. */
+typedef uint32_t tr_node;
+#define TR_NO_NODE UINT32_MAX
+
+typedef enum {
+    TR_VIEW_STORED = 0,    /**< As the file has it. */
+    TR_VIEW_INCLUSIVE = 1, /**< A region with all that it calls. */
+    TR_VIEW_EXCLUSIVE = 2, /**< A region less all that it calls. */
+} tr_view;
+
+/** How the values of the ranks become one. A rank that never entered a region counts as 0.
+ *  A file that is already reduced has one value, which every choice returns. */
+typedef enum {
+    TR_REDUCE_MEAN = 0,
+    TR_REDUCE_SUM = 1,
+    TR_REDUCE_MIN = 2,
+    TR_REDUCE_MAX = 3,
+} tr_reduce;
+
+/** Reads `count` files or folders, on all cores, into a new study that the caller frees.
+ *  Runs are in the order of their paths. On failure `*out` is NULL. */
+TR_API TR_MUST_USE tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count,
+                                           tr_error *err);
+TR_API void tr_study_free(tr_study *study); /**< Accepts NULL. */
+
+TR_API size_t tr_study_node_count(const tr_study *study);
+TR_API const char *tr_study_node_name(const tr_study *study, tr_node node);
+TR_API tr_node tr_study_node_parent(const tr_study *study, tr_node node); /**< None at a root. */
+
+TR_API size_t tr_study_run_count(const tr_study *study);
+TR_API const char *tr_study_run_name(const tr_study *study, size_t run);
+/** The text of one metadata value, or NULL if the run lacks the key. */
+TR_API const char *tr_study_run_metadata(const tr_study *study, size_t run, const char *key);
+
+TR_API size_t tr_study_metric_count(const tr_study *study);
+TR_API const char *tr_study_metric_name(const tr_study *study, size_t metric);
+TR_API const char *tr_study_metric_unit(const tr_study *study,
+                                        size_t metric); /**< "" if unknown. */
+
+/** Fills `values`, one for each node, with what `treering table` shows for one run. A node that
+ *  the run lacks gets NaN. A NULL `metric` means the main time. */
+TR_API TR_MUST_USE tr_status tr_study_values(const tr_study *study, size_t run, const char *metric,
+                                             tr_view view, tr_reduce reduce, double *values,
+                                             tr_error *err);
+
+#endif

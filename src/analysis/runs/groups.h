@@ -1,0 +1,48 @@
+/* Runs that share some metadata, and their values together. */
+#pragma once
+
+#include "base/tally.h"
+#include "study/measure.h"
+#include "study/table.h"
+
+typedef struct {
+    GPtrArray *runs; /* borrowed, in the study's order */
+    char *label;     /* "Problem=1, ranks=64"; empty if there are no keys */
+} tr_group;
+
+/** A new array with a tr_group for each combination of the values of `keys` (strings), in
+ *  ascending order. Runs that lack a key form a group too. Without keys there is one group. */
+GPtrArray *tr_group_runs(const GPtrArray *runs, const GPtrArray *keys, GError **error);
+
+/** The same, but without keys each run is a group of its own, labelled with its name. Notes it if
+ *  the runs of a group are not repeats of each other. */
+GPtrArray *tr_groups_or_runs(const GPtrArray *runs, const GPtrArray *keys, tr_notes *notes,
+                             GError **error);
+
+/** Notes the keys that matter and differ among the runs of one of `groups`, which are averaged. */
+void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, tr_notes *notes);
+
+/** True if all runs of `group` have the same value under `key`, or all lack it. */
+bool tr_group_agrees(const tr_group *group, const char *key);
+
+static inline const tr_meta *tr_group_meta(const tr_group *group, const char *key)
+{
+    return tr_run_meta(group->runs->pdata[0], key);
+}
+
+/** A new array with the number of `runs` that have each node. */
+uint32_t *tr_count_runs_by_node(const tr_study *study, const GPtrArray *runs);
+
+/** A new array with a tally over `runs` for each node. A run that lacks a node does not count. */
+tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_measure *measure);
+
+/** A new array with just the means of those tallies. */
+double *tr_mean_by_node(const tr_study *study, const GPtrArray *runs, const tr_measure *measure);
+
+/** The value of a whole run: the inclusive values of its roots together, or the largest of them if
+ *  they do not add up. */
+double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up);
+
+/* A column for each of `keys`, nested in JSON under `json_group`, and a group's cells for them. */
+void tr_table_key_columns(tr_table *table, const GPtrArray *keys, const char *json_group);
+void tr_table_key_cells(tr_table *table, const GPtrArray *keys, const tr_group *group);

@@ -1,0 +1,159 @@
+#include "analysis/runs/keys.h"
+
+#include "base/text.h"
+
+static const char CIRCUMSTANCES[] =
+    /* when */
+    "date$(?<!update|validate)|^launch(day|time)$|timestamp|^(start|end)[_. ]?time$"
+    /* where, and by whom */
+    "|^host(name|names|list|s)?$|^host\\.name$|^node_?(list|name)$|^machine_build$|^built by$"
+    "|^user(name)?$|^[up]id$|job[_. ]?(id|name)$|^slurm_.*(id|list)$"
+    /* how it was started, and where it wrote */
+    "|^cmd(line)?$|^command([_ ]?line)?$|^argv$|^batch_submit$|^libraries$|^cwd$"
+    "|^(working|work|run|log|out|output)_?dir(ectory)?$|^(log|err|out|output)_?file$"
+    "|^spot[.:](output|outdir|metrics|timeseries\\.metrics)$|^caliper_output|^cali_config$"
+    "|^experiment_(name|index|hash|run_dir|namespace|status)$"
+    /* which repeat */
+    "|^(trial|repeat|repetition|rep|run)(_?(id|index|number))?$";
+
+static const char RATES[] =
+    "(^|[^a-z])fom($|[^a-z])|merit|throughput|bandwidth|flop/?s|per_?s(ec(ond)?)?$|/s$";
+static const char DURATIONS[] =
+    "elapsed|duration|^(wall|cpu|sys|user|run|total|solve|setup|grind)?[_. -]?(clock)?[_. -]?time$";
+
+tr_better tr_key_better(const char *key)
+{
+    static GRegex *rates, *durations;
+    return tr_text_matches(&durations, DURATIONS, key) ? TR_BETTER_LOWER
+           : tr_text_matches(&rates, RATES, key)       ? TR_BETTER_HIGHER
+                                                       : TR_BETTER_UNKNOWN;
+}
+
+/* A setting is a round number or recurs. A measurement has many digits, and is new in every run. */
+static bool looks_measured(const tr_key *key, const GPtrArray *runs)
+{
+    enum { MANY_DIGITS = 5, FEWEST_RUNS = 4 };
+    size_t precise = 0;
+    for (size_t i = 0; i < key->values->len; i++) {
+        const tr_meta *value = key->values->pdata[i];
+        if (!value || isnan(value->number))
+            return false;
+        const char *digits = value->text + strspn(value->text, "+-0.");
+        precise +=
+            value->number != floor(value->number) && strspn(digits, "0123456789.") > MANY_DIGITS;
+    }
+    return runs->len >= FEWEST_RUNS && key->values->len == runs->len &&
+           4 * precise >= 3 * (size_t)runs->len;
+}
+
+bool tr_key_is_incidental(const tr_key *key, const GPtrArray *runs)
+{
+    static GRegex *circumstances;
+    return tr_text_matches(&circumstances, CIRCUMSTANCES, key->name) ||
+           tr_key_better(key->name) != TR_BETTER_UNKNOWN || looks_measured(key, runs);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return tr_meta_compare(*(const tr_meta *const *)a, *(const tr_meta *const *)b);
+}
+
+GPtrArray *tr_key_values(const GPtrArray *runs, const char *key)
+{
+    GPtrArray *values = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    bool missing = false;
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_meta *value = tr_run_meta(runs->pdata[i], key);
+        missing |= !value;
+        if (value && g_hash_table_add(seen, (char *)value->text))
+            g_ptr_array_add(values, (tr_meta *)value);
+    }
+    g_ptr_array_sort(values, by_value);
+    if (missing)
+        g_ptr_array_add(values, NULL);
+    return values;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static GPtrArray *all_keys(const GPtrArray *runs)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < runs->len; i++) {
+        const GArray *entries = ((const tr_run *)runs->pdata[i])->metadata.entries;
+        for (size_t e = 0; e < entries->len; e++) {
+            char *name = (char *)g_array_index(entries, tr_meta, e).key;
+            if (g_hash_table_add(seen, name))
+                g_ptr_array_add(names, name);
+        }
+    }
+    g_ptr_array_sort(names, by_text);
+    return names;
+}
+
+static void clear_key(void *key)
+{
+    g_ptr_array_unref(((tr_key *)key)->values);
+}
+
+GArray *tr_varying_keys(const GPtrArray *runs)
+{
+    GArray *keys = g_array_new(false, false, sizeof(tr_key));
+    g_array_set_clear_func(keys, clear_key);
+    g_autoptr(GPtrArray) names = all_keys(runs);
+    for (size_t i = 0; i < names->len; i++) {
+        tr_key key = {.name = names->pdata[i], .values = tr_key_values(runs, names->pdata[i])};
+        if (key.values->len > 1)
+            g_array_append_val(keys, key);
+        else
+            clear_key(&key);
+    }
+    return keys;
+}
+
+char *tr_describe_values(const GPtrArray *values)
+{
+    enum { MOST_NUMBERS = 7, MOST_TEXTS = 4, LONGEST_TEXT = 28 };
+    const tr_meta *first = values->pdata[0], *last = values->pdata[values->len - 1];
+    bool numbers = last && !isnan(last->number);
+    if (numbers && values->len > MOST_NUMBERS)
+        return g_strdup_printf("%s to %s (%u values)", first->text, last->text, values->len);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < values->len; i++)
+        g_ptr_array_add(texts, tr_text_shorten(tr_meta_text(values->pdata[i]), LONGEST_TEXT));
+    return tr_text_list(texts, numbers ? MOST_NUMBERS : MOST_TEXTS);
+}
+
+bool tr_require_key(const GPtrArray *runs, const char *key, GError **error)
+{
+    for (size_t i = 0; i < runs->len; i++)
+        if (tr_run_meta(runs->pdata[i], key))
+            return true;
+    if (!error)
+        return false;
+    g_autoptr(GPtrArray) known = all_keys(runs);
+    return tr_fail_unknown(error, "metadata key", key, known);
+}
+
+const char *tr_key_label(const char *key)
+{
+    static const char *const LABELS[][2] = {
+        {"n_nodes", "Node(s)"},
+        {"numhosts", "Node(s)"},
+        {"n_resources", "MPI Ranks"},
+        {"ranks", "MPI Ranks"},
+        {"jobsize", "MPI Ranks"},
+        {"mpi.world.size", "MPI Ranks"},
+        {"total_problem_size", "Total Problem Size"},
+        {"process_problem_size", "Process Problem Size"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(LABELS); i++)
+        if (strcmp(key, LABELS[i][0]) == 0)
+            return LABELS[i][1];
+    return key;
+}

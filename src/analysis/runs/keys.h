@@ -1,0 +1,30 @@
+/* Metadata keys: which of them differ between runs, and which differences matter. */
+#pragma once
+
+#include "study/run.h"
+
+typedef struct {
+    const char *name;  /* borrowed from a run */
+    GPtrArray *values; /* the distinct tr_meta in order, with NULL last if a run lacks the key */
+} tr_key;
+
+/** A new array of tr_key: those whose value is not the same in all `runs`, sorted by name. */
+GArray *tr_varying_keys(const GPtrArray *runs);
+
+/** The distinct values of one key, as in tr_key. A new array. */
+GPtrArray *tr_key_values(const GPtrArray *runs, const char *key);
+
+/** "27, 64 and 125", or "27 to 343 (12 values)" for many numbers. A new string. */
+char *tr_describe_values(const GPtrArray *values);
+
+/** True if a run has the key. Otherwise fails and lists the near matches; `error` may be NULL. */
+bool tr_require_key(const GPtrArray *runs, const char *key, GError **error);
+
+/** True for what differs between true repeats: dates, hosts, command lines and results. */
+bool tr_key_is_incidental(const tr_key *key, const GPtrArray *runs);
+
+/** Which way a result with this name gets better, if the name tells. */
+tr_better tr_key_better(const char *key);
+
+/** The key as an axis names it: "MPI Ranks" for n_resources. */
+const char *tr_key_label(const char *key);

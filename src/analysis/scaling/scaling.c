@@ -1,0 +1,346 @@
+#include "analysis/scaling/scaling.h"
+
+#include "analysis/runs/keys.h"
+#include "analysis/runs/where.h"
+#include "base/number.h"
+#include "base/text.h"
+
+typedef struct {
+    char *key; /* NULL if the work is not given by a key */
+    double power;
+} work_law;
+
+static bool settle_kind(tr_scaling *s, tr_notes *notes, GError **error)
+{
+    tr_scaling_kind stated = TR_SCALING_UNKNOWN;
+    if (s->opts.kind != TR_SCALING_UNKNOWN) {
+        if (tr_stated_scaling(s->study->runs, &stated, NULL) && stated != TR_SCALING_UNKNOWN &&
+            stated != s->opts.kind)
+            tr_note(notes, "the metadata says that the scaling is %s; going by --scaling",
+                    tr_scaling_name(stated));
+        return true;
+    }
+    return tr_stated_scaling(s->study->runs, &s->opts.kind, error) &&
+           (s->opts.kind != TR_SCALING_UNKNOWN ||
+            tr_fail(error, TR_ERROR_USAGE,
+                    "the metadata does not say what kind of study this is; pass --scaling strong "
+                    "(fixed work), "
+                    "weak (fixed work per rank), throughput (fixed ranks) or compare"));
+}
+
+static bool settle_direction(tr_scaling *s, GError **error)
+{
+    const tr_quantity *quantity = &s->opts.quantity;
+    if (s->opts.better == TR_BETTER_UNKNOWN)
+        s->opts.better =
+            quantity->key ? tr_key_better(quantity->key) : quantity->measure.metric->better;
+    return s->opts.better != TR_BETTER_UNKNOWN ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "is '%s' a cost or a rate? Pass --better lower or --better higher",
+                   tr_quantity_name(quantity, s->study));
+}
+
+static bool lists(const GPtrArray *keys, const char *key)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)keys, key, g_str_equal, NULL);
+}
+
+static bool make_sweep(tr_scaling *s, const tr_condition *baseline, tr_notes *notes, GError **error)
+{
+    const GPtrArray *runs = s->study->runs;
+    g_autoptr(GPtrArray) x_keys = g_ptr_array_new();
+    g_ptr_array_extend(x_keys, (GPtrArray *)s->opts.sweep.x_keys, NULL, NULL);
+    if (x_keys->len == 0 && baseline && !lists(s->opts.sweep.group_by, tr_condition_key(baseline)))
+        g_ptr_array_add(x_keys, (char *)g_intern_string(tr_condition_key(baseline)));
+    if (x_keys->len == 0) {
+        tr_add_usual_x_keys(runs, s->opts.kind, x_keys);
+        if (x_keys->len > 1) { /* of Benchpark's tuple, the ranks serve as the resources */
+            x_keys->pdata[0] = x_keys->pdata[1];
+            g_ptr_array_set_size(x_keys, 1);
+        }
+    }
+    tr_sweep_opts opts = s->opts.sweep;
+    opts.x_keys = x_keys;
+    s->sweep = tr_sweep_new(runs, &opts, notes, error);
+    return s->sweep &&
+           (s->opts.work || tr_check_constants(s->sweep, s->opts.kind, opts.ignored, error));
+}
+
+static bool settle_resource(tr_scaling *s, tr_notes *notes, GError **error)
+{
+    static GRegex *sizes;
+    const char *x = s->sweep->x_keys->pdata[0];
+    s->resource = s->opts.resource;
+    if (s->resource)
+        return tr_require_numbers(s->study->runs, s->resource, error);
+    if (s->opts.kind == TR_SCALING_COMPARE)
+        return true;
+    bool is_size = s->opts.kind == TR_SCALING_THROUGHPUT ||
+                   tr_text_matches(&sizes, "(?<!job|world.|comm.)size|block|zones|cells", x);
+    if (tr_require_numbers(s->study->runs, x, NULL))
+        s->resource = is_size ? "ranks" : x;
+    else
+        tr_note(notes,
+                "%s is not a number, so all points count as having the same resources; --resource "
+                "names a key for them",
+                x);
+    return true;
+}
+
+static bool settle_work(const tr_scaling *s, work_law *work, tr_notes *notes, GError **error)
+{
+    const char *text = s->opts.work;
+    if (!text && s->opts.kind == TR_SCALING_THROUGHPUT && s->opts.better == TR_BETTER_LOWER) {
+        text = s->sweep->x_keys->pdata[0];
+        tr_note(notes,
+                "the work is taken to grow in step with %s; if that is an edge of a cube, pass "
+                "--work '%s^3'",
+                text, text);
+    }
+    if (!text)
+        return true;
+    const char *caret = strrchr(text, '^');
+    work->key = g_strndup(text, caret ? (size_t)(caret - text) : strlen(text));
+    if (caret && !tr_parse_number(tr_str_of(caret + 1), &work->power))
+        return tr_fail(error, TR_ERROR_USAGE, "--work takes KEY or KEY^POWER, not '%s'", text);
+    return tr_require_numbers(s->study->runs, work->key, error);
+}
+
+static double mean_of_key(const tr_group *group, const char *key)
+{
+    tr_tally tally = {0};
+    for (size_t i = 0; key && i < group->runs->len; i++)
+        tr_tally_add(&tally, tr_run_meta(group->runs->pdata[i], key)->number);
+    return key ? tally.mean : 1;
+}
+
+/* Its work, resources and ranks are still absolute. */
+static tr_scaling_point measure_point(const tr_scaling *s, const tr_group *runs,
+                                      const work_law *work)
+{
+    const tr_quantity *quantity = &s->opts.quantity;
+    const tr_run *first = runs->runs->pdata[0];
+    tr_scaling_point point = {
+        .runs = runs, .resources = mean_of_key(runs, s->resource), .ranks = 1};
+    point.work = work->key                         ? pow(mean_of_key(runs, work->key), work->power)
+                 : s->opts.kind == TR_SCALING_WEAK ? point.resources
+                                                   : 1;
+    if (!quantity->key && tr_measure_is_total(&quantity->measure, first))
+        point.ranks = (double)(first->locations->len > 0 ? first->locations->len : first->ranks);
+    for (size_t i = 0; i < runs->runs->len; i++) {
+        const tr_run *run = runs->runs->pdata[i];
+        tr_tally_add(&point.whole, quantity->key
+                                       ? tr_run_meta(run, quantity->key)->number
+                                       : tr_whole_run(run, &quantity->measure, s->adds_up));
+    }
+    return point;
+}
+
+static const tr_scaling_point *first_match(const tr_scaling_curve *curve,
+                                           const tr_condition *baseline)
+{
+    for (size_t i = 0; i < curve->points->len; i++)
+        if (!baseline ||
+            tr_condition_holds(baseline, tr_curve_point(curve, i)->runs->runs->pdata[0]))
+            return tr_curve_point(curve, i);
+    return NULL;
+}
+
+/* True if two groups differ in no key but the baseline's. */
+static bool are_counterparts(const tr_scaling *s, const tr_group *a, const tr_group *b,
+                             const char *except)
+{
+    const GPtrArray *keys = s->opts.sweep.group_by;
+    for (size_t k = 0; k < keys->len; k++)
+        if (strcmp(keys->pdata[k], except) != 0 &&
+            tr_meta_compare(tr_group_meta(a, keys->pdata[k]), tr_group_meta(b, keys->pdata[k])) !=
+                0)
+            return false;
+    return true;
+}
+
+static bool find_baseline(const tr_scaling *s, tr_scaling_curve *curve,
+                          const tr_condition *baseline, GError **error)
+{
+    const tr_scaling_point *found = first_match(curve, baseline);
+    for (size_t c = 0; !found && c < s->curves->len; c++) {
+        const tr_scaling_curve *other = &g_array_index(s->curves, tr_scaling_curve, c);
+        if (are_counterparts(s, curve->group, other->group, tr_condition_key(baseline)))
+            found = first_match(other, baseline);
+    }
+    if (!found)
+        return tr_condition_unmet(baseline, curve->group->runs, error);
+    if (!(found->whole.mean > 0 && found->work > 0 && found->resources > 0))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "the baseline, %s, has no value, work or resources above 0",
+                       found->runs->label);
+    curve->baseline = *found;
+    size_t index = 0;
+    while (index < curve->points->len && tr_curve_point(curve, index)->runs != found->runs)
+        index++;
+    bool near_end = index < curve->points->len && 2 * index >= curve->points->len;
+    curve->focus = near_end ? 0 : curve->points->len - 1;
+    return true;
+}
+
+static void clear_curve(void *curve)
+{
+    g_array_unref(((tr_scaling_curve *)curve)->points);
+}
+
+static bool make_curves(tr_scaling *s, const tr_condition *baseline, const work_law *work,
+                        GError **error)
+{
+    for (size_t g = 0; g < s->sweep->groups->len; g++) {
+        const GPtrArray *points = s->sweep->points->pdata[g];
+        tr_scaling_curve curve = {.group = s->sweep->groups->pdata[g],
+                                  .points = g_array_new(false, false, sizeof(tr_scaling_point))};
+        for (size_t x = 0; x < points->len; x++) {
+            tr_scaling_point point = measure_point(s, points->pdata[x], work);
+            g_array_append_val(curve.points, point);
+        }
+        g_array_append_val(s->curves, curve);
+    }
+    tr_scaling_curve *curves = (tr_scaling_curve *)(void *)s->curves->data;
+    bool compares = false;
+    for (size_t c = 0; c < s->curves->len; c++) {
+        if (!find_baseline(s, &curves[c], baseline, error))
+            return false;
+        compares |= tr_curve_point(&curves[c], curves[c].focus)->runs != curves[c].baseline.runs;
+    }
+    for (size_t c = 0; c < s->curves->len; c++) {
+        for (size_t x = 0; x < curves[c].points->len; x++) {
+            tr_scaling_point *point = &g_array_index(curves[c].points, tr_scaling_point, x);
+            point->work /= curves[c].baseline.work;
+            point->resources /= curves[c].baseline.resources;
+            point->ranks /= curves[c].baseline.ranks;
+        }
+    }
+    return compares || tr_fail(error, TR_ERROR_USAGE,
+                               "there is only one point, %s, and nothing to compare it with",
+                               curves[0].baseline.runs->label);
+}
+
+tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, tr_notes *notes,
+                           GError **error)
+{
+    g_autoptr(tr_scaling) s = g_new(tr_scaling, 1);
+    *s = (tr_scaling){.study = study,
+                      .opts = *opts,
+                      .curves = g_array_new(false, false, sizeof(tr_scaling_curve))};
+    g_array_set_clear_func(s->curves, clear_curve);
+    const tr_measure *measure = &opts->quantity.measure;
+    s->adds_up = measure->metric && tr_measure_adds_up(measure, study);
+    if (measure->metric && !s->adds_up)
+        tr_note(notes,
+                "'%s' does not add up: the whole run is its largest root, and regions are ranked "
+                "by their distance from the ideal",
+                tr_measure_name(measure, study));
+
+    g_autoptr(tr_condition) baseline =
+        opts->baseline ? tr_condition_new(opts->baseline, study->runs, error) : NULL;
+    work_law work = {.power = 1};
+    tr_measure inclusive = tr_measure_in_view(*measure, TR_VIEW_INCLUSIVE);
+    bool ok = (baseline || !opts->baseline) &&
+              (!measure->metric || tr_measure_check(&inclusive, study, error)) &&
+              settle_kind(s, notes, error) && settle_direction(s, error) &&
+              make_sweep(s, baseline, notes, error) && settle_resource(s, notes, error) &&
+              settle_work(s, &work, notes, error) && make_curves(s, baseline, &work, error);
+    g_free(work.key);
+    return ok ? g_steal_pointer(&s) : NULL;
+}
+
+void tr_scaling_free(tr_scaling *s)
+{
+    g_array_unref(s->curves);
+    g_clear_pointer(&s->sweep, tr_sweep_free);
+    g_free(s);
+}
+
+static double ideal_factor(const tr_scaling *s, const tr_scaling_point *point)
+{
+    return s->opts.better == TR_BETTER_HIGHER ? point->resources
+                                              : point->work / point->resources * point->ranks;
+}
+
+static double ratio(double above, double below)
+{
+    return above > 0 && below > 0 ? above / below : NAN;
+}
+
+static tr_score score(const tr_scaling *s, const tr_scaling_point *point, const tr_tally *value,
+                      const tr_tally *base)
+{
+    double mean = tr_tally_mean(value), start = tr_tally_mean(base);
+    tr_score result = {
+        .node = TR_NO_NODE, .value = *value, .ideal = start * ideal_factor(s, point), .lost = NAN};
+    if (s->opts.better == TR_BETTER_HIGHER) {
+        result.speedup = result.scaled_speedup = ratio(mean, start);
+        result.efficiency = ratio(mean, result.ideal);
+        result.efficiency_low = ratio(value->min, result.ideal);
+        result.efficiency_high = ratio(value->max, result.ideal);
+    } else {
+        result.speedup = ratio(start * point->ranks, mean);
+        result.scaled_speedup = result.speedup * point->work;
+        result.efficiency = ratio(result.ideal, mean);
+        result.efficiency_low = ratio(result.ideal, value->max);
+        result.efficiency_high = ratio(result.ideal, value->min);
+    }
+    return result;
+}
+
+tr_score tr_score_whole(const tr_scaling *s, const tr_scaling_curve *curve, size_t index)
+{
+    const tr_scaling_point *point = tr_curve_point(curve, index);
+    tr_score result = score(s, point, &point->whole, &curve->baseline.whole);
+    result.lost = 1 - result.efficiency;
+    return result;
+}
+
+/* How far a region is from its ideal, in the bad direction. */
+static double shortfall(const tr_score *score, tr_better better)
+{
+    if (!isnan(score->lost))
+        return score->lost;
+    double excess = tr_or_zero(tr_tally_mean(&score->value)) - tr_or_zero(score->ideal);
+    return better == TR_BETTER_HIGHER ? -excess : excess;
+}
+
+static int worst_first(const void *left, const void *right, void *better)
+{
+    double a = shortfall(left, *(tr_better *)better), b = shortfall(right, *(tr_better *)better);
+    return (a < b) - (a > b);
+}
+
+/* What a region adds to the mean of the whole run, to which a repeat that lacks it adds nothing. */
+static double contribution(const tr_tally *value, const tr_scaling_point *point)
+{
+    return value->mean * (double)value->count / point->runs->runs->len;
+}
+
+GArray *tr_score_regions(const tr_scaling *s, const tr_scaling_curve *curve, size_t index)
+{
+    GArray *scores = g_array_new(false, false, sizeof(tr_score));
+    if (s->opts.quantity.key)
+        return scores;
+    const tr_scaling_point *point = tr_curve_point(curve, index), *baseline = &curve->baseline;
+    const tr_measure *measure = &s->opts.quantity.measure;
+    g_autofree tr_tally *values = tr_tally_nodes(s->study, point->runs->runs, measure);
+    g_autofree tr_tally *bases = tr_tally_nodes(s->study, baseline->runs->runs, measure);
+    for (tr_node node = 0; node < s->study->tree->count; node++) {
+        if (values[node].count == 0 && bases[node].count == 0)
+            continue;
+        tr_score region = score(s, point, &values[node], &bases[node]);
+        region.node = node;
+        double excess = contribution(&values[node], point) -
+                        contribution(&bases[node], baseline) * ideal_factor(s, point);
+        if (s->adds_up)
+            region.lost = s->opts.better == TR_BETTER_HIGHER
+                              ? -excess / (baseline->whole.mean * ideal_factor(s, point))
+                              : excess / point->whole.mean;
+        g_array_append_val(scores, region);
+    }
+    tr_better better = s->opts.better;
+    g_array_sort_with_data(scores, worst_first, &better);
+    return scores;
+}

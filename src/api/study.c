@@ -1,0 +1,98 @@
+/* The public API: checks its arguments, calls the library, and turns a GError into a tr_error. */
+#include <treering/study.h>
+
+#include "formats/load.h"
+#include "study/measure.h"
+
+static tr_status report(const GError *error, tr_error *err)
+{
+    if (err)
+        g_strlcpy(err->message, error->message, sizeof err->message);
+    return error->code == TR_ERROR_USAGE ? TR_BAD_REQUEST : TR_BAD_INPUT;
+}
+
+const char *tr_version(void)
+{
+    return TR_VERSION;
+}
+
+tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count, tr_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *runs = tr_load(paths, count, &(tr_load_opts){0}, NULL, &error);
+    *out = runs ? tr_study_new(runs, &error) : NULL;
+    return *out ? TR_OK : report(error, err);
+}
+
+size_t tr_study_node_count(const tr_study *study)
+{
+    return study->tree->count;
+}
+
+const char *tr_study_node_name(const tr_study *study, tr_node node)
+{
+    return node < study->tree->count ? study->tree->name[node] : NULL;
+}
+
+tr_node tr_study_node_parent(const tr_study *study, tr_node node)
+{
+    return node < study->tree->count ? study->tree->parent[node] : TR_NO_NODE;
+}
+
+size_t tr_study_run_count(const tr_study *study)
+{
+    return study->runs->len;
+}
+
+const char *tr_study_run_name(const tr_study *study, size_t run)
+{
+    return run < study->runs->len ? tr_study_run(study, run)->name : NULL;
+}
+
+const char *tr_study_run_metadata(const tr_study *study, size_t run, const char *key)
+{
+    const tr_meta *meta =
+        run < study->runs->len ? tr_run_meta(tr_study_run(study, run), key) : NULL;
+    return meta ? meta->text : NULL;
+}
+
+size_t tr_study_metric_count(const tr_study *study)
+{
+    return study->metrics->len;
+}
+
+const char *tr_study_metric_name(const tr_study *study, size_t metric)
+{
+    return metric < study->metrics->len ? ((tr_metric *)study->metrics->pdata[metric])->name : NULL;
+}
+
+const char *tr_study_metric_unit(const tr_study *study, size_t metric)
+{
+    return metric < study->metrics->len ? ((tr_metric *)study->metrics->pdata[metric])->unit : NULL;
+}
+
+tr_status tr_study_values(const tr_study *study, size_t run, const char *metric, tr_view view,
+                          tr_reduce reduce, double *values, tr_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    tr_measure measure = {.reduce = reduce, .over_entering_ranks = true};
+    if (run >= study->runs->len || (unsigned)view > TR_VIEW_EXCLUSIVE ||
+        (unsigned)reduce > TR_REDUCE_MAX) {
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE,
+                    "run %zu, view %d or reduction %d is out of range", run, view, reduce);
+        return report(error, err);
+    }
+    if (!tr_measure_find(&measure, study, metric, &error))
+        return report(error, err);
+    measure.view = view == TR_VIEW_STORED ? measure.view : view;
+    if (!tr_measure_check(&measure, study, &error))
+        return report(error, err);
+
+    const tr_run *chosen = tr_study_run(study, run);
+    g_autofree double *rows = tr_measure_rows(&measure, chosen);
+    for (size_t node = 0; node < study->tree->count; node++)
+        values[node] = NAN;
+    for (size_t row = 0; row < chosen->rows; row++)
+        values[chosen->node[row]] = rows[row];
+    return TR_OK;
+}

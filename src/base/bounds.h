@@ -1,0 +1,15 @@
+/* The sizes past which input is refused. docs/limits.md lists them for users. */
+#pragma once
+
+enum {
+    TR_MAX_LINE_BYTES = 64 << 20,
+    TR_MAX_DOCUMENT_BYTES = 1 << 30, /* a file that is parsed whole, such as JSON */
+    TR_MAX_JSON_DEPTH = 1000,
+    TR_MAX_NODES = 20 * 1000 * 1000,
+    TR_MAX_DEPTH = 1000 * 1000,
+    TR_MAX_METRICS = 4096, /* in one run */
+
+    /* Profiles shrink 5 to 30 times under gzip; a file made to exhaust memory, 1,000 times. */
+    TR_MAX_INFLATION = 200,
+    TR_INFLATION_GRACE_BYTES = 128 << 20,
+};

@@ -1,0 +1,41 @@
+/* A borrowed slice of bytes, not NUL-terminated: what parsers pass around. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    const char *at;
+    size_t size;
+} tr_str;
+
+/** The arguments for "%.*s", cut to a length that suits an error message. */
+#define TR_STR_ARG(s) (int)((s).size < 60 ? (s).size : 60), (s).at
+
+static inline tr_str tr_str_of(const char *text)
+{
+    tr_str s = {text, strlen(text)};
+    return s;
+}
+
+static inline tr_str tr_str_between(const char *begin, const char *end)
+{
+    tr_str s = {begin, (size_t)(end - begin)};
+    return s;
+}
+
+static inline bool tr_str_is(tr_str s, const char *text)
+{
+    return s.size == strlen(text) && memcmp(s.at, text, s.size) == 0;
+}
+
+/** If `s` starts with `prefix`, moves it past that and returns true. */
+static inline bool tr_str_skip(tr_str *s, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    if (s->size < size || memcmp(s->at, prefix, size) != 0)
+        return false;
+    s->at += size;
+    s->size -= size;
+    return true;
+}

@@ -1,0 +1,159 @@
+#include "base/stream.h"
+
+#include <errno.h>
+#include <zlib.h>
+
+#include "base/bounds.h"
+
+enum { CHUNK_BYTES = 64 << 10 };
+
+struct tr_stream {
+    char *path;
+    gzFile file;
+    char *buffer; /* bytes [start, end) are read but not consumed */
+    size_t capacity, start, end;
+    size_t line;
+    size_t inflated_bytes, reported_kib;
+    int *progress_kib;
+    bool at_end, line_is_open;
+    char *failure;
+};
+
+static void check_read(tr_stream *in)
+{
+    int status = Z_OK;
+    gzerror(in->file, &status);
+    if (status == Z_ERRNO)
+        in->failure = g_strdup(g_strerror(errno));
+    else if (status == Z_BUF_ERROR)
+        in->failure = g_strdup("the gzip stream is cut off");
+    else if (status != Z_OK)
+        in->failure = g_strdup("the gzip stream is corrupt");
+
+    size_t stored_bytes = gzdirect(in->file) ? in->inflated_bytes : (size_t)gzoffset(in->file);
+    if (!in->failure && in->inflated_bytes > TR_INFLATION_GRACE_BYTES &&
+        in->inflated_bytes / TR_MAX_INFLATION > stored_bytes)
+        in->failure = g_strdup_printf("the gzip stream expands past the limit of %d times its size",
+                                      TR_MAX_INFLATION);
+    if (in->progress_kib && stored_bytes != (size_t)-1) {
+        g_atomic_int_add(in->progress_kib, (int)(stored_bytes / 1024 - in->reported_kib));
+        in->reported_kib = stored_bytes / 1024;
+    }
+}
+
+/* Reads one more chunk behind the unconsumed bytes, which it moves to the front. */
+static void refill(tr_stream *in)
+{
+    if (in->start > 0) {
+        memmove(in->buffer, in->buffer + in->start, in->end - in->start);
+        in->end -= in->start;
+        in->start = 0;
+    }
+    size_t needed = in->end + CHUNK_BYTES + TR_STREAM_PADDING;
+    if (needed > in->capacity) {
+        in->capacity = needed + needed / 2;
+        in->buffer = g_realloc(in->buffer, in->capacity);
+    }
+    int got = gzread(in->file, in->buffer + in->end, CHUNK_BYTES);
+    in->end += (size_t)MAX(got, 0);
+    in->inflated_bytes += (size_t)MAX(got, 0);
+    check_read(in);
+    in->at_end = got < CHUNK_BYTES || in->failure;
+}
+
+tr_stream *tr_stream_open(const char *path, int *progress_kib, GError **error)
+{
+    gzFile file = gzopen(path, "rbe");
+    if (!file) {
+        g_set_error(error, TR_ERROR, TR_ERROR_INPUT, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    tr_stream *in = g_new0(tr_stream, 1);
+    in->path = g_strdup(path);
+    in->file = file;
+    in->progress_kib = progress_kib;
+    refill(in);
+    tr_str head = tr_stream_head(in);
+    if (tr_str_skip(&head, "\xEF\xBB\xBF"))
+        in->start = in->end - head.size;
+    return in;
+}
+
+void tr_stream_close(tr_stream *in)
+{
+    gzclose(in->file);
+    g_free(in->failure);
+    g_free(in->buffer);
+    g_free(in->path);
+    g_free(in);
+}
+
+const char *tr_stream_path(const tr_stream *in)
+{
+    return in->path;
+}
+
+tr_str tr_stream_head(const tr_stream *in)
+{
+    return tr_str_between(in->buffer + in->start, in->buffer + in->end);
+}
+
+bool tr_stream_line(tr_stream *in, tr_str *line)
+{
+    const char *stop = memchr(in->buffer + in->start, '\n', in->end - in->start);
+    while (!stop && !in->at_end) {
+        size_t searched = in->end - in->start;
+        if (searched > TR_MAX_LINE_BYTES) {
+            in->line++;
+            in->failure = g_strdup_printf("the line is longer than the limit of %d MiB",
+                                          TR_MAX_LINE_BYTES >> 20);
+            in->at_end = true;
+            return false;
+        }
+        refill(in);
+        stop = memchr(in->buffer + searched, '\n', in->end - searched);
+    }
+    if (!stop && (in->start == in->end || in->failure))
+        return false;
+
+    in->line++;
+    in->line_is_open = !stop;
+    *line = tr_str_between(in->buffer + in->start, stop ? stop : in->buffer + in->end);
+    in->start += line->size + (stop != NULL);
+    if (line->size > 0 && line->at[line->size - 1] == '\r')
+        line->size--;
+    return true;
+}
+
+bool tr_stream_line_is_open(const tr_stream *in)
+{
+    return in->line_is_open;
+}
+
+bool tr_stream_rest(tr_stream *in, tr_str *rest, GError **error)
+{
+    while (!in->at_end) {
+        if (in->end - in->start > TR_MAX_DOCUMENT_BYTES)
+            return tr_fail_at(error, in, "the file is larger than the limit of %d MiB",
+                              TR_MAX_DOCUMENT_BYTES >> 20);
+        refill(in);
+    }
+    memset(in->buffer + in->end, 0, TR_STREAM_PADDING);
+    *rest = tr_stream_head(in);
+    in->start = in->end;
+    return tr_stream_ok(in, error);
+}
+
+bool tr_stream_ok(const tr_stream *in, GError **error)
+{
+    return !in->failure || tr_fail_at(error, in, "%s", in->failure);
+}
+
+bool tr_stream_blame(const tr_stream *in, GError **error)
+{
+    if (in->line > 0)
+        g_prefix_error(error, "%s:%zu: ", in->path, in->line);
+    else
+        g_prefix_error(error, "%s: ", in->path);
+    return false;
+}

@@ -1,0 +1,39 @@
+/* A file being read, gzipped or not, by lines or whole. It knows its place, for error messages. */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+typedef struct tr_stream tr_stream;
+
+/** Opens `path`. If `progress_kib` is given, the stream adds to it, atomically, what it reads. */
+tr_stream *tr_stream_open(const char *path, int *progress_kib, GError **error);
+void tr_stream_close(tr_stream *in);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_stream, tr_stream_close)
+
+const char *tr_stream_path(const tr_stream *in);
+
+/** The first 64 KiB or so, less a byte-order mark, to tell the format by. Consumes nothing. */
+tr_str tr_stream_head(const tr_stream *in);
+
+/** The next line without its LF or CRLF, valid until the next call. False at the end of the input
+ *  and on failure, which tr_stream_ok tells apart. */
+bool tr_stream_line(tr_stream *in, tr_str *line);
+
+/** True if the line just read is the last and has no line end: the sign of a cut-off file. */
+bool tr_stream_line_is_open(const tr_stream *in);
+
+enum { TR_STREAM_PADDING = 64 };
+
+/** All that is left, followed by TR_STREAM_PADDING zero bytes, valid until the stream closes. */
+bool tr_stream_rest(tr_stream *in, tr_str *rest, GError **error);
+
+/** False, with the cause, if a read has failed. */
+bool tr_stream_ok(const tr_stream *in, GError **error);
+
+/** Puts "PATH:LINE: " before an error that is set, and returns false. */
+bool tr_stream_blame(const tr_stream *in, GError **error);
+
+/** Fails with "PATH:LINE: message". */
+#define tr_fail_at(error, in, ...)                                                                 \
+    (g_set_error(error, TR_ERROR, TR_ERROR_INPUT, __VA_ARGS__), tr_stream_blame(in, error), false)

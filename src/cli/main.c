@@ -1,0 +1,75 @@
+#include <stdio.h>
+
+#include "cli/commands.h"
+
+enum { EXIT_BAD_INPUT = 2 };
+
+static const cli_command *const COMMANDS[] = {
+    &cli_info, &cli_tree, &cli_table, &cli_scaling, &cli_analyze,
+};
+
+static void print_overview(void)
+{
+    puts("usage: treering COMMAND [OPTIONS] INPUT...\n\n"
+         "Where a parallel program's time goes, and how it scales. An input is a profile or a "
+         "folder\n"
+         "of them, gzipped or not.\n\nCommands:");
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        printf("  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    puts("\n`treering COMMAND --help` lists a command's options; `treering --version`, what is "
+         "built in.");
+}
+
+static const cli_command *find_command(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0)
+            return COMMANDS[i];
+        g_ptr_array_add(names, (char *)COMMANDS[i]->name);
+    }
+    tr_fail_unknown(error, "command", name, names);
+    return NULL;
+}
+
+static bool run_command(int argc, char **argv, GError **error)
+{
+    const cli_command *command = find_command(argv[0], error);
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    bool help = false;
+    if (!command || !cli_parse(command, argc, argv, operands, &help, error))
+        return false;
+    if (help) {
+        cli_print_help(command);
+        return true;
+    }
+    tr_image_format image = TR_IMAGE_SVG;
+    if (!command->draws && cli_wants_image(&image))
+        return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
+                       command->name, cli_output_path());
+    /* A failure is one line, so notes are printed only with a result. */
+    g_autoptr(tr_notes) notes = tr_notes_new();
+    if (!command->run(operands, notes, error))
+        return false;
+    cli_print_notes(notes);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    const char *first = argc > 1 ? argv[1] : NULL;
+    g_autoptr(GError) error = NULL;
+    cli_arguments = argv;
+    if (!first)
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "no command; `treering --help` lists them");
+    else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        print_overview();
+    else if (strcmp(first, "--version") == 0)
+        printf("treering %s\ncharts: svg%s\n", tr_version(),
+               tr_canvas_has_cairo() ? " png pdf" : "");
+    else
+        run_command(argc - 1, argv + 1, &error);
+    if (error)
+        cli_print_error(error);
+    return error ? EXIT_BAD_INPUT : 0;
+}

@@ -1,0 +1,50 @@
+/* Tables of options, which drive both parsing and --help. */
+#pragma once
+
+#include "base/error.h"
+
+/** An option sets whichever of its targets is not NULL. */
+typedef struct {
+    const char *name;
+    const char *value; /* its name in the help; for a choice, the choices, as in "min|max" */
+    const char *help;
+    char letter;
+
+    bool *flag;
+    const char **text;
+    GPtrArray **list; /* repeatable; never NULL after parsing */
+    bool greedy;      /* the list takes all words up to the next option */
+    int *choice;      /* the index of the choice, plus `first` */
+    int first;
+    int *integer;
+    double *numbers;
+    int count;          /* of the numbers; 0 means one */
+    double least, most; /* for integers and numbers, if they differ */
+} cli_option;
+
+typedef struct {
+    const char *title;
+    const cli_option *options; /* up to one without a name */
+} cli_section;
+
+enum { CLI_MOST_SECTIONS = 12 };
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *examples;
+    bool draws; /* so that -o may name a picture */
+    cli_section sections[CLI_MOST_SECTIONS];
+    bool (*run)(GPtrArray *operands, tr_notes *notes, GError **error);
+} cli_command;
+
+/** Parses what follows the command's name, `argv[0]`. Words that are no options go to `operands`.
+ */
+bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *operands, bool *help,
+               GError **error);
+
+void cli_print_help(const cli_command *command);
+
+/** The whole command line, as it was typed. */
+extern char **cli_arguments;

@@ -1,0 +1,169 @@
+#include "cli/output.h"
+
+#include <unistd.h>
+
+#include "base/text.h"
+
+enum { NOT_GIVEN = -1, COLOUR_AUTO = 0, COLOUR_ALWAYS };
+
+static struct {
+    const char *path;
+    int format, colour;
+    bool quiet;
+} given = {.format = NOT_GIVEN};
+
+static struct {
+    const char *title, *x_label, *y_label;
+    double size[2], limits[2], font;
+    bool log, no_legend;
+} look = {.limits = {NAN, NAN}};
+
+const cli_option cli_output_options[] = {
+    {"output", "FILE", "write to FILE, in the format of its extension", 'o', .text = &given.path},
+    {"format", "text|csv|json|md", "the format of tables", 'f', .choice = &given.format},
+    {"color", "auto|always|never", "colour text (default: on a terminal, unless NO_COLOR is set)",
+     .choice = &given.colour},
+    {"quiet", NULL, "print no notes and no progress", 'q', .flag = &given.quiet},
+    {0},
+};
+
+const cli_option cli_chart_options[] = {
+    {"chart-title", "TEXT", "replace the title", .text = &look.title},
+    {"chart-xlabel", "TEXT", "replace the label of the x axis", .text = &look.x_label},
+    {"chart-ylabel", "TEXT", "replace the label of the y axis", .text = &look.y_label},
+    {"chart-figsize", "W H", "the size in inches (default: 12 7)", .numbers = look.size, .count = 2,
+     .least = 1, .most = 60},
+    {"chart-fontsize", "N", "the size of the text in points", .numbers = &look.font, .least = 3,
+     .most = 100},
+    {"chart-yaxis-limits", "MIN MAX", "the range of the y axis", .numbers = look.limits,
+     .count = 2},
+    {"yaxis-log", NULL, "make the y axis logarithmic, base 2", .flag = &look.log},
+    {"disable-legend", NULL, "draw no legend", .flag = &look.no_legend},
+    {0},
+};
+
+const char *cli_output_path(void)
+{
+    return given.path;
+}
+
+bool cli_wants_image(tr_image_format *format)
+{
+    return given.path && tr_image_format_of(given.path, format);
+}
+
+bool cli_has_format(void)
+{
+    return given.format != NOT_GIVEN;
+}
+
+static tr_format format_of(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
+    return cli_has_format()                   ? (tr_format)given.format
+           : g_str_has_suffix(lower, ".csv")  ? TR_FORMAT_CSV
+           : g_str_has_suffix(lower, ".json") ? TR_FORMAT_JSON
+           : g_str_has_suffix(lower, ".md")   ? TR_FORMAT_MD
+                                              : TR_FORMAT_TEXT;
+}
+
+static bool is_terminal(int descriptor)
+{
+    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+cli_page cli_page_open(void)
+{
+    tr_image_format image = TR_IMAGE_SVG;
+    const char *path = cli_wants_image(&image) ? NULL : given.path;
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool colour =
+        given.colour == COLOUR_ALWAYS || (given.colour == COLOUR_AUTO && !path &&
+                                          is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour));
+    tr_format format = format_of(path);
+    return (cli_page){.sink = tr_sink_new(path ? NULL : stdout),
+                      .style = {.format = format, .colour = colour && format == TR_FORMAT_TEXT}};
+}
+
+bool cli_page_close(cli_page page, GError **error)
+{
+    g_autoptr(tr_sink) sink = page.sink;
+    return tr_sink_commit(sink, given.path, error);
+}
+
+bool cli_print_table(const tr_table *table, GError **error)
+{
+    cli_page page = cli_page_open();
+    tr_render_table(page.sink, table, page.style);
+    return cli_page_close(page, error);
+}
+
+static void replace(char **text, const char *with)
+{
+    if (with) {
+        g_free(*text);
+        *text = g_strdup(with);
+    }
+}
+
+bool cli_save_chart(tr_chart *chart, const char *path, GError **error)
+{
+    if (look.limits[0] >= look.limits[1])
+        return tr_fail(error, TR_ERROR_USAGE, "--chart-yaxis-limits needs MIN below MAX");
+    if (look.title)
+        g_clear_pointer(&chart->subtitle, g_free);
+    replace(&chart->title, look.title);
+    replace(&chart->x.label, look.x_label);
+    replace(&chart->y.label, look.y_label);
+    if (look.size[0] > 0) {
+        chart->width_in = look.size[0];
+        chart->height_in = look.size[1];
+    }
+    chart->font_pt = look.font;
+    chart->y.min = look.limits[0];
+    chart->y.max = look.limits[1];
+    chart->y.log_base = look.log ? 2 : chart->y.log_base;
+    chart->no_legend |= look.no_legend;
+
+    tr_image_format format = TR_IMAGE_SVG;
+    tr_image_format_of(path, &format);
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    return tr_render_chart(sink, chart, format, error) && tr_sink_commit(sink, path, error);
+}
+
+static void print_message(const char *kind, const char *text)
+{
+    g_autofree char *line = tr_text_printable(text);
+    (void)fprintf(stderr, "treering: %s%s\n", kind, line);
+}
+
+void cli_print_notes(tr_notes *notes)
+{
+    for (size_t i = 0; !given.quiet && i < notes->len; i++)
+        print_message("note: ", notes->pdata[i]);
+    g_ptr_array_set_size(notes, 0);
+}
+
+void cli_print_error(const GError *error)
+{
+    print_message("", error->message);
+}
+
+static bool bar_is_shown;
+
+void cli_show_progress(double fraction)
+{
+    enum { WIDTH = 30 };
+    if (given.quiet || !is_terminal(STDERR_FILENO))
+        return;
+    g_autofree char *done = g_strnfill((size_t)(fraction * WIDTH), '#');
+    (void)fprintf(stderr, "\rreading [%-*s] %3d%%", WIDTH, done, (int)(100 * fraction));
+    bar_is_shown = true;
+}
+
+void cli_end_progress(void)
+{
+    if (bar_is_shown)
+        (void)fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}

@@ -1,0 +1,47 @@
+/* Where results and messages go. */
+#pragma once
+
+#include "cli/options.h"
+#include "render/chart/chart.h"
+#include "render/table.h"
+
+extern const cli_option cli_output_options[], cli_chart_options[];
+
+/** The path after -o, or NULL. */
+const char *cli_output_path(void);
+
+/** True if -o names a picture, whose format is then set. Tables go to standard output then. */
+bool cli_wants_image(tr_image_format *format);
+
+/** True if --format was given. */
+bool cli_has_format(void);
+
+typedef struct {
+    tr_sink *sink;
+    tr_style style;
+} cli_page;
+
+/** Starts the command's textual result, for standard output or the file after -o. */
+cli_page cli_page_open(void);
+
+/** Writes the page out, and frees it. */
+bool cli_page_close(cli_page page, GError **error);
+
+static inline bool cli_page_is_for_people(cli_page page)
+{
+    return page.style.format == TR_FORMAT_TEXT || page.style.format == TR_FORMAT_MD;
+}
+
+/** A page with just this table. */
+bool cli_print_table(const tr_table *table, GError **error);
+
+/** Applies the chart options, and writes the chart to `path` in the format of its extension. */
+bool cli_save_chart(tr_chart *chart, const char *path, GError **error);
+
+/** Print to standard error, as one printable line each. Notes are removed as they are printed. */
+void cli_print_notes(tr_notes *notes);
+void cli_print_error(const GError *error);
+
+/** A progress bar, if standard error is a terminal. */
+void cli_show_progress(double fraction);
+void cli_end_progress(void);

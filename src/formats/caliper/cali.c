@@ -1,0 +1,233 @@
+/* Caliper's .cali stream: a record on each line, which is a node, a measurement or the metadata. */
+#include "base/text.h"
+#include "formats/caliper/layout.h"
+#include "formats/caliper/syntax.h"
+
+typedef struct {
+    tr_run *run;
+    const tr_read_opts *opts;
+    tr_cali_context *context;
+    tr_cali_layouts *layouts;
+    GArray *refs;
+    GString *scratch;
+    size_t measurements, in_other_channels;
+    bool has_globals;
+} parser;
+
+/* A field that the record lacks has no `at`. */
+typedef struct {
+    tr_str ref, attr, data;
+    uint64_t id, parent;
+} record;
+
+static bool parse_id(tr_str text, uint64_t *id, GError **error)
+{
+    return (text.at && tr_cali_scan_id(text.at, text.at + text.size, id) == text.at + text.size) ||
+           tr_fail(error, TR_ERROR_INPUT, "expected a node id, found '%.*s'",
+                   TR_STR_ARG(text.at ? text : tr_str_of("")));
+}
+
+/* `fields` is the line from the comma behind the record's kind. */
+static bool split_record(tr_str fields, record *r, GError **error)
+{
+    *r = (record){.id = TR_CALI_NO_ID, .parent = TR_CALI_NO_ID};
+    for (const char *p = fields.at, *end = p + fields.size; p < end;) {
+        tr_str f = tr_str_between(p + 1, tr_cali_until(p + 1, end, ','));
+        p = f.at + f.size;
+        bool ok = true;
+        if (tr_str_skip(&f, "attr="))
+            r->attr = f;
+        else if (tr_str_skip(&f, "data="))
+            r->data = f;
+        else if (tr_str_skip(&f, "ref="))
+            r->ref = f;
+        else if (tr_str_skip(&f, "id="))
+            ok = parse_id(f, &r->id, error);
+        else if (tr_str_skip(&f, "parent="))
+            ok = parse_id(f, &r->parent, error);
+        else
+            ok = tr_fail(error, TR_ERROR_INPUT, "unknown field '%.*s'", TR_STR_ARG(f));
+        if (!ok)
+            return false;
+    }
+    return !r->attr.at == !r->data.at ||
+           tr_fail(error, TR_ERROR_INPUT, "the record has only one of 'attr' and 'data'");
+}
+
+static bool read_node(parser *p, const record *r, GError **error)
+{
+    uint64_t attribute = 0;
+    if (r->id == TR_CALI_NO_ID)
+        return tr_fail(error, TR_ERROR_INPUT, "the node has no id");
+    if (!parse_id(r->attr, &attribute, error))
+        return false;
+    if (memchr(r->data.at, '\0', r->data.size))
+        return tr_fail(error, TR_ERROR_INPUT, "the line holds a NUL byte");
+    return tr_cali_define(p->context, r->id, attribute, r->parent,
+                          tr_cali_unescape(r->data, p->scratch), p->has_globals, error);
+}
+
+static bool read_measurement(parser *p, const record *r, GError **error)
+{
+    tr_cali_place place;
+    if (!tr_cali_parse_ids(r->ref, p->refs, error) ||
+        !tr_cali_locate(p->context, (uint64_t *)(void *)p->refs->data, p->refs->len, &place, error))
+        return false;
+    p->measurements++;
+    p->in_other_channels += place.other_channel;
+    if (place.row != TR_NO_NODE && (place.module || place.source_line))
+        tr_cali_set_origin(p->run, place.row, place.module, place.source_line);
+    return place.other_channel || r->attr.size == 0 ||
+           tr_cali_add_values(p->layouts, place, r->attr, r->data, error);
+}
+
+static bool read_globals(parser *p, const record *r, GError **error)
+{
+    if (!tr_cali_parse_ids(r->ref, p->refs, error))
+        return false;
+    for (size_t i = 0; i < p->refs->len; i++)
+        if (!tr_cali_add_metadata(p->context, g_array_index(p->refs, uint64_t, i), error))
+            return false;
+    p->has_globals = true;
+    return r->attr.size == 0 || tr_cali_add_globals(p->layouts, r->attr, r->data, error);
+}
+
+static bool skip_kind(tr_str *line, const char *kind)
+{
+    tr_str rest = *line;
+    if (!tr_str_skip(&rest, kind) || (rest.size > 0 && *rest.at != ','))
+        return false;
+    *line = rest;
+    return true;
+}
+
+static bool read_line(parser *p, tr_str line, GError **error)
+{
+    record r;
+    if (skip_kind(&line, "__rec=ctx"))
+        return split_record(line, &r, error) && read_measurement(p, &r, error);
+    if (skip_kind(&line, "__rec=node"))
+        return split_record(line, &r, error) && read_node(p, &r, error);
+    if (skip_kind(&line, "__rec=globals"))
+        return split_record(line, &r, error) && read_globals(p, &r, error);
+    for (size_t i = 0; i < line.size; i++)
+        if (!g_ascii_isspace(line.at[i]))
+            return tr_fail(error, TR_ERROR_INPUT, "expected a Caliper record, found '%.*s'",
+                           TR_STR_ARG(line));
+    return true;
+}
+
+/* An editor may drop the last line end. That differs from a cut if the line is the globals record
+ * and yields a value for every global attribute. */
+static bool read_open_line(parser *p, tr_str line)
+{
+    if (!g_strstr_len(line.at, (gssize)line.size, "__rec=globals,ref=") ||
+        g_strstr_len(line.at, (gssize)line.size, ",attr=") || !read_line(p, line, NULL))
+        return false;
+    tr_metadata_seal(&p->run->metadata);
+    g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);
+    bool any = false;
+    for (size_t i = 0; i < all->len; i++) {
+        const tr_cali_attribute *attribute = all->pdata[i];
+        if (attribute->global && !attribute->hidden && !tr_run_meta(p->run, attribute->name))
+            return false;
+        any |= attribute->global;
+    }
+    return any;
+}
+
+/* Every Caliper that has global attributes or aliases ends its files with a globals record. */
+static bool check_ending(const parser *p, bool ends_in_node, GError **error)
+{
+    if (p->has_globals)
+        return true;
+    g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);
+    bool cut = ends_in_node;
+    for (size_t i = 0; i < all->len; i++) {
+        const tr_cali_attribute *attribute = all->pdata[i];
+        cut |=
+            attribute->global || attribute->alias || strcmp(attribute->name, "spot.channel") == 0;
+    }
+    if (cut)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the file is cut off: it ends before its globals record");
+    tr_note(p->run->notes,
+            "there is no globals record, so nothing shows that the file is complete");
+    return true;
+}
+
+static bool check_path(const parser *p, GError **error)
+{
+    const char *const *chosen = p->opts->path_attributes;
+    if (!chosen && (p->run->tree->count > 0 || p->measurements == p->in_other_channels))
+        return true;
+    g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) likely = g_ptr_array_new();
+    for (size_t i = 0; i < all->len; i++) {
+        const tr_cali_attribute *a = all->pdata[i];
+        g_ptr_array_add(names, (char *)a->name);
+        if (a->role == TR_CALI_METRIC && !a->numeric && !a->hidden &&
+            !g_str_has_prefix(a->name, "attribute.") && strcmp(a->name, "time.unit") != 0)
+            g_ptr_array_add(likely, (char *)a->name);
+    }
+    for (; chosen && *chosen; chosen++)
+        if (!g_ptr_array_find_with_equal_func(names, *chosen, g_str_equal, NULL))
+            return tr_fail_unknown(error, "attribute", *chosen, names);
+    g_autofree char *list = tr_text_list(likely, 8);
+    return p->run->tree->count > 0 ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "no record has a nested attribute; name those of the call path with "
+                   "--path-attributes%s%s",
+                   *list ? ", from " : "", list);
+}
+
+static bool read_records(parser *p, tr_stream *in, GError **error)
+{
+    bool ends_in_node = false;
+    for (tr_str line; tr_stream_line(in, &line);) {
+        if (tr_stream_line_is_open(in) && !read_open_line(p, line))
+            return tr_fail_at(error, in, "the file is cut off in the middle of this line");
+        if (!tr_stream_line_is_open(in) && !read_line(p, line, error))
+            return tr_stream_blame(in, error);
+        ends_in_node = line.size > 0 ? tr_str_skip(&line, "__rec=node") : ends_in_node;
+    }
+    return tr_stream_ok(in, error) &&
+           ((check_ending(p, ends_in_node, error) && check_path(p, error)) ||
+            tr_stream_blame(in, error));
+}
+
+static bool read_cali(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error)
+{
+    g_autoptr(tr_cali_context) context = tr_cali_context_new(run, opts);
+    g_autoptr(tr_cali_layouts) layouts = tr_cali_layouts_new(run, context);
+    g_autoptr(GArray) refs = g_array_new(false, false, sizeof(uint64_t));
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    parser p = {.run = run,
+                .opts = opts,
+                .context = context,
+                .layouts = layouts,
+                .refs = refs,
+                .scratch = scratch};
+    if (!read_records(&p, in, error))
+        return false;
+    if (p.in_other_channels > 0)
+        tr_note(run->notes, TR_CALI_CHANNEL_NOTE);
+    tr_cali_set_ranks(run);
+    return true;
+}
+
+static bool sniff_cali(tr_str head)
+{
+    while (tr_str_skip(&head, "\n") || tr_str_skip(&head, "\r"))
+        continue;
+    return tr_str_skip(&head, "__rec=");
+}
+
+static bool claims_cali(const char *path, tr_str head G_GNUC_UNUSED)
+{
+    return tr_path_has_extension(path, ".cali");
+}
+
+const tr_reader tr_reader_cali = {
+    .name = "caliper", .sniff = sniff_cali, .claims = claims_cali, .read = read_cali};

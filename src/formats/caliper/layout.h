@@ -1,0 +1,20 @@
+/* The values that a .cali record carries itself: `attr=A=B=C,data=1=2=3`.
+ *
+ * Nearly all records of a file repeat a few attribute lists, so what to do with each position is
+ * planned once for each list. The loop over the values is the hottest in the reader. */
+#pragma once
+
+#include "formats/caliper/context.h"
+
+typedef struct tr_cali_layouts tr_cali_layouts;
+
+tr_cali_layouts *tr_cali_layouts_new(tr_run *run, tr_cali_context *context);
+void tr_cali_layouts_free(tr_cali_layouts *layouts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_cali_layouts, tr_cali_layouts_free)
+
+/** Adds a record's measurements to the run. `place` is what its references say. */
+bool tr_cali_add_values(tr_cali_layouts *layouts, tr_cali_place place, tr_str attributes,
+                        tr_str data, GError **error);
+
+/** Adds the values of a globals record to the run's metadata. */
+bool tr_cali_add_globals(tr_cali_layouts *layouts, tr_str attributes, tr_str data, GError **error);

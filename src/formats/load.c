@@ -1,0 +1,155 @@
+#include "formats/load.h"
+
+#include "formats/find.h"
+#include <stdlib.h>
+
+enum { PROGRESS_EVERY_US = 250 * 1000 };
+
+typedef struct {
+    tr_run *run;
+    GError *error;
+} outcome;
+
+typedef struct {
+    const tr_load_opts *opts;
+    GArray *files;
+    outcome *outcomes;
+    GAsyncQueue *finished;         /* a token from each worker that has run out of files */
+    int next_file, stop, read_kib; /* atomic */
+} job;
+
+static bool is_bad(const tr_found *file, const GError *error)
+{
+    return error && (file->named || error->code != TR_ERROR_FOREIGN);
+}
+
+/* Files are claimed in order, so when one stops the job, all before it still get read, and the
+ * error that is reported is always the first. */
+static void *work(void *data)
+{
+    job *j = data;
+    while (!g_atomic_int_get(&j->stop)) {
+        size_t i = (size_t)g_atomic_int_add(&j->next_file, 1);
+        if (i >= j->files->len)
+            break;
+        const tr_found *file = &g_array_index(j->files, tr_found, i);
+        outcome *result = &j->outcomes[i];
+        result->run = tr_read_file(file->path, &j->opts->read, &j->read_kib, &result->error);
+        if (!j->opts->skip_bad && is_bad(file, result->error))
+            g_atomic_int_set(&j->stop, true);
+    }
+    g_async_queue_push(j->finished, j);
+    return NULL;
+}
+
+static void read_all(job *j)
+{
+    double total_kib = 1;
+    for (size_t i = 0; i < j->files->len; i++)
+        total_kib += (double)g_array_index(j->files, tr_found, i).size_bytes / 1024;
+
+    guint wanted = j->opts->threads > 0 ? (guint)j->opts->threads : g_get_num_processors();
+    g_autoptr(GPtrArray) workers = g_ptr_array_new();
+    while (workers->len < MIN(wanted, j->files->len)) {
+        GThread *worker = g_thread_try_new("reader", work, j, NULL);
+        if (!worker) /* login nodes limit threads */
+            break;
+        g_ptr_array_add(workers, worker);
+    }
+    if (workers->len == 0)
+        work(j);
+    for (size_t running = workers->len; running > 0;) {
+        if (g_async_queue_timeout_pop(j->finished, PROGRESS_EVERY_US))
+            running--;
+        else if (j->opts->progress)
+            j->opts->progress(MIN(g_atomic_int_get(&j->read_kib) / total_kib, 1));
+    }
+    for (size_t i = 0; i < workers->len; i++)
+        g_thread_join(workers->pdata[i]);
+}
+
+/* The same note from many runs becomes one line. */
+static void gather_notes(const GPtrArray *runs, tr_notes *notes)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_notes *own = ((const tr_run *)runs->pdata[i])->notes;
+        for (size_t n = 0; n < own->len; n++) {
+            size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, own->pdata[n]));
+            g_hash_table_insert(counts, own->pdata[n], GSIZE_TO_POINTER(count + 1));
+        }
+    }
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_run *run = runs->pdata[i];
+        for (size_t n = 0; n < run->notes->len; n++) {
+            const char *note = run->notes->pdata[n];
+            size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, note));
+            if (count == 1)
+                tr_note(notes, "%s: %s", run->path, note);
+            else if (count > 1)
+                tr_note(notes, "%s and %zu more: %s", run->path, count - 1, note);
+            g_hash_table_remove(counts, note);
+        }
+    }
+}
+
+/* An input that added no run is fine if that is only because another one covers it. */
+static bool is_covered(const char *path, const GPtrArray *runs)
+{
+    g_autofree char *folder = realpath(path, NULL);
+    for (size_t i = 0; folder && i < runs->len; i++) {
+        g_autofree char *file = realpath(((const tr_run *)runs->pdata[i])->path, NULL);
+        size_t size = strlen(folder);
+        if (file && strncmp(file, folder, size) == 0 && (file[size] == '/' || !file[size]))
+            return true;
+    }
+    return false;
+}
+
+static bool check_inputs(const job *j, const char *const *paths, size_t count, const bool *served,
+                         const GPtrArray *runs, tr_notes *notes, GError **error)
+{
+    const char *ending = j->opts->ending;
+    for (size_t i = 0; i < count; i++) {
+        if (served[i] || !g_file_test(paths[i], G_FILE_TEST_IS_DIR) || is_covered(paths[i], runs))
+            continue;
+        if (!j->opts->skip_bad || runs->len == 0)
+            return tr_fail(error, TR_ERROR_INPUT, "%s: no profile%s%s in this folder or below it",
+                           paths[i], ending ? " named *" : "", ending ? ending : "");
+        tr_note(notes, "left out %s: no profile in this folder", paths[i]);
+    }
+    return runs->len > 0 || tr_fail(error, TR_ERROR_INPUT, "none of the inputs could be read");
+}
+
+GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
+                   tr_notes *notes, GError **error)
+{
+    g_autoptr(GArray) files = tr_find_files(paths, count, opts->ending, error);
+    if (!files)
+        return NULL;
+    g_autofree outcome *outcomes = g_new0(outcome, files->len);
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    job j = {.opts = opts, .files = files, .outcomes = outcomes, .finished = finished};
+    read_all(&j);
+
+    g_autoptr(GPtrArray) runs = tr_runs_new();
+    g_autofree bool *served = g_new0(bool, count);
+    bool ok = true;
+    for (size_t i = 0; i < files->len; i++) {
+        const tr_found *file = &g_array_index(files, tr_found, i);
+        g_autoptr(GError) failure = outcomes[i].error;
+        if (outcomes[i].run) {
+            g_ptr_array_add(runs, outcomes[i].run);
+            served[file->input] = true;
+        } else if (is_bad(file, failure) && opts->skip_bad) {
+            tr_note(notes, "left out %s", failure->message);
+        } else if (is_bad(file, failure) && ok) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            ok = false;
+        }
+    }
+    if (!ok || !check_inputs(&j, paths, count, served, runs, notes, error))
+        return NULL;
+    gather_notes(runs, notes);
+    return g_steal_pointer(&runs);
+}

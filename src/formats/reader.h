@@ -1,0 +1,29 @@
+/* What a file format provides. A format is one tr_reader, and one line in the list in reader.c. */
+#pragma once
+
+#include "base/stream.h"
+#include "study/run.h"
+
+typedef struct {
+    const char *const *path_attributes; /* Caliper: these form the call path; NULL-terminated */
+    const char *time_unit;              /* for times whose file does not say */
+    bool keep_ranks;                    /* keep each rank's values, not only their fold */
+} tr_read_opts;
+
+typedef struct {
+    const char *name;
+    /** Whether a file that starts with `head` is in this format. */
+    bool (*sniff)(tr_str head);
+    /** Whether a file that no format recognises was meant to be this one, and so is damaged. */
+    bool (*claims)(const char *path, tr_str head);
+    /** Fills an empty run. It may still find that the file is foreign (TR_ERROR_FOREIGN). */
+    bool (*read)(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error);
+} tr_reader;
+
+extern const tr_reader tr_reader_cali, tr_reader_json_split;
+
+/** Reads one file, whatever its format, into a finished run. */
+tr_run *tr_read_file(const char *path, const tr_read_opts *opts, int *progress_kib, GError **error);
+
+/** True if `path` ends in `extension` (".cali"), in any letter case, gzipped or not. */
+bool tr_path_has_extension(const char *path, const char *extension);

@@ -1,0 +1,183 @@
+#include "render/chart/marks.h"
+
+#include <math.h>
+
+#include "base/tally.h"
+#include "base/text.h"
+
+enum { MOST_MARKERS = 60 }; /* on one line */
+
+static const tr_chart_series *series_at(const tr_chart *chart, size_t index)
+{
+    return chart->series->pdata[index];
+}
+
+static bool is_stacked(const tr_chart *chart, const tr_chart_series *series)
+{
+    return chart->stacked && series->role != TR_ROLE_IDEAL;
+}
+
+void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *least, double *most)
+{
+    *least = INFINITY;
+    *most = -INFINITY;
+    for (size_t x = 0; x < chart->x_labels->len; x++) {
+        double sides[2] = {0, 0}; /* the stack grows down for negative values, up for the others */
+        for (size_t s = 0; s < chart->series->len; s++) {
+            const tr_chart_series *series = series_at(chart, s);
+            double reach[] = {series->y[x], series->low[x], series->high[x]};
+            if (is_stacked(chart, series))
+                reach[0] = reach[1] = reach[2] = sides[series->y[x] > 0] +=
+                    tr_or_zero(series->y[x]);
+            for (size_t i = 0; i < G_N_ELEMENTS(reach); i++) {
+                if (!chart->y.log_base || (reach[i] > 0 && !looks[s].minor))
+                    *least = fmin(*least, reach[i]);
+                *most = fmax(*most, reach[i]);
+            }
+        }
+    }
+    if (!(*least <= *most))
+        *least = *most = chart->y.log_base ? 1 : 0;
+}
+
+static void draw_band(const tr_plot *plot, const double *from, const double *to, tr_colour colour,
+                      const char *tip)
+{
+    size_t count = plot->chart->x_labels->len;
+    if (memcmp(from, to, count * sizeof *to) == 0)
+        return;
+    g_autofree tr_point *outline = g_new(tr_point, 2 * count);
+    for (size_t x = 0; x < count; x++) {
+        /* Each band reaches a little under the next, or the white below would show in the seam. */
+        double start = tr_scale_place(&plot->y, from[x]), end = tr_scale_place(&plot->y, to[x]);
+        outline[x] = (tr_point){plot->x[x], end + (end < start ? -0.3 : end > start ? 0.3 : 0)};
+        outline[2 * count - 1 - x] = (tr_point){plot->x[x], start};
+    }
+    plot->canvas->fill(plot->canvas, outline, 2 * count, colour, tip);
+}
+
+static double bar_width(const tr_plot *plot)
+{
+    return 0.72 * (plot->box.right - plot->box.left) / MAX(plot->chart->x_labels->len, 2);
+}
+
+static void draw_bars(const tr_plot *plot, const double *from, const double *to, tr_colour colour,
+                      const char *tip)
+{
+    double half = bar_width(plot) / 2;
+    for (size_t x = 0; x < plot->chart->x_labels->len; x++) {
+        tr_box bar = {plot->x[x] - half, tr_scale_place(&plot->y, to[x]), plot->x[x] + half,
+                      tr_scale_place(&plot->y, from[x])};
+        if (from[x] != to[x])
+            tr_canvas_box(plot->canvas, bar, colour, tip);
+    }
+}
+
+/* One side of the stack. Minor series that touch are drawn as one. */
+static void draw_stack(const tr_plot *plot, bool upwards)
+{
+    const tr_chart *chart = plot->chart;
+    size_t count = chart->x_labels->len;
+    g_autofree double *from = g_new0(double, count);
+    g_autofree double *to = g_new0(double, count);
+    for (size_t s = 0; s < chart->series->len; s++) {
+        const tr_chart_series *series = series_at(chart, s);
+        if (!is_stacked(chart, series))
+            continue;
+        for (size_t x = 0; x < count; x++)
+            to[x] += (series->y[x] > 0) == upwards ? tr_or_zero(series->y[x]) : 0;
+        if (plot->looks[s].minor && s + 1 < chart->series->len && plot->looks[s + 1].minor)
+            continue;
+        g_autofree char *tip = plot->looks[s].minor ? NULL : tr_text_printable(series->name);
+        (plot->kind == TR_CHART_AREA ? draw_band : draw_bars)(plot, from, to, plot->looks[s].colour,
+                                                              tip);
+        memcpy(from, to, count * sizeof *to);
+    }
+}
+
+static void draw_range(const tr_plot *plot, const tr_chart_series *series, size_t x, double at,
+                       tr_colour colour)
+{
+    double low = tr_scale_place(&plot->y, series->low[x]),
+           high = tr_scale_place(&plot->y, series->high[x]);
+    if (!(series->high[x] > series->low[x]))
+        return;
+    tr_pen pen = {.colour = colour, .width = 0.08 * plot->em};
+    double cap = 0.28 * plot->em;
+    tr_canvas_line(plot->canvas, (tr_point){at, low}, (tr_point){at, high}, pen);
+    tr_canvas_line(plot->canvas, (tr_point){at - cap, low}, (tr_point){at + cap, low}, pen);
+    tr_canvas_line(plot->canvas, (tr_point){at - cap, high}, (tr_point){at + cap, high}, pen);
+}
+
+static void draw_side_by_side(const tr_plot *plot)
+{
+    const tr_chart *chart = plot->chart;
+    size_t bars = 0, drawn = 0;
+    for (size_t s = 0; s < chart->series->len; s++)
+        bars += series_at(chart, s)->role != TR_ROLE_IDEAL;
+    double width = bar_width(plot) / (double)MAX(bars, 1);
+    for (size_t s = 0; s < chart->series->len; s++) {
+        const tr_chart_series *series = series_at(chart, s);
+        if (series->role == TR_ROLE_IDEAL)
+            continue;
+        g_autofree char *tip = tr_text_printable(series->name);
+        double offset = (double)drawn++ * width - bar_width(plot) / 2;
+        for (size_t x = 0; x < chart->x_labels->len; x++) {
+            double left = plot->x[x] + offset;
+            if (isnan(series->y[x]))
+                continue;
+            tr_canvas_box(plot->canvas,
+                          (tr_box){left, tr_scale_place(&plot->y, series->y[x]),
+                                   left + 0.92 * width, tr_scale_place(&plot->y, 0)},
+                          plot->looks[s].colour, tip);
+            draw_range(plot, series, x, left + 0.46 * width, TR_SOFT_INK);
+        }
+    }
+}
+
+/* A line breaks where a value is missing. */
+static void draw_line(const tr_plot *plot, const tr_chart_series *series, tr_look look)
+{
+    size_t count = plot->chart->x_labels->len, joined = 0;
+    bool is_ideal = series->role == TR_ROLE_IDEAL,
+         has_line = is_ideal || plot->kind == TR_CHART_LINE;
+    g_autofree tr_point *points = g_new(tr_point, count);
+    for (size_t x = 0; x <= count; x++) {
+        if (x < count && !isnan(series->y[x]) && (!plot->y.log_base || series->y[x] > 0)) {
+            points[joined++] = (tr_point){plot->x[x], tr_scale_place(&plot->y, series->y[x])};
+            if (!look.minor && count <= MOST_MARKERS)
+                draw_range(plot, series, x, plot->x[x], look.colour);
+            continue;
+        }
+        if (has_line && joined > 1)
+            plot->canvas->stroke(plot->canvas, points, joined,
+                                 tr_look_pen(look, series->role, plot->em));
+        bool marked =
+            !is_ideal && (!has_line || joined == 1 || (!look.minor && count <= MOST_MARKERS));
+        for (size_t i = 0; marked && i < joined; i++)
+            tr_draw_marker(plot->canvas, points[i], look,
+                           (count > MOST_MARKERS ? 0.14 : 0.28) * plot->em);
+        joined = 0;
+    }
+}
+
+void tr_draw_marks(const tr_plot *plot)
+{
+    const tr_chart *chart = plot->chart;
+    bool solid = plot->kind == TR_CHART_AREA || plot->kind == TR_CHART_BAR;
+    if (solid && chart->stacked) {
+        draw_stack(plot, true);
+        draw_stack(plot, false);
+    } else if (solid) {
+        draw_side_by_side(plot);
+    }
+    /* Minor lines go to the back, and the whole run to the front. */
+    for (int layer = 0; layer < 3; layer++) {
+        for (size_t s = 0; s < chart->series->len; s++) {
+            const tr_chart_series *series = series_at(chart, s);
+            int own = plot->looks[s].minor ? 0 : series->role == TR_ROLE_WHOLE ? 2 : 1;
+            if (own == layer && (!solid || series->role == TR_ROLE_IDEAL))
+                draw_line(plot, series, plot->looks[s]);
+        }
+    }
+}

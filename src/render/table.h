@@ -1,0 +1,24 @@
+/* Tables as text, CSV, JSON and Markdown. */
+#pragma once
+
+#include "base/sink.h"
+#include "study/table.h"
+
+typedef enum { TR_FORMAT_TEXT, TR_FORMAT_CSV, TR_FORMAT_JSON, TR_FORMAT_MD } tr_format;
+
+typedef struct {
+    tr_format format;
+    bool colour;
+} tr_style;
+
+void tr_render_table(tr_sink *out, const tr_table *table, tr_style style);
+
+/** One table as a JSON array, with no line end after it, for use inside a larger document. */
+void tr_render_json_rows(tr_sink *out, const tr_table *table);
+
+/** A line of prose above or between tables, for people; CSV and JSON have none. */
+void tr_render_caption(tr_sink *out, tr_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The parts of tr_render_table. */
+void tr_render_csv(tr_sink *out, const tr_table *table);
+void tr_render_aligned(tr_sink *out, const tr_table *table, tr_style style);

@@ -1,0 +1,36 @@
+/* A run's metadata: values that keep their text and know whether they are numbers. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *key;
+    const char *text; /* as in the file, except that a typed 4.000000 is "4" */
+    double number;    /* NaN if the text is no number, or is a version */
+    bool typed;       /* the file says that it is a number */
+} tr_meta;
+
+typedef struct {
+    GArray *entries; /* of tr_meta; sorted by key once sealed */
+    GStringChunk *strings;
+} tr_metadata;
+
+void tr_metadata_init(tr_metadata *metadata);
+void tr_metadata_clear(tr_metadata *metadata);
+
+/** Copies one value in. Of several under one key, the last one counts. */
+void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, bool typed);
+
+/** Sorts the keys. Call it after adding, before looking anything up. */
+void tr_metadata_seal(tr_metadata *metadata);
+
+/** The value under `key`, or NULL. */
+const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key);
+
+/** Orders values: numbers first and by size, then texts, then NULL (missing). Only equal texts are
+ *  equal, so "1.10" is not "1.1". */
+int tr_meta_compare(const tr_meta *a, const tr_meta *b);
+
+/** The text to show for a value that may be missing. */
+const char *tr_meta_text(const tr_meta *value);

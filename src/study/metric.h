@@ -1,0 +1,73 @@
+/* What a column of numbers means, and so what may be done with it. */
+#pragma once
+
+#include <math.h>
+#include <treering/study.h>
+
+#include "base/error.h"
+
+typedef enum {
+    TR_KIND_OTHER, /* a ratio, a setting: says nothing about callers or callees */
+    TR_KIND_INCLUSIVE = TR_VIEW_INCLUSIVE,
+    TR_KIND_EXCLUSIVE = TR_VIEW_EXCLUSIVE,
+} tr_kind;
+
+/** How two values become one when records, or regions, are merged. */
+typedef enum {
+    TR_COMBINE_SUM,
+    TR_COMBINE_MIN,
+    TR_COMBINE_MAX,
+    TR_COMBINE_MEAN, /* through the total and the weight that are kept beside each value */
+    TR_COMBINE_NONE, /* equal values stay; others leave no value */
+} tr_combine;
+
+typedef enum { TR_BETTER_UNKNOWN, TR_BETTER_LOWER, TR_BETTER_HIGHER } tr_better;
+
+/** The strings are interned for good (g_intern_string), so equal ones are the same pointer. */
+typedef struct {
+    const char *name;      /* what users call it: the file's alias, if it has one */
+    const char *full_name; /* the file's own name for it */
+    const char *family;    /* shared by the inclusive and exclusive forms of one quantity */
+    const char *unit;      /* "s", "ms", "us" or "ns" for a time; "" if the file does not say */
+    tr_kind kind;
+    tr_combine combine;
+    tr_better better;
+    bool is_time;
+    bool over_ranks; /* in a run without ranks, `combine` is how the profiler reduced them */
+    int priority;    /* the highest is the main time */
+} tr_metric;
+
+/** An exclusive sum with these names, for a reader to adjust. `alias` and `unit` may be NULL. */
+tr_metric tr_metric_named(const char *full_name, const char *alias, const char *unit);
+
+/** `name` without an ending such as " (exc)" or " (inc)", which `view` reports. Interned. */
+const char *tr_metric_stem(const char *name, tr_view *view);
+
+const char *tr_kind_name(tr_kind kind);
+
+/** The seconds in one `unit`, in any usual spelling, or 0 if it is no unit of time. */
+double tr_unit_seconds(const char *unit);
+
+/** The factor from one unit to another, or NaN if there is none. */
+double tr_unit_factor(const char *from, const char *to);
+
+/** Stands in for values that were merged and have no simple result. Files hold no infinities. */
+#define TR_MERGED INFINITY
+
+static inline double tr_combine_values(tr_combine combine, double old, double value)
+{
+    if (isnan(old))
+        return value;
+    switch (combine) {
+    case TR_COMBINE_SUM:
+        return old + value;
+    case TR_COMBINE_MIN:
+        return MIN(old, value);
+    case TR_COMBINE_MAX:
+        return MAX(old, value);
+    case TR_COMBINE_NONE:
+        return old == value ? old : TR_MERGED;
+    default:
+        return TR_MERGED;
+    }
+}

@@ -1,0 +1,110 @@
+/* One execution of a program: its metadata, its own call paths (rows), and a column per metric.
+ *
+ * A reader builds a run with the functions here and finishes it; a study then takes it over. */
+#pragma once
+
+#include "study/meta.h"
+#include "study/samples.h"
+#include "study/tree.h"
+
+/** The location of a value that belongs to the run as a whole, not to one rank. */
+#define TR_WHOLE_RUN UINT32_MAX
+
+typedef struct {
+    int64_t rank, thread;
+} tr_location;
+
+/** Numbers by row. Once a run is finished, a run of one location has only `whole`. */
+typedef struct {
+    tr_combine combine;
+    double *whole;       /* NaN where there is none */
+    tr_samples *located; /* NULL after finishing, unless the run keeps its ranks */
+} tr_series;
+
+typedef struct {
+    tr_metric metric;
+    size_t capacity; /* of every series, in rows */
+    tr_series value;
+    /* Only for TR_COMBINE_MEAN: value = total / weight. Over ranks, the weight is the number of
+     * ranks that entered the region. */
+    tr_series total, weight;
+    tr_fold *stored, *derived; /* by row: the ranks folded, in each view; NULL if `whole` serves */
+} tr_column;
+
+typedef struct {
+    char *path;
+    const char *name; /* the end of the path that tells it from the study's other runs */
+    const char *format;
+    size_t ranks; /* of the job, which a file may hold only some of; 0 if unknown */
+    tr_metadata metadata;
+    tr_notes *notes; /* what the reader left out or assumed */
+
+    size_t rows;
+    tr_node *parent; /* of each row; it comes before its children */
+    tr_node *node;   /* of each row in the study's tree */
+    tr_tree *tree;   /* the rows' names, until a study takes the run over */
+
+    GPtrArray *columns;
+    GArray *locations; /* of tr_location; empty if the file names no rank */
+    GHashTable *location_index;
+} tr_run;
+
+tr_run *tr_run_new(const char *path, const char *format);
+void tr_run_free(tr_run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_run, tr_run_free)
+
+/** A new array that owns the runs put into it. */
+GPtrArray *tr_runs_new(void);
+
+/** The column of this metric, added if it is new; NULL past the limit on metrics. */
+tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error);
+
+/** The index of this rank and thread, added if it is new. */
+uint32_t tr_run_location(tr_run *run, tr_location location);
+
+void tr_series_add_slowly(tr_column *column, tr_series *series, tr_node row, uint32_t location,
+                          double value);
+
+static inline void tr_series_add(tr_column *column, tr_series *series, tr_node row,
+                                 uint32_t location, double value)
+{
+    bool has_room = row < column->capacity;
+    if (has_room && location == TR_WHOLE_RUN && series->whole)
+        series->whole[row] = tr_combine_values(series->combine, series->whole[row], value);
+    else if (has_room && location != TR_WHOLE_RUN && series->located)
+        tr_samples_add(&series->located[row], series->combine, location, value);
+    else
+        tr_series_add_slowly(column, series, row, location, value);
+}
+
+/** Adds a measurement, combined with any earlier one for that row and location as the metric says.
+ *  NaN and the infinities are no measurements, and are left out. */
+static inline void tr_column_add(tr_column *column, tr_node row, uint32_t location, double value)
+{
+    if (isfinite(value))
+        tr_series_add(column, &column->value, row, location, value);
+}
+
+/** The same for a mean. A weight of NaN, over ranks, stands for all of them. */
+void tr_column_add_mean(tr_column *column, tr_node row, uint32_t location, double mean,
+                        double total, double weight);
+
+/** Folds the ranks, in both views, and drops their single values unless `keep_ranks`. */
+void tr_run_finish(tr_run *run, bool keep_ranks);
+
+/** Does the same for one column, added to a run that is finished. */
+void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks);
+
+/** True if the column holds the profiler's own mean over the ranks that entered each region. */
+static inline bool tr_column_is_rank_mean(const tr_column *column)
+{
+    return column->metric.combine == TR_COMBINE_MEAN && column->metric.over_ranks &&
+           !column->stored;
+}
+
+static inline const tr_meta *tr_run_meta(const tr_run *run, const char *key)
+{
+    return tr_metadata_get(&run->metadata, key);
+}
+
+bool tr_run_has_threads(const tr_run *run);

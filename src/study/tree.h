@@ -1,0 +1,56 @@
+/* A forest of call paths in parallel arrays. A parent always has a lower index than its children,
+ * so one backward sweep completes every subtree, with no recursion. */
+#pragma once
+
+#include <treering/study.h>
+
+#include "base/error.h"
+#include "base/str.h"
+
+/** Where a region's code lives. Either may be NULL; both are interned for good. */
+typedef struct {
+    const char *module, *file;
+} tr_origin;
+
+typedef struct {
+    size_t count, capacity;
+    tr_node *parent;
+    uint32_t *depth; /* 0 at a root */
+    const char **name;
+    double *order;     /* siblings sort by this, then by arrival; NaN comes last */
+    tr_origin *origin; /* NULL while no node has one */
+    tr_node *end;      /* after tr_tree_sort: one past the last node of the subtree */
+
+    GStringChunk *strings;
+    uint32_t *name_hash;
+    tr_node *slots; /* open addressing on (parent, name), twice the capacity */
+} tr_tree;
+
+tr_tree *tr_tree_new(void);
+void tr_tree_free(tr_tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_tree, tr_tree_free)
+
+/** The child of `parent` (TR_NO_NODE for a root) with this name, added if it is new.
+ *  Gives TR_NO_NODE past the limits on nodes and depth. */
+tr_node tr_tree_child(tr_tree *tree, tr_node parent, tr_str name, GError **error);
+
+/** The same for a node of another tree, whose order and origin it takes over. */
+tr_node tr_tree_adopt(tr_tree *tree, tr_node parent, const tr_tree *from, tr_node node,
+                      GError **error);
+
+/** Records an origin. A node that is given two modules, or two files, has "(several)". */
+void tr_tree_set_origin(tr_tree *tree, tr_node node, tr_origin origin);
+tr_origin tr_tree_origin(const tr_tree *tree, tr_node node);
+
+/** Renumbers the nodes in preorder, after which none can be added. Returns each old number's new
+ *  one, in an array that the caller frees. */
+tr_node *tr_tree_sort(tr_tree *tree);
+
+/** Turns each value into the sum over its subtree. NaN stays only if all below it is NaN. */
+void tr_sum_subtrees(double *value, const tr_node *parent, size_t count);
+
+/** Marks every node that has a marked one below it. */
+void tr_mark_ancestors(bool *marked, const tr_tree *tree);
+
+/** A new array of the distinct names, borrowed, in the order of the nodes. */
+GPtrArray *tr_tree_names(const tr_tree *tree);
