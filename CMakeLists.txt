@@ -19,6 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Libraries from conda-forge or Spack are outside the loader's path, also after installation.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 

@@ -14,7 +14,7 @@ template <typename... Style> tr_digits print(double value, Style... style)
 }
 } // namespace
 
-const char *tr_scan_number(const char *at, const char *end, double *value)
+const char *tr_scan_any_number(const char *at, const char *end, double *value)
 {
     auto result = fast_float::from_chars(at, end, *value);
     return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;

@@ -54,7 +54,8 @@ bool tr_sink_commit(tr_sink *out, const char *path, GError **error)
     g_autofree char *target = realpath(path, NULL); /* nor must a link */
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents_full(target ? target : path, out->text->str, (gssize)out->text->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause))
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                 0666, &cause))
         return true;
     const char *reason = strrchr(cause->message, ':'); /* GLib names its temporary file before it */
     return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s%s", path, reason ? reason : "");

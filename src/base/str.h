@@ -1,7 +1,9 @@
 /* A borrowed slice of bytes, not NUL-terminated: what parsers pass around. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -38,4 +40,21 @@ static inline bool tr_str_skip(tr_str *s, const char *prefix)
     s->at += size;
     s->size -= size;
     return true;
+}
+
+/** The first `byte` in [at, end), or `end`. For finds a few bytes away, where a call to memchr
+ *  costs more than the search. */
+static inline const char *tr_find_byte(const char *at, const char *end, char byte)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    for (uint64_t word = 0; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
+        uint64_t zero_bytes = (word - ones) & ~word & (ones << 7);
+        if (zero_bytes)
+            return at + __builtin_ctzll(zero_bytes) / 8;
+    }
+    while (at < end && *at != byte)
+        at++;
+    return at;
 }

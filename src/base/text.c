@@ -6,7 +6,12 @@ static const char DIGITS[] = "0123456789";
 
 int tr_text_compare(const char *a, const char *b)
 {
-    const char *p = a, *q = b;
+    size_t same = 0; /* paths mostly differ near their end */
+    while (a[same] && a[same] == b[same])
+        same++;
+    while (same > 0 && g_ascii_isdigit(a[same - 1]))
+        same--;
+    const char *p = a + same, *q = b + same;
     while (*p && *q) {
         if (g_ascii_isdigit(*p) && g_ascii_isdigit(*q)) {
             p += strspn(p, "0");

@@ -5,6 +5,8 @@
 #include "cli/workspace.h"
 #include "render/tree.h"
 
+static const char USUAL_TREE_METRIC[] = "Calls/rank (max)";
+
 static struct {
     const char *workspace, *name_match, *folder, *stem, *archive;
     const char *y_metric, *tree_metric, *divisor;
@@ -97,14 +99,14 @@ static bool choose_values(job *j, tr_notes *notes, GError **error)
     if (!name && view == TR_VIEW_STORED && tr_measure_adds_up(&quantity->measure, j->study))
         quantity->measure.view = TR_VIEW_EXCLUSIVE;
     if (!quantity->key)
-        tr_measure_note_means(&quantity->measure, j->study, notes);
+        tr_measure_note_surprises(&quantity->measure, j->study, notes);
     if (given.divisor &&
         !tr_quantity_find(&j->opts.divisor, j->study, given.divisor, TR_VIEW_STORED, reduce, error))
         return false;
     if (given.tree_metric)
         return tr_measure_find(&j->opts.calls, j->study, given.tree_metric, error) &&
                tr_measure_check(&j->opts.calls, j->study, error);
-    tr_measure_find(&j->opts.calls, j->study, "Calls/rank (max)", NULL);
+    tr_measure_find(&j->opts.calls, j->study, USUAL_TREE_METRIC, NULL);
     return true;
 }
 
@@ -276,6 +278,12 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         g_ptr_array_set_size(inputs, 0);
     if (given.workspace)
         g_ptr_array_add(inputs, (char *)given.workspace);
+    cli.mostly_exclusive = !given.y_metric && !given.divisor && !given.tree_metric;
+    const char *needed[] = {
+        given.y_metric, given.divisor, given.tree_metric, USUAL_TREE_METRIC, "Bytes/Rep",
+        "Flops/Rep",    "Reps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+        cli_read_only(needed[i]);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
     if (!study)
         return false;

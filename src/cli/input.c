@@ -67,7 +67,10 @@ static GPtrArray *read_runs(const GPtrArray *paths, tr_notes *notes, GError **er
     tr_load_opts opts = {
         .read = {.path_attributes = *attributes ? attributes : NULL,
                  .time_unit = UNITS[given.time_unit],
-                 .keep_ranks = cli.keep_ranks || cli_each_rank()},
+                 .keep_ranks = cli.keep_ranks || cli_each_rank(),
+                 .only_metrics = cli.only_metrics,
+                 .only_exclusive =
+                     cli.mostly_exclusive && cli.metrics->len == 0 && !given.inclusive},
         .ending = cli.ending,
         .skip_bad = given.skip_bad,
         .threads = given.threads,
@@ -92,6 +95,14 @@ tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error)
         return NULL;
     split_at_commas(cli.group_by, runs);
     return tr_study_new(g_steal_pointer(&runs), error);
+}
+
+void cli_read_only(const char *name)
+{
+    if (!cli.only_metrics)
+        cli.only_metrics = g_ptr_array_copy(cli.metrics, NULL, NULL);
+    if (name)
+        g_ptr_array_add(cli.only_metrics, (char *)name);
 }
 
 bool cli_each_rank(void)
@@ -144,7 +155,7 @@ bool cli_measure(const tr_study *study, tr_view usual, tr_measure *measure, tr_n
     if (!cli_one_metric(&name, &view, &reduce, error) ||
         !find_measure(study, name, usual, measure, error))
         return false;
-    tr_measure_note_means(measure, study, notes);
+    tr_measure_note_surprises(measure, study, notes);
     return true;
 }
 

@@ -18,12 +18,18 @@ typedef struct {
     /* A command may set these before it loads. */
     const char *ending; /* of the files to take from folders */
     bool keep_ranks;
+    bool mostly_exclusive;   /* no inclusive values are used, unless the metric options ask */
+    GPtrArray *only_metrics; /* see cli_read_only */
 } cli_request;
 
 extern cli_request cli;
 
 /** Reads `paths` (strings) and applies every option that selects or changes runs and regions. */
 tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error);
+
+/** Before loading: says that only the main time, those after --metric and `name` will be used.
+ *  It may be called again with further names. NULL adds none. */
+void cli_read_only(const char *name);
 
 /** True for `--reduce none`. */
 bool cli_each_rank(void);

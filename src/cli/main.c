@@ -1,4 +1,7 @@
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/commands.h"
 
@@ -60,6 +63,9 @@ int main(int argc, char **argv)
     const char *first = argc > 1 ? argv[1] : NULL;
     g_autoptr(GError) error = NULL;
     cli_arguments = argv;
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, 32 << 20); /* or each reader's heap grows by a system call for every page */
+#endif
     if (!first)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "no command; `treering --help` lists them");
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)

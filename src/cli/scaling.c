@@ -76,12 +76,13 @@ static bool find_quantity(const tr_study *study, tr_quantity *quantity, tr_notes
     /* Only exclusive losses add up to the whole. */
     if (quantity->measure.view == TR_VIEW_STORED && tr_measure_adds_up(&quantity->measure, study))
         quantity->measure.view = TR_VIEW_EXCLUSIVE;
-    tr_measure_note_means(&quantity->measure, study, notes);
+    tr_measure_note_surprises(&quantity->measure, study, notes);
     return true;
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
+    cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
     tr_scaling_opts opts = {
         .kind = (tr_scaling_kind)given.kind,

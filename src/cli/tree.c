@@ -41,6 +41,7 @@ static GPtrArray *choose_columns(const tr_study *study, tr_notes *notes, GError 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     tr_measure measure;
+    cli_read_only(NULL);
     g_autoptr(tr_study) study = parse_threshold(error) ? cli_load(inputs, notes, error) : NULL;
     if (!study || !cli_measure(study, TR_VIEW_STORED, &measure, notes, error))
         return false;

@@ -69,3 +69,17 @@ tr_run *tr_read_file(const char *path, const tr_read_opts *opts, int *progress_k
     tr_run_finish(run, opts->keep_ranks);
     return g_steal_pointer(&run);
 }
+
+bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr_metric *main)
+{
+    if (!opts->only_metrics || metric->family == main->family || metric->priority >= main->priority)
+        return true;
+    for (size_t i = 0; i < opts->only_metrics->len; i++) {
+        const char *name = opts->only_metrics->pdata[i];
+        /* A full name does not show its family, which may hold the view that is wanted. */
+        if (strchr(name, '#') || g_str_has_prefix(name + strspn(name, " "), metric->family) ||
+            strcmp(name, metric->full_name) == 0)
+            return true;
+    }
+    return false;
+}

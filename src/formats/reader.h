@@ -8,7 +8,14 @@ typedef struct {
     const char *const *path_attributes; /* Caliper: these form the call path; NULL-terminated */
     const char *time_unit;              /* for times whose file does not say */
     bool keep_ranks;                    /* keep each rank's values, not only their fold */
+    /* If not NULL, a reader may leave out the values of all metrics but these and the main time. */
+    const GPtrArray *only_metrics;
+    bool only_exclusive; /* and inclusive ones that the file has as exclusive too */
 } tr_read_opts;
+
+/** False if the options say that the metric's values will not be used. `main` is the file's main
+ * time. */
+bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr_metric *main);
 
 typedef struct {
     const char *name;

@@ -50,8 +50,6 @@ static char *path_text(const tr_tree *tree, const column *c, tr_node node)
         return g_strdup_printf("%*s%s", 2 * (int)depth, "", name);
 
     const char *context = g_hash_table_lookup(c->contexts, GUINT_TO_POINTER(node));
-    if (!context && tree->parent[node] != TR_NO_NODE && g_str_has_prefix(name, "MPI_"))
-        context = tree->name[tree->parent[node]]; /* an MPI call alone does not say where to look */
     g_autofree char *callers = context ? tr_text_shorten(context, LONGEST_NAME) : NULL;
     return g_strconcat(name, callers ? " ‹ " : NULL, callers, NULL);
 }

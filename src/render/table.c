@@ -16,11 +16,10 @@ static void append_csv_text(GString *out, const char *text)
         g_string_append_c(out, '"');
     if (first && strchr("=+-@\t\r", first))
         g_string_append_c(out, '\'');
-    for (const char *p = mended ? mended : text; *p; p++) {
-        if (*p == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *p);
-    }
+    const char *rest = mended ? mended : text;
+    for (const char *quote = NULL; quoted && (quote = strchr(rest, '"')); rest = quote + 1)
+        g_string_append(g_string_append_len(out, rest, quote - rest), "\"\"");
+    g_string_append(out, rest);
     if (quoted)
         g_string_append_c(out, '"');
 }

@@ -14,7 +14,7 @@ static char *describe_callers(const tr_tree *tree, tr_node node, tr_node farthes
 }
 
 /* Nodes that still look alike share a key. Each round adds one more caller to the keys. */
-GPtrArray *tr_node_contexts(const tr_tree *tree, const tr_node *nodes, size_t count)
+static GPtrArray *tell_apart(const tr_tree *tree, const tr_node *nodes, size_t count)
 {
     GPtrArray *contexts = g_ptr_array_new_full((guint)count, g_free);
     g_ptr_array_set_size(contexts, (int)count);
@@ -43,6 +43,24 @@ GPtrArray *tr_node_contexts(const tr_tree *tree, const tr_node *nodes, size_t co
             }
         }
     }
+    return contexts;
+}
+
+GPtrArray *tr_node_contexts(const tr_tree *tree, const tr_node *nodes, size_t count)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree bool *listed = g_new0(bool, tree->count);
+    for (size_t i = 0; i < count; i++) {
+        g_hash_table_add(names, (char *)tree->name[nodes[i]]);
+        listed[nodes[i]] = true;
+    }
+    g_autoptr(GArray) rivals = g_array_new(false, false, sizeof(tr_node));
+    g_array_append_vals(rivals, nodes, (guint)count);
+    for (tr_node node = 0; node < tree->count; node++)
+        if (!listed[node] && g_hash_table_contains(names, tree->name[node]))
+            g_array_append_val(rivals, node);
+    GPtrArray *contexts = tell_apart(tree, (tr_node *)(void *)rivals->data, rivals->len);
+    g_ptr_array_set_size(contexts, (int)count);
     return contexts;
 }
 

@@ -3,7 +3,7 @@
 
 #include "study/tree.h"
 
-/** For each of `nodes`, the callers that tell it from the others of its name ("solve", or
+/** For each of `nodes`, the callers that tell it from the tree's others of its name ("solve", or
  *  "halo ‹ solve"), or NULL if the name is enough. A new array that owns its strings. */
 GPtrArray *tr_node_contexts(const tr_tree *tree, const tr_node *nodes, size_t count);
 

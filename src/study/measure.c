@@ -60,13 +60,6 @@ tr_kind tr_measure_kind(const tr_measure *measure)
     return as_stored ? measure->metric->kind : (tr_kind)measure->view;
 }
 
-static bool are_twins(const tr_metric *a, const tr_metric *b)
-{
-    return a->family == b->family && a->combine == b->combine &&
-           (a->kind == TR_KIND_OTHER) == (b->kind == TR_KIND_OTHER) &&
-           !isnan(tr_unit_factor(a->unit, b->unit));
-}
-
 const char *tr_measure_name(const tr_measure *measure, const tr_study *study)
 {
     tr_kind kind = tr_measure_kind(measure);
@@ -74,7 +67,7 @@ const char *tr_measure_name(const tr_measure *measure, const tr_study *study)
         return measure->metric->name;
     for (size_t i = 0; i < study->metrics->len; i++) {
         const tr_metric *twin = study->metrics->pdata[i];
-        if (twin->kind == kind && are_twins(twin, measure->metric))
+        if (twin->kind == kind && tr_metrics_are_twins(twin, measure->metric))
             return twin->name;
     }
     tr_view ignored = TR_VIEW_STORED;
@@ -89,7 +82,7 @@ const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run)
     int best_score = 0;
     for (size_t i = 0; i < run->columns->len; i++) {
         const tr_column *column = run->columns->pdata[i];
-        if (!are_twins(&column->metric, measure->metric))
+        if (column->skipped || !tr_metrics_are_twins(&column->metric, measure->metric))
             continue;
         int score = 1 + 2 * (column->metric.kind == tr_measure_kind(measure)) +
                     (column->metric.name == measure->metric->name);
@@ -167,27 +160,62 @@ bool tr_measure_is_total(const tr_measure *measure, const tr_run *run)
            run->locations->len == 0;
 }
 
-void tr_measure_note_means(const tr_measure *measure, const tr_study *study, tr_notes *notes)
+static const double WORTH_A_NOTE = 0.01; /* of the run's largest value */
+
+static double largest_of(const double *values, size_t count)
 {
-    const double worth_a_note = 0.01; /* of the run's largest value */
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = values[i] > largest ? values[i] : largest;
+    return largest;
+}
+
+static bool note_partial_mean(const tr_column *column, const tr_run *run, const tr_tree *tree,
+                              tr_notes *notes)
+{
+    const double *mean = column->value.whole, *entered = column->weight.whole;
+    double noticeable = WORTH_A_NOTE * largest_of(mean, run->rows);
+    for (size_t row = 0; row < run->rows; row++) {
+        if (entered[row] < (double)run->ranks &&
+            mean[row] * (1 - entered[row] / (double)run->ranks) > noticeable) {
+            tr_note(notes,
+                    "means are over all ranks; the file's own cover just those that entered a "
+                    "region (%s: %.0f of %zu)",
+                    tree->name[run->node[row]], entered[row], run->ranks);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool note_negative(const tr_measure *measure, const tr_run *run, const tr_tree *tree,
+                          tr_notes *notes)
+{
+    g_autofree double *values = tr_measure_rows(measure, run);
+    double noticeable = WORTH_A_NOTE * largest_of(values, run->rows);
+    for (size_t row = 0; row < run->rows; row++) {
+        if (values[row] < -noticeable) {
+            tr_note(notes,
+                    "%s: the regions below %s add up to more than it does, so its exclusive value "
+                    "is negative",
+                    run->path, tree->name[run->node[row]]);
+            return true;
+        }
+    }
+    return false;
+}
+
+void tr_measure_note_surprises(const tr_measure *measure, const tr_study *study, tr_notes *notes)
+{
+    bool partial = false, negative = false;
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);
         const tr_column *column = tr_measure_column(measure, run);
-        if (!column || !tr_column_is_rank_mean(column))
-            continue;
-        const double *mean = column->value.whole, *entered = column->weight.whole;
-        double largest = 0;
-        for (size_t row = 0; row < run->rows; row++)
-            largest = mean[row] > largest ? mean[row] : largest;
-        for (size_t row = 0; row < run->rows; row++) {
-            if (mean[row] * (1 - entered[row] / (double)run->ranks) > worth_a_note * largest) {
-                tr_note(notes,
-                        "means are over all ranks; the file's own cover just those that entered a "
-                        "region (%s: %.0f of %zu)",
-                        study->tree->name[run->node[row]], entered[row], run->ranks);
-                return;
-            }
-        }
+        if (column && !partial && tr_column_is_rank_mean(column))
+            partial = note_partial_mean(column, run, study->tree, notes);
+        if (column && !negative && column->metric.kind == TR_KIND_INCLUSIVE &&
+            measure->view == TR_VIEW_EXCLUSIVE)
+            negative = note_negative(measure, run, study->tree, notes);
     }
 }
 

@@ -47,8 +47,9 @@ tr_combine tr_measure_combine(const tr_measure *measure);
 /** True if the run's values are totals over its ranks. */
 bool tr_measure_is_total(const tr_measure *measure, const tr_run *run);
 
-/** Notes where the means over all ranks differ from those that the files state. */
-void tr_measure_note_means(const tr_measure *measure, const tr_study *study, tr_notes *notes);
+/** Notes what would surprise a reader: means over all ranks that differ from those in the files,
+ *  and derived exclusive values well below zero. */
+void tr_measure_note_surprises(const tr_measure *measure, const tr_study *study, tr_notes *notes);
 
 /** The column that the measure is read or derived from, or NULL. */
 const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run);

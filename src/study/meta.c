@@ -10,6 +10,7 @@ void tr_metadata_init(tr_metadata *metadata)
 {
     metadata->entries = g_array_sized_new(false, false, sizeof(tr_meta), 32);
     metadata->strings = g_string_chunk_new(1024);
+    metadata->sealed = 0;
 }
 
 void tr_metadata_clear(tr_metadata *metadata)
@@ -37,6 +38,8 @@ static int by_key(const void *a, const void *b)
 
 void tr_metadata_seal(tr_metadata *metadata)
 {
+    if (metadata->sealed == metadata->entries->len)
+        return;
     g_array_sort(metadata->entries, by_key); /* a stable sort */
     tr_meta *entries = (tr_meta *)(void *)metadata->entries->data;
     guint count = metadata->entries->len, kept = 0;
@@ -44,6 +47,7 @@ void tr_metadata_seal(tr_metadata *metadata)
         if (i + 1 == count || by_key(&entries[i], &entries[i + 1]) != 0)
             entries[kept++] = entries[i];
     g_array_set_size(metadata->entries, kept);
+    metadata->sealed = kept;
 }
 
 const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key)

@@ -77,6 +77,13 @@ tr_metric tr_metric_named(const char *full_name, const char *alias, const char *
     };
 }
 
+bool tr_metrics_are_twins(const tr_metric *a, const tr_metric *b)
+{
+    return a->family == b->family && a->combine == b->combine &&
+           (a->kind == TR_KIND_OTHER) == (b->kind == TR_KIND_OTHER) &&
+           !isnan(tr_unit_factor(a->unit, b->unit));
+}
+
 const char *tr_kind_name(tr_kind kind)
 {
     return kind == TR_KIND_INCLUSIVE   ? "inclusive"

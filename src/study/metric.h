@@ -43,6 +43,9 @@ tr_metric tr_metric_named(const char *full_name, const char *alias, const char *
 /** `name` without an ending such as " (exc)" or " (inc)", which `view` reports. Interned. */
 const char *tr_metric_stem(const char *name, tr_view *view);
 
+/** True if both are one quantity, though perhaps in other views or units. */
+bool tr_metrics_are_twins(const tr_metric *a, const tr_metric *b);
+
 const char *tr_kind_name(tr_kind kind);
 
 /** The seconds in one `unit`, in any usual spelling, or 0 if it is no unit of time. */

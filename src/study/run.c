@@ -294,6 +294,9 @@ void tr_run_finish(tr_run *run, bool keep_ranks)
 
     for (guint i = run->columns->len; i-- > 0;) {
         tr_column *column = run->columns->pdata[i];
+        column->skipped &= column->capacity == 0;
+        if (column->skipped)
+            continue;
         if (column->capacity == 0) /* no region has a value */
             g_ptr_array_remove_index(run->columns, i);
         else

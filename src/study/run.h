@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     tr_metric metric;
+    bool skipped;    /* the file has it, but its values were not asked for, and are not here */
     size_t capacity; /* of every series, in rows */
     tr_series value;
     /* Only for TR_COMBINE_MEAN: value = total / weight. Over ranks, the weight is the number of

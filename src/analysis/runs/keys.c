@@ -80,20 +80,26 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static GPtrArray *all_keys(const GPtrArray *runs)
+static GPtrArray *sorted_keys_of(GHashTable *set)
 {
     GPtrArray *names = g_ptr_array_new();
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, set);
+    for (void *name = NULL; g_hash_table_iter_next(&all, &name, NULL);)
+        g_ptr_array_add(names, name);
+    g_ptr_array_sort(names, by_text);
+    return names;
+}
+
+static GPtrArray *all_keys(const GPtrArray *runs)
+{
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < runs->len; i++) {
         const GArray *entries = ((const tr_run *)runs->pdata[i])->metadata.entries;
-        for (size_t e = 0; e < entries->len; e++) {
-            char *name = (char *)g_array_index(entries, tr_meta, e).key;
-            if (g_hash_table_add(seen, name))
-                g_ptr_array_add(names, name);
-        }
+        for (size_t e = 0; e < entries->len; e++)
+            g_hash_table_add(seen, (char *)g_array_index(entries, tr_meta, e).key);
     }
-    g_ptr_array_sort(names, by_text);
-    return names;
+    return sorted_keys_of(seen);
 }
 
 static void clear_key(void *key)
@@ -101,17 +107,35 @@ static void clear_key(void *key)
     g_ptr_array_unref(((tr_key *)key)->values);
 }
 
+/* Run by run, since going key by key would miss the cache at every step. Entries are sorted by
+ * key, so each run's are merged with the first run's. */
+static GPtrArray *varying_names(const GPtrArray *runs)
+{
+    g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+    const GArray *first = ((const tr_run *)runs->pdata[0])->metadata.entries;
+    for (size_t i = 1; i < runs->len; i++) {
+        const GArray *own = ((const tr_run *)runs->pdata[i])->metadata.entries;
+        for (size_t f = 0, o = 0; f < first->len || o < own->len;) {
+            const tr_meta *a = &g_array_index(first, tr_meta, f),
+                          *b = &g_array_index(own, tr_meta, o);
+            int order = f == first->len ? 1 : o == own->len ? -1 : strcmp(a->key, b->key);
+            if (order != 0 || strcmp(a->text, b->text) != 0)
+                g_hash_table_add(found, (char *)(order <= 0 ? a : b)->key);
+            f += order <= 0;
+            o += order >= 0;
+        }
+    }
+    return sorted_keys_of(found);
+}
+
 GArray *tr_varying_keys(const GPtrArray *runs)
 {
     GArray *keys = g_array_new(false, false, sizeof(tr_key));
     g_array_set_clear_func(keys, clear_key);
-    g_autoptr(GPtrArray) names = all_keys(runs);
+    g_autoptr(GPtrArray) names = varying_names(runs);
     for (size_t i = 0; i < names->len; i++) {
         tr_key key = {.name = names->pdata[i], .values = tr_key_values(runs, names->pdata[i])};
-        if (key.values->len > 1)
-            g_array_append_val(keys, key);
-        else
-            clear_key(&key);
+        g_array_append_val(keys, key);
     }
     return keys;
 }

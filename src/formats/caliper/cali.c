@@ -20,35 +20,42 @@ typedef struct {
     uint64_t id, parent;
 } record;
 
-static bool parse_id(tr_str text, uint64_t *id, GError **error)
+/* If `rest` starts with `key`, takes the value behind it. */
+static inline bool take_text(tr_str *rest, const char *key, tr_str *value)
 {
-    return (text.at && tr_cali_scan_id(text.at, text.at + text.size, id) == text.at + text.size) ||
-           tr_fail(error, TR_ERROR_INPUT, "expected a node id, found '%.*s'",
-                   TR_STR_ARG(text.at ? text : tr_str_of("")));
+    if (!tr_str_skip(rest, key))
+        return false;
+    const char *end = rest->at + rest->size, *stop = tr_cali_until(rest->at, end, ',');
+    *value = tr_str_between(rest->at, stop);
+    *rest = tr_str_between(stop, end);
+    return true;
 }
 
-/* `fields` is the line from the comma behind the record's kind. */
-static bool split_record(tr_str fields, record *r, GError **error)
+static inline bool take_id(tr_str *rest, const char *key, uint64_t *id)
+{
+    tr_str value = *rest;
+    const char *end = rest->at + rest->size;
+    const char *stop = tr_str_skip(&value, key) ? tr_cali_scan_id(value.at, end, id) : NULL;
+    if (stop)
+        *rest = tr_str_between(stop, end);
+    return stop;
+}
+
+/* `rest` is the line from the comma behind the record's kind. Fields may come in any order; in
+ * Caliper's own, one pass takes them all. */
+static bool split_record(tr_str rest, record *r, GError **error)
 {
     *r = (record){.id = TR_CALI_NO_ID, .parent = TR_CALI_NO_ID};
-    for (const char *p = fields.at, *end = p + fields.size; p < end;) {
-        tr_str f = tr_str_between(p + 1, tr_cali_until(p + 1, end, ','));
-        p = f.at + f.size;
-        bool ok = true;
-        if (tr_str_skip(&f, "attr="))
-            r->attr = f;
-        else if (tr_str_skip(&f, "data="))
-            r->data = f;
-        else if (tr_str_skip(&f, "ref="))
-            r->ref = f;
-        else if (tr_str_skip(&f, "id="))
-            ok = parse_id(f, &r->id, error);
-        else if (tr_str_skip(&f, "parent="))
-            ok = parse_id(f, &r->parent, error);
-        else
-            ok = tr_fail(error, TR_ERROR_INPUT, "unknown field '%.*s'", TR_STR_ARG(f));
-        if (!ok)
-            return false;
+    while (rest.size > 0) {
+        size_t before = rest.size;
+        take_id(&rest, ",id=", &r->id);
+        take_text(&rest, ",ref=", &r->ref);
+        take_text(&rest, ",attr=", &r->attr);
+        take_text(&rest, ",data=", &r->data);
+        take_id(&rest, ",parent=", &r->parent);
+        if (rest.size == before)
+            return tr_fail(error, TR_ERROR_INPUT, "expected a field of the record, found '%.*s'",
+                           TR_STR_ARG(rest));
     }
     return !r->attr.at == !r->data.at ||
            tr_fail(error, TR_ERROR_INPUT, "the record has only one of 'attr' and 'data'");
@@ -57,14 +64,14 @@ static bool split_record(tr_str fields, record *r, GError **error)
 static bool read_node(parser *p, const record *r, GError **error)
 {
     uint64_t attribute = 0;
-    if (r->id == TR_CALI_NO_ID)
-        return tr_fail(error, TR_ERROR_INPUT, "the node has no id");
-    if (!parse_id(r->attr, &attribute, error))
-        return false;
-    if (memchr(r->data.at, '\0', r->data.size))
+    tr_str attr = r->attr, data = r->data;
+    if (r->id == TR_CALI_NO_ID || !attr.at || !take_id(&attr, "", &attribute) || attr.size > 0)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a node needs an id, the id of its attribute, and data");
+    if (memchr(data.at, '\0', data.size))
         return tr_fail(error, TR_ERROR_INPUT, "the line holds a NUL byte");
     return tr_cali_define(p->context, r->id, attribute, r->parent,
-                          tr_cali_unescape(r->data, p->scratch), p->has_globals, error);
+                          tr_cali_unescape(data, p->scratch), p->has_globals, error);
 }
 
 static bool read_measurement(parser *p, const record *r, GError **error)
@@ -92,7 +99,7 @@ static bool read_globals(parser *p, const record *r, GError **error)
     return r->attr.size == 0 || tr_cali_add_globals(p->layouts, r->attr, r->data, error);
 }
 
-static bool skip_kind(tr_str *line, const char *kind)
+static inline bool skip_kind(tr_str *line, const char *kind)
 {
     tr_str rest = *line;
     if (!tr_str_skip(&rest, kind) || (rest.size > 0 && *rest.at != ','))
@@ -145,8 +152,7 @@ static bool check_ending(const parser *p, bool ends_in_node, GError **error)
     bool cut = ends_in_node;
     for (size_t i = 0; i < all->len; i++) {
         const tr_cali_attribute *attribute = all->pdata[i];
-        cut |=
-            attribute->global || attribute->alias || strcmp(attribute->name, "spot.channel") == 0;
+        cut |= attribute->global || attribute->alias || attribute->role == TR_CALI_CHANNEL;
     }
     if (cut)
         return tr_fail(error, TR_ERROR_INPUT,
@@ -200,7 +206,7 @@ static bool read_records(parser *p, tr_stream *in, GError **error)
 static bool read_cali(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error)
 {
     g_autoptr(tr_cali_context) context = tr_cali_context_new(run, opts);
-    g_autoptr(tr_cali_layouts) layouts = tr_cali_layouts_new(run, context);
+    g_autoptr(tr_cali_layouts) layouts = tr_cali_layouts_new(run, opts, context);
     g_autoptr(GArray) refs = g_array_new(false, false, sizeof(uint64_t));
     g_autoptr(GString) scratch = g_string_new(NULL);
     parser p = {.run = run,

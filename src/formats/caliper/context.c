@@ -157,9 +157,10 @@ static tr_cali_attribute *declare(tr_cali_context *context, node *name)
     attribute->name = name->data;
     attribute->hidden = properties & HIDDEN;
     attribute->global = properties & GLOBAL;
-    attribute->role = attribute->global && strcmp(name->data, "mpi.rank") != 0
-                          ? TR_CALI_LABEL
-                          : tr_cali_role_of(name->data);
+    attribute->role =
+        (attribute->global || attribute->hidden) && strcmp(name->data, "mpi.rank") != 0
+            ? TR_CALI_LABEL
+            : tr_cali_role_of(name->data);
     attribute->in_path = chosen ? g_strv_contains(chosen, name->data) : (properties & NESTED) != 0;
     tr_str ended = tr_str_of(name->data);
     if (chosen && (tr_str_skip(&ended, "event.end#") || tr_str_skip(&ended, "event.set#")))
@@ -210,7 +211,7 @@ static bool resolve_one(tr_cali_context *context, node *n, GError **error)
         n->place.module = n->data;
     else if (attribute->role == TR_CALI_SOURCE_LINE)
         n->place.source_line = n->data;
-    else if (!attribute->in_path && strcmp(attribute->name, "spot.channel") == 0)
+    else if (attribute->role == TR_CALI_CHANNEL)
         n->place.other_channel = strcmp(n->data, "regionprofile") != 0;
     return true;
 }
@@ -266,7 +267,9 @@ bool tr_cali_locate(tr_cali_context *context, const uint64_t *refs, size_t count
     }
     for (size_t i = 0; i < count && !place->other_channel; i++) {
         node *last_region = find(context, refs[i])->last_region;
-        if (last_region && !descend(context, last_region, &place->row, error))
+        if (last_region && place->row == TR_NO_NODE && last_region->place.row != TR_NO_NODE)
+            place->row = last_region->place.row;
+        else if (last_region && !descend(context, last_region, &place->row, error))
             return false;
     }
     return true;

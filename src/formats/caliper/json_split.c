@@ -201,7 +201,7 @@ static bool read_place(parser *p, record *r, GError **error)
             return tr_json_blame(p->doc, cell, error);
         module = c->role == TR_CALI_MODULE ? label : module;
         source_line = c->role == TR_CALI_SOURCE_LINE ? label : source_line;
-        if (label && strcmp(c->name, "spot.channel") == 0 && strcmp(label, "regionprofile") != 0) {
+        if (label && c->role == TR_CALI_CHANNEL && strcmp(label, "regionprofile") != 0) {
             tr_note(p->run->notes, TR_CALI_CHANNEL_NOTE);
             return true;
         }

@@ -8,6 +8,7 @@ typedef struct field field;
 struct field {
     const tr_cali_attribute *attribute;
     bool parsed;                 /* as a number, into `value` */
+    bool plain;                  /* a number, so without escapes, and no part of the path */
     tr_column *column;           /* if it is a metric */
     const field *total, *weight; /* of a mean, if the record has them */
     bool own_event_only; /* a duration since the begin event, which counts only for a region */
@@ -19,12 +20,14 @@ typedef struct {
     size_t text_size;
     field *fields;
     size_t count;
+    GPtrArray *metrics; /* the fields that go into columns */
     const field *rank, *order;
     bool ends_other;
 } layout;
 
 struct tr_cali_layouts {
     tr_run *run;
+    const tr_read_opts *opts;
     tr_cali_context *context;
     GHashTable *by_text;
     layout *last;
@@ -38,14 +41,17 @@ static void free_layout(void *data)
     layout *l = data;
     g_free(l->text);
     g_free(l->fields);
+    g_clear_pointer(&l->metrics, g_ptr_array_unref);
     g_free(l);
 }
 
-tr_cali_layouts *tr_cali_layouts_new(tr_run *run, tr_cali_context *context)
+tr_cali_layouts *tr_cali_layouts_new(tr_run *run, const tr_read_opts *opts,
+                                     tr_cali_context *context)
 {
     tr_cali_layouts *layouts = g_new(tr_cali_layouts, 1);
     *layouts = (tr_cali_layouts){
         .run = run,
+        .opts = opts,
         .context = context,
         .by_text = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_layout),
         .scratch = g_string_new(NULL),
@@ -66,7 +72,7 @@ static const field *companion(layout *l, const char *prefix, const char *rest)
 {
     for (field *f = l->fields; f < l->fields + l->count; f++) {
         tr_str name = tr_str_of(f->attribute->name);
-        if (f->attribute->numeric && tr_str_skip(&name, prefix) && tr_str_is(name, rest)) {
+        if (f->plain && tr_str_skip(&name, prefix) && tr_str_is(name, rest)) {
             f->parsed = true;
             return f;
         }
@@ -74,38 +80,60 @@ static const field *companion(layout *l, const char *prefix, const char *rest)
     return NULL;
 }
 
-static bool plan_metric(tr_run *run, layout *l, field *f, GError **error)
+static void plan_metric(layout *l, field *f)
 {
-    const tr_cali_attribute *attribute = f->attribute;
-    tr_metric metric = tr_cali_metric(attribute->name, attribute->alias, attribute->unit);
-    f->column = tr_run_column(run, &metric, error);
-    f->own_event_only = strstr(attribute->name, "time.inclusive.duration");
-    if (metric.combine == TR_COMBINE_MEAN) {
-        const char *averaged = attribute->name + strlen("avg#");
+    const char *name = f->attribute->name;
+    const tr_metric *metric = &f->column->metric;
+    f->parsed = true;
+    f->own_event_only = strstr(name, "time.inclusive.duration");
+    g_ptr_array_add(l->metrics, f);
+    if (metric->combine == TR_COMBINE_MEAN) {
+        const char *averaged = name + strlen("avg#");
         f->total = companion(l, "sum#", averaged);
         f->total = f->total ? f->total : companion(l, "avg.sum#", averaged);
         f->weight = companion(l, "avg.count#", averaged);
-        f->weight = f->weight || metric.over_ranks ? f->weight : companion(l, "count", "");
+        f->weight = f->weight || metric->over_ranks ? f->weight : companion(l, "count", "");
     }
-    return f->column;
 }
 
-static bool plan(tr_run *run, layout *l, GError **error)
+static bool has_exclusive_twin(const layout *l, const tr_metric *metric)
 {
+    for (size_t i = 0; metric->kind == TR_KIND_INCLUSIVE && i < l->count; i++) {
+        const tr_column *other = l->fields[i].column;
+        if (other && other->metric.kind == TR_KIND_EXCLUSIVE &&
+            tr_metrics_are_twins(&other->metric, metric))
+            return true;
+    }
+    return false;
+}
+
+static bool plan(const tr_cali_layouts *layouts, layout *l, GError **error)
+{
+    const tr_metric *main = NULL;
     for (field *f = l->fields; f < l->fields + l->count; f++) {
-        const tr_cali_attribute *attribute = f->attribute;
-        l->ends_other |= attribute->ends_other;
-        if (!attribute->numeric || attribute->in_path)
+        const tr_cali_attribute *a = f->attribute;
+        l->ends_other |= a->ends_other;
+        f->plain = a->numeric && !a->in_path;
+        if (!f->plain)
             continue;
-        if (attribute->role == TR_CALI_RANK)
-            l->rank = f;
-        else if (attribute->role == TR_CALI_ORDER)
-            l->order = f;
-        else if (attribute->role != TR_CALI_METRIC || attribute->hidden)
-            continue;
-        else if (!plan_metric(run, l, f, error))
-            return false;
-        f->parsed = true;
+        l->rank = a->role == TR_CALI_RANK ? f : l->rank;
+        l->order = a->role == TR_CALI_ORDER ? f : l->order;
+        f->parsed = l->rank == f || l->order == f;
+        if (a->role == TR_CALI_METRIC && !a->hidden) {
+            tr_metric metric = tr_cali_metric(a->name, a->alias, a->unit);
+            f->column = tr_run_column(layouts->run, &metric, error);
+            if (!f->column)
+                return false;
+            main = !main || metric.priority > main->priority ? &f->column->metric : main;
+        }
+    }
+    l->metrics = g_ptr_array_new();
+    for (field *f = l->fields; f < l->fields + l->count; f++) {
+        if (f->column && tr_wants_metric(layouts->opts, &f->column->metric, main) &&
+            !(layouts->opts->only_exclusive && has_exclusive_twin(l, &f->column->metric)))
+            plan_metric(l, f);
+        else if (f->column)
+            f->column->skipped = true;
     }
     return true;
 }
@@ -140,7 +168,7 @@ static layout *find_layout(tr_cali_layouts *layouts, tr_str attributes, GError *
     l = g_hash_table_lookup(layouts->by_text, layouts->scratch->str);
     if (!l || l->text_size != attributes.size) {
         l = g_new0(layout, 1);
-        if (!list_fields(layouts->context, l, attributes, error) || !plan(layouts->run, l, error)) {
+        if (!list_fields(layouts->context, l, attributes, error) || !plan(layouts, l, error)) {
             free_layout(l);
             return NULL;
         }
@@ -182,10 +210,14 @@ static bool read_values(tr_cali_layouts *layouts, layout *l, tr_node *row, tr_st
 {
     const char *p = data.at, *end = data.at + data.size;
     for (field *f = l->fields, *last = f + l->count - 1; f <= last; f++, p++) {
-        const char *stop = f->parsed ? tr_scan_number(p, end, &f->value) : NULL;
-        p = stop && (stop == end || *stop == '=') ? stop
-                                                  : read_text(layouts, f, row, p, end, error);
-        if (!p)
+        const char *stop = NULL;
+        if (f->parsed)
+            stop = tr_scan_number(p, end, &f->value);
+        if (!f->parsed && f->plain)
+            p = tr_find_byte(p, end, '=');
+        else if (stop && (stop == end || *stop == '='))
+            p = stop;
+        else if (!(p = read_text(layouts, f, row, p, end, error)))
             return false;
         if (p == end)
             return f == last || miscounted(l, "fewer", error);
@@ -213,8 +245,9 @@ bool tr_cali_add_values(tr_cali_layouts *layouts, tr_cali_place place, tr_str at
     if (l->order && !(*order <= l->order->value))
         *order = l->order->value;
     bool ends_other = place.ends_other || l->ends_other;
-    for (const field *f = l->fields, *end = f + l->count; f < end; f++) {
-        if (!f->column || (f->own_event_only && ends_other))
+    for (size_t i = 0; i < l->metrics->len; i++) {
+        const field *f = l->metrics->pdata[i];
+        if (f->own_event_only && ends_other)
             continue;
         if (f->column->metric.combine == TR_COMBINE_MEAN)
             tr_column_add_mean(f->column, place.row, place.location, f->value,

@@ -8,7 +8,8 @@
 
 typedef struct tr_cali_layouts tr_cali_layouts;
 
-tr_cali_layouts *tr_cali_layouts_new(tr_run *run, tr_cali_context *context);
+tr_cali_layouts *tr_cali_layouts_new(tr_run *run, const tr_read_opts *opts,
+                                     tr_cali_context *context);
 void tr_cali_layouts_free(tr_cali_layouts *layouts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_cali_layouts, tr_cali_layouts_free)
 

@@ -20,15 +20,21 @@ static const char *base_of(const char *name)
 
 tr_cali_role tr_cali_role_of(const char *name)
 {
+    static const struct {
+        const char *name;
+        tr_cali_role role;
+    } SPECIAL[] = {
+        {"mpi.rank", TR_CALI_RANK},        {"Node order", TR_CALI_ORDER},
+        {"spot.channel", TR_CALI_CHANNEL}, {"module#cali.sampler.pc", TR_CALI_MODULE},
+        {"Module", TR_CALI_MODULE},        {"sourceloc#cali.sampler.pc", TR_CALI_SOURCE_LINE},
+        {"Source", TR_CALI_SOURCE_LINE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(SPECIAL); i++)
+        if (strcmp(name, SPECIAL[i].name) == 0)
+            return SPECIAL[i].role;
     const char *base = base_of(name);
-    if (strcmp(name, "mpi.rank") == 0)
-        return TR_CALI_RANK;
-    if (strcmp(base, "aggregate.slot") == 0 || strcmp(name, "Node order") == 0)
+    if (strcmp(base, "aggregate.slot") == 0)
         return TR_CALI_ORDER;
-    if (strcmp(name, "module#cali.sampler.pc") == 0 || strcmp(name, "Module") == 0)
-        return TR_CALI_MODULE;
-    if (strcmp(name, "sourceloc#cali.sampler.pc") == 0 || strcmp(name, "Source") == 0)
-        return TR_CALI_SOURCE_LINE;
     bool is_label = g_strv_contains(LABELS, base);
     for (const char *const *start = LABEL_STARTS; *start; start++)
         is_label |= g_str_has_prefix(name, *start) || g_str_has_prefix(base, *start);

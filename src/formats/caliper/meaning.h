@@ -7,7 +7,8 @@ typedef enum {
     TR_CALI_LABEL, /* an identifier or a timestamp: a number, perhaps, but no measurement */
     TR_CALI_METRIC,
     TR_CALI_RANK,
-    TR_CALI_ORDER, /* of siblings */
+    TR_CALI_ORDER,   /* of siblings */
+    TR_CALI_CHANNEL, /* which of spot's tables a record belongs to */
     TR_CALI_MODULE,
     TR_CALI_SOURCE_LINE,
 } tr_cali_role;

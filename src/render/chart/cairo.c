@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/chart/canvas.h"
+#include "render/chart/png.h"
 
 enum { POINTS_PER_INCH = 72, PNG_DOTS_PER_INCH = 150 };
 
@@ -104,7 +105,9 @@ static bool finish(tr_canvas *canvas, GError **error)
     cairo_surface_flush(surface);
     if (status == CAIRO_STATUS_SUCCESS &&
         cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
-        status = cairo_surface_write_to_png_stream(surface, write_bytes, self->out);
+        tr_append_png(self->out, (const uint32_t *)(void *)cairo_image_surface_get_data(surface),
+                      (uint32_t)cairo_image_surface_get_width(surface),
+                      (uint32_t)cairo_image_surface_get_height(surface), PNG_DOTS_PER_INCH);
     cairo_surface_finish(surface);
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_status(surface);

@@ -1,0 +1,56 @@
+# A thin layer over CMake. Plain `make` only builds; the other targets first install what they
+# need (scripts/deps.sh).
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+
+# What deps.sh has put into the checkout comes first.
+DEPS := $(CURDIR)/.deps
+export PATH := $(DEPS)/venv/bin:$(DEPS)/conda/bin:$(PATH)
+export CMAKE_PREFIX_PATH := $(DEPS)/conda$(if $(CMAKE_PREFIX_PATH),:$(CMAKE_PREFIX_PATH))
+
+# $(call build,FOLDER,OPTIONS). The `env` makes the new PATH count for finding cmake itself.
+define build
+	@env cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
+	@env MAKEFLAGS=--no-print-directory cmake --build $(1) --parallel $(JOBS)
+endef
+
+STRICT := -DTREERING_TESTS=ON -DTREERING_WERROR=ON
+
+.PHONY: all deps demo test lint format bench clean
+.NOTPARALLEL:
+
+all:
+	$(call build,$(BUILD))
+
+deps:
+	@scripts/deps.sh build
+
+demo:
+	@scripts/deps.sh build python
+	$(call build,$(BUILD))
+	@examples/demo.sh $(BUILD)/treering $(BUILD)/demo
+
+test:
+	@scripts/deps.sh build python test
+	$(call build,$(BUILD),$(STRICT))
+	$(call build,$(BUILD)/sanitize,$(STRICT) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
+	@scripts/test.sh $(BUILD) $(BUILD)/sanitize
+
+lint:
+	@scripts/deps.sh build python test lint
+	@env cmake -S . -B $(BUILD)/lint --log-level=WARNING $(STRICT) -DCMAKE_BUILD_TYPE=Debug >/dev/null
+	@scripts/lint.sh $(BUILD)/lint $(JOBS)
+
+format:
+	@scripts/deps.sh python lint
+	@scripts/lint.sh --fix
+
+bench:
+	@scripts/deps.sh build python test bench
+	$(call build,$(BUILD))
+	@env python bench/run.py $(BUILD)/treering $(BENCH)
+
+clean:
+	rm -rf $(BUILD)

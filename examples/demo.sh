@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# demo.sh TREERING FOLDER   Runs the main job on a generated study, and leaves its charts in FOLDER.
+set -euo pipefail
+treering=$1 out=$2
+
+show() {
+    printf '\n$ treering %s\n' "$*"
+    "$treering" "$@"
+}
+
+python3 "$(dirname "$0")/generate_study.py" "$out/profiles"
+echo "The profiles in $out/profiles are generated, not measured."
+show analyze "$out/profiles" --chart-type percentage --chart-format svg --output-dir "$out"
+show scaling "$out/profiles" --top 5 -o "$out/efficiency.svg"
+echo "The chart is $out/efficiency.svg"

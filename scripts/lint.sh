@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# lint.sh BUILD JOBS   Checks all code; BUILD holds compile_commands.json.
+# lint.sh --fix        Formats it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+mapfile -t c_files < <(find include src tests examples -name '*.[ch]' -o -name '*.cpp' | sort)
+
+if [ "$1" = --fix ]; then
+    clang-format-14 -i "${c_files[@]}"
+    ruff check -q --fix .
+    exec ruff format -q .
+fi
+
+clang-format-14 --dry-run --Werror "${c_files[@]}"
+ruff check -q .
+ruff format -q --check .
+mypy
+python scripts/check_includes.py
+printf '%s\n' "${c_files[@]}" | grep -v '\.h$' | xargs -P "$2" -n 4 clang-tidy-14 -p "$1" --quiet 2>&1 |
+    sed '/ warnings\? generated\.$/d'
+echo "lint: no findings"
