@@ -26,7 +26,7 @@ int main(int argc, const char **argv)
     tr_error err = {"out of memory"};
     tr_study *study = NULL;
     double *values = NULL;
-    if (tr_study_read(&study, argv + 1, (size_t)argc - 1, &err) == TR_OK)
+    if (tr_study_read(&study, argv + 1, (size_t)argc - 1, 0, &err) == TR_OK)
         values = malloc(tr_study_node_count(study) * sizeof *values);
     tr_status status = values ? TR_OK : TR_BAD_INPUT;
     for (size_t run = 0; status == TR_OK && run < tr_study_run_count(study); run++)

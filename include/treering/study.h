@@ -31,10 +31,15 @@ typedef enum {
     TR_REDUCE_MAX = 3,
 } tr_reduce;
 
+/** Flags for reading. */
+enum {
+    TR_READ_KEEP_RANKS = 1, /**< Keep each rank's values, which tr_study_combine needs. */
+};
+
 /** Reads `count` files or folders, on all cores, into a new study that the caller frees.
  *  Runs are in the order of their paths. On failure `*out` is NULL. */
 TR_API TR_MUST_USE tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count,
-                                           tr_error *err);
+                                           unsigned flags, tr_error *err);
 TR_API void tr_study_free(tr_study *study); /**< Accepts NULL. */
 
 TR_API size_t tr_study_node_count(const tr_study *study);
@@ -56,5 +61,16 @@ TR_API const char *tr_study_metric_unit(const tr_study *study,
 TR_API TR_MUST_USE tr_status tr_study_values(const tr_study *study, size_t run, const char *metric,
                                              tr_view view, tr_reduce reduce, double *values,
                                              tr_error *err);
+
+typedef enum { TR_ADD = 0, TR_SUBTRACT = 1, TR_MULTIPLY = 2, TR_DIVIDE = 3 } tr_operator;
+
+/** A new study of `left` op `right` over the union of their trees, cell by cell: for each run of
+ *  `left` and its counterpart (or the only run) of `right`, each metric of `left`, and each rank.
+ *
+ *  In a sum or difference a value that one side lacks counts as 0; a product or quotient then has
+ *  none, nor has x / 0. Maxima are never added: their sum is the larger one, and likewise minima.
+ */
+TR_API TR_MUST_USE tr_status tr_study_combine(tr_study **out, const tr_study *left, tr_operator op,
+                                              const tr_study *right, tr_error *err);
 
 #endif

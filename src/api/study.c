@@ -1,6 +1,7 @@
 /* The public API: checks its arguments, calls the library, and turns a GError into a tr_error. */
 #include <treering/study.h>
 
+#include "analysis/tree/arithmetic.h"
 #include "formats/load.h"
 #include "study/measure.h"
 
@@ -16,10 +17,12 @@ const char *tr_version(void)
     return TR_VERSION;
 }
 
-tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count, tr_error *err)
+tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count, unsigned flags,
+                        tr_error *err)
 {
     g_autoptr(GError) error = NULL;
-    GPtrArray *runs = tr_load(paths, count, &(tr_load_opts){0}, NULL, &error);
+    GPtrArray *runs = tr_load(
+        paths, count, &(tr_load_opts){.read.keep_ranks = flags & TR_READ_KEEP_RANKS}, NULL, &error);
     *out = runs ? tr_study_new(runs, &error) : NULL;
     return *out ? TR_OK : report(error, err);
 }
@@ -95,4 +98,14 @@ tr_status tr_study_values(const tr_study *study, size_t run, const char *metric,
     for (size_t row = 0; row < chosen->rows; row++)
         values[chosen->node[row]] = rows[row];
     return TR_OK;
+}
+
+tr_status tr_study_combine(tr_study **out, const tr_study *left, tr_operator op,
+                           const tr_study *right, tr_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    if ((unsigned)op > TR_DIVIDE)
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "%d is no operator", op);
+    *out = error ? NULL : tr_combine_studies(left, op, right, &error);
+    return *out ? TR_OK : report(error, err);
 }

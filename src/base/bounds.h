@@ -9,6 +9,9 @@ enum {
     TR_MAX_DEPTH = 1000 * 1000,
     TR_MAX_METRICS = 4096, /* in one run */
 
+    TR_MAX_NESTING = 100, /* of an expression or a query */
+    TR_MAX_QUERY_STEPS = 63,
+
     /* Profiles shrink 5 to 30 times under gzip; a file made to exhaust memory, 1,000 times. */
     TR_MAX_INFLATION = 200,
     TR_INFLATION_GRACE_BYTES = 128 << 20,

@@ -58,3 +58,12 @@ static inline const char *tr_find_byte(const char *at, const char *end, char byt
         at++;
     return at;
 }
+
+static inline tr_str tr_str_trim(tr_str s)
+{
+    for (; s.size > 0 && g_ascii_isspace(*s.at); s.size--)
+        s.at++;
+    while (s.size > 0 && g_ascii_isspace(s.at[s.size - 1]))
+        s.size--;
+    return s;
+}

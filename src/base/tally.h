@@ -1,6 +1,7 @@
 /* Count, mean, extremes and deviation of values that arrive one by one (Welford's update). */
 #pragma once
 
+#include <glib.h>
 #include <math.h>
 #include <stddef.h>
 
@@ -59,4 +60,13 @@ static inline double tr_add_present(double a, double b)
 static inline double tr_or_zero(double value)
 {
     return isnan(value) ? 0 : value;
+}
+
+/** A new array of `count` missing values. */
+static inline double *tr_missing_values(size_t count)
+{
+    double *values = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = NAN;
+    return values;
 }

@@ -20,7 +20,7 @@ static const cli_option study_options[] = {
      .text = &given.workspace},
     {"file-name-match", "S", "take only the files named *S.cali", .text = &given.name_match},
     {"xaxis-parameter", "KEY...", "the metadata on the x axis (default: found from the runs)", 'x',
-     .list = &given.x_keys, .greedy = true},
+     .list = &given.x_keys, .greedy = CLI_WORDS},
     {"yaxis-metric", "NAME", "a metric or metadata key (default: the main time, exclusive)",
      .text = &given.y_metric},
     {"normalize-by", "NAME", "divide by this metric or metadata key", .text = &given.divisor},
@@ -36,14 +36,14 @@ static const cli_option region_options[] = {
      "keep the regions of any run (default), or of all", .choice = &given.intersection},
     {"no-mpi", NULL, "drop the regions whose name contains MPI_", .flag = &given.no_mpi},
     {"exclude-regions", "S...", "drop the regions whose name contains an S",
-     .list = &given.excluded, .greedy = true},
+     .list = &given.excluded, .greedy = CLI_WORDS},
     {"no-update-inc-cols", NULL,
      "leave the time of dropped regions in their callers' inclusive time",
      .flag = &given.keep_inclusive},
     {"query-regions-byname", "NAME...", "show only these regions and all below them",
-     .list = &given.subtrees, .greedy = true},
+     .list = &given.subtrees, .greedy = CLI_WORDS},
     {"filter-regions-byname", "P...", "show only the regions whose name starts with a P",
-     .list = &given.prefixes, .greedy = true},
+     .list = &given.prefixes, .greedy = CLI_WORDS},
     {"filter-regions-name-prefix", "P", "the same, with percentages of the whole run",
      .list = &given.old_prefixes},
     {"group-regions-name", NULL, "add up the regions of one name", .flag = &given.group_by_name},
@@ -178,9 +178,8 @@ static char *chart_path(job *j, const char *stem, const tr_group *group, tr_note
     static const char *const EXTENSIONS[] = {".png", ".svg", ".pdf"};
     tr_image_format format = TR_IMAGE_PNG;
     if (cli_wants_image(&format)) {
-        const char *extension = strrchr(cli_output_path(), '.');
-        g_autofree char *base =
-            g_strndup(cli_output_path(), (size_t)(extension - cli_output_path()));
+        const char *extension = strrchr(cli_output.path, '.');
+        g_autofree char *base = g_strndup(cli_output.path, (size_t)(extension - cli_output.path));
         g_autofree char *name =
             j->sweep->groups->len > 1 ? name_for_group(j, base, group) : g_strdup(base);
         return g_strconcat(name, extension, NULL);
@@ -246,7 +245,7 @@ static bool analyze(job *j, tr_notes *notes, GError **error)
         ok = write_group(j, g, notes, error);
     g_autoptr(tr_table) table = j->table;
     tr_image_format image = TR_IMAGE_PNG;
-    if (ok && (cli_has_format() || (cli_output_path() && !cli_wants_image(&image))))
+    if (ok && (cli_has_format() || (cli_output.path && !cli_wants_image(&image))))
         return cli_print_table(table, error);
     if (ok)
         (void)fputs(written->str, stdout);
@@ -306,7 +305,7 @@ const cli_command cli_analyze = {
         "  treering analyze profiles/ --group-regions-name --chart-type percentage -o share.pdf\n",
     .draws = true,
     .sections = {{"Study", study_options},
-                 {"Regions", region_options},
+                 {"Series", region_options},
                  {"Values", cli_metric_options},
                  {"Chart", chart_options},
                  {NULL, cli_chart_options},

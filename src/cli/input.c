@@ -1,7 +1,9 @@
 #include "cli/input.h"
 
+#include "analysis/runs/groups.h"
 #include "analysis/runs/keys.h"
 #include "analysis/runs/where.h"
+#include "analysis/tree/ranks.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "formats/load.h"
@@ -13,7 +15,7 @@ enum { EACH_RANK = TR_REDUCE_MAX + 1 };
 static struct {
     GPtrArray *where, *path_attributes;
     int time_unit, threads, reduce;
-    bool skip_bad, inclusive, exclusive;
+    bool skip_bad, files_as_ranks, inclusive, exclusive;
 } given;
 
 const cli_option cli_run_options[] = {
@@ -27,6 +29,8 @@ const cli_option cli_run_options[] = {
 const cli_option cli_reading_options[] = {
     {"skip-bad", NULL, "go on without the files that cannot be read, and list them",
      .flag = &given.skip_bad},
+    {"files-as-ranks", NULL, "read the files of each folder as the ranks of one run",
+     .flag = &given.files_as_ranks},
     {"path-attributes", "A,B", "Caliper: these attributes form the call path",
      .list = &given.path_attributes},
     {"time-unit", "s|ms|us|ns", "the unit of times in files that do not say theirs",
@@ -57,20 +61,22 @@ static void split_at_commas(GPtrArray *list, const GPtrArray *runs)
     }
 }
 
-static GPtrArray *read_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
+static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **error)
 {
     static const char *const UNITS[] = {NULL, "s", "ms", "us", "ns"};
     split_at_commas(given.path_attributes, NULL);
     g_autofree const char **attributes = g_new0(const char *, given.path_attributes->len + 1);
     for (size_t i = 0; i < given.path_attributes->len; i++)
         attributes[i] = given.path_attributes->pdata[i];
+    bool everything = cli_changes_regions();
     tr_load_opts opts = {
         .read = {.path_attributes = *attributes ? attributes : NULL,
                  .time_unit = UNITS[given.time_unit],
-                 .keep_ranks = cli.keep_ranks || cli_each_rank(),
-                 .only_metrics = cli.only_metrics,
-                 .only_exclusive =
-                     cli.mostly_exclusive && cli.metrics->len == 0 && !given.inclusive},
+                 .keep_ranks =
+                     everything || cli.keep_ranks || cli_each_rank() || given.files_as_ranks,
+                 .only_metrics = everything ? NULL : cli.only_metrics,
+                 .only_exclusive = !everything && cli.mostly_exclusive && cli.metrics->len == 0 &&
+                                   !given.inclusive},
         .ending = cli.ending,
         .skip_bad = given.skip_bad,
         .threads = given.threads,
@@ -83,18 +89,68 @@ static GPtrArray *read_runs(const GPtrArray *paths, tr_notes *notes, GError **er
     return runs;
 }
 
-tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error)
+GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
 {
     if (paths->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
                     "no input; name a profile, or a folder of them");
         return NULL;
     }
-    g_autoptr(GPtrArray) runs = read_runs(paths, notes, error);
-    if (!runs || !tr_keep_runs(runs, given.where, error))
-        return NULL;
+    g_autoptr(GPtrArray) files = read_files(paths, notes, error);
+    g_autoptr(GPtrArray) runs =
+        files && given.files_as_ranks ? tr_join_ranks(files, error) : g_steal_pointer(&files);
+    return runs && tr_keep_runs(runs, given.where, error) ? g_steal_pointer(&runs) : NULL;
+}
+
+static tr_reduce reduction(void)
+{
+    return cli_each_rank() ? TR_REDUCE_MEAN : (tr_reduce)given.reduce;
+}
+
+tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error)
+{
     split_at_commas(cli.group_by, runs);
-    return tr_study_new(g_steal_pointer(&runs), error);
+    tr_note_partial_runs(runs, notes);
+    g_autoptr(tr_study) study = tr_study_new(runs, error);
+    return study && cli_apply_region_options(&study, reduction(), notes, error)
+               ? g_steal_pointer(&study)
+               : NULL;
+}
+
+tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error)
+{
+    GPtrArray *runs = cli_read_runs(paths, notes, error);
+    return runs ? cli_make_study(runs, notes, error) : NULL;
+}
+
+tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **error)
+{
+    tr_study *study = cli_refuse_groups(error) ? cli_load(paths, notes, error) : NULL;
+    if (study && study->runs->len > 1) {
+        g_autoptr(GPtrArray) all = tr_group_runs(study->runs, cli.group_by, NULL);
+        tr_note(notes, "the values are means over %u runs", study->runs->len);
+        tr_note_mixed_groups(study->runs, all, notes);
+    }
+    return study;
+}
+
+bool cli_refuse_groups(GError **error)
+{
+    return cli.group_by->len == 0 ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "--group-by does not apply here; choose runs with --where");
+}
+
+bool cli_refuse_each_rank(GError **error)
+{
+    return !cli_each_rank() ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "only `table` lists each rank; reduce by mean, sum, min or max");
+}
+
+bool cli_names_view(void)
+{
+    return given.inclusive || given.exclusive;
 }
 
 void cli_read_only(const char *name)
@@ -123,19 +179,16 @@ bool cli_one_metric(const char **name, tr_view *view, tr_reduce *reduce, GError 
 {
     if (cli.metrics->len > 1)
         return tr_fail(error, TR_ERROR_USAGE, "this command takes one --metric");
-    if (cli_each_rank())
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "only `table` lists each rank; reduce by mean, sum, min or max");
     *name = cli.metrics->len > 0 ? cli.metrics->pdata[0] : NULL;
     *reduce = (tr_reduce)given.reduce;
-    return chosen_view(view, error);
+    return cli_refuse_each_rank(error) && chosen_view(view, error);
 }
 
 static bool find_measure(const tr_study *study, const char *name, tr_view usual,
                          tr_measure *measure, GError **error)
 {
     tr_view view = TR_VIEW_STORED;
-    *measure = (tr_measure){.reduce = cli_each_rank() ? TR_REDUCE_MEAN : (tr_reduce)given.reduce};
+    *measure = (tr_measure){.reduce = reduction()};
     if (!chosen_view(&view, error) || !tr_measure_find(measure, study, name, error))
         return false;
     tr_measure as_usual = tr_measure_in_view(*measure, usual);
@@ -159,13 +212,13 @@ bool cli_measure(const tr_study *study, tr_view usual, tr_measure *measure, tr_n
     return true;
 }
 
-static bool is_listed(const GArray *measures, const tr_measure *measure, const tr_study *study)
+void cli_add_measure(GArray *measures, const tr_measure *measure, const tr_study *study)
 {
     for (size_t m = 0; m < measures->len; m++)
         if (tr_measure_name(&g_array_index(measures, tr_measure, m), study) ==
             tr_measure_name(measure, study))
-            return true;
-    return false;
+            return;
+    g_array_append_vals(measures, measure, 1);
 }
 
 GArray *cli_measures(const tr_study *study, bool all, tr_view usual, tr_notes *notes,
@@ -182,8 +235,7 @@ GArray *cli_measures(const tr_study *study, bool all, tr_view usual, tr_notes *n
         tr_measure measure;
         char *name = names->len > 0 ? names->pdata[i] : NULL;
         if (find_measure(study, name, usual, &measure, all ? NULL : error)) {
-            if (!is_listed(measures, &measure, study))
-                g_array_append_val(measures, measure);
+            cli_add_measure(measures, &measure, study);
         } else if (all) {
             g_ptr_array_add(left_out, name);
         } else {

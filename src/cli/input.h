@@ -1,13 +1,13 @@
 /* The options that all commands on profiles share, and the study that they describe. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/regions.h"
 #include "study/measure.h"
 
 extern const cli_option cli_reading_options[], cli_run_options[], cli_metric_options[];
 
 #define CLI_INPUT_SECTIONS                                                                         \
-    {"Runs", cli_run_options},                                                                     \
+    {"Runs", cli_run_options}, {"Regions", cli_region_options},                                    \
     {                                                                                              \
         "Reading", cli_reading_options                                                             \
     }
@@ -27,6 +27,20 @@ extern cli_request cli;
 /** Reads `paths` (strings) and applies every option that selects or changes runs and regions. */
 tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error);
 
+/** The two halves of cli_load. The second takes over `runs`. */
+GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error);
+tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error);
+
+/** cli_load for a command that shows the mean of all runs, with a note if there are several. */
+tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **error);
+
+/** These fail if --group-by, or `--reduce none`, was given. */
+bool cli_refuse_groups(GError **error);
+bool cli_refuse_each_rank(GError **error);
+
+/** True for --inclusive or --exclusive. */
+bool cli_names_view(void);
+
 /** Before loading: says that only the main time, those after --metric and `name` will be used.
  *  It may be called again with further names. NULL adds none. */
 void cli_read_only(const char *name);
@@ -45,3 +59,6 @@ bool cli_measure(const tr_study *study, tr_view usual, tr_measure *measure, tr_n
 /** A new array of tr_measure for the metrics named; if none is, for all, or just the main time. */
 GArray *cli_measures(const tr_study *study, bool all, tr_view usual, tr_notes *notes,
                      GError **error);
+
+/** Appends `measure`, unless one with the same values is there. */
+void cli_add_measure(GArray *measures, const tr_measure *measure, const tr_study *study);

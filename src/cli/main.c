@@ -8,7 +8,8 @@
 enum { EXIT_BAD_INPUT = 2 };
 
 static const cli_command *const COMMANDS[] = {
-    &cli_info, &cli_tree, &cli_table, &cli_scaling, &cli_analyze,
+    &cli_info,  &cli_tree,    &cli_table,   &cli_flat,  &cli_imbalance, &cli_diff,
+    &cli_stats, &cli_scaling, &cli_analyze, &cli_flame, &cli_export,
 };
 
 static void print_overview(void)
@@ -49,7 +50,7 @@ static bool run_command(int argc, char **argv, GError **error)
     tr_image_format image = TR_IMAGE_SVG;
     if (!command->draws && cli_wants_image(&image))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
-                       command->name, cli_output_path());
+                       command->name, cli_output.path);
     /* A failure is one line, so notes are printed only with a result. */
     g_autoptr(tr_notes) notes = tr_notes_new();
     if (!command->run(operands, notes, error))

@@ -37,10 +37,11 @@ static bool parse_number(const cli_option *option, const char *word, double *val
     return true;
 }
 
-/* A greedy list ends at the next option, or at the path of a file or folder. */
-static bool continues_list(const char *word)
+static bool continues_list(cli_greed greed, const char *word)
 {
-    return word && word[0] != '-' && !(strchr(word, '/') && g_file_test(word, G_FILE_TEST_EXISTS));
+    if (greed == CLI_ONE_WORD || !word || word[0] == '-')
+        return false;
+    return greed == CLI_ALL_WORDS || !(strchr(word, '/') && g_file_test(word, G_FILE_TEST_EXISTS));
 }
 
 static bool apply(const cli_option *option, char **argv, GError **error)
@@ -52,7 +53,7 @@ static bool apply(const cli_option *option, char **argv, GError **error)
         *option->text = optarg;
     } else if (option->list) {
         g_ptr_array_add(*option->list, optarg);
-        while (option->greedy && continues_list(argv[optind]))
+        while (continues_list(option->greedy, argv[optind]))
             g_ptr_array_add(*option->list, argv[optind++]);
     } else if (option->choice) {
         return set_choice(option, optarg, error);

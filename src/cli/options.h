@@ -3,6 +3,12 @@
 
 #include "base/error.h"
 
+typedef enum {
+    CLI_ONE_WORD,
+    CLI_WORDS, /* a list takes all words up to the next option, or the path of a file or folder */
+    CLI_ALL_WORDS, /* paths too */
+} cli_greed;
+
 /** An option sets whichever of its targets is not NULL. */
 typedef struct {
     const char *name;
@@ -13,8 +19,8 @@ typedef struct {
     bool *flag;
     const char **text;
     GPtrArray **list; /* repeatable; never NULL after parsing */
-    bool greedy;      /* the list takes all words up to the next option */
-    int *choice;      /* the index of the choice, plus `first` */
+    cli_greed greedy;
+    int *choice; /* the index of the choice, plus `first` */
     int first;
     int *integer;
     double *numbers;
@@ -27,7 +33,7 @@ typedef struct {
     const cli_option *options; /* up to one without a name */
 } cli_section;
 
-enum { CLI_MOST_SECTIONS = 12 };
+enum { CLI_MOST_SECTIONS = 14 };
 
 typedef struct {
     const char *name;

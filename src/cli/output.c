@@ -6,10 +6,10 @@
 
 enum { NOT_GIVEN = -1, COLOUR_AUTO = 0, COLOUR_ALWAYS };
 
+cli_output_request cli_output = {.top = NOT_GIVEN};
+
 static struct {
-    const char *path;
     int format, colour;
-    bool quiet;
 } given = {.format = NOT_GIVEN};
 
 static struct {
@@ -19,11 +19,11 @@ static struct {
 } look = {.limits = {NAN, NAN}};
 
 const cli_option cli_output_options[] = {
-    {"output", "FILE", "write to FILE, in the format of its extension", 'o', .text = &given.path},
+    CLI_OUTPUT_OPTION("write to FILE, in the format of its extension"),
     {"format", "text|csv|json|md", "the format of tables", 'f', .choice = &given.format},
     {"color", "auto|always|never", "colour text (default: on a terminal, unless NO_COLOR is set)",
      .choice = &given.colour},
-    {"quiet", NULL, "print no notes and no progress", 'q', .flag = &given.quiet},
+    CLI_QUIET_OPTION,
     {0},
 };
 
@@ -42,14 +42,9 @@ const cli_option cli_chart_options[] = {
     {0},
 };
 
-const char *cli_output_path(void)
-{
-    return given.path;
-}
-
 bool cli_wants_image(tr_image_format *format)
 {
-    return given.path && tr_image_format_of(given.path, format);
+    return cli_output.path && tr_image_format_of(cli_output.path, format);
 }
 
 bool cli_has_format(void)
@@ -67,6 +62,14 @@ static tr_format format_of(const char *path)
                                               : TR_FORMAT_TEXT;
 }
 
+size_t cli_top(size_t usual)
+{
+    tr_format format = format_of(cli_output.path);
+    return cli_output.top != NOT_GIVEN                          ? (size_t)cli_output.top
+           : format == TR_FORMAT_TEXT || format == TR_FORMAT_MD ? usual
+                                                                : SIZE_MAX;
+}
+
 static bool is_terminal(int descriptor)
 {
     return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -75,7 +78,7 @@ static bool is_terminal(int descriptor)
 cli_page cli_page_open(void)
 {
     tr_image_format image = TR_IMAGE_SVG;
-    const char *path = cli_wants_image(&image) ? NULL : given.path;
+    const char *path = cli_wants_image(&image) ? NULL : cli_output.path;
     const char *no_colour = g_getenv("NO_COLOR");
     bool colour =
         given.colour == COLOUR_ALWAYS || (given.colour == COLOUR_AUTO && !path &&
@@ -88,7 +91,7 @@ cli_page cli_page_open(void)
 bool cli_page_close(cli_page page, GError **error)
 {
     g_autoptr(tr_sink) sink = page.sink;
-    return tr_sink_commit(sink, given.path, error);
+    return tr_sink_commit(sink, cli_output.path, error);
 }
 
 bool cli_print_table(const tr_table *table, GError **error)
@@ -139,7 +142,7 @@ static void print_message(const char *kind, const char *text)
 
 void cli_print_notes(tr_notes *notes)
 {
-    for (size_t i = 0; !given.quiet && i < notes->len; i++)
+    for (size_t i = 0; !cli_output.quiet && i < notes->len; i++)
         print_message("note: ", notes->pdata[i]);
     g_ptr_array_set_size(notes, 0);
 }
@@ -154,7 +157,7 @@ static bool bar_is_shown;
 void cli_show_progress(double fraction)
 {
     enum { WIDTH = 30 };
-    if (given.quiet || !is_terminal(STDERR_FILENO))
+    if (cli_output.quiet || !is_terminal(STDERR_FILENO))
         return;
     g_autofree char *done = g_strnfill((size_t)(fraction * WIDTH), '#');
     (void)fprintf(stderr, "\rreading [%-*s] %3d%%", WIDTH, done, (int)(100 * fraction));

@@ -7,8 +7,24 @@
 
 extern const cli_option cli_output_options[], cli_chart_options[];
 
-/** The path after -o, or NULL. */
-const char *cli_output_path(void);
+/* Single options, for commands that do not take the whole table. */
+typedef struct {
+    const char *path;
+    bool quiet;
+    int top;
+} cli_output_request;
+
+extern cli_output_request cli_output;
+
+// clang-format off
+#define CLI_OUTPUT_OPTION(help) {"output", "FILE", help, 'o', .text = &cli_output.path}
+#define CLI_QUIET_OPTION {"quiet", NULL, "print no notes and no progress", 'q', .flag = &cli_output.quiet}
+#define CLI_TOP_OPTION {"top", "N", "list only N regions (CSV and JSON have all by default)", \
+                        .integer = &cli_output.top, .most = G_MAXINT}
+// clang-format on
+
+/** The number after --top; without one, `usual` if the table is for people, or else all. */
+size_t cli_top(size_t usual);
 
 /** True if -o names a picture, whose format is then set. Tables go to standard output then. */
 bool cli_wants_image(tr_image_format *format);

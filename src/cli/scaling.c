@@ -4,10 +4,10 @@
 enum { USUAL_ROWS = 10, USUAL_SERIES = 5 };
 
 static struct {
-    int kind, better, plot, top;
+    int kind, better, plot;
     GPtrArray *x_keys, *ignored;
     const char *baseline, *resource, *work;
-} given = {.top = -1};
+} given;
 
 static const cli_option options[] = {
     {"scaling", "strong|weak|throughput|compare", "the kind of study, if the metadata does not say",
@@ -23,17 +23,11 @@ static const cli_option options[] = {
      .choice = &given.better, .first = TR_BETTER_LOWER},
     {"ignore-key", "KEY", "runs that differ only in KEY are repeats; repeatable",
      .list = &given.ignored},
-    {"top", "N", "the number of regions (default: 10; 5 in a chart; all in CSV and JSON)",
-     .integer = &given.top, .most = G_MAXINT},
+    CLI_TOP_OPTION,
     {"chart", "efficiency|speedup|value|loss", "what -o FILE.svg, .png or .pdf shows",
      .choice = &given.plot},
     {0},
 };
-
-static size_t top_or(size_t usual)
-{
-    return given.top < 0 ? usual : (size_t)given.top;
-}
 
 static void print_curve(cli_page page, const tr_scaling *s, const tr_scaling_curve *curve)
 {
@@ -50,7 +44,7 @@ static void print_curve(cli_page page, const tr_scaling *s, const tr_scaling_cur
     tr_render_caption(page.sink, page.style, "%s", "");
     tr_render_table(page.sink, points, page.style);
 
-    g_autoptr(tr_table) regions = tr_scaling_regions_table(s, curve, top_or(USUAL_ROWS));
+    g_autoptr(tr_table) regions = tr_scaling_regions_table(s, curve, cli_top(USUAL_ROWS));
     if (tr_table_rows(regions) > 0) {
         tr_render_caption(page.sink, page.style, "%s", "");
         tr_render_caption(page.sink, page.style, "Regions at %s, the worst first (%s values)",
@@ -101,8 +95,9 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     tr_image_format image = TR_IMAGE_SVG;
     if (cli_wants_image(&image)) {
         g_autoptr(tr_chart) chart =
-            tr_scaling_chart(scaling, (tr_scaling_plot)given.plot, top_or(USUAL_SERIES), error);
-        if (!chart || !cli_save_chart(chart, cli_output_path(), error))
+            tr_scaling_chart(scaling, (tr_scaling_plot)given.plot,
+                             cli_output.top < 0 ? USUAL_SERIES : (size_t)cli_output.top, error);
+        if (!chart || !cli_save_chart(chart, cli_output.path, error))
             return false;
     }
     cli_page page = cli_page_open();
@@ -112,7 +107,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         print_curve(page, scaling, &g_array_index(scaling->curves, tr_scaling_curve, c));
     }
     if (!cli_page_is_for_people(page)) {
-        g_autoptr(tr_table) table = tr_scaling_full_table(scaling, top_or(SIZE_MAX));
+        g_autoptr(tr_table) table = tr_scaling_full_table(scaling, cli_top(SIZE_MAX));
         tr_render_table(page.sink, table, page.style);
     }
     return cli_page_close(page, error);

@@ -31,8 +31,6 @@ const cli_command cli_table = {
     .examples = "  treering table profiles/ -o all.csv\n"
                 "  treering table profiles/ --metric 'Avg time/rank' --exclusive --group-by ranks\n"
                 "  treering table run.cali --reduce none --format json\n",
-    .sections = {{"Values", cli_metric_options},
-                 CLI_INPUT_SECTIONS,
-                 {"Output", cli_output_options}},
+    .sections = {CLI_USUAL_SECTIONS},
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "render/tree.h"
 #include "analysis/tree/outline.h"
+#include "analysis/tree/prune.h"
 #include "base/number.h"
 #include "cli/commands.h"
 
@@ -7,12 +8,21 @@ enum { MOST_COLUMNS = 8 };
 
 static tr_outline_opts opts;
 static const char *threshold;
+static bool hot_path, callers;
+static double hot_share;
 
 static const cli_option options[] = {
     {"depth", "N", "show only the first N levels", 'd', .integer = &opts.levels, .least = 1,
      .most = G_MAXINT},
     {"threshold", "X", "hide regions below X, in the metric's unit or as a share: 0.5, 2%", 't',
      .text = &threshold},
+    {"sort", NULL, "put the largest of siblings first", .flag = &opts.sorted},
+    {"hot-path", NULL, "show only the path that follows the largest child down", .flag = &hot_path},
+    {"hot-threshold", "X",
+     "it ends at a child with less than this share of its parent (default: 0.5)",
+     .numbers = &hot_share, .least = 1e-9, .most = 1},
+    {"callers", NULL, "bottom up: each region's exclusive value, split by who called it",
+     .flag = &callers},
     {0},
 };
 
@@ -38,12 +48,36 @@ static GPtrArray *choose_columns(const tr_study *study, tr_notes *notes, GError 
     return all;
 }
 
+static bool find_measure(tr_study **study, tr_measure *measure, tr_notes *notes, GError **error)
+{
+    if (!cli_measure(*study, TR_VIEW_STORED, measure, notes, error))
+        return false;
+    if (!callers)
+        return true;
+    /* The fold of a maximum over ranks is fine here: it is taken after the values are merged. */
+    tr_measure plain = {.metric = measure->metric};
+    if (!tr_measure_adds_up(&plain, *study))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "'%s' does not add up, so it cannot be split by caller",
+                       measure->metric->name);
+    const char *name = measure->metric->name;
+    if (!tr_invert(study, opts.levels, NULL, error) ||
+        !tr_measure_find(measure, *study, name, error))
+        return false;
+    measure->view = TR_VIEW_INCLUSIVE;
+    opts.heading = "exclusive";
+    opts.sorted = true;
+    return true;
+}
+
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     tr_measure measure;
+    cli.keep_ranks = callers;
+    opts.hot = hot_share > 0 ? hot_share : hot_path ? 0.5 : 0;
     cli_read_only(NULL);
     g_autoptr(tr_study) study = parse_threshold(error) ? cli_load(inputs, notes, error) : NULL;
-    if (!study || !cli_measure(study, TR_VIEW_STORED, &measure, notes, error))
+    if (!study || !find_measure(&study, &measure, notes, error))
         return false;
     g_autoptr(GPtrArray) groups = choose_columns(study, notes, error);
     if (!groups)
@@ -55,7 +89,9 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     g_autoptr(GString) caption = g_string_new(measure.metric->name);
     if (*unit)
         g_string_append_printf(caption, " [%s]", unit);
-    if (groups->len > 1)
+    if (callers)
+        g_string_append(caption, ", exclusive, by caller");
+    else if (groups->len > 1)
         g_string_append_printf(caption, ", %s", tr_kind_name(tr_outline_kind(study, &measure)));
     if (groups->len < study->runs->len)
         g_string_append_printf(caption,
@@ -74,10 +110,8 @@ const cli_command cli_tree = {
     .operands = "INPUT...",
     .summary = "Show the call tree, coloured by each region's share of the run.",
     .examples = "  treering tree run.cali --threshold 1%\n"
+                "  treering tree run.cali --callers --depth 3\n"
                 "  treering tree profiles/ --group-by ranks --exclusive --depth 4\n",
-    .sections = {{"Tree", options},
-                 {"Values", cli_metric_options},
-                 CLI_INPUT_SECTIONS,
-                 {"Output", cli_output_options}},
+    .sections = {{"Tree", options}, CLI_USUAL_SECTIONS},
     .run = run,
 };

@@ -34,7 +34,8 @@ static void *work(void *data)
             break;
         const tr_found *file = &g_array_index(j->files, tr_found, i);
         outcome *result = &j->outcomes[i];
-        result->run = tr_read_file(file->path, &j->opts->read, &j->read_kib, &result->error);
+        result->run =
+            tr_read_file(file->path, file->named, &j->opts->read, &j->read_kib, &result->error);
         if (!j->opts->skip_bad && is_bad(file, result->error))
             g_atomic_int_set(&j->stop, true);
     }

@@ -3,6 +3,7 @@
 static const tr_reader *const READERS[] = {
     &tr_reader_cali,
     &tr_reader_json_split,
+    &tr_reader_folded,
 };
 
 bool tr_path_has_extension(const char *path, const char *extension)
@@ -12,13 +13,13 @@ bool tr_path_has_extension(const char *path, const char *extension)
     return size >= wanted && g_ascii_strncasecmp(path + size - wanted, extension, wanted) == 0;
 }
 
-static const tr_reader *recognise(const tr_stream *in, GError **error)
+static const tr_reader *recognise(const tr_stream *in, bool named, GError **error)
 {
     const char *path = tr_stream_path(in);
     tr_str head = tr_stream_head(in);
     bool claimed = false;
     for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
-        if (READERS[i]->sniff(head))
+        if ((!READERS[i]->only_if_named || (named && !claimed)) && READERS[i]->sniff(head))
             return READERS[i];
         claimed |= READERS[i]->claims && READERS[i]->claims(path, head);
     }
@@ -51,10 +52,11 @@ static void assume_time_unit(tr_run *run, const char *unit)
     }
 }
 
-tr_run *tr_read_file(const char *path, const tr_read_opts *opts, int *progress_kib, GError **error)
+tr_run *tr_read_file(const char *path, bool named, const tr_read_opts *opts, int *progress_kib,
+                     GError **error)
 {
     g_autoptr(tr_stream) in = tr_stream_open(path, progress_kib, error);
-    const tr_reader *reader = in ? recognise(in, error) : NULL;
+    const tr_reader *reader = in ? recognise(in, named, error) : NULL;
     if (!reader)
         return NULL;
     g_autoptr(tr_run) run = tr_run_new(path, reader->name);

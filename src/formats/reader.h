@@ -19,7 +19,8 @@ bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr
 
 typedef struct {
     const char *name;
-    /** Whether a file that starts with `head` is in this format. */
+    bool only_if_named; /* too plain to be told from other files in a folder */
+                        /** Whether a file that starts with `head` is in this format. */
     bool (*sniff)(tr_str head);
     /** Whether a file that no format recognises was meant to be this one, and so is damaged. */
     bool (*claims)(const char *path, tr_str head);
@@ -27,10 +28,11 @@ typedef struct {
     bool (*read)(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error);
 } tr_reader;
 
-extern const tr_reader tr_reader_cali, tr_reader_json_split;
+extern const tr_reader tr_reader_cali, tr_reader_json_split, tr_reader_folded;
 
 /** Reads one file, whatever its format, into a finished run. */
-tr_run *tr_read_file(const char *path, const tr_read_opts *opts, int *progress_kib, GError **error);
+tr_run *tr_read_file(const char *path, bool named, const tr_read_opts *opts, int *progress_kib,
+                     GError **error);
 
 /** True if `path` ends in `extension` (".cali"), in any letter case, gzipped or not. */
 bool tr_path_has_extension(const char *path, const char *extension);

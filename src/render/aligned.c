@@ -1,4 +1,6 @@
 /* The table formats for people: aligned text and Markdown. */
+#include <math.h>
+
 #include "base/text.h"
 #include "render/table.h"
 #include "render/terminal.h"
@@ -62,6 +64,13 @@ static char *cell_text(const tr_table *table, const column *c, size_t row)
         return g_strdup(tr_precision_print(&c->precision, cell.number).text);
     case TR_CELL_SHARE:
         return g_strdup(tr_print_share(cell.number).text);
+    case TR_CELL_FLAG:
+        return g_strdup(isnan(cell.number) ? "-" : cell.number != 0 ? "yes" : "no");
+    case TR_CELL_TEXTS:
+    case TR_CELL_NUMBERS: {
+        g_autofree char *items = tr_join_items(cell.text);
+        return tr_text_shorten(*items ? items : "-", LONGEST_NAME);
+    }
     case TR_CELL_TEXT:
         return tr_text_shorten(cell.text ? cell.text : "-", LONGEST_TEXT);
     case TR_CELL_META:

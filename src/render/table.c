@@ -6,6 +6,14 @@
 #include "base/number.h"
 #include "study/labels.h"
 
+char *tr_join_items(const char *items)
+{
+    GString *text = g_string_new(items);
+    g_string_truncate(text, text->len - (text->len > 0));
+    g_string_replace(text, TR_ITEM_END, ", ", 0);
+    return g_string_free(text, false);
+}
+
 /* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 static void append_csv_text(GString *out, const char *text)
 {
@@ -28,6 +36,11 @@ static void append_csv_cell(GString *out, const tr_table *table, tr_cell_type ty
 {
     if (type == TR_CELL_NUMBER || type == TR_CELL_SHARE) {
         g_string_append(out, isnan(cell.number) ? "" : tr_number_exact(cell.number).text);
+    } else if (type == TR_CELL_FLAG) {
+        g_string_append(out, isnan(cell.number) ? "" : cell.number != 0 ? "true" : "false");
+    } else if (type == TR_CELL_TEXTS || type == TR_CELL_NUMBERS) {
+        g_autofree char *items = tr_join_items(cell.text);
+        append_csv_text(out, items);
     } else if (type == TR_CELL_TEXT) {
         append_csv_text(out, cell.text ? cell.text : "");
     } else if (type == TR_CELL_META && cell.meta && !isnan(cell.meta->number)) {
@@ -72,11 +85,29 @@ static void append_json_path(GString *out, const tr_tree *tree, tr_node node)
     g_string_append_c(out, ']');
 }
 
+static void append_json_items(GString *out, const char *text, bool quoted)
+{
+    g_auto(GStrv) items = g_strsplit(text, TR_ITEM_END, -1);
+    g_string_append_c(out, '[');
+    for (size_t i = 0; items[i] && items[i + 1]; i++) {
+        g_string_append(out, i ? ", " : "");
+        if (quoted)
+            tr_json_append_string(out, items[i]);
+        else
+            g_string_append(out, items[i]);
+    }
+    g_string_append_c(out, ']');
+}
+
 static void append_json_cell(GString *out, const tr_table *table, tr_cell_type type, tr_cell cell)
 {
     if (type == TR_CELL_NUMBER || type == TR_CELL_SHARE)
         tr_json_append_number(out, cell.number);
-    else if (type == TR_CELL_TEXT)
+    else if (type == TR_CELL_FLAG)
+        g_string_append(out, isnan(cell.number) ? "null" : cell.number != 0 ? "true" : "false");
+    else if (cell.text && (type == TR_CELL_TEXTS || type == TR_CELL_NUMBERS))
+        append_json_items(out, cell.text, type == TR_CELL_TEXTS);
+    else if (type == TR_CELL_TEXT || type == TR_CELL_TEXTS || type == TR_CELL_NUMBERS)
         tr_json_append_string(out, cell.text);
     else if (type == TR_CELL_META && cell.meta && cell.meta->typed)
         tr_json_append_number(out, cell.meta->number);

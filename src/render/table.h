@@ -22,3 +22,4 @@ void tr_render_caption(tr_sink *out, tr_style style, const char *format, ...) G_
 /* The parts of tr_render_table. */
 void tr_render_csv(tr_sink *out, const tr_table *table);
 void tr_render_aligned(tr_sink *out, const tr_table *table, tr_style style);
+char *tr_join_items(const char *items); /* of a list cell, with commas; a new string */

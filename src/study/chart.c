@@ -43,9 +43,7 @@ void tr_chart_free(tr_chart *chart)
 tr_chart_series *tr_chart_add(tr_chart *chart, const char *name, tr_series_role role)
 {
     size_t count = chart->x_labels->len;
-    double *values = g_new(double, 3 * count);
-    for (size_t i = 0; i < 3 * count; i++)
-        values[i] = NAN;
+    double *values = tr_missing_values(3 * count);
     tr_chart_series *series = g_new(tr_chart_series, 1);
     *series = (tr_chart_series){.name = g_strdup(name),
                                 .role = role,

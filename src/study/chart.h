@@ -15,13 +15,14 @@ typedef enum {
     TR_ROLE_IDEAL, /* a line to compare with, whatever the kind of chart */
 } tr_series_role;
 
-typedef struct {
+typedef struct tr_chart_series {
     char *name;
     char *context; /* tells it from others of the same name; may be NULL */
     char *suffix;  /* stays whole when the name is shortened; may be NULL */
     tr_series_role role;
-    double *y;          /* for each x; NaN where there is none */
-    double *low, *high; /* the range of the repeats, the same way */
+    const struct tr_chart_series *like; /* an earlier series whose colour it shares, or NULL */
+    double *y;                          /* for each x; NaN where there is none */
+    double *low, *high;                 /* the range of the repeats, the same way */
 } tr_chart_series;
 
 typedef struct {

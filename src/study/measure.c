@@ -47,6 +47,11 @@ bool tr_measure_find(tr_measure *measure, const tr_study *study, const char *nam
     measure->metric = metric_named(study, trimmed);
     if (!measure->metric)
         measure->metric = metric_named(study, stem);
+    const tr_metric *main = main_metric(study);
+    if (!measure->metric && main && main->is_time && strcmp(stem, "time") == 0) {
+        measure->metric = main;
+        measure->view = measure->view == TR_VIEW_STORED ? TR_VIEW_EXCLUSIVE : measure->view;
+    }
     if (measure->metric)
         return true;
 
@@ -95,7 +100,7 @@ const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run)
 }
 
 /* On one rank, the profiler's minimum, maximum and mean over ranks are all the plain value. */
-static bool is_additive(const tr_column *column, const tr_run *run)
+bool tr_column_adds_up(const tr_column *column, const tr_run *run)
 {
     const tr_metric *metric = &column->metric;
     return metric->kind != TR_KIND_OTHER &&
@@ -109,7 +114,7 @@ bool tr_measure_check(const tr_measure *measure, const tr_study *study, GError *
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);
         const tr_column *column = tr_measure_column(measure, run);
-        if (column && column->metric.kind != kind && !is_additive(column, run))
+        if (column && column->metric.kind != kind && !tr_column_adds_up(column, run))
             return tr_fail(error, TR_ERROR_USAGE,
                            "%s: '%s' is stored %s and does not add up along the tree, so it has no "
                            "%s view; use a mean or a total",
@@ -137,7 +142,7 @@ bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study)
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);
         const tr_column *column = tr_measure_column(measure, run);
-        if (column && (!is_additive(column, run) || (extreme && column->stored)))
+        if (column && (!tr_column_adds_up(column, run) || (extreme && column->stored)))
             return false;
     }
     return true;
@@ -283,7 +288,7 @@ double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
     double *out = g_new(double, run->rows);
     const tr_column *column = tr_measure_column(measure, run);
     bool derived = column && column->metric.kind != tr_measure_kind(measure);
-    if (!column || (derived && !is_additive(column, run))) {
+    if (!column || (derived && !tr_column_adds_up(column, run))) {
         for (size_t row = 0; row < run->rows; row++)
             out[row] = NAN;
         return out;

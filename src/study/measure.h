@@ -16,7 +16,8 @@ typedef struct {
 GPtrArray *tr_metric_names(const tr_study *study);
 
 /** Finds a metric by alias or full name, or the main time if `name` is NULL. "X (exc)" and
- *  "X (inc)" name a view of X even where no file stores it. Sets the metric and the view. */
+ *  "X (inc)" name a view of X even where no file stores it. As in Hatchet, "time" is
+ *  the main time, exclusive, unless a metric has that name. Sets the metric and the view. */
 bool tr_measure_find(tr_measure *measure, const tr_study *study, const char *name, GError **error);
 
 static inline tr_measure tr_measure_in_view(tr_measure measure, tr_view view)
@@ -38,7 +39,8 @@ bool tr_measure_check(const tr_measure *measure, const tr_study *study, GError *
 /** Fails also if a run lacks the metric. */
 bool tr_measure_require(const tr_measure *measure, const tr_study *study, GError **error);
 
-/** True if the values of different regions may be added, in every run. */
+/** True if the values of different regions may be added: in one column, or in every run. */
+bool tr_column_adds_up(const tr_column *column, const tr_run *run);
 bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study);
 
 /** How values that do not add up are combined: maxima by their maximum, and so on. */

@@ -52,6 +52,17 @@ GPtrArray *tr_runs_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)tr_run_free);
 }
 
+tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric)
+{
+    tr_column *column = g_new0(tr_column, 1);
+    column->metric = *metric;
+    column->value.combine = metric->combine;
+    /* Regions that are merged were mostly entered by the same ranks, so those counts don't add. */
+    column->weight.combine = metric->over_ranks ? TR_COMBINE_MAX : TR_COMBINE_SUM;
+    g_ptr_array_add(run->columns, column);
+    return column;
+}
+
 tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error)
 {
     bool name_is_taken = false;
@@ -66,14 +77,9 @@ tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error)
                     TR_MAX_METRICS);
         return NULL;
     }
-    tr_column *column = g_new0(tr_column, 1);
-    column->metric = *metric;
+    tr_column *column = tr_run_add_column(run, metric);
     if (name_is_taken)
         column->metric.name = column->metric.family = metric->full_name;
-    column->value.combine = metric->combine;
-    /* Regions that are merged were mostly entered by the same ranks, so those counts don't add. */
-    column->weight.combine = metric->over_ranks ? TR_COMBINE_MAX : TR_COMBINE_SUM;
-    g_ptr_array_add(run->columns, column);
     return column;
 }
 
@@ -258,8 +264,7 @@ void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
         clear_series(all[i], run->rows);
 }
 
-/* The ranks that the file shows: those it names, or the most that a mean was taken over. */
-static size_t count_ranks(const tr_run *run)
+size_t tr_run_ranks_shown(const tr_run *run)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (size_t i = 0; i < run->locations->len; i++)
@@ -281,10 +286,7 @@ void tr_run_finish(tr_run *run, bool keep_ranks)
     run->parent = g_memdup2(run->tree->parent, run->rows * sizeof *run->parent);
     g_clear_pointer(&run->location_index, g_hash_table_unref);
 
-    size_t shown = count_ranks(run);
-    if (run->locations->len > 0 && shown < run->ranks)
-        tr_note(run->notes, "only %zu of the job's %zu ranks are in the file; values cover those",
-                shown, run->ranks);
+    size_t shown = tr_run_ranks_shown(run);
     run->ranks = MAX(MAX(run->ranks, shown), 1);
     tr_metadata_seal(&run->metadata);
     if (!tr_run_meta(run, "ranks")) {
@@ -297,7 +299,7 @@ void tr_run_finish(tr_run *run, bool keep_ranks)
         column->skipped &= column->capacity == 0;
         if (column->skipped)
             continue;
-        if (column->capacity == 0) /* no region has a value */
+        if (column->capacity == 0 && !column->kept)
             g_ptr_array_remove_index(run->columns, i);
         else
             tr_column_finish(column, run, keep_ranks);
@@ -310,4 +312,16 @@ bool tr_run_has_threads(const tr_run *run)
         if (g_array_index(run->locations, tr_location, i).thread != 0)
             return true;
     return false;
+}
+
+tr_run *tr_run_new_like(const tr_run *run)
+{
+    tr_run *copy = tr_run_new(run->path, run->format);
+    copy->ranks = run->ranks;
+    g_array_append_vals(copy->locations, run->locations->data, run->locations->len);
+    for (size_t e = 0; e < run->metadata.entries->len; e++) {
+        const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, e);
+        tr_metadata_add(&copy->metadata, meta->key, meta->text, meta->typed);
+    }
+    return copy;
 }

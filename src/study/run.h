@@ -23,7 +23,11 @@ typedef struct {
 
 typedef struct {
     tr_metric metric;
-    bool skipped;    /* the file has it, but its values were not asked for, and are not here */
+    bool skipped; /* it is one of the run's metrics, but its values are not kept in this column */
+    bool
+        unlisted; /* no metric of its own: it keeps the other view of one across a change of tree */
+    bool kept;    /* even if no region has a value */
+    bool computed;   /* from other columns, by one of the study's formulas */
     size_t capacity; /* of every series, in rows */
     tr_series value;
     /* Only for TR_COMBINE_MEAN: value = total / weight. Over ranks, the weight is the number of
@@ -59,6 +63,9 @@ GPtrArray *tr_runs_new(void);
 
 /** The column of this metric, added if it is new; NULL past the limit on metrics. */
 tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error);
+
+/** Adds a column without looking for one like it. */
+tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric);
 
 /** The index of this rank and thread, added if it is new. */
 uint32_t tr_run_location(tr_run *run, tr_location location);
@@ -109,3 +116,9 @@ static inline const tr_meta *tr_run_meta(const tr_run *run, const char *key)
 }
 
 bool tr_run_has_threads(const tr_run *run);
+
+/** The ranks that the file shows: those it names, or the most that a mean was taken over. */
+size_t tr_run_ranks_shown(const tr_run *run);
+
+/** An empty run with the path, metadata and locations of `run`, to be built anew. */
+tr_run *tr_run_new_like(const tr_run *run);

@@ -21,6 +21,8 @@ static const char *with_ending(const char *name, const char *open, const char *w
  * time are converted on the way out; any other difference makes it a metric of its own. */
 void tr_study_register(tr_study *study, tr_column *column)
 {
+    if (column->unlisted)
+        return;
     tr_metric *own = &column->metric;
     const tr_metric *known = NULL;
     while ((known = find_metric(study, own->name))) {
@@ -44,14 +46,10 @@ void tr_study_register(tr_study *study, tr_column *column)
 
 static bool join_tree(tr_tree *tree, tr_run *run, GError **error)
 {
-    run->node = g_new(tr_node, run->rows);
-    for (tr_node row = 0; row < run->rows; row++) {
-        tr_node up = run->parent[row] == TR_NO_NODE ? TR_NO_NODE : run->node[run->parent[row]];
-        run->node[row] = tr_tree_adopt(tree, up, run->tree, row, error);
-        if (run->node[row] == TR_NO_NODE) {
-            g_prefix_error(error, "%s: together with the runs before it: ", run->path);
-            return false;
-        }
+    run->node = tr_tree_merge(tree, run->tree, error);
+    if (!run->node) {
+        g_prefix_error(error, "%s: together with the runs before it: ", run->path);
+        return false;
     }
     g_clear_pointer(&run->tree, tr_tree_free);
     return true;
@@ -80,8 +78,10 @@ static void name_runs(GPtrArray *runs)
 tr_study *tr_study_new(GPtrArray *runs, GError **error)
 {
     g_autoptr(tr_study) study = g_new(tr_study, 1);
-    *study = (tr_study){
-        .tree = tr_tree_new(), .runs = runs, .metrics = g_ptr_array_new_with_free_func(g_free)};
+    *study = (tr_study){.tree = tr_tree_new(),
+                        .runs = runs,
+                        .metrics = g_ptr_array_new_with_free_func(g_free),
+                        .formulas = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; i < runs->len; i++) {
         tr_run *run = runs->pdata[i];
         if (!join_tree(study->tree, run, error))
@@ -106,6 +106,7 @@ void tr_study_free(tr_study *study)
     tr_tree_free(study->tree);
     g_ptr_array_unref(study->runs);
     g_ptr_array_unref(study->metrics);
+    g_ptr_array_unref(study->formulas);
     g_free(study);
 }
 

@@ -5,9 +5,10 @@
 #include "study/run.h"
 
 struct tr_study {
-    tr_tree *tree;      /* in preorder */
-    GPtrArray *runs;    /* of tr_run */
-    GPtrArray *metrics; /* of tr_metric, in the order of their first use */
+    tr_tree *tree;       /* in preorder */
+    GPtrArray *runs;     /* of tr_run */
+    GPtrArray *metrics;  /* of tr_metric, in the order of their first use */
+    GPtrArray *formulas; /* "NAME=EXPRESSION" for each computed metric */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_study, tr_study_free)

@@ -29,6 +29,12 @@ void tr_table_column(tr_table *table, tr_heading heading)
     g_array_append_val(table->headings, heading);
 }
 
+void tr_table_columns(tr_table *table, const tr_heading *headings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tr_table_column(table, headings[i]);
+}
+
 const char *tr_table_keep(tr_table *table, const char *text)
 {
     return g_string_chunk_insert_const(table->strings, text);
@@ -37,6 +43,12 @@ const char *tr_table_keep(tr_table *table, const char *text)
 void tr_table_number(tr_table *table, double number)
 {
     g_array_append_vals(table->cells, &(tr_cell){.number = isfinite(number) ? number : NAN}, 1);
+}
+
+void tr_table_numbers(tr_table *table, const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tr_table_number(table, numbers[i]);
 }
 
 void tr_table_text(tr_table *table, const char *text)
@@ -69,7 +81,7 @@ static int largest_first(const void *left, const void *right, void *data)
     return key->by_size ? (fabs(a) < fabs(b)) - (fabs(a) > fabs(b)) : (a < b) - (a > b);
 }
 
-void tr_table_sort(tr_table *table, size_t first_row, const char *column, bool by_size)
+void tr_table_rank(tr_table *table, size_t first_row, const char *column, bool by_size, size_t top)
 {
     size_t width = table->headings->len;
     sort_key key = {.column = width - 1, .by_size = by_size};
@@ -79,6 +91,7 @@ void tr_table_sort(tr_table *table, size_t first_row, const char *column, bool b
         g_qsort_with_data(&g_array_index(table->cells, tr_cell, first_row * width),
                           (int)(tr_table_rows(table) - first_row), width * sizeof(tr_cell),
                           largest_first, &key);
+    tr_table_truncate(table, first_row + MIN(top, tr_table_rows(table)));
 }
 
 void tr_table_append(tr_table *table, const tr_table *other)

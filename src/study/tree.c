@@ -126,6 +126,18 @@ tr_node tr_tree_adopt(tr_tree *tree, tr_node parent, const tr_tree *from, tr_nod
     return own;
 }
 
+tr_node *tr_tree_merge(tr_tree *tree, const tr_tree *from, GError **error)
+{
+    g_autofree tr_node *own = g_new(tr_node, from->count + 1);
+    for (tr_node node = 0; node < from->count; node++) {
+        tr_node up = from->parent[node];
+        own[node] = tr_tree_adopt(tree, up == TR_NO_NODE ? up : own[up], from, node, error);
+        if (own[node] == TR_NO_NODE)
+            return NULL;
+    }
+    return g_steal_pointer(&own);
+}
+
 static const char *agree(const char *known, const char *given)
 {
     if (!given || (known && strcmp(known, given) == 0))
@@ -156,12 +168,12 @@ static int by_order(const void *left, const void *right, void *orders)
 }
 
 /* A node's place is its parent's, plus one, plus the sizes of the siblings that sort before it. */
-static tr_node *preorder_places(const tr_tree *tree, const tr_node *size)
+static tr_node *preorder_places(const tr_tree *tree, const tr_node *size, const double *order)
 {
     g_autoptr(GArray) sorted = g_array_sized_new(false, false, sizeof(tr_node), (guint)tree->count);
     for (tr_node n = 0; n < tree->count; n++)
         g_array_append_val(sorted, n);
-    g_array_sort_with_data(sorted, by_order, tree->order); /* a stable sort */
+    g_array_sort_with_data(sorted, by_order, (double *)order); /* a stable sort */
 
     tr_node *place = g_new(tr_node, tree->count + 1);
     g_autofree tr_node *taken = g_new0(tr_node, tree->count + 1); /* [0] is for the roots */
@@ -195,7 +207,7 @@ tr_node *tr_tree_sort(tr_tree *tree)
         if (tree->parent[n] != TR_NO_NODE)
             size[tree->parent[n]] += size[n];
     }
-    tr_node *place = preorder_places(tree, size);
+    tr_node *place = preorder_places(tree, size, tree->order);
     for (size_t n = 0; n < count; n++) {
         size[n] += place[n];
         tree->order[n] = (double)n; /* so that a tree made from this one keeps the order */
@@ -234,4 +246,16 @@ GPtrArray *tr_tree_names(const tr_tree *tree)
         if (g_hash_table_add(seen, (char *)tree->name[node]))
             g_ptr_array_add(names, (char *)tree->name[node]);
     return names;
+}
+
+tr_node *tr_tree_walk(const tr_tree *tree, const double *order)
+{
+    g_autofree tr_node *size = g_new(tr_node, tree->count);
+    for (tr_node node = 0; node < tree->count; node++)
+        size[node] = tree->end[node] - node;
+    g_autofree tr_node *place = preorder_places(tree, size, order);
+    tr_node *walk = g_new(tr_node, tree->count);
+    for (tr_node node = 0; node < tree->count; node++)
+        walk[place[node]] = node;
+    return walk;
 }

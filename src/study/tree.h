@@ -38,6 +38,9 @@ tr_node tr_tree_child(tr_tree *tree, tr_node parent, tr_str name, GError **error
 tr_node tr_tree_adopt(tr_tree *tree, tr_node parent, const tr_tree *from, tr_node node,
                       GError **error);
 
+/** Adopts all of `from`. Returns each of its nodes' own, in a new array; NULL past the limits. */
+tr_node *tr_tree_merge(tr_tree *tree, const tr_tree *from, GError **error);
+
 /** Records an origin. A node that is given two modules, or two files, has "(several)". */
 void tr_tree_set_origin(tr_tree *tree, tr_node node, tr_origin origin);
 tr_origin tr_tree_origin(const tr_tree *tree, tr_node node);
@@ -54,3 +57,6 @@ void tr_mark_ancestors(bool *marked, const tr_tree *tree);
 
 /** A new array of the distinct names, borrowed, in the order of the nodes. */
 GPtrArray *tr_tree_names(const tr_tree *tree);
+
+/** A new array of a sorted tree's nodes, in a preorder whose siblings go by `order`. */
+tr_node *tr_tree_walk(const tr_tree *tree, const double *order);

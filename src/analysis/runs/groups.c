@@ -1,5 +1,7 @@
 #include "analysis/runs/groups.h"
 
+#include <stdlib.h>
+
 #include "analysis/runs/keys.h"
 #include "base/text.h"
 
@@ -127,13 +129,59 @@ tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_
     return tallies;
 }
 
+static double *means_of(const tr_tally *tallies, size_t count)
+{
+    double *means = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        means[i] = tr_tally_mean(&tallies[i]);
+    return means;
+}
+
 double *tr_mean_by_node(const tr_study *study, const GPtrArray *runs, const tr_measure *measure)
 {
     g_autofree tr_tally *tallies = tr_tally_nodes(study, runs, measure);
-    double *means = g_new(double, study->tree->count);
-    for (size_t node = 0; node < study->tree->count; node++)
-        means[node] = tr_tally_mean(&tallies[node]);
-    return means;
+    return means_of(tallies, study->tree->count);
+}
+
+static int by_number(const void *left, const void *right)
+{
+    tr_node a = *(const tr_node *)left, b = *(const tr_node *)right;
+    return (a > b) - (a < b);
+}
+
+GArray *tr_group_nodes(const tr_group *group)
+{
+    GArray *nodes = g_array_new(false, false, sizeof(tr_node));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < group->runs->len; i++) {
+        const tr_run *run = group->runs->pdata[i];
+        for (size_t row = 0; row < run->rows; row++)
+            if (group->runs->len == 1 || g_hash_table_add(seen, GUINT_TO_POINTER(run->node[row])))
+                g_array_append_val(nodes, run->node[row]);
+    }
+    g_array_sort(nodes, by_number);
+    return nodes;
+}
+
+size_t tr_node_index(const GArray *nodes, tr_node node)
+{
+    const tr_node *sorted = (tr_node *)(void *)nodes->data;
+    if (node < nodes->len && sorted[node] == node) /* as it is when the group has every node */
+        return node;
+    return (size_t)((const tr_node *)bsearch(&node, sorted, nodes->len, sizeof node, by_number) -
+                    sorted);
+}
+
+double *tr_group_means(const tr_group *group, const GArray *nodes, const tr_measure *measure)
+{
+    g_autofree tr_tally *tallies = g_new0(tr_tally, nodes->len);
+    for (size_t i = 0; i < group->runs->len; i++) {
+        const tr_run *run = group->runs->pdata[i];
+        g_autofree double *values = tr_measure_rows(measure, run);
+        for (size_t row = 0; row < run->rows; row++)
+            tr_tally_add(&tallies[tr_node_index(nodes, run->node[row])], values[row]);
+    }
+    return means_of(tallies, nodes->len);
 }
 
 double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up)

@@ -39,6 +39,14 @@ tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_
 /** A new array with just the means of those tallies. */
 double *tr_mean_by_node(const tr_study *study, const GPtrArray *runs, const tr_measure *measure);
 
+/** The nodes that some run of a group has, in order: a new array of tr_node. Together with
+ *  tr_group_means, which gives a value for each, it costs what the runs hold, not the union. */
+GArray *tr_group_nodes(const tr_group *group);
+double *tr_group_means(const tr_group *group, const GArray *nodes, const tr_measure *measure);
+
+/** The index of a node that is in `nodes`. */
+size_t tr_node_index(const GArray *nodes, tr_node node);
+
 /** The value of a whole run: the inclusive values of its roots together, or the largest of them if
  *  they do not add up. */
 double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up);

@@ -181,3 +181,11 @@ const char *tr_key_label(const char *key)
             return LABELS[i][1];
     return key;
 }
+
+void tr_add_numeric_keys(const tr_run *run, GPtrArray *keys)
+{
+    const GArray *entries = run->metadata.entries;
+    for (size_t e = 0; e < entries->len; e++)
+        if (!isnan(g_array_index(entries, tr_meta, e).number))
+            g_ptr_array_add(keys, (char *)g_array_index(entries, tr_meta, e).key);
+}

@@ -28,3 +28,6 @@ tr_better tr_key_better(const char *key);
 
 /** The key as an axis names it: "MPI Ranks" for n_resources. */
 const char *tr_key_label(const char *key);
+
+/** Appends the keys under which `run` has a number. */
+void tr_add_numeric_keys(const tr_run *run, GPtrArray *keys);

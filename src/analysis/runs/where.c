@@ -2,25 +2,22 @@
 
 #include "analysis/runs/keys.h"
 #include "base/number.h"
+#include "base/pattern.h"
 
 struct tr_condition {
     char *text, *key, *value;
     char **choices; /* the value, split at commas */
     double number;
-    GRegex *pattern;
+    tr_pattern *pattern;
     bool less, equal, greater, negated;
 };
 
-static bool parse_operand(tr_condition *c, char operator, GError ** error)
+static bool parse_operand(tr_condition *c, char sign, GError **error)
 {
     if ((c->less || c->greater) && !tr_parse_number(tr_str_of(c->value), &c->number))
         return tr_fail(error, TR_ERROR_USAGE, "in '%s': '%s' is not a number", c->text, c->value);
-    if (operator== '~') {
-        g_autoptr(GError) cause = NULL;
-        c->pattern = g_regex_new(c->value, G_REGEX_RAW, 0, &cause);
-        if (!c->pattern)
-            return tr_fail(error, TR_ERROR_USAGE, "in '%s': %s", c->text, cause->message);
-    }
+    if (sign == '~' && !(c->pattern = tr_pattern_new(c->value, TR_MATCH_ANYWHERE, error)))
+        return false;
     c->choices = g_strsplit(c->value, ",", -1);
     for (char **choice = c->choices; *choice; choice++)
         g_strstrip(*choice);
@@ -56,7 +53,7 @@ void tr_condition_free(tr_condition *c)
     g_free(c->key);
     g_free(c->value);
     g_strfreev(c->choices);
-    g_clear_pointer(&c->pattern, g_regex_unref);
+    g_clear_pointer(&c->pattern, tr_pattern_free);
     g_free(c);
 }
 
@@ -82,7 +79,7 @@ bool tr_condition_holds(const tr_condition *c, const tr_run *run)
     if (!meta)
         return c->negated;
     if (c->pattern)
-        return g_regex_match(c->pattern, meta->text, 0, NULL);
+        return tr_pattern_matches(c->pattern, meta->text);
     if (c->less || c->greater)
         return (c->less && meta->number < c->number) || (c->greater && meta->number > c->number) ||
                (c->equal && meta->number == c->number);
@@ -109,6 +106,8 @@ static bool keep_matching(GPtrArray *runs, const tr_condition *condition, GError
             runs->pdata[kept++] = run;
         }
     }
+    if (condition->pattern && !tr_pattern_ok(condition->pattern, error))
+        return false;
     if (kept == 0)
         return tr_condition_unmet(condition, runs, error);
     g_ptr_array_set_size(runs, (int)kept);

@@ -3,6 +3,8 @@
  */
 #include "analysis/scaling/breakdown.h"
 
+#include "analysis/tree/prune.h"
+
 enum { MOST_CELLS = 20 * 1000 * 1000 };
 static const uint32_t NO_PART = UINT32_MAX;
 
@@ -37,37 +39,22 @@ static gboolean contains(const char *name, const char *part)
     return strstr(name, part) != NULL;
 }
 
-static gboolean equals(const char *name, const char *other)
-{
-    return strcmp(name, other) == 0;
-}
-
-static bool check_subtree_names(const plan *p, GError **error)
-{
-    const GPtrArray *wanted = p->b->opts->subtrees;
-    g_autoptr(GPtrArray) names = wanted->len > 0 ? tr_tree_names(p->tree) : NULL;
-    for (size_t i = 0; i < wanted->len; i++)
-        if (!g_ptr_array_find_with_equal_func(names, wanted->pdata[i], g_str_equal, NULL))
-            return tr_fail_unknown(error, "region", wanted->pdata[i], names);
-    return true;
-}
-
-static void select_regions(plan *p, size_t runs)
+static bool select_regions(plan *p, size_t runs, GError **error)
 {
     const tr_breakdown_opts *opts = p->b->opts;
-    tr_node subtree_end = opts->subtrees->len > 0 ? 0 : TR_NO_NODE;
-    for (tr_node node = 0; node < p->tree->count; node++) {
+    g_autofree bool *inside = tr_subtrees_named(p->tree, opts->subtrees, error);
+    for (tr_node node = 0; inside && node < p->tree->count; node++) {
         const char *name = p->tree->name[node];
         region *r = &p->regions[node];
-        if (node >= subtree_end && any_matches(opts->subtrees, name, equals))
-            subtree_end = p->tree->end[node];
+
         r->dropped = any_matches(opts->excluded, name, contains) ||
                      (opts->only_shared && p->runs_with[node] < runs);
         r->selected =
-            !r->dropped && p->runs_with[node] > 0 && node < subtree_end &&
+            !r->dropped && p->runs_with[node] > 0 && (opts->subtrees->len == 0 || inside[node]) &&
             (opts->prefixes->len == 0 || any_matches(opts->prefixes, name, g_str_has_prefix));
         p->any_dropped |= r->dropped && p->runs_with[node] > 0;
     }
+    return inside;
 }
 
 static void make_parts(plan *p)
@@ -158,14 +145,6 @@ static double add_charges(const plan *p, const tr_run *run, uint32_t first, doub
     return total;
 }
 
-static double *missing_values(size_t count)
-{
-    double *values = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = NAN;
-    return values;
-}
-
 static int larger_first(const void *left, const void *right, void *data)
 {
     const tr_tally *sizes = data;
@@ -180,7 +159,7 @@ static void keep_top_parts(plan *p, size_t top)
     const GPtrArray *runs = ((tr_group *)p->b->points->pdata[0])->runs;
     g_autofree tr_tally *sizes = g_new0(tr_tally, parts->len);
     for (size_t i = 0; i < runs->len; i++) {
-        g_autofree double *sums = missing_values(parts->len);
+        g_autofree double *sums = tr_missing_values(parts->len);
         add_own_values(p, &p->b->opts->quantity.measure, runs->pdata[i], sums);
         for (size_t part = 0; part < parts->len; part++)
             tr_tally_add(&sizes[part], sums[part] == TR_MERGED ? NAN : sums[part]);
@@ -219,9 +198,9 @@ static void measure_run(const plan *p, const tr_run *run, tr_tally *tallies, tr_
     const tr_breakdown_opts *opts = p->b->opts;
     uint32_t count = p->b->parts->len;
     tr_part *parts = (tr_part *)(void *)p->b->parts->data;
-    g_autofree double *sums = missing_values(count);
-    g_autofree double *calls = missing_values(count);
-    g_autofree double *divisors = missing_values(count);
+    g_autofree double *sums = tr_missing_values(count);
+    g_autofree double *calls = tr_missing_values(count);
+    g_autofree double *divisors = tr_missing_values(count);
     double divisor = opts->divisor.key ? tr_run_meta(run, opts->divisor.key)->number : 1;
     double uncharged = 0, whole = 0;
     if (!p->b->stacked)
@@ -277,9 +256,8 @@ static bool plan_parts(plan *p, const tr_group *group, tr_notes *notes, GError *
 {
     tr_breakdown *b = p->b;
     const tr_breakdown_opts *opts = b->opts;
-    if (!check_subtree_names(p, error))
+    if (!select_regions(p, group->runs->len, error))
         return false;
-    select_regions(p, group->runs->len);
     make_parts(p);
     if (b->parts->len == 0)
         return tr_fail(error, TR_ERROR_USAGE, "no region is left after the filters");

@@ -18,10 +18,7 @@ bool tr_require_numbers(const GPtrArray *runs, const char *key, GError **error)
 static bool fail_unknown(const tr_study *study, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) known = tr_metric_names(study);
-    const GArray *entries = tr_study_run(study, 0)->metadata.entries;
-    for (size_t e = 0; e < entries->len; e++)
-        if (!isnan(g_array_index(entries, tr_meta, e).number))
-            g_ptr_array_add(known, (char *)g_array_index(entries, tr_meta, e).key);
+    tr_add_numeric_keys(tr_study_run(study, 0), known);
     return tr_fail_unknown(error, "metric or metadata key", name, known);
 }
 

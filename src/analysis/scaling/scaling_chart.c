@@ -50,8 +50,9 @@ static void add_whole(const drawing *d, const tr_scaling_curve *curve, const cha
 }
 
 /* Curves share one ideal line if theirs agree wherever both have a point. */
-static void add_ideal(const drawing *d, const tr_scaling_curve *curve)
+static void add_ideal(const drawing *d, size_t index)
 {
+    const tr_scaling_curve *curve = &g_array_index(d->scaling->curves, tr_scaling_curve, index);
     g_autofree size_t *places = places_of(d, curve);
     GPtrArray *all = d->chart->series;
     tr_chart_series *previous = all->pdata[all->len - 1];
@@ -69,8 +70,9 @@ static void add_ideal(const drawing *d, const tr_scaling_curve *curve)
         for (size_t x = 0; x < curve->points->len; x++)
             previous->y[places[x]] = series->y[places[x]];
         g_ptr_array_set_size(all, (int)all->len - 1);
-    } else if (d->plot == TR_PLOT_VALUE && *curve->group->label) {
+    } else if (d->plot == TR_PLOT_VALUE && d->scaling->curves->len > 1) {
         series->suffix = g_strdup(curve->group->label);
+        series->like = all->pdata[index];
     }
 }
 
@@ -167,6 +169,6 @@ tr_chart *tr_scaling_chart(const tr_scaling *s, tr_scaling_plot plot, size_t top
     if (lone)
         add_regions(&d, curves, top);
     for (size_t c = 0; plot != TR_PLOT_LOSS && c < s->curves->len; c++)
-        add_ideal(&d, &curves[c]);
+        add_ideal(&d, c);
     return d.chart;
 }

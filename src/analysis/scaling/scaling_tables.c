@@ -43,8 +43,7 @@ static tr_table *start_table(const tr_scaling *s, purpose use, bool repeats)
         {.name = "lost", .type = TR_CELL_SHARE, .detail = !regions || !s->adds_up},
         {.name = "share_of_loss", .type = TR_CELL_SHARE, .detail = !regions || !s->adds_up},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        tr_table_column(table, headings[i]);
+    tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     return table;
 }
 
@@ -75,8 +74,7 @@ static void add_score(tr_table *table, const tr_scaling *s, purpose use,
         score->lost,
         whole_loss > NO_LOSS ? score->lost / whole_loss : NAN,
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        tr_table_number(table, numbers[i]);
+    tr_table_numbers(table, numbers, G_N_ELEMENTS(numbers));
 }
 
 static void add_points(tr_table *table, const tr_scaling *s, purpose use,

@@ -128,19 +128,23 @@ tr_table *tr_list_groups(const tr_study *study, const GArray *measures, const GP
     tr_table_metric_columns(table, study, measures);
     for (size_t g = 0; g < groups->len; g++) {
         const tr_group *group = groups->pdata[g];
-        g_autofree uint32_t *runs = tr_count_runs_by_node(study, group->runs);
+        g_autoptr(GArray) nodes = tr_group_nodes(group);
+        g_autofree uint32_t *runs = g_new0(uint32_t, nodes->len);
+        for (size_t i = 0; i < group->runs->len; i++) {
+            const tr_run *run = group->runs->pdata[i];
+            for (size_t row = 0; row < run->rows; row++)
+                runs[tr_node_index(nodes, run->node[row])]++;
+        }
         g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
         for (size_t m = 0; m < measures->len; m++)
-            g_ptr_array_add(columns, tr_mean_by_node(study, group->runs,
-                                                     &g_array_index(measures, tr_measure, m)));
-        for (tr_node node = 0; node < study->tree->count; node++) {
-            if (runs[node] == 0)
-                continue;
-            start_row(table, tr_table_keep(table, group->label), node);
+            g_ptr_array_add(columns,
+                            tr_group_means(group, nodes, &g_array_index(measures, tr_measure, m)));
+        for (size_t n = 0; n < nodes->len; n++) {
+            start_row(table, tr_table_keep(table, group->label), g_array_index(nodes, tr_node, n));
             tr_table_key_cells(table, keys, group);
-            tr_table_number(table, runs[node]);
+            tr_table_number(table, runs[n]);
             for (size_t m = 0; m < columns->len; m++)
-                tr_table_number(table, ((double *)columns->pdata[m])[node]);
+                tr_table_number(table, ((double *)columns->pdata[m])[n]);
         }
     }
     return table;

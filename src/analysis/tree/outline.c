@@ -40,6 +40,22 @@ tr_kind tr_outline_kind(const tr_study *study, const tr_measure *measure)
     return shows_both_views(study, measure) ? TR_KIND_INCLUSIVE : tr_measure_kind(measure);
 }
 
+/* The child that falls short is still on the path, as its end. */
+static void mark_hot_path(const tr_tree *tree, const double *values, double share, bool *marked)
+{
+    for (tr_node first = 0, end = (tr_node)tree->count, parent = TR_NO_NODE; first < end;) {
+        tr_node hottest = first;
+        for (tr_node node = first; node < end; node = tree->end[node])
+            hottest = values[node] > values[hottest] || isnan(values[hottest]) ? node : hottest;
+        marked[hottest] = true;
+        if (parent != TR_NO_NODE && values[hottest] < share * values[parent])
+            return;
+        parent = hottest;
+        first = hottest + 1;
+        end = tree->end[hottest];
+    }
+}
+
 tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_measure *measure,
                      const tr_outline_opts *opts)
 {
@@ -64,6 +80,7 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
         tr_kind kind = tr_measure_kind(shown);
         add_column(table, columns,
                    groups->len > 1         ? group->label
+                   : opts->heading         ? opts->heading
                    : kind == TR_KIND_OTHER ? "value"
                                            : tr_kind_name(kind),
                    values);
@@ -73,13 +90,24 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
         double whole = whole_of(group, shown, study, values);
         for (size_t node = 0; node < tree->count; node++) {
             share[node] = fmax(g > 0 ? share[node] : NAN, values[node] / whole);
-            wanted[node] |= opts->least <= 0 ||
-                            fabs(values[node]) >= opts->least * (opts->least_share ? whole : 1);
+            wanted[node] |= opts->hot == 0 &&
+                            (opts->least <= 0 ||
+                             fabs(values[node]) >= opts->least * (opts->least_share ? whole : 1));
+        }
+        if (opts->hot > 0) {
+            g_autofree double *totals = tr_mean_by_node(
+                study, group->runs, tr_measure_check(&inclusive, study, NULL) ? &inclusive : shown);
+            mark_hot_path(tree, totals, opts->hot, wanted);
         }
     }
     tr_mark_ancestors(wanted, tree);
 
-    for (tr_node node = 0; node < tree->count; node++) {
+    g_autofree double *order = g_new(double, tree->count);
+    for (size_t node = 0; node < tree->count; node++)
+        order[node] = opts->sorted ? -share[node] : 0;
+    g_autofree tr_node *walk = tr_tree_walk(tree, order);
+    for (size_t i = 0; i < tree->count; i++) {
+        tr_node node = walk[i];
         if (!wanted[node] || (opts->levels > 0 && tree->depth[node] >= (uint32_t)opts->levels))
             continue;
         tr_table_node(table, node);

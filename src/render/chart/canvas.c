@@ -63,3 +63,11 @@ char *tr_canvas_fit(tr_canvas *canvas, const char *text, tr_font font, double wi
         g_free(fitted);
     }
 }
+
+void tr_canvas_fitted_text(tr_canvas *canvas, tr_point at, const char *text, tr_font font,
+                           double width)
+{
+    g_autofree char *fitted = tr_canvas_fit(canvas, text, font, width);
+    if (*fitted)
+        canvas->text(canvas, at, fitted, font);
+}

@@ -64,6 +64,9 @@ void tr_canvas_line(tr_canvas *canvas, tr_point from, tr_point to, tr_pen pen);
 /** A printable copy of `text`, shortened in the middle until it fits. */
 char *tr_canvas_fit(tr_canvas *canvas, const char *text, tr_font font, double width);
 
+void tr_canvas_fitted_text(tr_canvas *canvas, tr_point at, const char *text, tr_font font,
+                           double width);
+
 /* For the back ends. */
 #define TR_BASELINE_EM 0.35 /* below the middle line */
 tr_canvas *tr_svg_canvas_new(tr_sink *out, double width, double height);

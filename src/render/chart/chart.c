@@ -9,13 +9,6 @@ enum { POINTS_PER_INCH = 72 };
 
 static const double TICK_EM = 0.92, MARGIN_EM = 1.1;
 
-static void draw_fitted(tr_canvas *canvas, tr_point at, const char *text, tr_font font,
-                        double width)
-{
-    g_autofree char *fitted = tr_canvas_fit(canvas, text, font, width);
-    canvas->text(canvas, at, fitted, font);
-}
-
 /* Returns where the titles end. A title may have several lines. */
 static double draw_titles(tr_canvas *canvas, const tr_chart *chart, double width, double em)
 {
@@ -26,8 +19,8 @@ static double draw_titles(tr_canvas *canvas, const tr_chart *chart, double width
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_auto(GStrv) lines = g_strsplit(texts[i] ? texts[i] : "", "\n", 3);
         for (char **line = lines; *line; line++) {
-            draw_fitted(canvas, (tr_point){at.x, at.y + 0.5 * fonts[i].size}, *line, fonts[i],
-                        width - 2 * at.x);
+            tr_canvas_fitted_text(canvas, (tr_point){at.x, at.y + 0.5 * fonts[i].size}, *line,
+                                  fonts[i], width - 2 * at.x);
             at.y += 1.4 * fonts[i].size;
         }
     }
@@ -95,8 +88,8 @@ static void draw_x_axis(const tr_plot *plot, double page_width)
                    pen);
     font.size = em;
     if (plot->chart->x.label)
-        draw_fitted(canvas, (tr_point){plot->box.left + width / 2, bottom + 2.8 * em},
-                    plot->chart->x.label, font, width);
+        tr_canvas_fitted_text(canvas, (tr_point){plot->box.left + width / 2, bottom + 2.8 * em},
+                              plot->chart->x.label, font, width);
 }
 
 /* Sets the plot's y scale and left edge too, which depend on the ticks. */
@@ -109,8 +102,6 @@ static void draw_y_axis(tr_plot *plot)
     if (!axis->log_base) {
         least = MIN(least, 0);
         most = MAX(most, 0);
-        /* Rounding in a profile leaves tiny negative times, which deserve no tick of their own. */
-        least = least > -0.004 * most ? 0 : least;
         most = axis->percent && fabs(most - 100) < 0.4 ? 100 : most;
     } else if (plot->chart->stacked) {
         least = MAX(least, most / 4096);
@@ -137,8 +128,9 @@ static void draw_y_axis(tr_plot *plot)
     }
     font = (tr_font){.size = em, .colour = TR_INK, .align = TR_ALIGN_CENTRE, .upright = true};
     if (axis->label)
-        draw_fitted(canvas, (tr_point){(MARGIN_EM + 0.5) * em, plot->box.top + height / 2},
-                    axis->label, font, height + 2 * em);
+        tr_canvas_fitted_text(canvas,
+                              (tr_point){(MARGIN_EM + 0.5) * em, plot->box.top + height / 2},
+                              axis->label, font, height + 2 * em);
 }
 
 bool tr_render_chart(tr_sink *out, const tr_chart *chart, tr_image_format format, GError **error)

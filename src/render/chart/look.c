@@ -53,6 +53,10 @@ tr_look *tr_choose_looks(const tr_chart *chart, size_t most)
             looks[s] = (tr_look){.colour = PALETTE[next], .shape = (int)((next + 1) % SHAPES)};
             next++;
         }
+        const tr_chart_series *like = ((tr_chart_series *)chart->series->pdata[s])->like;
+        guint index = 0;
+        if (like && g_ptr_array_find(chart->series, like, &index))
+            looks[s] = looks[index];
     }
     return looks;
 }

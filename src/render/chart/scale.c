@@ -36,8 +36,9 @@ static tr_scale fit_linear(const tr_axis *axis, double least, double most, int w
                            GArray *ticks)
 {
     double step = round_step((most - least) / wanted);
+    bool slightly_negative = least < 0 && least > -step / 2; /* not worth a tick below zero */
     tr_scale scale = {
-        .min = isnan(axis->min) ? floor(least / step + SLACK) * step : least,
+        .min = isnan(axis->min) && !slightly_negative ? floor(least / step + SLACK) * step : least,
         .max = isnan(axis->max) ? ceil(most / step - SLACK) * step : most,
     };
     double first = ceil(scale.min / step - SLACK), largest = MAX(fabs(scale.min), fabs(scale.max));

@@ -1,0 +1,76 @@
+#include "analysis/tree/diff.h"
+
+#include "analysis/stats/inference.h"
+#include "base/number.h"
+
+tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure *measure,
+                        size_t top)
+{
+    g_autofree tr_tally *old = tr_tally_nodes(study, sides.old, measure);
+    g_autofree tr_tally *new = tr_tally_nodes(study, sides.new, measure);
+    const char *unit = measure->metric->unit;
+    bool repeats = sides.old->len > 1 && sides.new->len > 1, one_sided = false;
+    for (size_t node = 0; node < study->tree->count; node++)
+        one_sided |= !old[node].count != !new[node].count;
+
+    tr_table *table = tr_table_new(study->tree);
+    const tr_heading headings[] = {
+        {.name = "path", .type = TR_CELL_PATH},
+        {.name = "name", .type = TR_CELL_TEXT, .detail = true},
+        {.name = "old", .unit = unit},
+        {.name = "new", .unit = unit},
+        {.name = "change", .unit = unit},
+        {.name = "ratio"},
+        {.name = "speedup"},
+        {.name = "p_value", .detail = !repeats},
+        {.name = "only", .type = TR_CELL_TEXT, .detail = !one_sided},
+    };
+    tr_table_columns(table, headings, G_N_ELEMENTS(headings));
+    for (tr_node node = 0; node < study->tree->count; node++) {
+        double before = tr_tally_mean(&old[node]), after = tr_tally_mean(&new[node]);
+        if (isnan(before) && isnan(after))
+            continue;
+        tr_table_node(table, node);
+        tr_table_text(table, study->tree->name[node]);
+        const double numbers[] = {before,
+                                  after,
+                                  tr_or_zero(after) - tr_or_zero(before),
+                                  after / before,
+                                  measure->metric->better == TR_BETTER_HIGHER ? after / before
+                                                                              : before / after,
+                                  tr_welch_test(&old[node], &new[node]).p};
+        tr_table_numbers(table, numbers, G_N_ELEMENTS(numbers));
+        tr_table_text(table, isnan(before) ? "new" : isnan(after) ? "old" : NULL);
+    }
+    tr_table_rank(table, 0, "change", true, top);
+    return table;
+}
+
+static double mean_total(const GPtrArray *runs, const tr_measure *measure)
+{
+    tr_measure exclusive = tr_measure_in_view(*measure, TR_VIEW_EXCLUSIVE);
+    double total = 0;
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_run *run = runs->pdata[i];
+        g_autofree double *values = tr_measure_rows(&exclusive, run);
+        for (size_t row = 0; row < run->rows; row++)
+            total += tr_or_zero(values[row]);
+    }
+    return total / runs->len;
+}
+
+char *tr_diff_summary(const tr_study *study, tr_sides sides, const tr_measure *measure)
+{
+    if (!tr_measure_adds_up(measure, study))
+        return NULL;
+    double before = mean_total(sides.old, measure), after = mean_total(sides.new, measure);
+    const char *unit = measure->metric->unit;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "All regions together: %s -> %s%s%s, a change of %s%s",
+                    tr_number_short(before, 6).text, tr_number_short(after, 6).text,
+                    *unit ? " " : "", unit, after > before ? "+" : "",
+                    tr_number_short(after - before, 6).text);
+    if (before > 0)
+        g_string_append_printf(text, " (%s times)", tr_number_short(after / before, 3).text);
+    return g_string_free(g_string_append_c(text, '.'), false);
+}

@@ -1,0 +1,12 @@
+/* Profiles that were written one file to a rank. */
+#pragma once
+
+#include "study/run.h"
+
+/** Joins the files of each folder into one run. A file's rank is the one that its records or its
+ *  metadata name, or else its place in the order of the names. `runs` have kept their ranks, and
+ *  belong to no study yet. Returns a new array. */
+GPtrArray *tr_join_ranks(const GPtrArray *runs, GError **error);
+
+/** Notes the first run whose file holds only some of its job's ranks. */
+void tr_note_partial_runs(const GPtrArray *runs, tr_notes *notes);

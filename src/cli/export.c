@@ -1,0 +1,93 @@
+#include "render/export.h"
+#include "analysis/runs/groups.h"
+#include "cli/commands.h"
+
+enum { BY_EXTENSION, FOLDED, DOT, HATCHET };
+
+static int format;
+
+static const cli_option options[] = {
+    {"format", "folded|dot|hatchet",
+     "folded stacks, Graphviz, or Hatchet's JSON (default: by the extension)", 'f',
+     .choice = &format, .first = FOLDED},
+    CLI_OUTPUT_OPTION("write to FILE: .folded, .dot or .gv, .json"),
+    CLI_QUIET_OPTION,
+    {0},
+};
+
+static bool settle_format(GError **error)
+{
+    g_autofree char *path = g_ascii_strdown(cli_output.path ? cli_output.path : "", -1);
+    if (format == BY_EXTENSION)
+        format = g_str_has_suffix(path, ".folded")                                 ? FOLDED
+                 : g_str_has_suffix(path, ".dot") || g_str_has_suffix(path, ".gv") ? DOT
+                 : g_str_has_suffix(path, ".json")                                 ? HATCHET
+                                                                                   : BY_EXTENSION;
+    return format != BY_EXTENSION ||
+           tr_fail(error, TR_ERROR_USAGE, "choose --format folded, dot or hatchet");
+}
+
+/* Without --inclusive or --exclusive, every metric that has both views gets both. */
+static void add_other_views(GArray *measures, const tr_study *study)
+{
+    for (size_t m = 0, given = measures->len; m < given; m++) {
+        tr_measure other = g_array_index(measures, tr_measure, m);
+        other.view =
+            tr_measure_kind(&other) == TR_KIND_INCLUSIVE ? TR_VIEW_EXCLUSIVE : TR_VIEW_INCLUSIVE;
+        if (tr_measure_check(&other, study, NULL))
+            cli_add_measure(measures, &other, study);
+    }
+}
+
+static void clear_column(void *column)
+{
+    g_free(((tr_export_column *)column)->values);
+}
+
+static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
+{
+    g_autoptr(tr_study) study = settle_format(error) && cli_refuse_each_rank(error)
+                                    ? cli_load_averaged(inputs, notes, error)
+                                    : NULL;
+    g_autoptr(GArray) measures =
+        study ? cli_measures(study, format == HATCHET,
+                             format == HATCHET ? TR_VIEW_STORED : TR_VIEW_EXCLUSIVE, notes, error)
+              : NULL;
+    if (!measures)
+        return false;
+    const tr_measure *first = &g_array_index(measures, tr_measure, 0);
+    if (format == FOLDED && (measures->len > 1 || tr_measure_kind(first) != TR_KIND_EXCLUSIVE))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "folded stacks hold the exclusive values of one metric");
+    if (format != FOLDED && !cli_names_view())
+        add_other_views(measures, study);
+
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(tr_export_column));
+    g_array_set_clear_func(list, clear_column);
+    for (size_t m = 0; m < measures->len; m++) {
+        const tr_measure *measure = &g_array_index(measures, tr_measure, m);
+        tr_export_column column = {.name = tr_measure_name(measure, study),
+                                   .unit = measure->metric->unit,
+                                   .inclusive = tr_measure_kind(measure) == TR_KIND_INCLUSIVE,
+                                   .values = tr_mean_by_node(study, study->runs, measure)};
+        g_array_append_val(list, column);
+    }
+    const tr_export_column *columns = (tr_export_column *)(void *)list->data;
+    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : stdout);
+    if (format == FOLDED)
+        tr_export_folded(sink, study->tree, columns, notes);
+    else
+        (format == DOT ? tr_export_dot : tr_export_hatchet)(sink, study->tree, columns, list->len);
+    return tr_sink_commit(sink, cli_output.path, error);
+}
+
+const cli_command cli_export = {
+    .name = "export",
+    .operands = "INPUT...",
+    .summary = "Write the call tree as folded stacks, Graphviz DOT or Hatchet's JSON.",
+    .examples = "  treering export run.cali -o run.folded\n"
+                "  treering export run.cali --filter 'time (inc) > 1' --format dot | dot -Tpdf -o "
+                "calls.pdf\n",
+    .sections = {{"Output", options}, {"Values", cli_metric_options}, CLI_INPUT_SECTIONS},
+    .run = run,
+};

@@ -1,0 +1,12 @@
+/* The options that change a study's tree: renaming, filters, queries and derived metrics. */
+#pragma once
+
+#include "cli/options.h"
+#include "study/study.h"
+
+extern const cli_option cli_region_options[];
+
+/** True if any of them was given, so that all metrics and each rank's values are needed. */
+bool cli_changes_regions(void);
+
+bool cli_apply_region_options(tr_study **study, tr_reduce reduce, tr_notes *notes, GError **error);
