@@ -51,3 +51,8 @@ tr_digits tr_number_fixed(double value, int decimals, bool grouped)
     }
     return out;
 }
+
+tr_digits tr_number_readable(double value)
+{
+    return std::fabs(value) < 1e4 ? tr_number_short(value, 5) : tr_number_fixed(value, 0, true);
+}

@@ -44,6 +44,9 @@ tr_digits tr_number_exact(double value);
 /** At most `digits` significant digits, like "%g". */
 tr_digits tr_number_short(double value, int digits);
 
+/** Five significant digits, or the whole number with commas if that has more. */
+tr_digits tr_number_readable(double value);
+
 /** Like "%.*f"; with `grouped`, commas part the thousands. */
 tr_digits tr_number_fixed(double value, int decimals, bool grouped);
 

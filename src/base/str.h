@@ -42,21 +42,41 @@ static inline bool tr_str_skip(tr_str *s, const char *prefix)
     return true;
 }
 
+/** The highest bit of each of the eight bytes at `at` that equals `byte`, the first one lowest. */
+static inline uint64_t tr_match_bytes(const char *at, char byte)
+{
+    const uint64_t ones = 0x0101010101010101U, low_bits = 0x7F * ones;
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
+    return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
 /** The first `byte` in [at, end), or `end`. For finds a few bytes away, where a call to memchr
  *  costs more than the search. */
 static inline const char *tr_find_byte(const char *at, const char *end, char byte)
 {
-    const uint64_t ones = 0x0101010101010101U;
-    for (uint64_t word = 0; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
-        uint64_t zero_bytes = (word - ones) & ~word & (ones << 7);
-        if (zero_bytes)
-            return at + __builtin_ctzll(zero_bytes) / 8;
+    for (; end - at >= 8; at += 8) {
+        uint64_t matches = tr_match_bytes(at, byte);
+        if (matches)
+            return at + __builtin_ctzll(matches) / 8;
     }
     while (at < end && *at != byte)
         at++;
     return at;
+}
+
+/** What follows occurrence number `count`, from 1, of `byte`; NULL if there are fewer. */
+static inline const char *tr_skip_bytes(const char *at, const char *end, char byte, unsigned count)
+{
+    for (; end - at >= 8; at += 8)
+        for (uint64_t matches = tr_match_bytes(at, byte); matches; matches &= matches - 1)
+            if (--count == 0)
+                return at + __builtin_ctzll(matches) / 8 + 1;
+    while (at < end)
+        if (*at++ == byte && --count == 0)
+            return at;
+    return NULL;
 }
 
 static inline tr_str tr_str_trim(tr_str s)

@@ -91,7 +91,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         g_string_append_printf(caption, " [%s]", unit);
     if (callers)
         g_string_append(caption, ", exclusive, by caller");
-    else if (groups->len > 1)
+    else if (groups->len > 1 && measure.metric->kind != TR_KIND_OTHER)
         g_string_append_printf(caption, ", %s", tr_kind_name(tr_outline_kind(study, &measure)));
     if (groups->len < study->runs->len)
         g_string_append_printf(caption,

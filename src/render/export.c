@@ -58,7 +58,7 @@ void tr_export_dot(tr_sink *out, const tr_tree *tree, const tr_export_column *co
             if (isnan(c->values[node]))
                 continue;
             g_autofree char *line =
-                g_strconcat(c->name, ": ", tr_number_short(c->values[node], 5).text,
+                g_strconcat(c->name, ": ", tr_number_readable(c->values[node]).text,
                             *c->unit ? " " : "", c->unit, NULL);
             append_dot_text(g_string_append(out->text, "\\n"), line);
         }

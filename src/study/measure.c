@@ -224,23 +224,6 @@ void tr_measure_note_surprises(const tr_measure *measure, const tr_study *study,
     }
 }
 
-static double reduce_fold(tr_fold fold, tr_reduce reduce, size_t locations)
-{
-    bool some_absent = fold.count < locations;
-    if (fold.count == 0)
-        return NAN;
-    switch (reduce) {
-    case TR_REDUCE_SUM:
-        return fold.sum;
-    case TR_REDUCE_MIN:
-        return some_absent ? MIN(fold.min, 0) : fold.min;
-    case TR_REDUCE_MAX:
-        return some_absent ? MAX(fold.max, 0) : fold.max;
-    default:
-        return fold.sum / (double)MAX(locations, fold.count);
-    }
-}
-
 /* A row with no record of its own passes its children's values up, and has no exclusive value. */
 static void subtract_children(double *value, const tr_node *parent, size_t rows)
 {
@@ -295,11 +278,13 @@ double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
     }
 
     if (column->stored) {
-        const tr_fold *folds = derived ? column->derived : column->stored;
+        g_autofree tr_fold *made =
+            derived && !column->derived ? tr_fold_other_view(column, run) : NULL;
+        const tr_fold *folds = made ? made : derived ? column->derived : column->stored;
         /* An absent rank took no time, but it has no ratio and no shortest call. */
         size_t locations = column->metric.combine == TR_COMBINE_SUM ? run->locations->len : 0;
         for (size_t row = 0; row < run->rows; row++)
-            out[row] = reduce_fold(folds[row], measure->reduce, locations);
+            out[row] = tr_fold_reduce(folds[row], measure->reduce, locations);
     } else if (tr_column_is_rank_mean(column)) {
         rank_means(out, measure, column, run);
     } else {
@@ -327,7 +312,7 @@ tr_samples *tr_measure_samples(const tr_measure *measure, const tr_run *run)
 {
     const tr_column *column = tr_measure_column(measure, run);
     bool derived = column && column->metric.kind != tr_measure_kind(measure);
-    if (!column || !column->stored || (derived && !column->derived)) {
+    if (!column || !column->stored || (derived && !tr_column_adds_up(column, run))) {
         tr_samples *lists = g_new0(tr_samples, run->rows);
         g_autofree double *values = tr_measure_rows(measure, run);
         for (size_t row = 0; row < run->rows; row++)

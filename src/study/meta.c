@@ -21,7 +21,7 @@ void tr_metadata_clear(tr_metadata *metadata)
 
 void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, bool typed)
 {
-    tr_meta meta = {.key = g_string_chunk_insert(metadata->strings, key)};
+    tr_meta meta = {.key = g_intern_string(key)};
     bool is_version = !typed && (strstr(key, "version") || strstr(key, "Version"));
     if (is_version || !tr_parse_number(tr_str_of(text), &meta.number))
         meta.number = NAN;
@@ -33,7 +33,9 @@ void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, b
 
 static int by_key(const void *a, const void *b)
 {
-    return strcmp(((const tr_meta *)a)->key, ((const tr_meta *)b)->key);
+    const char *first = ((const tr_meta *)a)->key, *second = ((const tr_meta *)b)->key;
+    return *first != *second ? (unsigned char)*first - (unsigned char)*second
+                             : strcmp(first, second);
 }
 
 void tr_metadata_seal(tr_metadata *metadata)

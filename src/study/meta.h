@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    const char *key;
+    const char *key;  /* interned */
     const char *text; /* as in the file, except that a typed 4.000000 is "4" */
     double number;    /* NaN if the text is no number, or is a version */
     bool typed;       /* the file says that it is a number */

@@ -232,6 +232,17 @@ static tr_fold *fold_rows(const tr_samples *lists, size_t rows)
     return folds;
 }
 
+tr_fold *tr_fold_other_view(const tr_column *column, const tr_run *run)
+{
+    tr_view other =
+        column->metric.kind == TR_KIND_EXCLUSIVE ? TR_VIEW_INCLUSIVE : TR_VIEW_EXCLUSIVE;
+    tr_samples *derived = tr_samples_derive(column->value.located, other, run->parent, run->rows,
+                                            run->locations->len);
+    tr_fold *folds = fold_rows(derived, run->rows);
+    tr_samples_free(derived, run->rows);
+    return folds;
+}
+
 void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
 {
     const tr_metric *metric = &column->metric;
@@ -253,13 +264,8 @@ void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
     if (metric->combine == TR_COMBINE_MEAN || metric->combine == TR_COMBINE_NONE)
         resolve_located(column, run->rows);
     column->stored = fold_rows(column->value.located, run->rows);
-    if (metric->combine == TR_COMBINE_SUM && metric->kind != TR_KIND_OTHER) {
-        tr_view other = metric->kind == TR_KIND_EXCLUSIVE ? TR_VIEW_INCLUSIVE : TR_VIEW_EXCLUSIVE;
-        tr_samples *derived = tr_samples_derive(column->value.located, other, run->parent,
-                                                run->rows, run->locations->len);
-        column->derived = fold_rows(derived, run->rows);
-        tr_samples_free(derived, run->rows);
-    }
+    if (!keep_ranks && metric->combine == TR_COMBINE_SUM && metric->kind != TR_KIND_OTHER)
+        column->derived = tr_fold_other_view(column, run);
     for (size_t i = 0; !keep_ranks && i < used; i++)
         clear_series(all[i], run->rows);
 }

@@ -33,7 +33,9 @@ typedef struct {
     /* Only for TR_COMBINE_MEAN: value = total / weight. Over ranks, the weight is the number of
      * ranks that entered the region. */
     tr_series total, weight;
-    tr_fold *stored, *derived; /* by row: the ranks folded, in each view; NULL if `whole` serves */
+    tr_fold *stored; /* by row: the ranks folded; NULL if `whole` serves */
+    tr_fold
+        *derived; /* the same in the other view; NULL while the ranks are kept to make it from */
 } tr_column;
 
 typedef struct {
@@ -102,6 +104,9 @@ void tr_run_finish(tr_run *run, bool keep_ranks);
 
 /** Does the same for one column, added to a run that is finished. */
 void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks);
+
+/** A new array of folds in the view that the column is not stored in, from its ranks' values. */
+tr_fold *tr_fold_other_view(const tr_column *column, const tr_run *run);
 
 /** True if the column holds the profiler's own mean over the ranks that entered each region. */
 static inline bool tr_column_is_rank_mean(const tr_column *column)

@@ -50,6 +50,23 @@ tr_fold tr_samples_fold(const tr_samples *list)
     return fold;
 }
 
+double tr_fold_reduce(tr_fold fold, tr_reduce reduce, size_t locations)
+{
+    bool some_absent = fold.count < locations;
+    if (fold.count == 0)
+        return NAN;
+    switch (reduce) {
+    case TR_REDUCE_SUM:
+        return fold.sum;
+    case TR_REDUCE_MIN:
+        return some_absent ? MIN(fold.min, 0) : fold.min;
+    case TR_REDUCE_MAX:
+        return some_absent ? MAX(fold.max, 0) : fold.max;
+    default:
+        return fold.sum / (double)MAX(locations, fold.count);
+    }
+}
+
 /* Sums sparse lists in time proportional to their length. */
 typedef struct {
     uint32_t *place; /* of each location in `sum`, plus one */

@@ -41,6 +41,9 @@ void tr_samples_settle(tr_samples *list, tr_combine combine);
 
 tr_fold tr_samples_fold(const tr_samples *list);
 
+/** NaN for an empty fold. Of `locations`, those without a value count as 0. */
+double tr_fold_reduce(tr_fold fold, tr_reduce reduce, size_t locations);
+
 /** The other view of a tree's settled lists, location by location: inclusive from exclusive, or the
  *  reverse. The result borrows from `stored`, and its lists are in no order. */
 tr_samples *tr_samples_derive(const tr_samples *stored, tr_view wanted, const tr_node *parent,

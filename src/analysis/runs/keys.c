@@ -118,7 +118,10 @@ static GPtrArray *varying_names(const GPtrArray *runs)
         for (size_t f = 0, o = 0; f < first->len || o < own->len;) {
             const tr_meta *a = &g_array_index(first, tr_meta, f),
                           *b = &g_array_index(own, tr_meta, o);
-            int order = f == first->len ? 1 : o == own->len ? -1 : strcmp(a->key, b->key);
+            int order = f == first->len    ? 1
+                        : o == own->len    ? -1
+                        : a->key == b->key ? 0
+                                           : strcmp(a->key, b->key);
             if (order != 0 || strcmp(a->text, b->text) != 0)
                 g_hash_table_add(found, (char *)(order <= 0 ? a : b)->key);
             f += order <= 0;

@@ -67,9 +67,9 @@ char *tr_diff_summary(const tr_study *study, tr_sides sides, const tr_measure *m
     const char *unit = measure->metric->unit;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "All regions together: %s -> %s%s%s, a change of %s%s",
-                    tr_number_short(before, 6).text, tr_number_short(after, 6).text,
+                    tr_number_readable(before).text, tr_number_readable(after).text,
                     *unit ? " " : "", unit, after > before ? "+" : "",
-                    tr_number_short(after - before, 6).text);
+                    tr_number_readable(after - before).text);
     if (before > 0)
         g_string_append_printf(text, " (%s times)", tr_number_short(after / before, 3).text);
     return g_string_free(g_string_append_c(text, '.'), false);

@@ -10,11 +10,11 @@ static char *describe(const tr_tree *tree, tr_node node, const double *old, cons
     const char *space = *unit ? " " : "";
     if (!old)
         return g_strdup_printf("%s: %s%s%s, %s%%", tree->name[node],
-                               tr_number_short(new[node], 5).text, space, unit,
+                               tr_number_readable(new[node]).text, space, unit,
                                tr_number_fixed(100 * share, 1, false).text);
     return g_strdup_printf("%s: %s -> %s%s%s", tree->name[node],
-                           isnan(old[node]) ? "absent" : tr_number_short(old[node], 5).text,
-                           isnan(new[node]) ? "absent" : tr_number_short(new[node], 5).text, space,
+                           isnan(old[node]) ? "absent" : tr_number_readable(old[node]).text,
+                           isnan(new[node]) ? "absent" : tr_number_readable(new[node]).text, space,
                            unit);
 }
 
@@ -70,7 +70,7 @@ tr_flame *tr_flame_new(const tr_study *study, tr_sides sides, const tr_measure *
     const char *unit = measure->metric->unit;
     flame->title = old ? g_strdup_printf("Change in %s", measure->metric->family)
                        : g_strdup_printf("%s: %s %s in all", measure->metric->family,
-                                         tr_number_short(whole, 5).text, unit);
+                                         tr_number_readable(whole).text, unit);
     if (old)
         flame->subtitle =
             g_strdup_printf("Red grew and blue shrank, by up to %s%s%s exclusive. Each region has "

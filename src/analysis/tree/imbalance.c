@@ -145,13 +145,37 @@ static void describe(tr_table *table, double *values, size_t count, size_t zeros
     s->histogram = tr_table_keep(table, histogram->str);
 }
 
-static void add_run(tr_table *table, const tr_run *run, const tr_measure *measure)
+/* `locations` is 0 if those that did not enter the region do not count. */
+static double saving_of(const tr_samples *list, size_t locations)
+{
+    tr_fold fold = tr_samples_fold(list);
+    return fmax(tr_fold_reduce(fold, TR_REDUCE_MAX, locations) -
+                    tr_fold_reduce(fold, TR_REDUCE_MEAN, locations),
+                0);
+}
+
+/* The least saving that gets a region among the `top`, so that the others need no closer look. */
+static double least_saving(const tr_samples *lists, size_t rows, size_t locations, size_t top)
+{
+    if (top >= rows)
+        return -INFINITY;
+    g_autofree double *savings = g_new(double, rows);
+    for (size_t row = 0; row < rows; row++)
+        savings[row] = saving_of(&lists[row], locations);
+    return tr_quantile(savings, rows, 0, 1 - (double)top / (double)(rows - 1 + (rows == 1)));
+}
+
+static void add_run(tr_table *table, const tr_run *run, const tr_measure *measure, size_t top)
 {
     const tr_column *column = tr_measure_column(measure, run);
     size_t locations = column->stored ? run->locations->len : 1;
     tr_samples *lists = tr_measure_samples(measure, run);
     g_autofree double *values = g_new(double, locations);
+    size_t counted = column->metric.combine == TR_COMBINE_SUM ? locations : 0;
+    double least = least_saving(lists, run->rows, counted, top);
     for (size_t row = 0; row < run->rows; row++) {
+        if (top < run->rows && saving_of(&lists[row], counted) < least)
+            continue;
         size_t count = 0;
         for (uint32_t i = 0; i < lists[row].count; i++)
             if (!isnan(lists[row].at[i].value))
@@ -159,8 +183,7 @@ static void add_run(tr_table *table, const tr_run *run, const tr_measure *measur
         if (count == 0)
             continue;
         spread s = {.entered = (double)count, .of = (double)locations};
-        describe(table, values, count,
-                 column->metric.combine == TR_COMBINE_SUM ? locations - count : 0, &s);
+        describe(table, values, count, MAX(counted, count) - count, &s);
         name_worst(table, run, &lists[row], &s);
         add_row(table, run, row, &s);
     }
@@ -218,7 +241,10 @@ tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, s
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);
         size_t start = tr_table_rows(table);
-        (is_reduced(run, measure) ? add_reduced_run : add_run)(table, run, measure);
+        if (is_reduced(run, measure))
+            add_reduced_run(table, run, measure);
+        else
+            add_run(table, run, measure, top);
         tr_table_rank(table, start, "saving", false, top);
     }
     return table;

@@ -14,6 +14,8 @@ typedef struct {
     bool has_globals;
 } parser;
 
+enum { USUAL_REFS = 8 };
+
 /* A field that the record lacks has no `at`. */
 typedef struct {
     tr_str ref, attr, data;
@@ -61,24 +63,35 @@ static bool split_record(tr_str rest, record *r, GError **error)
            tr_fail(error, TR_ERROR_INPUT, "the record has only one of 'attr' and 'data'");
 }
 
-static bool read_node(parser *p, const record *r, GError **error)
+static bool define_node(parser *p, const record *r, uint64_t attribute, GError **error)
 {
-    uint64_t attribute = 0;
-    tr_str attr = r->attr, data = r->data;
-    if (r->id == TR_CALI_NO_ID || !attr.at || !take_id(&attr, "", &attribute) || attr.size > 0)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "a node needs an id, the id of its attribute, and data");
-    if (memchr(data.at, '\0', data.size))
+    if (memchr(r->data.at, '\0', r->data.size))
         return tr_fail(error, TR_ERROR_INPUT, "the line holds a NUL byte");
     return tr_cali_define(p->context, r->id, attribute, r->parent,
-                          tr_cali_unescape(data, p->scratch), p->has_globals, error);
+                          tr_cali_unescape(r->data, p->scratch), p->has_globals, error);
 }
 
-static bool read_measurement(parser *p, const record *r, GError **error)
+static bool read_node(parser *p, tr_str fields, GError **error)
+{
+    record r = {.parent = TR_CALI_NO_ID};
+    uint64_t attribute = 0;
+    tr_str rest = fields;
+    bool is_usual = take_id(&rest, ",id=", &r.id) && take_id(&rest, ",attr=", &attribute) &&
+                    take_text(&rest, ",data=", &r.data) &&
+                    (rest.size == 0 || (take_id(&rest, ",parent=", &r.parent) && rest.size == 0));
+    if (!is_usual && !split_record(fields, &r, error))
+        return false;
+    if (!is_usual && (r.id == TR_CALI_NO_ID || !r.attr.at || !take_id(&r.attr, "", &attribute) ||
+                      r.attr.size > 0))
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a node needs an id, the id of its attribute, and data");
+    return define_node(p, &r, attribute, error);
+}
+
+static bool measure(parser *p, const uint64_t *refs, size_t count, const record *r, GError **error)
 {
     tr_cali_place place;
-    if (!tr_cali_parse_ids(r->ref, p->refs, error) ||
-        !tr_cali_locate(p->context, (uint64_t *)(void *)p->refs->data, p->refs->len, &place, error))
+    if (!tr_cali_locate(p->context, refs, count, &place, error))
         return false;
     p->measurements++;
     p->in_other_channels += place.other_channel;
@@ -86,6 +99,37 @@ static bool read_measurement(parser *p, const record *r, GError **error)
         tr_cali_set_origin(p->run, place.row, place.module, place.source_line);
     return place.other_channel || r->attr.size == 0 ||
            tr_cali_add_values(p->layouts, place, r->attr, r->data, error);
+}
+
+/* Nearly every measurement has a few references, then the attributes of the one before it, then its
+ * data. Recognising that needs no search for the ends of the fields. */
+static inline size_t split_usual_measurement(const parser *p, tr_str rest,
+                                             uint64_t refs[USUAL_REFS], record *r)
+{
+    size_t count = take_id(&rest, ",ref=", refs);
+    while (count > 0 && count < USUAL_REFS && take_id(&rest, "=", &refs[count]))
+        count++;
+    r->attr = tr_cali_last_attributes(p->layouts);
+    if (!r->attr.at || !tr_str_skip(&rest, ",attr=") || rest.size < r->attr.size ||
+        memcmp(rest.at, r->attr.at, r->attr.size) != 0)
+        return 0;
+    r->data = (tr_str){rest.at + r->attr.size, rest.size - r->attr.size};
+    return tr_str_skip(&r->data, ",data=") && !memchr(r->data.at, ',', r->data.size) ? count : 0;
+}
+
+static bool read_measurement(parser *p, tr_str rest, GError **error)
+{
+    uint64_t usual[USUAL_REFS];
+    const uint64_t *refs = usual;
+    record r;
+    size_t count = split_usual_measurement(p, rest, usual, &r);
+    if (count == 0) {
+        if (!split_record(rest, &r, error) || !tr_cali_parse_ids(r.ref, p->refs, error))
+            return false;
+        refs = (uint64_t *)(void *)p->refs->data;
+        count = p->refs->len;
+    }
+    return measure(p, refs, count, &r, error);
 }
 
 static bool read_globals(parser *p, const record *r, GError **error)
@@ -112,9 +156,9 @@ static bool read_line(parser *p, tr_str line, GError **error)
 {
     record r;
     if (skip_kind(&line, "__rec=ctx"))
-        return split_record(line, &r, error) && read_measurement(p, &r, error);
+        return read_measurement(p, line, error);
     if (skip_kind(&line, "__rec=node"))
-        return split_record(line, &r, error) && read_node(p, &r, error);
+        return read_node(p, line, error);
     if (skip_kind(&line, "__rec=globals"))
         return split_record(line, &r, error) && read_globals(p, &r, error);
     for (size_t i = 0; i < line.size; i++)

@@ -235,6 +235,12 @@ static bool resolve(tr_cali_context *context, node *leaf, GError **error)
 static bool descend(tr_cali_context *context, node *last_region, tr_node *row, GError **error)
 {
     bool from_top = *row == TR_NO_NODE;
+    const node *caller = last_region->parent ? last_region->parent->last_region : NULL;
+    if (from_top && caller && caller->place.row != TR_NO_NODE) { /* as it nearly always is */
+        *row = last_region->place.row = tr_tree_child(context->run->tree, caller->place.row,
+                                                      tr_str_of(last_region->data), error);
+        return *row != TR_NO_NODE;
+    }
     node *n = last_region;
     for (; n && !(from_top && n->place.row != TR_NO_NODE);
          n = n->parent ? n->parent->last_region : NULL)

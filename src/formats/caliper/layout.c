@@ -7,9 +7,10 @@
 typedef struct field field;
 struct field {
     const tr_cali_attribute *attribute;
-    bool parsed;                 /* as a number, into `value` */
-    bool plain;                  /* a number, so without escapes, and no part of the path */
-    tr_column *column;           /* if it is a metric */
+    bool parsed;       /* as a number, into `value` */
+    unsigned unused;   /* how many plain fields in a row, from this one on, are not parsed */
+    bool plain;        /* a number, so without escapes, and no part of the path */
+    tr_column *column; /* if it is a metric */
     const field *total, *weight; /* of a mean, if the record has them */
     bool own_event_only; /* a duration since the begin event, which counts only for a region */
     double value;
@@ -135,6 +136,9 @@ static bool plan(const tr_cali_layouts *layouts, layout *l, GError **error)
         else if (f->column)
             f->column->skipped = true;
     }
+    for (size_t i = l->count; i-- > 0;)
+        l->fields[i].unused =
+            l->fields[i].plain && !l->fields[i].parsed ? l->fields[i + 1].unused + 1 : 0;
     return true;
 }
 
@@ -157,11 +161,15 @@ static bool list_fields(tr_cali_context *context, layout *l, tr_str attributes, 
     return true;
 }
 
+tr_str tr_cali_last_attributes(const tr_cali_layouts *layouts)
+{
+    return layouts->last ? (tr_str){layouts->last->text, layouts->last->text_size} : (tr_str){0};
+}
+
 static layout *find_layout(tr_cali_layouts *layouts, tr_str attributes, GError **error)
 {
     layout *l = layouts->last;
-    if (l && l->text_size == attributes.size &&
-        memcmp(l->text, attributes.at, attributes.size) == 0)
+    if (l && l->text == attributes.at)
         return l;
     g_string_append_len(g_string_truncate(layouts->scratch, 0), attributes.at,
                         (gssize)attributes.size);
@@ -210,10 +218,14 @@ static bool read_values(tr_cali_layouts *layouts, layout *l, tr_node *row, tr_st
 {
     const char *p = data.at, *end = data.at + data.size;
     for (field *f = l->fields, *last = f + l->count - 1; f <= last; f++, p++) {
-        const char *stop = NULL;
-        if (f->parsed)
-            stop = tr_scan_number(p, end, &f->value);
-        if (!f->parsed && f->plain)
+        const char *stop = f->parsed ? tr_scan_number(p, end, &f->value) : NULL;
+        if (f->unused > 1) {
+            p = tr_skip_bytes(p, end, '=', f->unused - 1);
+            f += f->unused - 1;
+            if (!p)
+                return miscounted(l, "fewer", error);
+        }
+        if (f->unused)
             p = tr_find_byte(p, end, '=');
         else if (stop && (stop == end || *stop == '='))
             p = stop;

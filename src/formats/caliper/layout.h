@@ -13,6 +13,9 @@ tr_cali_layouts *tr_cali_layouts_new(tr_run *run, const tr_read_opts *opts,
 void tr_cali_layouts_free(tr_cali_layouts *layouts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_cali_layouts, tr_cali_layouts_free)
 
+/** The attribute list of the record that was added last; it has no `at` before the first. */
+tr_str tr_cali_last_attributes(const tr_cali_layouts *layouts);
+
 /** Adds a record's measurements to the run. `place` is what its references say. */
 bool tr_cali_add_values(tr_cali_layouts *layouts, tr_cali_place place, tr_str attributes,
                         tr_str data, GError **error);

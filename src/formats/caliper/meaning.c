@@ -30,14 +30,17 @@ tr_cali_role tr_cali_role_of(const char *name)
         {"Source", TR_CALI_SOURCE_LINE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(SPECIAL); i++)
-        if (strcmp(name, SPECIAL[i].name) == 0)
+        if (*name == *SPECIAL[i].name && strcmp(name, SPECIAL[i].name) == 0)
             return SPECIAL[i].role;
     const char *base = base_of(name);
     if (strcmp(base, "aggregate.slot") == 0)
         return TR_CALI_ORDER;
-    bool is_label = g_strv_contains(LABELS, base);
+    bool is_label = false;
+    for (const char *const *label = LABELS; *label; label++)
+        is_label |= **label == *base && strcmp(*label, base) == 0;
     for (const char *const *start = LABEL_STARTS; *start; start++)
-        is_label |= g_str_has_prefix(name, *start) || g_str_has_prefix(base, *start);
+        is_label |= (**start == *name && g_str_has_prefix(name, *start)) ||
+                    (**start == *base && g_str_has_prefix(base, *start));
     for (const char *const *end = LABEL_ENDS; *end; end++)
         is_label |= g_str_has_suffix(base, *end);
     return is_label ? TR_CALI_LABEL : TR_CALI_METRIC;
@@ -72,7 +75,7 @@ static tr_combine combine_of(const char *name)
     return TR_COMBINE_SUM;
 }
 
-tr_metric tr_cali_metric(const char *name, const char *alias, const char *unit)
+static tr_metric work_out_metric(const char *name, const char *alias, const char *unit)
 {
     const char *base = base_of(name);
     bool is_level = strstr(base, "highwatermark") || strstr(base, "hwm");
@@ -112,6 +115,25 @@ tr_metric tr_cali_metric(const char *name, const char *alias, const char *unit)
     }
     metric.priority = priority_of(&metric);
     return metric;
+}
+
+/* The files of a study all declare the same metrics, so each thread remembers them. */
+tr_metric tr_cali_metric(const char *name, const char *alias, const char *unit)
+{
+    static GPrivate per_thread = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
+    GHashTable *known = g_private_get(&per_thread);
+    if (!known)
+        g_private_set(&per_thread,
+                      known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free));
+    g_autofree char *key = g_strconcat(name, alias ? "\na" : "\n", alias ? alias : "",
+                                       unit ? "\nu" : "\n", unit, NULL);
+    tr_metric *metric = g_hash_table_lookup(known, key);
+    if (!metric) {
+        metric = g_new(tr_metric, 1);
+        *metric = work_out_metric(name, alias, unit);
+        g_hash_table_insert(known, g_steal_pointer(&key), metric);
+    }
+    return *metric;
 }
 
 tr_metric tr_cali_metric_from_alias(const char *alias, const char *unit, bool has_exclusive_twin)

@@ -1,5 +1,5 @@
-/* PNG for pictures of flat colour. Cairo's writer tries five filters on each row and searches for
- * matches, which took a fifth of the time of analysing 1,000 runs; a chart needs neither. */
+/* PNG for pictures of flat colour. A general encoder visits every byte of a chart several times,
+ * which took a fifth of the time of analysing 1,000 runs; this one skips what does not change. */
 #pragma once
 
 #include <glib.h>
