@@ -1,0 +1,58 @@
+"""Running the program, and reading what it prints."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+CORPUS = ROOT.parent / "shared" / "corpus" / "profiles"
+PROGRAM = Path(os.environ.get("TREERING", ROOT / "build" / "treering")).resolve()
+ENVIRONMENT = os.environ | {"LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0"}
+
+
+def start(*args, **options):
+    options = {"env": ENVIRONMENT, "capture_output": "stdout" not in options} | options
+    return subprocess.run([PROGRAM, *map(str, args)], text=True, timeout=120, **options)
+
+
+def run(*args):
+    """A command that must succeed."""
+    done = start(*args)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def ask(*args):
+    return json.loads(run(*args, "--format", "json").stdout)
+
+
+def fails(*args):
+    """A command that must end with status 2, one line of explanation, and no result."""
+    done = start(*args)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    assert done.stderr.count("\n") == 1, done.stderr
+    return done.stderr
+
+
+def by_path(rows, key=None):
+    """{"main/a": value}, of `key` or else of the first metric."""
+    return {
+        "/".join(row["path"]): row[key] if key else next(iter(row["metrics"].values()))
+        for row in rows
+    }
+
+
+def values(*args):
+    return by_path(ask("table", *args))
+
+
+def read_csv(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def svg_texts(path):
+    return [e.text for e in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]

@@ -1,0 +1,76 @@
+"""The installation, the demo, the help, the manual's commands and the include check."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from profiles import per_rank, write
+from support import PROGRAM, ROOT, run, start
+
+COMMANDS = ["info", "tree", "table", "flat", "imbalance", "diff", "stats", "scaling", "analyze", "flame", "export"]
+
+
+def shell(*args, **options):
+    done = subprocess.run(list(map(str, args)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.release_only
+def test_a_program_builds_against_the_installation(tmp_path):
+    shell("cmake", "--install", PROGRAM.parent, "--prefix", tmp_path / "first")
+    prefix = (tmp_path / "first").rename(tmp_path / "moved")
+    file, source = per_rank("a.cali", "main 1 {a 2}"), ROOT / "examples/hot_regions.c"
+    assert "2 regions" in shell(prefix / "bin/treering", "info", file)
+
+    (package,) = prefix.rglob("treering.pc")
+    environment = os.environ | {"PKG_CONFIG_PATH": str(package.parent)}
+    flags = shell("pkg-config", "--cflags", "--libs", "treering", env=environment).split()
+    shell("cc", source, "-o", "plain", *flags, f"-Wl,-rpath,{package.parent.parent}")
+    write(
+        "user/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(user C)\nfind_package(treering REQUIRED)\n"
+        f"add_executable(user {source})\ntarget_link_libraries(user treering::treering)\n",
+    )
+    shell("cmake", "-S", "user", "-B", "user/build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    shell("cmake", "--build", "user/build")
+    assert shell("./plain", file) == shell("user/build/user", file) == "a.cali: a 2\n"
+
+
+def test_the_demo_names_the_planted_region():
+    output = shell(ROOT / "examples/demo.sh", PROGRAM, "demo")
+    assert "generated, not measured" in output
+    assert "MPI_Allreduce ‹ dot accounts for" in output
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_lists_each_option_once(command):
+    options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
+    assert "--where" in options
+    assert len(options) == len(set(options))
+
+
+def documented_commands():
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
+    return re.findall(r"^(?:\$ )?treering (.*\$PROFILES.*)$", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("line", documented_commands())
+def test_the_manuals_commands_run(corpus, line):
+    done = start(*(word.replace("$PROFILES", str(corpus)) for word in shlex.split(line, comments=True)))
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_include_check_finds_a_wrong_direction():
+    write("src/render/a.c", '#include "study/tree.h"\n#include "analysis/x.h"\n#include <glib.h>\n')
+    write("include/treering/b.h", "#include <glib.h>\n")
+    done = subprocess.run([sys.executable, ROOT / "scripts/check_includes.py"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [
+        "src/render/a.c: render may not include analysis/x.h",
+        "include/treering/b.h: a public header may not include glib.h",
+    ]
