@@ -64,7 +64,9 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for ranks in RANKS:
         for repeat in range(1, REPEATS + 1):
-            (folder / f"solver-{ranks}-{repeat}.json").write_text(json.dumps(profile(ranks, repeat)))
+            (folder / f"solver-{ranks}-{repeat}.json").write_text(
+                json.dumps(profile(ranks, repeat))
+            )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@
 
 static tr_status print_hottest(const tr_study *study, size_t run, double *values, tr_error *err)
 {
-    tr_status status = tr_study_values(study, run, NULL, TR_VIEW_EXCLUSIVE, TR_REDUCE_MEAN, values, err);
+    tr_status status =
+        tr_study_values(study, run, NULL, TR_VIEW_EXCLUSIVE, TR_REDUCE_MEAN, values, err);
     tr_node hottest = TR_NO_NODE;
     double most = 0;
     for (tr_node node = 0; status == TR_OK && node < tr_study_node_count(study); node++) {
@@ -17,7 +18,8 @@ static tr_status print_hottest(const tr_study *study, size_t run, double *values
         }
     }
     if (hottest != TR_NO_NODE)
-        printf("%s: %s %g\n", tr_study_run_name(study, run), tr_study_node_name(study, hottest), most);
+        printf("%s: %s %g\n", tr_study_run_name(study, run), tr_study_node_name(study, hottest),
+               most);
     return status;
 }
 

@@ -7,8 +7,8 @@ mapfile -t c_files < <(find include src tests examples -name '*.[ch]' -o -name '
 
 if [ "$1" = --fix ]; then
     clang-format-14 -i "${c_files[@]}"
-    ruff check -q --fix .
-    exec ruff format -q .
+    ruff format -q .
+    exec ruff check -q --fix --output-format concise .
 fi
 
 clang-format-14 --dry-run --Werror "${c_files[@]}"

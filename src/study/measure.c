@@ -268,10 +268,10 @@ static void rank_means(double *out, const tr_measure *measure, const tr_column *
 
 double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
 {
-    double *out = g_new(double, run->rows);
+    double *out = g_new(double, run->rows + 1);
     const tr_column *column = tr_measure_column(measure, run);
     bool derived = column && column->metric.kind != tr_measure_kind(measure);
-    if (!column || (derived && !tr_column_adds_up(column, run))) {
+    if (!column || run->rows == 0 || (derived && !tr_column_adds_up(column, run))) {
         for (size_t row = 0; row < run->rows; row++)
             out[row] = NAN;
         return out;

@@ -10,7 +10,9 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT.parent / "shared" / "corpus" / "profiles"
 PROGRAM = Path(os.environ.get("TREERING", ROOT / "build" / "treering")).resolve()
-ENVIRONMENT = os.environ | {"LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0"}
+ENVIRONMENT = os.environ | {
+    "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0"
+}
 
 
 def start(*args, **options):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from profiles import Cali, per_rank, spot, write
-from support import ask, fails, read_csv, run, svg_texts
+from support import ENVIRONMENT, ask, fails, read_csv, run, svg_texts
 
 OUT = Path("ws/analyze")
 STEM = "app_rocm_strong_raw_exc"
@@ -52,7 +52,9 @@ def test_files_have_benchparks_names(workspace):
     ]
     assert "100  └─ late" in (OUT / f"{STEM}-tree.txt").read_text()
     os.remove(OUT / f"{STEM}.csv")
-    subprocess.run(["sh", OUT / ".last-command.sh"], check=True, capture_output=True)
+    subprocess.run(
+        ["sh", OUT / ".last-command.sh"], check=True, capture_output=True, env=ENVIRONMENT
+    )
     assert read_csv(OUT / f"{STEM}.csv") == rows
 
 
@@ -73,14 +75,20 @@ def test_chart_has_benchparks_title_axes_and_legend(workspace):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        (["--no-mpi"], {"main": 1, "main/solve": 8, "main/solve/dosolve": 4, "main/io": 4, "main/late": None}),
+        (
+            ["--no-mpi"],
+            {"main": 1, "main/solve": 8, "main/solve/dosolve": 4, "main/io": 4, "main/late": None},
+        ),
         (["--exclude-regions", "solve", "a"], {"main/io": 4}),
         (["--filter-regions-name-prefix", "solve"], {"main/solve": 8}),
         (["--filter-regions-byname", "io", "do"], {"main/solve/dosolve": 4, "main/io": 4}),
         (["--query-regions-byname", "io"], {"main/io": 4, "main/io/MPI_Wait": 1}),
         (["--filter-regions-byname", "MPI", "--group-regions-name"], {"MPI_Wait": 3}),
         (["--top-n-regions", 1], {"main/solve": 8, "Sum(removed_regions)": 12}),
-        (["--calltree-unification", "intersection", "--filter-regions-byname", "l", "i"], {"main/io": 4}),
+        (
+            ["--calltree-unification", "intersection", "--filter-regions-byname", "l", "i"],
+            {"main/io": 4},
+        ),
     ],
 )
 def test_region_flags(workspace, options, expected):
@@ -105,7 +113,9 @@ def test_an_inclusive_stack_counts_no_time_twice(workspace):
     assert inclusive("--top-n-regions", 2) == {"main": 6, "main/solve": 14}
     assert inclusive("--top-n-regions", 2, "--chart-kind", "line") == {"main": 20, "main/solve": 14}
     assert inclusive("--filter-regions-byname", "solve", "--no-mpi") == {"main/solve": 12}
-    assert inclusive("--filter-regions-byname", "solve", "--no-mpi", "--no-update-inc-cols") == {"main/solve": 14}
+    assert inclusive("--filter-regions-byname", "solve", "--no-mpi", "--no-update-inc-cols") == {
+        "main/solve": 14
+    }
     assert inclusive("--no-mpi", "--chart-kind", "line")["main"] == 17
     assert (OUT / "app_rocm_strong_raw_inc.svg").exists()
 
@@ -119,11 +129,17 @@ def test_maxima_are_not_stacked(workspace):
 
 def test_metadata_as_metric_divisor_and_axis(workspace):
     assert series("--yaxis-metric", "n_resources", column="n_resources") == {"n_resources": 2}
-    per_rank_value = series("--normalize-by", "n_resources", column="Avg time/rank (exc) / n_resources")
+    per_rank_value = series(
+        "--normalize-by", "n_resources", column="Avg time/rank (exc) / n_resources"
+    )
     assert per_rank_value["main/solve"] == 4
-    per_call = series("--normalize-by", "Calls/rank (max)", column="Avg time/rank (exc) / Calls/rank (max)")
+    per_call = series(
+        "--normalize-by", "Calls/rank (max)", column="Avg time/rank (exc) / Calls/rank (max)"
+    )
     assert per_call["main/solve"] == 0.8
-    assert series("--xaxis-parameter", "experiment_name", "n_nodes", at="(ten, 10)")["main/late"] == 10
+    assert (
+        series("--xaxis-parameter", "experiment_name", "n_nodes", at="(ten, 10)")["main/late"] == 10
+    )
 
 
 def test_repeats_are_averaged(workspace):
@@ -147,8 +163,21 @@ def test_each_cluster_gets_its_chart(workspace):
 
 
 def test_output_names_and_tree_metric(workspace):
-    run(*WORKSPACE, "--output-dir", "out/x", "--output-filename", "mine", "--tree-metric", "Total time")
-    assert sorted(os.listdir("out/x")) == [".last-command.sh", "mine-tree.txt", "mine.csv", "mine.png"]
+    run(
+        *WORKSPACE,
+        "--output-dir",
+        "out/x",
+        "--output-filename",
+        "mine",
+        "--tree-metric",
+        "Total time",
+    )
+    assert sorted(os.listdir("out/x")) == [
+        ".last-command.sh",
+        "mine-tree.txt",
+        "mine.csv",
+        "mine.png",
+    ]
     assert "400  main" in Path("out/x/mine-tree.txt").read_text()
 
 
@@ -157,7 +186,11 @@ def test_archive_and_clean(workspace):
     run(*WORKSPACE, "archive", "--archive-output", "all.tar.gz")
     with tarfile.open("all.tar.gz") as archive:
         assert {f"analyze/{STEM}.png", "experiments/app/w/ten/ten.cali"} <= set(archive.getnames())
-    assert run(*WORKSPACE, "clean", "--dry-run").stdout.count("would remove") == len(os.listdir(OUT)) == 4
+    assert (
+        run(*WORKSPACE, "clean", "--dry-run").stdout.count("would remove")
+        == len(os.listdir(OUT))
+        == 4
+    )
     run(*WORKSPACE, "clean")
     assert os.listdir(OUT) == []
 
@@ -180,7 +213,13 @@ def two_problems():
     for ranks in (1, 2):
         for problem, solver in ((1, "GMRES"), (2, "PCG")):
             times = [f"main {problem * ranks}"] * ranks
-            spot(f"runs/{ranks}-{problem}.cali", *times, Problem=problem, Solver=solver, cmdline=f"-p {problem}")
+            spot(
+                f"runs/{ranks}-{problem}.cali",
+                *times,
+                Problem=problem,
+                Solver=solver,
+                cmdline=f"-p {problem}",
+            )
 
 
 def test_different_runs_at_one_x_are_never_averaged(two_problems):
@@ -194,7 +233,12 @@ def test_plain_inputs_choose_their_axis(two_problems):
     assert "x axis is ranks" in run("analyze", "runs", "--where", "Problem=2").stderr
     assert [r["Avg time/rank (exc)"] for r in read_csv("analyze/study_raw_exc.csv")] == ["2", "4"]
     rows = ask("analyze", "runs", "--group-by", "Problem")
-    assert [(r["Problem"], r["ranks"], r["Avg time/rank (exc)"]) for r in rows] == [(1, 1, 1), (1, 2, 2), (2, 1, 2), (2, 2, 4)]
+    assert [(r["Problem"], r["ranks"], r["Avg time/rank (exc)"]) for r in rows] == [
+        (1, 1, 1),
+        (1, 2, 2),
+        (2, 1, 2),
+        (2, 2, 4),
+    ]
     rows = ask("analyze", "runs", "--ignore-key", "Problem", "--ignore-key", "Solver")
     assert [r["Avg time/rank (exc)"] for r in rows] == [1.5, 3]
 

@@ -11,7 +11,9 @@ from profiles import chain, json_split, per_rank, spot, write
 from support import ask, fails, run, start, values
 
 
-@pytest.mark.parametrize(("writer", "name"), [(spot, "a.cali"), (per_rank, "a.cali"), (json_split, "a.json")])
+@pytest.mark.parametrize(
+    ("writer", "name"), [(spot, "a.cali"), (per_rank, "a.cali"), (json_split, "a.json")]
+)
 def test_a_file_cut_anywhere_is_refused_even_among_good_ones(writer, name):
     whole = writer(f"runs/good-{name}", "main 1 {a 2}", "main 3").read_bytes()
     line_ends = [i + 1 for i, byte in enumerate(whole[:-1]) if byte == 10]
@@ -24,7 +26,11 @@ def test_a_file_cut_anywhere_is_refused_even_among_good_ones(writer, name):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("data=0=2.0", "data=0=2.0x", "expected a number for 'sum#sum#time.duration', found '2.0x'"),
+        (
+            "data=0=2.0",
+            "data=0=2.0x",
+            "expected a number for 'sum#sum#time.duration', found '2.0x'",
+        ),
         ("data=0=2.0", "data=0", "fewer values"),
         ("data=0=2.0", "data=0=2=3", "more values"),
         ("data=0=2.0", "data=-1=2", "mpi.rank"),
@@ -41,11 +47,15 @@ def test_a_damaged_record_is_named(old, new, message):
 def test_the_message_has_the_line():
     lines = per_rank("a.cali", "main 2").read_text().splitlines(keepends=True)
     write("a.cali", "".join([*lines[:3], "oops\n", *lines[3:]]))
-    assert fails("info", "a.cali") == "treering: a.cali:4: expected a Caliper record, found 'oops'\n"
+    assert (
+        fails("info", "a.cali") == "treering: a.cali:4: expected a Caliper record, found 'oops'\n"
+    )
 
 
 def test_joined_files_are_not_added_up():
-    assert "defined twice" in fails("table", write("b.cali", per_rank("a.cali", "main 2").read_bytes() * 2))
+    assert "defined twice" in fails(
+        "table", write("b.cali", per_rank("a.cali", "main 2").read_bytes() * 2)
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,7 +91,9 @@ def test_empty_foreign_and_missing_inputs():
     assert "No such file" in fails("info", "nowhere")
     assert "no profile" in fails("info", write("logs/job.out", "step 1\n").parent)
     assert "no profile" in fails("info", per_rank("good.cali", "main 1"), "logs")
-    assert "cut off" in fails("info", write("b.cali.gz", gzip.compress(Path("good.cali").read_bytes())[:-20]))
+    assert "cut off" in fails(
+        "info", write("b.cali.gz", gzip.compress(Path("good.cali").read_bytes())[:-20])
+    )
 
 
 def test_a_folder_search_passes_over_what_is_no_profile():
@@ -109,7 +121,9 @@ def test_skip_bad_lists_what_it_left_out():
 
 def test_limits_are_named():
     assert "limit of 64 MiB" in fails("info", write("a.cali", b"__rec=" + b"x" * (65 << 20)))
-    assert "limit of 1000 levels" in fails("info", write("a.json", '{"data":' + "[" * 2000 + "]" * 2000 + "}"))
+    assert "limit of 1000 levels" in fails(
+        "info", write("a.json", '{"data":' + "[" * 2000 + "]" * 2000 + "}")
+    )
 
 
 @pytest.mark.release_only
@@ -125,7 +139,9 @@ def test_depth_past_the_limit_is_refused():
 
 def test_a_chain_of_100_000_regions_is_ordinary_input():
     file = chain("a.cali", 100_000)
-    assert values(file, "--inclusive", "--filter", "depth == 0", "--dropped", "parent") == {"f0": 100_000}
+    assert values(file, "--inclusive", "--filter", "depth == 0", "--dropped", "parent") == {
+        "f0": 100_000
+    }
     assert run("tree", file).stdout.splitlines()[-1].endswith("[99999] f99999")
     assert ask("flat", file, "--inclusive", "--top", 1)[0]["metrics"] == {"time (inc)": 100_000}
     assert "use --depth" in fails("tree", file, "--callers")
@@ -136,7 +152,9 @@ def test_a_failed_command_leaves_the_old_output():
     old = write("out.csv", "precious")
     fails("table", write("a.cali", "__rec="), "-o", old)
     assert old.read_text() == "precious"
-    assert "cannot write no/such.csv" in fails("table", per_rank("a.cali", "main 1"), "-o", "no/such.csv")
+    assert "cannot write no/such.csv" in fails(
+        "table", per_rank("a.cali", "main 1"), "-o", "no/such.csv"
+    )
     assert sorted(os.listdir()) == ["a.cali", "out.csv"]
 
 

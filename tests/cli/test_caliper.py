@@ -52,7 +52,9 @@ def test_inclusive_maximum_is_taken_after_summing_each_rank():
 
 
 def test_each_rank_can_be_listed():
-    rows = ask("table", per_rank("a.cali", *UNEVEN, first_rank=6), "--reduce", "none", "--inclusive")
+    rows = ask(
+        "table", per_rank("a.cali", *UNEVEN, first_rank=6), "--reduce", "none", "--inclusive"
+    )
     assert [(r["name"], r["rank"], r["metrics"]["time (inc)"]) for r in rows] == [
         ("main", 6, 11),
         ("main", 7, 1),
@@ -62,7 +64,16 @@ def test_each_rank_can_be_listed():
 
 def test_records_of_one_path_combine_as_their_names_say():
     cali = Cali()
-    names = ["sum#t", "min#t", "max#t", "avg#t", "count", "alloc.highwatermark", "any#same", "any#other"]
+    names = [
+        "sum#t",
+        "min#t",
+        "max#t",
+        "avg#t",
+        "count",
+        "alloc.highwatermark",
+        "any#same",
+        "any#other",
+    ]
     columns = [cali.attribute(name) for name in [*names, "timeseries.snapshot"]]
     for data in ([2, 2, 2, 2, 1, 70, 4, 1, 0], [18, 5, 7, 6, 3, 30, 4, 2, 1]):
         cali.record([cali.region(["main"])], dict(zip(columns, data, strict=True)))
@@ -102,7 +113,10 @@ def test_the_timeseries_channel_stays_out_of_the_tree():
 
 def test_siblings_follow_the_node_order_column():
     cali = Cali()
-    order, time = cali.attribute("min#min#aggregate.slot", UINT), cali.attribute("sum#time.duration")
+    order, time = (
+        cali.attribute("min#min#aggregate.slot", UINT),
+        cali.attribute("sum#time.duration"),
+    )
     for name, slot in (("late", 9), ("early", 2)):
         cali.record([cali.region([name])], {order: slot, time: 1})
     assert list(values(cali.save("a.cali"))) == ["early", "late"]
@@ -166,7 +180,10 @@ def test_files_as_people_save_them(writer, how):
 def test_json_split_may_have_its_keys_sorted_and_bare_nan():
     document = json.loads(json_split("a.json", "main 1 {a 2}").read_text())
     document["data"][0][1] = float("nan")
-    assert values(write("a.json", json.dumps(document, sort_keys=True))) == {"main": None, "main/a": 2}
+    assert values(write("a.json", json.dumps(document, sort_keys=True))) == {
+        "main": None,
+        "main/a": 2,
+    }
 
 
 def test_folded_stacks():

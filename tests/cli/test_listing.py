@@ -92,13 +92,21 @@ def test_tree_options(options, shown):
 
 
 def test_tree_of_several_runs_shows_what_is_missing(runs):
-    assert by_path(ask("tree", runs), "values")["main/a"] == {"r1.cali": 2, "r2.cali": None, "r10.cali": None}
+    assert by_path(ask("tree", runs), "values")["main/a"] == {
+        "r1.cali": 2,
+        "r2.cali": None,
+        "r10.cali": None,
+    }
 
 
 def test_callers():
     file = per_rank("a.cali", "main 1 {a 2 {m 3}, b 4 {m 5}}")
     rows = by_path(ask("tree", file, "--callers", "--depth", 2), "values")
-    assert [(path, v["exclusive"]) for path, v in rows.items()][:3] == [("m", 8), ("m/b", 5), ("m/a", 3)]
+    assert [(path, v["exclusive"]) for path, v in rows.items()][:3] == [
+        ("m", 8),
+        ("m/b", 5),
+        ("m/a", 3),
+    ]
 
 
 def test_names_stay_text_in_every_format():
@@ -146,4 +154,6 @@ def test_a_long_load_shows_progress():
         write("slow", content)
         return seen
 
-    assert on_terminal(["info", "slow"], meanwhile=feed_once_the_bar_shows).startswith(b"\rreading [")
+    assert on_terminal(["info", "slow"], meanwhile=feed_once_the_bar_shows).startswith(
+        b"\rreading ["
+    )

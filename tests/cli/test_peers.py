@@ -35,14 +35,17 @@ def column(series):
 
 
 def read_mean(hatchet, file):
-    frame = hatchet.GraphFrame.from_caliper(str(file))
+    frame = hatchet.GraphFrame.from_caliper(str(file), node_ordering=False)
     frame.drop_index_levels("mean")
     return frame
 
 
 def test_flat_profile_by_module_and_by_name(hatchet, corpus):
-    for name, key in (("caliper-json/cpi-callpath/cpi-callpath-profile.json", "module"), (LULESH.format(8), "name")):
-        frame = hatchet.GraphFrame.from_caliper(str(corpus / name)).dataframe
+    for name, key in (
+        ("caliper-json/cpi-callpath/cpi-callpath-profile.json", "module"),
+        (LULESH.format(8), "name"),
+    ):
+        frame = hatchet.GraphFrame.from_caliper(str(corpus / name), node_ordering=False).dataframe
         expected = {k: v for k, v in frame.groupby(key)["time"].sum().items() if v}
         rows = ask("flat", corpus / name, "--by", key, "--reduce", "sum", "-m", "time")
         ours = {row["name"]: next(iter(row["metrics"].values())) for row in rows}
@@ -51,7 +54,11 @@ def test_flat_profile_by_module_and_by_name(hatchet, corpus):
 
 def test_imbalance(hatchet, corpus):
     file = corpus / LULESH.format(64)
-    times = hatchet.GraphFrame.from_caliper(str(file)).dataframe["time"].groupby(level="node")
+    times = (
+        hatchet.GraphFrame.from_caliper(str(file), node_ordering=False)
+        .dataframe["time"]
+        .groupby(level="node")
+    )
     assert by_path(ask("imbalance", file), "imbalance") == column(times.max() / times.mean())
 
 
@@ -75,7 +82,7 @@ def test_filter_and_squash(hatchet, corpus):
         'MATCH (".", p)->("*") WHERE p."name" = "LagrangeElements"',
         'MATCH (p)->("*")->(q) WHERE p."name" = "LagrangeNodal" AND q."name" STARTS WITH "MPI"',
         'MATCH (p)->(q) WHERE p."name" =~ "Calc.*Elems" AND q."time" > 100000',
-        'MATCH (p) WHERE p."time (inc)" >= 1000000 AND NOT p."name" CONTAINS "Calc" OR p."depth" = 1',
+        'MATCH (p) WHERE p."time (inc)" >= 1000000 AND NOT p."name" =~ "Calc" OR p."depth" = 1',
         '{MATCH (p) WHERE p IS LEAF} XOR {MATCH (p) WHERE p."name" ENDS WITH "Elems"}',
         [{"name": "lulesh.cycle"}, 2, ["*", {"time (inc)": "> 500000"}]],
         [["+", {"name": "Lagrange.*"}], {"name": "Calc.*"}],
@@ -85,28 +92,44 @@ def test_filter_and_squash(hatchet, corpus):
 def test_queries(hatchet, corpus, query):
     file = corpus / LULESH.format(27)
     text = query if isinstance(query, str) else json.dumps(query)
-    theirs = query if isinstance(query, str) else [tuple(s) if isinstance(s, list) else s for s in query]
+    theirs = (
+        query if isinstance(query, str) else [tuple(s) if isinstance(s, list) else s for s in query]
+    )
     kept = read_mean(hatchet, file).filter(theirs, num_procs=1).dataframe
     assert values(file, "--query", text, "-m", "time") == column(kept["time"])
 
 
 def test_hatchet_reads_the_export(hatchet):
-    exported = run("export", per_rank("a.cali", "main 1 {a 2 {b 3}}, other 4"), "--format", "hatchet").stdout
+    exported = run(
+        "export", per_rank("a.cali", "main 1 {a 2 {b 3}}, other 4"), "--format", "hatchet"
+    ).stdout
     frame = hatchet.GraphFrame.from_json(exported)
-    assert column(frame.dataframe["time (inc)"]) == {"main": 6, "main/a": 5, "main/a/b": 3, "other": 4}
+    assert column(frame.dataframe["time (inc)"]) == {
+        "main": 6,
+        "main/a": 5,
+        "main/a/b": 3,
+        "other": 4,
+    }
     assert (frame.exc_metrics, frame.inc_metrics) == (["time"], ["time (inc)"])
 
 
 def test_statistics_across_runs(thicket, corpus):
     folder, metric = corpus / "caliper/lulesh-weak-scaling", "Avg time/rank"
-    ensemble = thicket.Thicket.from_caliperreader(sorted(map(str, folder.iterdir())), disable_tqdm=True)
+    ensemble = thicket.Thicket.from_caliperreader(
+        sorted(map(str, folder.iterdir())), disable_tqdm=True
+    )
     for name in ("mean", "median", "std", "variance", "minimum", "maximum", "percentiles"):
         getattr(thicket.stats, name)(ensemble, columns=[metric])
     thicket.stats.correlation_nodewise(ensemble, metric, "Max time/rank", correlation="pearson")
     theirs = ensemble.statsframe.dataframe
 
     rows = ask("stats", folder)
-    suffixes = {"stddev": "std", "variance": "var", "p25": "percentiles_25", "p75": "percentiles_75"}
+    suffixes = {
+        "stddev": "std",
+        "variance": "var",
+        "p25": "percentiles_25",
+        "p75": "percentiles_75",
+    }
     for key in ("mean", "median", "min", "max", *suffixes):
         assert by_path(rows, key) == column(theirs[f"{metric}_{suffixes.get(key, key)}"])
     rows = ask("stats", folder, "--correlate", "-m", metric, "-m", "Max time/rank")
@@ -117,6 +140,10 @@ def test_group_means_and_intersection(thicket, corpus):
     folder = corpus / "caliper/rajaperf-cuda/clang10.0.1_nvcc10.2.89_1048576"
     files = sorted(map(str, folder.rglob("*.cali")))
     ensemble = thicket.Thicket.from_caliperreader(files, intersection=True, disable_tqdm=True)
-    group = ensemble.groupby("tuning")["block_256"].dataframe["Total time"].groupby(level="node").mean()
-    rows = ask("table", folder, "--trees", "intersection", "--group-by", "tuning", "-m", "Total time")
+    group = (
+        ensemble.groupby("tuning")["block_256"].dataframe["Total time"].groupby(level="node").mean()
+    )
+    rows = ask(
+        "table", folder, "--trees", "intersection", "--group-by", "tuning", "-m", "Total time"
+    )
     assert by_path(row for row in rows if row["run"] == "tuning=block_256") == column(group)

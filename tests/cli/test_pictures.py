@@ -25,7 +25,9 @@ def shapes(file):
     found = {}
     for polygon in ElementTree.parse(file).iter(POLYGON):
         if len(polygon):
-            xs, ys = zip(*(map(float, p.split(",")) for p in polygon.get("points").split()), strict=True)
+            xs, ys = zip(
+                *(map(float, p.split(",")) for p in polygon.get("points").split()), strict=True
+            )
             found[polygon[0].text] = (polygon.get("fill"), max(xs) - min(xs), max(ys) - min(ys))
     return found
 
@@ -58,8 +60,28 @@ def test_lines_and_markers(runs, kind, has_lines):
 
 
 def test_labels_limits_and_log_axis(runs):
-    labels = ("--chart-title", "T <&>", "--chart-xlabel", "X", "--chart-ylabel", "Y", "--disable-legend")
-    run("analyze", runs, "-o", "c.svg", *labels, "--chart-yaxis-limits", 0.5, 16, "--yaxis-log", "--chart-fontsize", 20)
+    labels = (
+        "--chart-title",
+        "T <&>",
+        "--chart-xlabel",
+        "X",
+        "--chart-ylabel",
+        "Y",
+        "--disable-legend",
+    )
+    run(
+        "analyze",
+        runs,
+        "-o",
+        "c.svg",
+        *labels,
+        "--chart-yaxis-limits",
+        0.5,
+        16,
+        "--yaxis-log",
+        "--chart-fontsize",
+        20,
+    )
     assert svg_texts("c.svg") == ["T <&>", "0.5", "1", "2", "4", "8", "16", "Y", "1", "2", "X"]
     assert 'font-size="20.00"' in Path("c.svg").read_text()
     assert "MIN below MAX" in fails("analyze", runs, "--chart-yaxis-limits", 2, 1)
@@ -67,7 +89,9 @@ def test_labels_limits_and_log_axis(runs):
 
 def test_long_names_stay_distinct_and_inside_the_picture():
     policy = "RAJA::policy::cuda::cuda_exec<" * 6
-    names = [f"void RAJA::forall<{policy}{tag}, 256{'>' * 7}(Data const&)" for tag in ("Alpha", "Beta")]
+    names = [
+        f"void RAJA::forall<{policy}{tag}, 256{'>' * 7}(Data const&)" for tag in ("Alpha", "Beta")
+    ]
     run("analyze", per_rank("a.cali", {(name,): 1 for name in names}), "-o", "c.svg")
     entries = [text for text in svg_texts("c.svg") if "forall" in text]
     assert ["Beta" in entries[0], "Alpha" in entries[1]] == [True, True]
@@ -94,7 +118,14 @@ def test_flame_widths_are_inclusive():
 
 
 def test_differential_flame_keeps_what_vanished():
-    run("flame", "--diff", per_rank("old.cali", "main 1 {b 5}"), per_rank("new.cali", "main 1 {a 5}"), "-o", "f.svg")
+    run(
+        "flame",
+        "--diff",
+        per_rank("old.cali", "main 1 {b 5}"),
+        per_rank("new.cali", "main 1 {a 5}"),
+        "-o",
+        "f.svg",
+    )
     assert {title: fill for title, (fill, _, _) in shapes("f.svg").items()} == {
         "main: 6 -> 6 s": "#ececec",
         "b: 5 -> absent s": "#4f9bd9",
@@ -110,6 +141,8 @@ def test_folded_export_reads_back():
 
 
 def test_dot_export():
-    dot = run("export", per_rank("a.cali", {("main",): 1, ("main", 'a"\\'): 2}), "--format", "dot").stdout
+    dot = run(
+        "export", per_rank("a.cali", {("main",): 1, ("main", 'a"\\'): 2}), "--format", "dot"
+    ).stdout
     assert r'n1 [label="a\"\\\ntime: 2 s\ntime (inc): 2 s"' in dot
     assert "n0 -> n1;" in dot

@@ -10,7 +10,19 @@ import pytest
 from profiles import per_rank, write
 from support import PROGRAM, ROOT, run, start
 
-COMMANDS = ["info", "tree", "table", "flat", "imbalance", "diff", "stats", "scaling", "analyze", "flame", "export"]
+COMMANDS = [
+    "info",
+    "tree",
+    "table",
+    "flat",
+    "imbalance",
+    "diff",
+    "stats",
+    "scaling",
+    "analyze",
+    "flame",
+    "export",
+]
 
 
 def shell(*args, **options):
@@ -61,14 +73,18 @@ def documented_commands():
 
 @pytest.mark.parametrize("line", documented_commands())
 def test_the_manuals_commands_run(corpus, line):
-    done = start(*(word.replace("$PROFILES", str(corpus)) for word in shlex.split(line, comments=True)))
+    done = start(
+        *(word.replace("$PROFILES", str(corpus)) for word in shlex.split(line, comments=True))
+    )
     assert done.returncode == 0, done.stderr
 
 
 def test_the_include_check_finds_a_wrong_direction():
     write("src/render/a.c", '#include "study/tree.h"\n#include "analysis/x.h"\n#include <glib.h>\n')
     write("include/treering/b.h", "#include <glib.h>\n")
-    done = subprocess.run([sys.executable, ROOT / "scripts/check_includes.py"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, ROOT / "scripts/check_includes.py"], capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert done.stderr.splitlines() == [
         "src/render/a.c: render may not include analysis/x.h",

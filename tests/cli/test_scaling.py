@@ -32,7 +32,10 @@ def test_strong_scaling_ranks_regions_by_loss(strong):
         ("main", None, 0, 0),
         ("work", 1, 0, 0),
     ]
-    assert "serial ‹ main accounts for 75% of the loss" in run("scaling", strong, "--scaling", "strong").stdout
+    assert (
+        "serial ‹ main accounts for 75% of the loss"
+        in run("scaling", strong, "--scaling", "strong").stdout
+    )
 
 
 def test_weak_scaling(strong):
@@ -44,12 +47,19 @@ def test_totals_over_ranks_give_the_same_efficiency(strong):
     metrics = [metric["name"] for metric in ask("info", strong)["metrics"]]
     total = ("-m", "Total time") if "Total time" in metrics else ("--reduce", "sum")
     rows = ask("scaling", strong, "--scaling", "strong", *total)
-    assert (whole(rows, "value"), whole(rows, "speedup"), whole(rows)) == ([16, 32], [1, 2], [1, 0.5])
+    assert (whole(rows, "value"), whole(rows, "speedup"), whole(rows)) == (
+        [16, 32],
+        [1, 2],
+        [1, 0.5],
+    )
 
 
 def test_a_figure_of_merit_is_a_rate(strong):
     assert whole(ask("scaling", strong, "--scaling", "weak", "-m", "fom")) == [1, 0.5]
-    assert whole(ask("scaling", strong, "--scaling", "weak", "-m", "fom", "--better", "lower")) == [1, 0.5]
+    assert whole(ask("scaling", strong, "--scaling", "weak", "-m", "fom", "--better", "lower")) == [
+        1,
+        0.5,
+    ]
     assert "--better" in fails("scaling", strong, "--scaling", "weak", "-m", "ranks")
 
 
@@ -66,7 +76,11 @@ def test_the_kind_comes_from_the_metadata_and_repeats_give_a_spread():
         per_rank(f"runs/{name}.cali", *[f"main {time}"] * ranks, scaling="Strong")
     last = ask("scaling", "runs")[1]
     assert (last["runs"], last["value"], last["stddev"]) == (2, 10, approx(50**0.5))
-    assert (last["efficiency_min"], last["efficiency"], last["efficiency_max"]) == (approx(1 / 3), 0.5, 1)
+    assert (last["efficiency_min"], last["efficiency"], last["efficiency_max"]) == (
+        approx(1 / 3),
+        0.5,
+        1,
+    )
 
 
 def test_losses_add_up_when_a_repeat_lacks_a_region():
@@ -88,8 +102,15 @@ def test_the_cost_of_smaller_blocks():
     for block, time in ((8, 10), (32, 4), (128, 2)):
         per_rank(f"runs/{block}.cali", f"main {time}", block_size=block)
     for kind in ("compare", "strong"):
-        assert whole(ask("scaling", "runs", "--scaling", kind, "--baseline", "block_size=128")) == [0.2, 0.5, 1]
-    assert "At block_size=8" in run("scaling", "runs", "--scaling", "compare", "--baseline", "block_size=128").stdout
+        assert whole(ask("scaling", "runs", "--scaling", kind, "--baseline", "block_size=128")) == [
+            0.2,
+            0.5,
+            1,
+        ]
+    assert (
+        "At block_size=8"
+        in run("scaling", "runs", "--scaling", "compare", "--baseline", "block_size=128").stdout
+    )
 
 
 def test_a_cpu_node_against_a_gpu_node_and_work_that_differs():

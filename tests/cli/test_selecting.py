@@ -23,9 +23,18 @@ def test_squash_merges_and_loses_the_dropped_time():
 
 
 @pytest.mark.parametrize("stores_exclusive", [False, True])
-@pytest.mark.parametrize(("dropped", "inclusive", "exclusive"), [("hide", 15, 1), ("discard", 9, 1), ("parent", 15, 7)])
+@pytest.mark.parametrize(
+    ("dropped", "inclusive", "exclusive"), [("hide", 15, 1), ("discard", 9, 1), ("parent", 15, 7)]
+)
 def test_squash_of_measured_inclusive_values(stores_exclusive, dropped, inclusive, exclusive):
-    options = (spot("a.cali", SQUASH, SQUASH, exclusive=stores_exclusive), *KEEP, "--dropped", dropped, "-m", "Avg time/rank")
+    options = (
+        spot("a.cali", SQUASH, SQUASH, exclusive=stores_exclusive),
+        *KEEP,
+        "--dropped",
+        dropped,
+        "-m",
+        "Avg time/rank",
+    )
     assert values(*options) == {"main": inclusive, "main/m": 8}
     assert values(*options, "--exclusive") == {"main": exclusive, "main/m": 8}
 
@@ -113,7 +122,10 @@ def test_mistakes_are_explained(option, text, message):
     [
         ('MATCH (p) WHERE p."name" =~ "MPI"', "MPI_A MPI_B MPI_C"),
         ('MATCH (".", p)->("*") WHERE p."name" = "solve"', "solve x MPI_A MPI_B MPI_C"),
-        ('MATCH (p)->("*")->(q) WHERE p."name" = "solve" AND q."name" STARTS WITH "MPI"', "solve x MPI_A MPI_C"),
+        (
+            'MATCH (p)->("*")->(q) WHERE p."name" = "solve" AND q."name" STARTS WITH "MPI"',
+            "solve x MPI_A MPI_C",
+        ),
         ('MATCH ("*")->(q) WHERE q."name" = "MPI_B"', "main solve x MPI_A MPI_B"),
         ('MATCH (p)->(2) WHERE p."name" = "solve"', "solve x MPI_A"),
         ('MATCH (p)->("*") WHERE p."name" = "io"', "io"),
@@ -172,9 +184,16 @@ def test_a_derived_sum_adds_up_along_the_tree():
     assert values(file, "--derive", "all=ins + 2 * cyc", "-m", "all", "--inclusive")["a"] == 11
 
 
-@pytest.mark.parametrize("options", [("--rename", "Base_Seq=RAJA_Seq"), ("--rename", r"~^\w+_(Seq)=\1"), ("--root", "k")])
+@pytest.mark.parametrize(
+    "options", [("--rename", "Base_Seq=RAJA_Seq"), ("--rename", r"~^\w+_(Seq)=\1"), ("--root", "k")]
+)
 def test_trees_that_differ_in_a_label_compare(options):
-    rows = ask("diff", per_rank("a.cali", "Base_Seq 0 {k 4}"), per_rank("b.cali", "RAJA_Seq 0 {k 2}"), *options)
+    rows = ask(
+        "diff",
+        per_rank("a.cali", "Base_Seq 0 {k 4}"),
+        per_rank("b.cali", "RAJA_Seq 0 {k 2}"),
+        *options,
+    )
     assert (rows[0]["name"], rows[0]["speedup"], rows[0]["ratio"]) == ("k", 2, 0.5)
 
 
@@ -184,11 +203,17 @@ def test_one_file_for_each_rank():
         per_rank(f"runs/{folder}/b.cali", f"main 1 {{io {io}}}", case=folder, host="n0")
     rows = [r for r in ask("imbalance", "runs", "--files-as-ranks") if r["name"] == "io"]
     assert [(r["run"], r["mean"], r["worst_ranks"]) for r in rows] == [("x", 5, [0]), ("y", 2, [0])]
-    assert ask("info", "runs", "--files-as-ranks")["runs"][0]["metadata"] == {"cali.channel": "test", "case": "x", "ranks": 2}
+    assert ask("info", "runs", "--files-as-ranks")["runs"][0]["metadata"] == {
+        "cali.channel": "test",
+        "case": "x",
+        "ranks": 2,
+    }
     per_rank("runs/y/c.cali", "main 1")
     assert "holds rank 0 too" in fails("info", "runs", "--files-as-ranks")
 
 
 def test_filtering_lulesh_leaves_main_as_measured(corpus):
     file = corpus / "caliper/lulesh-weak-scaling/27_cores.cali"
-    assert values(file, "--filter", "Avg time/rank > 10", "-m", "Avg time/rank")["main"] == 47.238297
+    assert (
+        values(file, "--filter", "Avg time/rank > 10", "-m", "Avg time/rank")["main"] == 47.238297
+    )

@@ -21,7 +21,9 @@ def ensemble(samples, folder="runs", **metadata):
 
 def test_description_of_samples_of_every_size():
     rng = random.Random(1)
-    samples = {f"n{n}": [rng.lognormvariate(0, 0.6) for _ in range(n)] for n in (3, 4, 5, 6, 11, 12, 60)}
+    samples = {
+        f"n{n}": [rng.lognormvariate(0, 0.6) for _ in range(n)] for n in (3, 4, 5, 6, 11, 12, 60)
+    }
     rows = ask("stats", ensemble(samples), "--percentiles", "5,99.5")
     assert len(rows) == len(samples)
     for row in rows:
@@ -59,10 +61,14 @@ def test_correlations_with_ties(seed):
     y = [value + rng.randint(0, 5) for value in x]
     for i, pair in enumerate(zip(x, y, strict=True)):
         cali = Cali()
-        cali.record([cali.region(["a"])], {cali.attribute("x"): pair[0], cali.attribute("y"): pair[1]})
+        cali.record(
+            [cali.region(["a"])], {cali.attribute("x"): pair[0], cali.attribute("y"): pair[1]}
+        )
         cali.save(f"runs/{i}.cali")
     (row,) = ask("stats", "runs", "--correlate", "-m", "x", "-m", "y")
-    expected = [method(x, y).statistic for method in (stats.pearsonr, stats.spearmanr, stats.kendalltau)]
+    expected = [
+        method(x, y).statistic for method in (stats.pearsonr, stats.spearmanr, stats.kendalltau)
+    ]
     assert [row["pearson"], row["spearman"], row["kendall"]] == approx(expected)
     assert "twice" in fails("stats", "runs", "--correlate")
 

@@ -20,10 +20,12 @@ static tr_study *read_text(const char *text, unsigned flags, tr_error *err)
     return study;
 }
 
-#define assert_values(study, view, reduce, ...) \
-    check_values(study, view, reduce, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+#define assert_values(study, view, reduce, ...)                                                    \
+    check_values(study, view, reduce, (const double[]){__VA_ARGS__},                               \
+                 sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 
-static void check_values(const tr_study *study, tr_view view, tr_reduce reduce, const double *expected, size_t count)
+static void check_values(const tr_study *study, tr_view view, tr_reduce reduce,
+                         const double *expected, size_t count)
 {
     g_autofree double *values = g_new(double, count);
     assert_int_equal(tr_study_node_count(study), count);
@@ -63,9 +65,12 @@ TEST(failures_explain_themselves)
     assert_non_null(strstr(err.message, ":2: expected"));
     g_autoptr(tr_study) study = read_text("a 1\n", 0, NULL);
     double value = 0;
-    assert_int_equal(tr_study_values(study, 0, "valeu", TR_VIEW_STORED, TR_REDUCE_MEAN, &value, &err), TR_BAD_REQUEST);
+    assert_int_equal(
+        tr_study_values(study, 0, "valeu", TR_VIEW_STORED, TR_REDUCE_MEAN, &value, &err),
+        TR_BAD_REQUEST);
     assert_non_null(strstr(err.message, "did you mean 'value'"));
-    assert_int_equal(tr_study_values(study, 1, NULL, TR_VIEW_STORED, TR_REDUCE_MEAN, &value, NULL), TR_BAD_REQUEST);
+    assert_int_equal(tr_study_values(study, 1, NULL, TR_VIEW_STORED, TR_REDUCE_MEAN, &value, NULL),
+                     TR_BAD_REQUEST);
 }
 
 TEST(arithmetic_covers_the_union_of_the_trees)
@@ -85,9 +90,11 @@ TEST(arithmetic_covers_the_union_of_the_trees)
     assert_values(nothing, TR_VIEW_STORED, TR_REDUCE_MEAN, 0, 0, 0);
 }
 
-#define RANKS(rows) \
-    "{\"data\": [" rows "], \"columns\": [\"mpi.rank\", \"time\", \"path\"], \"column_metadata\": " \
-    "[{\"is_value\": true}, {\"is_value\": true}, {\"is_value\": false}], \"nodes\": [{\"label\": \"main\"}]}"
+#define RANKS(rows)                                                                                \
+    "{\"data\": [" rows                                                                            \
+    "], \"columns\": [\"mpi.rank\", \"time\", \"path\"], \"column_metadata\": "                    \
+    "[{\"is_value\": true}, {\"is_value\": true}, {\"is_value\": false}], \"nodes\": "             \
+    "[{\"label\": \"main\"}]}"
 
 TEST(arithmetic_pairs_the_ranks_by_number)
 {

@@ -22,7 +22,8 @@ TEST(zlib_unpacks_the_pixels)
     uLongf size = ROW_BYTES * HEIGHT;
     g_autofree uint8_t *rows = g_malloc(size);
     assert_memory_equal(png->str + HEADER_BYTES - 4, "IDAT", 4);
-    assert_int_equal(uncompress(rows, &size, (Bytef *)png->str + HEADER_BYTES, png->len - HEADER_BYTES), Z_OK);
+    assert_int_equal(
+        uncompress(rows, &size, (Bytef *)png->str + HEADER_BYTES, png->len - HEADER_BYTES), Z_OK);
     assert_int_equal(size, ROW_BYTES * HEIGHT);
     for (size_t i = 0; i < WIDTH * HEIGHT; i++) {
         uint8_t *rgb = rows + i / WIDTH * ROW_BYTES + 1 + i % WIDTH * 3;

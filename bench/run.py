@@ -1,0 +1,123 @@
+"""run.py TREERING [CASE...]: CPU time and memory, as ratios to peers measured in the same run."""
+
+import json
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+import synthetic_cali
+
+Command = Sequence[object]
+TREERING = Path(sys.argv[1]).resolve()
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mib: float
+
+
+def cost(command: Command) -> Cost:
+    """GNU time gives the peak memory, which a child of Python would inherit."""
+    with NamedTemporaryFile("r") as peak:
+        timed = ["time", "-f", "%M", "-o", peak.name, *map(str, command)]
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return Cost(seconds, int(peak.read()) / 1024)
+
+
+def in_turn(*commands: Command, rounds: int = 9) -> list[Cost]:
+    """The median time and the largest memory of each. Taking turns evens out a busy machine."""
+    costs = [[cost(command) for command in commands] for _ in range(rounds)]
+    return [
+        Cost(median(c.seconds for c in own), max(c.mib for c in own))
+        for own in zip(*costs, strict=True)
+    ]
+
+
+def ours(*args: object) -> Command:
+    return [TREERING, *args, "--quiet"]
+
+
+def report(what: str, own: Cost, comparison: str) -> None:
+    print(f"{what:<44} {own.seconds:7.3f} s {own.mib:5.0f} MiB   {comparison}", flush=True)
+
+
+def against_peer(what: str, command: Command, peer: str, job: str, *inputs: object) -> None:
+    (own,) = in_turn(command)
+    script = [sys.executable, Path(__file__).with_name("peers.py"), job, *inputs]
+    printed = subprocess.run(list(map(str, script)), stdout=subprocess.PIPE, text=True, check=True)
+    theirs = json.loads(printed.stdout.splitlines()[-1])
+    total = theirs["read"] + theirs["work"]
+    parts = f"{theirs['read']:.1f} s to read, {theirs['work']:.1f} s to analyse"
+    report(what, own, f"{total / own.seconds:.0f} times faster than {peer} ({parts})")
+
+
+def ensemble(folder: Path) -> None:
+    def analyze(runs: int) -> Command:
+        return ours("analyze", "--workspace-dir", folder / str(runs), "--top-n-regions", 10)
+
+    for runs in (100, 1000, 10_000):
+        synthetic_cali.write_ensemble(folder / str(runs), runs, trials=1, regions=200, seed=1)
+    own, md5, large = in_turn(
+        analyze(1000), ["md5sum", *(folder / "1000").rglob("*.cali")], analyze(10_000)
+    )
+    report(
+        "analyze, 1,000 runs x 200 regions", own, f"{own.seconds / md5.seconds:.2f} times md5sum"
+    )
+    report("analyze, 10,000 runs", large, f"{large.seconds / own.seconds:.1f} times 1,000 runs")
+    against_peer("analyze, 100 runs", analyze(100), "Thicket", "ensemble", folder / "100")
+
+
+def ranks(folder: Path) -> None:
+    file = folder / "ranks.cali"
+    synthetic_cali.write_ranks(file, ranks=4096, regions=500, seed=1)
+    own, md5 = in_turn(ours("imbalance", file), ["md5sum", file])
+    report(
+        "imbalance, 4,096 ranks x 500 regions", own, f"{own.seconds / md5.seconds:.2f} times md5sum"
+    )
+
+
+def tree_commands(folder: Path, nodes: int) -> dict[str, tuple[Command, list[Path]]]:
+    """Two profiles of one rank, whose trees and times differ."""
+    files = [folder / f"{nodes}-{seed}.cali" for seed in (1, 2)]
+    for seed, file in enumerate(files, 1):
+        synthetic_cali.write_ranks(file, ranks=1, regions=nodes, seed=seed)
+    return {
+        "squash": (
+            ours("tree", files[0], "--filter", "time > 0.05", "--threshold", "1%"),
+            files[:1],
+        ),
+        "diff": (ours("diff", *files), files),
+    }
+
+
+def trees(folder: Path) -> None:
+    for job, (command, files) in tree_commands(folder, 50_000).items():
+        against_peer(f"{job}, 50,000 nodes", command, "Hatchet", job, *files)
+
+
+def large_trees(folder: Path) -> None:
+    small, large = tree_commands(folder, 100_000), tree_commands(folder, 1_000_000)
+    for job in large:
+        tenth, own = in_turn(small[job][0], large[job][0], rounds=5)
+        report(
+            f"{job}, 1,000,000 nodes", own, f"{own.seconds / tenth.seconds:.1f} times 100,000 nodes"
+        )
+
+
+CASES: dict[str, Callable[[Path], None]] = {
+    case.__name__: case for case in (ensemble, ranks, trees, large_trees)
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[2:] or CASES:
+        with TemporaryDirectory() as scratch:
+            CASES[name](Path(scratch))
