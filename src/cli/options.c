@@ -96,6 +96,7 @@ static const cli_option *option_for(const GPtrArray *all, int code, const char *
 bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *operands, bool *help,
                GError **error)
 {
+    *help = false;
     cli_option help_option = {.name = "help", .letter = 'h', .flag = help};
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_add(all, &help_option);

@@ -98,7 +98,7 @@ tr_samples *tr_samples_derive(const tr_samples *stored, tr_view wanted, const tr
                               size_t rows, size_t locations)
 {
     g_autofree uint32_t *place = g_new0(uint32_t, locations);
-    g_autofree tr_sample *sum = g_new(tr_sample, locations);
+    g_autofree tr_sample *sum = g_new0(tr_sample, locations);
     accumulator acc = {.place = place, .sum = sum};
     /* Row 0 is nobody's child, so 0 can end a chain of siblings. */
     g_autofree tr_node *first_child = g_new0(tr_node, rows);

@@ -70,7 +70,7 @@ void tr_table_truncate(tr_table *table, size_t rows);
 
 static inline size_t tr_table_rows(const tr_table *table)
 {
-    return table->cells->len / table->headings->len;
+    return table->cells->len / MAX(table->headings->len, 1);
 }
 
 static inline const tr_heading *tr_table_heading(const tr_table *table, size_t column)

@@ -54,11 +54,11 @@ def test_flat_profile_by_module_and_by_name(hatchet, corpus):
 
 def test_imbalance(hatchet, corpus):
     file = corpus / LULESH.format(64)
-    times = (
-        hatchet.GraphFrame.from_caliper(str(file), node_ordering=False)
-        .dataframe["time"]
-        .groupby(level="node")
-    )
+    frame = hatchet.GraphFrame.from_caliper(str(file), node_ordering=False)
+    for node in frame.graph.traverse():  # this reader leaves the parents out
+        for child in node.children:
+            child.parents = [node]
+    times = frame.dataframe["time"].groupby(level="node")
     assert by_path(ask("imbalance", file), "imbalance") == column(times.max() / times.mean())
 
 

@@ -15,8 +15,9 @@ static void free_group(void *data)
 
 static tr_group *add_group(GPtrArray *groups, char *label)
 {
-    tr_group *group = g_new(tr_group, 1);
-    *group = (tr_group){.runs = g_ptr_array_new(), .label = label};
+    tr_group *group = g_new0(tr_group, 1);
+    group->runs = g_ptr_array_new();
+    group->label = label;
     g_ptr_array_add(groups, group);
     return group;
 }

@@ -63,7 +63,7 @@ tr_table *tr_breakdown_table(const tr_breakdown *b, const tr_sweep *sweep,
 /* A sum of maxima over ranks is only a bound, and is marked as one. */
 static char *calls_suffix(const tr_breakdown *b, const tr_part *part)
 {
-    if (isnan(part->calls))
+    if (!b->opts->calls.metric || isnan(part->calls))
         return NULL;
     tr_combine combine = b->opts->calls.metric->combine;
     const char *bound = part->regions == 1          ? ""

@@ -60,11 +60,11 @@ typedef struct {
     double lost;         /* of the whole run's efficiency */
 } tr_score;
 
-tr_score tr_score_whole(const tr_scaling *scaling, const tr_scaling_curve *curve, size_t point);
+tr_score tr_score_whole(const tr_scaling *scaling, const tr_scaling_curve *curve, size_t index);
 
 /** A new array of tr_score for the regions at a point or at its baseline, the largest loss first.
  */
-GArray *tr_score_regions(const tr_scaling *scaling, const tr_scaling_curve *curve, size_t point);
+GArray *tr_score_regions(const tr_scaling *scaling, const tr_scaling_curve *curve, size_t index);
 
 static inline const tr_scaling_point *tr_curve_point(const tr_scaling_curve *curve, size_t index)
 {

@@ -36,7 +36,7 @@ static size_t partition(double *values, size_t low, size_t high, double pivot, b
 static double select_value(double *values, size_t count, size_t k)
 {
     size_t low = 0, high = count;
-    for (uint64_t random = 1;;) {
+    for (uint64_t random = 1; high - low > 1;) {
         random = random * 6364136223846793005U + 1442695040888963407U;
         double pivot = values[low + (random >> 33) % (high - low)];
         size_t below = partition(values, low, high, pivot, false);
@@ -48,6 +48,7 @@ static double select_value(double *values, size_t count, size_t k)
             return pivot;
         }
     }
+    return values[low];
 }
 
 static double select_with_zeros(double *values, size_t count, size_t zeros, size_t k)
@@ -87,7 +88,7 @@ static double pearson(const double *x, const double *y, size_t count)
 /* Ranks from 0; equal values share the mean of theirs. Adds their pairs to `*tied_pairs`. */
 static double *ranks_of(const double *values, size_t count, double *tied_pairs)
 {
-    g_autofree double *sorted = g_new(double, 2 * count); /* each value, then where it came from */
+    g_autofree double *sorted = g_new0(double, 2 * count); /* each value, then where it came from */
     for (size_t i = 0; i < count; i++) {
         sorted[2 * i] = values[i];
         sorted[2 * i + 1] = (double)i;

@@ -29,7 +29,7 @@ static double apply(tr_operator op, const tr_metric *metric, double a, double b)
 /* Returns the result's row for each of the side's. */
 static tr_node *join_side(tr_run *result, side *s, GError **error)
 {
-    g_autofree tr_node *rows = g_new(tr_node, s->run->rows + 1);
+    g_autofree tr_node *rows = g_new0(tr_node, s->run->rows + 1);
     for (size_t row = 0; row < s->run->rows; row++) {
         tr_node up = s->run->parent[row];
         rows[row] = tr_tree_adopt(result->tree, up == TR_NO_NODE ? up : rows[up], s->study->tree,

@@ -72,7 +72,7 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
                                  .type = TR_CELL_SHARE,
                                  .detail = groups->len > 1 || !tr_measure_adds_up(measure, study)});
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
-    g_autofree double *share = g_new(double, tree->count);
+    g_autofree double *share = g_new0(double, tree->count);
     g_autofree bool *wanted = g_new0(bool, tree->count);
     for (size_t g = 0; g < groups->len; g++) {
         const tr_group *group = groups->pdata[g];

@@ -133,7 +133,7 @@ static void keep_other_view(mover *m, const tr_column *from)
     for (size_t row = 0; row < m->old->rows; row++) {
         if (!moves(m, row, metric.kind, true))
             continue;
-        if (lists) {
+        if (!values) {
             move_samples(to, &to->value, m->to_row[row], &lists[row], NULL);
         } else if (metric.combine == TR_COMBINE_MEAN) {
             double ranks =
@@ -195,7 +195,8 @@ bool tr_reshape(tr_study **study, const tr_shape *shape, tr_notes *notes, GError
     for (size_t i = 0; i < (*study)->runs->len; i++) {
         m.old = tr_study_run(*study, i);
         g_ptr_array_add(runs, m.new = tr_run_new_like(m.old));
-        g_autofree tr_node *to_row = m.to_row = g_new(tr_node, m.old->rows);
+        g_autofree tr_node *to_row = g_new(tr_node, m.old->rows);
+        m.to_row = to_row;
         if (!map_rows(&m, error))
             return false;
         for (size_t c = 0; c < m.old->columns->len; c++)

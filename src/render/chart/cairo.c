@@ -70,7 +70,7 @@ static void text(tr_canvas *canvas, tr_point at, const char *content, tr_font fo
     cairo_translate(cr, at.x, at.y);
     if (font.upright)
         cairo_rotate(cr, -G_PI_2);
-    cairo_move_to(cr, -width * font.align / 2, TR_BASELINE_EM * font.size);
+    cairo_move_to(cr, -width * (int)font.align / 2, TR_BASELINE_EM * font.size);
     set_colour(cr, font.colour);
     cairo_show_text(cr, content);
     cairo_restore(cr);
