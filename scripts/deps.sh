@@ -22,9 +22,10 @@ build|CMake 3.20|has_cmake|cmake|cmake
 build|pkg-config|program pkg-config|pkg-config|pkg-config
 build|GLib|library 'glib-2.0 >= 2.68'|libglib2.0-dev|glib pcre2
 build|zlib|compiles '#include <zlib.h>'|zlib1g-dev|zlib
+build|expat|compiles '#include <expat.h>'|libexpat1-dev|expat
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
-build|cairo|library cairo|libcairo2-dev|cairo expat xorg-xorgproto
+build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka

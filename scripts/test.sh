@@ -8,7 +8,7 @@ export G_SLICE=always-malloc G_DEBUG=fatal-criticals
 for build in "$release" "$sanitized"; do
     ctest --test-dir "$build" --output-on-failure --no-tests=error
     if [ -f ../shared/acceptance/accept.py ]; then
-        TREERING=$build/treering python3 -B ../shared/acceptance/accept.py profiles caliper
+        TREERING=$build/treering python3 -B ../shared/acceptance/accept.py profiles
     else
         echo "Skipped the acceptance checks: there is no corpus in ../shared"
     fi

@@ -87,3 +87,35 @@ static inline tr_str tr_str_trim(tr_str s)
         s.size--;
     return s;
 }
+
+static inline bool tr_str_holds(tr_str s, const char *text)
+{
+    return memmem(s.at, s.size, text, strlen(text));
+}
+
+/** Takes what comes before the next `separator`, or all, and moves `rest` past the separator. */
+static inline tr_str tr_str_take_until(tr_str *rest, char separator)
+{
+    const char *end = rest->at + rest->size, *stop = tr_find_byte(rest->at, end, separator);
+    tr_str part = tr_str_between(rest->at, stop);
+    *rest = tr_str_between(stop + (stop < end), end);
+    return part;
+}
+
+/** Takes the next word between blanks; it is empty at the end. */
+static inline tr_str tr_str_take_word(tr_str *rest)
+{
+    const char *start = rest->at, *end = start + rest->size;
+    while (start < end && (*start == ' ' || *start == '\t'))
+        start++;
+    const char *stop = start;
+    while (stop < end && *stop != ' ' && *stop != '\t')
+        stop++;
+    *rest = tr_str_between(stop, end);
+    return tr_str_between(start, stop);
+}
+
+static inline char *tr_str_dup(tr_str s)
+{
+    return g_strndup(s.at, s.size);
+}

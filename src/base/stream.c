@@ -93,6 +93,11 @@ const char *tr_stream_path(const tr_stream *in)
     return in->path;
 }
 
+bool tr_stream_is_gzipped(const tr_stream *in)
+{
+    return !gzdirect(in->file);
+}
+
 tr_str tr_stream_head(const tr_stream *in)
 {
     return tr_str_between(in->buffer + in->start, in->buffer + in->end);
@@ -128,6 +133,15 @@ bool tr_stream_line(tr_stream *in, tr_str *line)
 bool tr_stream_line_is_open(const tr_stream *in)
 {
     return in->line_is_open;
+}
+
+bool tr_stream_chunk(tr_stream *in, tr_str *chunk)
+{
+    if (in->start == in->end && !in->at_end)
+        refill(in);
+    *chunk = tr_stream_head(in);
+    in->start = in->end;
+    return chunk->size > 0 && !in->failure;
 }
 
 bool tr_stream_rest(tr_stream *in, tr_str *rest, GError **error)

@@ -12,6 +12,9 @@ void tr_stream_close(tr_stream *in);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_stream, tr_stream_close)
 
 const char *tr_stream_path(const tr_stream *in);
+bool tr_stream_is_gzipped(const tr_stream *in);
+
+enum { TR_HEAD_BYTES = 60 << 10 }; /* a shorter head is the whole file */
 
 /** The first 64 KiB or so, less a byte-order mark, to tell the format by. Consumes nothing. */
 tr_str tr_stream_head(const tr_stream *in);
@@ -22,6 +25,10 @@ bool tr_stream_line(tr_stream *in, tr_str *line);
 
 /** True if the line just read is the last and has no line end: the sign of a cut-off file. */
 bool tr_stream_line_is_open(const tr_stream *in);
+
+/** The next piece of the input, of any size but 0, valid until the next call. False as for lines.
+ */
+bool tr_stream_chunk(tr_stream *in, tr_str *chunk);
 
 enum { TR_STREAM_PADDING = 64 };
 

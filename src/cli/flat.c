@@ -13,6 +13,7 @@ static const cli_option options[] = {
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     cli.keep_ranks = true;
+    cli.function_totals = by == TR_FIELD_NAME;
     cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_refuse_each_rank(error) ? cli_load(inputs, notes, error) : NULL;
     if (!study || !tr_flatten(&study, (tr_field)by, notes, error))

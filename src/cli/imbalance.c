@@ -8,6 +8,7 @@ static const cli_option options[] = {CLI_TOP_OPTION, {0}};
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     cli.keep_ranks = true;
+    cli_read_only(NULL);
     tr_measure measure;
     g_autoptr(tr_study) study = cli_refuse_groups(error) ? cli_load(inputs, notes, error) : NULL;
     if (!study || !cli_measure(study, TR_VIEW_EXCLUSIVE, &measure, notes, error))

@@ -13,8 +13,9 @@ cli_request cli;
 enum { EACH_RANK = TR_REDUCE_MAX + 1 };
 
 static struct {
-    GPtrArray *where, *path_attributes;
-    int time_unit, threads, reduce;
+    GPtrArray *where, *path_attributes, *metadata, *parameters, *values;
+    const char *pattern, *split_by, *region;
+    int time_unit, threads, reduce, detail, stored, decimal;
     bool skip_bad, files_as_ranks, inclusive, exclusive;
 } given;
 
@@ -31,12 +32,32 @@ const cli_option cli_reading_options[] = {
      .flag = &given.skip_bad},
     {"files-as-ranks", NULL, "read the files of each folder as the ranks of one run",
      .flag = &given.files_as_ranks},
-    {"path-attributes", "A,B", "Caliper: these attributes form the call path",
-     .list = &given.path_attributes},
+    {"meta", "KEY=VALUE", "give every run this metadata; repeatable", .list = &given.metadata},
+    {"pattern", "PATTERN",
+     "take metadata from names, and only what fits: 'lulesh-{ranks}cores.json'",
+     .text = &given.pattern},
     {"time-unit", "s|ms|us|ns", "the unit of times in files that do not say theirs",
      .choice = &given.time_unit, .first = 1},
     {"threads", "N", "read with N threads (default: one on each core)", 'j',
      .integer = &given.threads, .least = 1, .most = 1024},
+    {0},
+};
+
+const cli_option cli_format_options[] = {
+    {"path-attributes", "A,B", "Caliper: these attributes form the call path",
+     .list = &given.path_attributes},
+    {"split-by", "ATTRIBUTE", "Caliper: give each region a child for each value of this attribute",
+     .text = &given.split_by},
+    {"detail", "frames|loops|lines", "HPCToolkit: what becomes a region (default: frames)",
+     .choice = &given.detail},
+    {"region-column", "NAME", "tables: the column of regions or call paths", .text = &given.region},
+    {"param-columns", "A,B", "tables: columns that hold a run's parameters",
+     .list = &given.parameters},
+    {"value-columns", "A,B", "tables: columns that hold measurements", .list = &given.values},
+    {"stored", "inclusive|exclusive", "tables: what the values are (default: exclusive)",
+     .choice = &given.stored, .first = TR_KIND_INCLUSIVE},
+    {"decimal", "point|comma", "tables: the decimal mark, where the numbers leave it open",
+     .choice = &given.decimal, .first = 1},
     {0},
 };
 
@@ -64,19 +85,38 @@ static void split_at_commas(GPtrArray *list, const GPtrArray *runs)
 static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **error)
 {
     static const char *const UNITS[] = {NULL, "s", "ms", "us", "ns"};
+    for (size_t i = 0; i < given.metadata->len; i++) {
+        const char *pair = given.metadata->pdata[i];
+        if (*pair == '=' || !strchr(pair, '=')) {
+            g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "--meta takes KEY=VALUE, not '%s'", pair);
+            return NULL;
+        }
+    }
     split_at_commas(given.path_attributes, NULL);
+    split_at_commas(given.parameters, NULL);
+    split_at_commas(given.values, NULL);
     g_autofree const char **attributes = g_new0(const char *, given.path_attributes->len + 1);
     for (size_t i = 0; i < given.path_attributes->len; i++)
         attributes[i] = given.path_attributes->pdata[i];
     bool everything = cli_changes_regions();
     tr_load_opts opts = {
         .read = {.path_attributes = *attributes ? attributes : NULL,
+                 .split_by = given.split_by,
+                 .detail = (tr_detail)given.detail,
+                 .table = {.region = given.region,
+                           .parameters = given.parameters,
+                           .values = given.values,
+                           .kind = (tr_kind)given.stored,
+                           .decimal_mark = "\0.,"[given.decimal]},
                  .time_unit = UNITS[given.time_unit],
+                 .function_totals = cli.function_totals && !cli_follows_paths(),
                  .keep_ranks =
                      everything || cli.keep_ranks || cli_each_rank() || given.files_as_ranks,
                  .only_metrics = everything ? NULL : cli.only_metrics,
                  .only_exclusive = !everything && cli.mostly_exclusive && cli.metrics->len == 0 &&
                                    !given.inclusive},
+        .metadata = given.metadata,
+        .pattern = given.pattern,
         .ending = cli.ending,
         .skip_bad = given.skip_bad,
         .threads = given.threads,

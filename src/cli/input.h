@@ -4,12 +4,13 @@
 #include "cli/regions.h"
 #include "study/measure.h"
 
-extern const cli_option cli_reading_options[], cli_run_options[], cli_metric_options[];
+extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[],
+    cli_metric_options[];
 
 #define CLI_INPUT_SECTIONS                                                                         \
-    {"Runs", cli_run_options}, {"Regions", cli_region_options},                                    \
+    {"Runs", cli_run_options}, {"Regions", cli_region_options}, {"Reading", cli_reading_options},  \
     {                                                                                              \
-        "Reading", cli_reading_options                                                             \
+        "Single formats", cli_format_options                                                       \
     }
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     /* A command may set these before it loads. */
     const char *ending; /* of the files to take from folders */
     bool keep_ranks;
+    bool function_totals;    /* no call paths are used, unless the region options do */
     bool mostly_exclusive;   /* no inclusive values are used, unless the metric options ask */
     GPtrArray *only_metrics; /* see cli_read_only */
 } cli_request;

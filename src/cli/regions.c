@@ -37,6 +37,12 @@ bool cli_changes_regions(void)
                                      0;
 }
 
+bool cli_follows_paths(void)
+{
+    return given.queries->len + given.renames->len + given.roots->len > 0 ||
+           given.dropped != TR_DROPPED_HIDE;
+}
+
 static bool *run_query(const tr_query_scope *scope, const char *text, GError **error)
 {
     g_autofree char *contents = NULL;

@@ -58,9 +58,10 @@ static bool search_folder(search *s, tr_found folder, GError **error)
         if (name[0] == '.')
             continue;
         /* A broken link is passed over, unless its name promises a profile. */
-        bool wanted = fstatat(dirfd(dir), name, &status, 0) == 0
-                          ? S_ISREG(status.st_mode)
-                          : tr_path_has_extension(name, ".cali");
+        bool wanted =
+            fstatat(dirfd(dir), name, &status, 0) == 0
+                ? S_ISREG(status.st_mode)
+                : tr_path_has_extension(name, ".cali") || tr_path_has_extension(name, ".cubex");
         if (S_ISDIR(status.st_mode) ||
             (wanted && (!s->ending || tr_path_has_extension(name, s->ending))))
             add(s,

@@ -33,9 +33,10 @@ static tr_node add_stack(tr_tree *tree, tr_str stack, GError **error)
     }
 }
 
-static bool read_folded(tr_run *run, tr_stream *in, const tr_read_opts *opts G_GNUC_UNUSED,
-                        GError **error)
+static bool read_folded(tr_source *source, GError **error)
 {
+    tr_run *run = tr_source_add_run(source, NULL);
+    tr_stream *in = source->in;
     tr_metric metric = tr_metric_named("value", NULL, NULL);
     metric.is_time = true; /* samples or time, in a unit that only --time-unit can tell */
     tr_column *column = tr_run_column(run, &metric, error);
@@ -60,7 +61,7 @@ static bool read_folded(tr_run *run, tr_stream *in, const tr_read_opts *opts G_G
     return tr_stream_ok(in, error);
 }
 
-static bool sniff_folded(tr_str head)
+static bool sniff_folded(const char *path G_GNUC_UNUSED, tr_str head)
 {
     for (const char *p = head.at, *end = p + head.size; p < end; p++) {
         tr_str line = tr_str_between(p, tr_find_byte(p, end, '\n'));

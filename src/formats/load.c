@@ -1,26 +1,28 @@
 #include "formats/load.h"
 
-#include "formats/find.h"
 #include <stdlib.h>
+
+#include "formats/gather.h"
 
 enum { PROGRESS_EVERY_US = 250 * 1000 };
 
 typedef struct {
-    tr_run *run;
+    GPtrArray *runs;
+    tr_notes *notes;
     GError *error;
 } outcome;
 
 typedef struct {
     const tr_load_opts *opts;
-    GArray *files;
+    GArray *units;
     outcome *outcomes;
     GAsyncQueue *finished;         /* a token from each worker that has run out of files */
-    int next_file, stop, read_kib; /* atomic */
+    int next_unit, stop, read_kib; /* atomic */
 } job;
 
-static bool is_bad(const tr_found *file, const GError *error)
+static bool is_bad(const tr_unit *unit, const GError *error)
 {
-    return error && (file->named || error->code != TR_ERROR_FOREIGN);
+    return error && (unit->finding != TR_FOUND_IN_FOLDER || error->code != TR_ERROR_FOREIGN);
 }
 
 /* Files are claimed in order, so when one stops the job, all before it still get read, and the
@@ -29,14 +31,21 @@ static void *work(void *data)
 {
     job *j = data;
     while (!g_atomic_int_get(&j->stop)) {
-        size_t i = (size_t)g_atomic_int_add(&j->next_file, 1);
-        if (i >= j->files->len)
+        size_t i = (size_t)g_atomic_int_add(&j->next_unit, 1);
+        if (i >= j->units->len)
             break;
-        const tr_found *file = &g_array_index(j->files, tr_found, i);
+        const tr_unit *unit = &g_array_index(j->units, tr_unit, i);
         outcome *result = &j->outcomes[i];
-        result->run =
-            tr_read_file(file->path, file->named, &j->opts->read, &j->read_kib, &result->error);
-        if (!j->opts->skip_bad && is_bad(file, result->error))
+        tr_source source = {.path = unit->path,
+                            .files = unit->files,
+                            .finding = unit->finding,
+                            .opts = &j->opts->read,
+                            .progress_kib = &j->read_kib,
+                            .runs = result->runs = tr_runs_new(),
+                            .notes = result->notes = tr_notes_new()};
+        if (!tr_read_source(&source, unit->reader, unit->metadata, &result->error))
+            g_ptr_array_set_size(result->runs, 0);
+        if (!j->opts->skip_bad && is_bad(unit, result->error))
             g_atomic_int_set(&j->stop, true);
     }
     g_async_queue_push(j->finished, j);
@@ -46,12 +55,12 @@ static void *work(void *data)
 static void read_all(job *j)
 {
     double total_kib = 1;
-    for (size_t i = 0; i < j->files->len; i++)
-        total_kib += (double)g_array_index(j->files, tr_found, i).size_bytes / 1024;
+    for (size_t i = 0; i < j->units->len; i++)
+        total_kib += (double)g_array_index(j->units, tr_unit, i).size_bytes / 1024;
 
     guint wanted = j->opts->threads > 0 ? (guint)j->opts->threads : g_get_num_processors();
     g_autoptr(GPtrArray) workers = g_ptr_array_new();
-    while (workers->len < MIN(wanted, j->files->len)) {
+    while (workers->len < MIN(wanted, j->units->len)) {
         GThread *worker = g_thread_try_new("reader", work, j, NULL);
         if (!worker) /* login nodes limit threads */
             break;
@@ -95,11 +104,11 @@ static void gather_notes(const GPtrArray *runs, tr_notes *notes)
 }
 
 /* An input that added no run is fine if that is only because another one covers it. */
-static bool is_covered(const char *path, const GPtrArray *runs)
+static bool is_covered(const char *path, const GPtrArray *read)
 {
     g_autofree char *folder = realpath(path, NULL);
-    for (size_t i = 0; folder && i < runs->len; i++) {
-        g_autofree char *file = realpath(((const tr_run *)runs->pdata[i])->path, NULL);
+    for (size_t i = 0; folder && i < read->len; i++) {
+        g_autofree char *file = realpath(read->pdata[i], NULL);
         size_t size = strlen(folder);
         if (file && strncmp(file, folder, size) == 0 && (file[size] == '/' || !file[size]))
             return true;
@@ -108,48 +117,55 @@ static bool is_covered(const char *path, const GPtrArray *runs)
 }
 
 static bool check_inputs(const job *j, const char *const *paths, size_t count, const bool *served,
-                         const GPtrArray *runs, tr_notes *notes, GError **error)
+                         const GPtrArray *read, tr_notes *notes, GError **error)
 {
     const char *ending = j->opts->ending;
     for (size_t i = 0; i < count; i++) {
-        if (served[i] || !g_file_test(paths[i], G_FILE_TEST_IS_DIR) || is_covered(paths[i], runs))
+        if (served[i] || !g_file_test(paths[i], G_FILE_TEST_IS_DIR) || is_covered(paths[i], read))
             continue;
-        if (!j->opts->skip_bad || runs->len == 0)
-            return tr_fail(error, TR_ERROR_INPUT, "%s: no profile%s%s in this folder or below it",
-                           paths[i], ending ? " named *" : "", ending ? ending : "");
+        if (!j->opts->skip_bad || read->len == 0)
+            return tr_fail(error, TR_ERROR_INPUT, "%s: no profile%s%s in this folder or below it%s",
+                           paths[i], ending ? " named *" : "", ending ? ending : "",
+                           ending ? ""
+                                  : "; tables, folded stacks and job outputs have to be named");
         tr_note(notes, "left out %s: no profile in this folder", paths[i]);
     }
-    return runs->len > 0 || tr_fail(error, TR_ERROR_INPUT, "none of the inputs could be read");
+    return read->len > 0 || tr_fail(error, TR_ERROR_INPUT, "none of the inputs could be read");
 }
 
 GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
                    tr_notes *notes, GError **error)
 {
-    g_autoptr(GArray) files = tr_find_files(paths, count, opts->ending, error);
-    if (!files)
+    g_autoptr(GArray) units = tr_gather_units(paths, count, opts, error);
+    if (!units)
         return NULL;
-    g_autofree outcome *outcomes = g_new0(outcome, files->len);
+    g_autofree outcome *outcomes = g_new0(outcome, units->len);
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    job j = {.opts = opts, .files = files, .outcomes = outcomes, .finished = finished};
+    job j = {.opts = opts, .units = units, .outcomes = outcomes, .finished = finished};
     read_all(&j);
 
     g_autoptr(GPtrArray) runs = tr_runs_new();
+    g_autoptr(GPtrArray) read = g_ptr_array_new(); /* the first file of each unit that gave a run */
     g_autofree bool *served = g_new0(bool, count);
     bool ok = true;
-    for (size_t i = 0; i < files->len; i++) {
-        const tr_found *file = &g_array_index(files, tr_found, i);
+    for (size_t i = 0; i < units->len && outcomes[i].runs; i++) {
+        const tr_unit *unit = &g_array_index(units, tr_unit, i);
         g_autoptr(GError) failure = outcomes[i].error;
-        if (outcomes[i].run) {
-            g_ptr_array_add(runs, outcomes[i].run);
-            served[file->input] = true;
-        } else if (is_bad(file, failure) && opts->skip_bad) {
+        g_autoptr(tr_notes) own = outcomes[i].notes;
+        for (size_t n = 0; n < own->len; n++)
+            tr_note(notes, "%s: %s", unit->path, (char *)own->pdata[n]);
+        if (outcomes[i].runs->len > 0) {
+            g_ptr_array_add(read, unit->files->pdata[0]);
+            served[unit->input] = true;
+        } else if (is_bad(unit, failure) && opts->skip_bad) {
             tr_note(notes, "left out %s", failure->message);
-        } else if (is_bad(file, failure) && ok) {
+        } else if (is_bad(unit, failure) && ok) {
             g_propagate_error(error, g_steal_pointer(&failure));
             ok = false;
         }
+        g_ptr_array_extend_and_steal(runs, outcomes[i].runs);
     }
-    if (!ok || !check_inputs(&j, paths, count, served, runs, notes, error))
+    if (!ok || !check_inputs(&j, paths, count, served, read, notes, error))
         return NULL;
     gather_notes(runs, notes);
     return g_steal_pointer(&runs);

@@ -5,13 +5,15 @@
 
 typedef struct {
     tr_read_opts read;
-    const char *ending; /* of the names to take from folders; NULL for all */
-    bool skip_bad;      /* leave out what cannot be read, with a note for each file */
-    int threads;        /* 0 for one on each core */
+    const GPtrArray *metadata; /* "KEY=VALUE", for every run; or NULL */
+    const char *pattern;       /* that names have to fit, and that gives metadata; or NULL */
+    const char *ending;        /* of the names to take from folders; NULL for all */
+    bool skip_bad;             /* leave out what cannot be read, with a note for each file */
+    int threads;               /* 0 for one on each core */
     /* Called on the caller's thread, a few times a second, once a load has taken a while. */
     void (*progress)(double fraction);
 } tr_load_opts;
 
-/** A new array of finished runs, sorted by path and never empty. */
+/** A new array of finished runs, sorted by path and never empty. A path may be a pattern. */
 GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
                    tr_notes *notes, GError **error);

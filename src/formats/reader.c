@@ -1,16 +1,39 @@
 #include "formats/reader.h"
 
+/* Those that are surest of a file come first. */
 static const tr_reader *const READERS[] = {
     &tr_reader_cali,
     &tr_reader_json_split,
+    &tr_reader_cube,
+    &tr_reader_hpctoolkit_xml,
+    &tr_reader_hpctoolkit_v4,
+    &tr_reader_tau,
+    &tr_reader_timemory,
+    &tr_reader_kokkos_stack_json,
+    &tr_reader_kokkos_kernels_json,
+    &tr_reader_pyinstrument,
+    &tr_reader_hatchet,
+    &tr_reader_hatchet_literal,
+    &tr_reader_callgrind,
+    &tr_reader_gprof2dot,
+    &tr_reader_pstats,
+    &tr_reader_kokkos_kernels_dat,
+    &tr_reader_kokkos_stack_text,
+
+    &tr_reader_table,
     &tr_reader_folded,
 };
 
-bool tr_path_has_extension(const char *path, const char *extension)
+char *tr_whole_of(const char *path, const tr_reader **reader)
 {
-    size_t size = strlen(path) - (g_str_has_suffix(path, ".gz") ? strlen(".gz") : 0);
-    size_t wanted = strlen(extension);
-    return size >= wanted && g_ascii_strncasecmp(path + size - wanted, extension, wanted) == 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
+        char *whole = READERS[i]->whole ? READERS[i]->whole(path) : NULL;
+        if (whole) {
+            *reader = READERS[i];
+            return whole;
+        }
+    }
+    return NULL;
 }
 
 static const tr_reader *recognise(const tr_stream *in, bool named, GError **error)
@@ -19,7 +42,8 @@ static const tr_reader *recognise(const tr_stream *in, bool named, GError **erro
     tr_str head = tr_stream_head(in);
     bool claimed = false;
     for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
-        if ((!READERS[i]->only_if_named || (named && !claimed)) && READERS[i]->sniff(head))
+        if (READERS[i]->sniff && (!READERS[i]->only_if_named || (named && !claimed)) &&
+            READERS[i]->sniff(path, head))
             return READERS[i];
         claimed |= READERS[i]->claims && READERS[i]->claims(path, head);
     }
@@ -35,6 +59,15 @@ static const tr_reader *recognise(const tr_stream *in, bool named, GError **erro
         g_set_error(error, TR_ERROR, code, "%s:1: the file is empty", path);
     else if (tr_str_skip(&head, "\xFF\xFE") || tr_str_skip(&head, "\xFE\xFF"))
         g_set_error(error, TR_ERROR, code, "%s:1: the file is UTF-16; save it as UTF-8", path);
+    else if (tr_str_skip(&head, "PK\x03\x04"))
+        g_set_error(error, TR_ERROR, code,
+                    "%s:1: the file is a workbook or a zip archive; save it as CSV, or unpack it",
+                    path);
+    else if (tr_path_has_extension(path, ".csv") || tr_path_has_extension(path, ".tsv"))
+        g_set_error(error, TR_ERROR, code,
+                    "%s:1: expected a row of headings that are no numbers, such as "
+                    "'region,ranks,time', above rows of as many cells",
+                    path);
     else
         g_set_error(error, TR_ERROR, code,
                     "%s:1: not a profile in a format that treering reads, or cut off; it starts "
@@ -52,36 +85,37 @@ static void assume_time_unit(tr_run *run, const char *unit)
     }
 }
 
-tr_run *tr_read_file(const char *path, bool named, const tr_read_opts *opts, int *progress_kib,
-                     GError **error)
+static void supply_metadata(tr_run *run, const GPtrArray *metadata)
 {
-    g_autoptr(tr_stream) in = tr_stream_open(path, progress_kib, error);
-    const tr_reader *reader = in ? recognise(in, named, error) : NULL;
-    if (!reader)
-        return NULL;
-    g_autoptr(tr_run) run = tr_run_new(path, reader->name);
-    if (!reader->read(run, in, opts, error))
-        return NULL;
-    if (run->tree->count == 0) {
-        g_set_error(error, TR_ERROR, TR_ERROR_INPUT, "%s: the profile holds no region", path);
-        return NULL;
+    for (size_t i = 0; i < metadata->len; i++) {
+        g_auto(GStrv) pair = g_strsplit(metadata->pdata[i], "=", 2);
+        tr_metadata_seal(&run->metadata);
+        const tr_meta *own = tr_run_meta(run, pair[0]);
+        if (own && strcmp(own->text, pair[1]) != 0)
+            tr_note(run->notes, "the value given for '%s' replaces the file's own", pair[0]);
+        tr_metadata_add(&run->metadata, own ? own->key : pair[0], pair[1], false);
+        if (strcmp(pair[0], "ranks") == 0)
+            tr_run_take_ranks(run, "ranks");
     }
-    if (opts->time_unit)
-        assume_time_unit(run, opts->time_unit);
-    tr_run_finish(run, opts->keep_ranks);
-    return g_steal_pointer(&run);
 }
 
-bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr_metric *main)
+bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray *metadata,
+                    GError **error)
 {
-    if (!opts->only_metrics || metric->family == main->family || metric->priority >= main->priority)
-        return true;
-    for (size_t i = 0; i < opts->only_metrics->len; i++) {
-        const char *name = opts->only_metrics->pdata[i];
-        /* A full name does not show its family, which may hold the view that is wanted. */
-        if (strchr(name, '#') || g_str_has_prefix(name + strspn(name, " "), metric->family) ||
-            strcmp(name, metric->full_name) == 0)
-            return true;
+    bool ok = tr_source_open(source, source->files->pdata[0], error);
+    if (ok && !reader)
+        reader = recognise(source->in, source->finding != TR_FOUND_IN_FOLDER, error);
+    source->format = reader ? reader->name : NULL;
+    ok = ok && reader && reader->read(source, error);
+    tr_source_close(source);
+    for (size_t i = 0; ok && i < source->runs->len; i++) {
+        tr_run *run = source->runs->pdata[i];
+        if (run->tree->count == 0)
+            return tr_fail(error, TR_ERROR_INPUT, "%s: the profile holds no region", run->path);
+        if (source->opts->time_unit)
+            assume_time_unit(run, source->opts->time_unit);
+        supply_metadata(run, metadata);
+        tr_run_finish(run, source->opts->keep_ranks);
     }
-    return false;
+    return ok;
 }

@@ -1,38 +1,33 @@
 /* What a file format provides. A format is one tr_reader, and one line in the list in reader.c. */
 #pragma once
 
-#include "base/stream.h"
-#include "study/run.h"
-
-typedef struct {
-    const char *const *path_attributes; /* Caliper: these form the call path; NULL-terminated */
-    const char *time_unit;              /* for times whose file does not say */
-    bool keep_ranks;                    /* keep each rank's values, not only their fold */
-    /* If not NULL, a reader may leave out the values of all metrics but these and the main time. */
-    const GPtrArray *only_metrics;
-    bool only_exclusive; /* and inclusive ones that the file has as exclusive too */
-} tr_read_opts;
-
-/** False if the options say that the metric's values will not be used. `main` is the file's main
- * time. */
-bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr_metric *main);
+#include "formats/source.h"
 
 typedef struct {
     const char *name;
-    bool only_if_named; /* too plain to be told from other files in a folder */
-                        /** Whether a file that starts with `head` is in this format. */
-    bool (*sniff)(tr_str head);
+    bool only_if_named; /* or matched by a pattern: too plain to be told from other files */
+    /** Whether a file that starts with `head` is in this format. */
+    bool (*sniff)(const char *path, tr_str head);
     /** Whether a file that no format recognises was meant to be this one, and so is damaged. */
     bool (*claims)(const char *path, tr_str head);
-    /** Fills an empty run. It may still find that the file is foreign (TR_ERROR_FOREIGN). */
-    bool (*read)(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error);
+    /** Where several files make one run: a new path for the whole that this one is a part of, or
+     *  NULL if it is none. Parts with the same whole are read together, and are not sniffed. */
+    char *(*whole)(const char *path);
+    /** Adds runs to the source. It may still find that the file is foreign (TR_ERROR_FOREIGN). */
+    bool (*read)(tr_source *source, GError **error);
 } tr_reader;
 
-extern const tr_reader tr_reader_cali, tr_reader_json_split, tr_reader_folded;
+extern const tr_reader tr_reader_cali, tr_reader_json_split, tr_reader_cube,
+    tr_reader_hpctoolkit_xml, tr_reader_hpctoolkit_v4, tr_reader_tau, tr_reader_timemory,
+    tr_reader_kokkos_stack_text, tr_reader_kokkos_stack_json, tr_reader_kokkos_kernels_dat,
+    tr_reader_kokkos_kernels_json, tr_reader_hatchet, tr_reader_hatchet_literal,
+    tr_reader_pyinstrument, tr_reader_callgrind, tr_reader_gprof2dot, tr_reader_pstats,
+    tr_reader_table, tr_reader_folded;
 
-/** Reads one file, whatever its format, into a finished run. */
-tr_run *tr_read_file(const char *path, bool named, const tr_read_opts *opts, int *progress_kib,
-                     GError **error);
+/** The whole that a file is a part of, and its reader; NULL for a file that stands alone. */
+char *tr_whole_of(const char *path, const tr_reader **reader);
 
-/** True if `path` ends in `extension` (".cali"), in any letter case, gzipped or not. */
-bool tr_path_has_extension(const char *path, const char *extension);
+/** Fills `source->runs` with finished runs. A NULL `reader` is chosen by the first file's content.
+ *  `metadata` holds "KEY=VALUE" texts, which count for more than the files' own. */
+bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray *metadata,
+                    GError **error);

@@ -15,15 +15,21 @@ static const tr_metric *main_metric(const tr_study *study)
 
 static const tr_metric *metric_named(const tr_study *study, const char *name)
 {
-    const tr_metric *by_full_name = NULL;
+    const tr_metric *best = NULL;
+    int best_fit = 0;
     for (size_t i = 0; i < study->metrics->len; i++) {
         const tr_metric *metric = study->metrics->pdata[i];
-        if (strcmp(metric->name, name) == 0)
-            return metric;
-        if (!by_full_name && strcmp(metric->full_name, name) == 0)
-            by_full_name = metric;
+        int fit = strcmp(metric->name, name) == 0        ? 4
+                  : strcmp(metric->full_name, name) == 0 ? 3
+                  : strcmp(name, "time") == 0            ? 0 /* which tr_measure_find settles */
+                  : strcmp(metric->family, name) == 0    ? 2
+                                                      : g_ascii_strcasecmp(metric->name, name) == 0;
+        if (fit > best_fit) {
+            best = metric;
+            best_fit = fit;
+        }
     }
-    return by_full_name;
+    return best;
 }
 
 GPtrArray *tr_metric_names(const tr_study *study)
@@ -47,6 +53,10 @@ bool tr_measure_find(tr_measure *measure, const tr_study *study, const char *nam
     measure->metric = metric_named(study, trimmed);
     if (!measure->metric)
         measure->metric = metric_named(study, stem);
+    tr_view named = TR_VIEW_STORED; /* beside "X (inc)", a plain X is exclusive, as in Hatchet */
+    if (measure->metric && measure->view == TR_VIEW_STORED &&
+        tr_metric_stem(measure->metric->name, &named) == stem && named != TR_VIEW_STORED)
+        measure->view = TR_VIEW_EXCLUSIVE;
     const tr_metric *main = main_metric(study);
     if (!measure->metric && main && main->is_time && strcmp(stem, "time") == 0) {
         measure->metric = main;
@@ -105,7 +115,7 @@ bool tr_column_adds_up(const tr_column *column, const tr_run *run)
     const tr_metric *metric = &column->metric;
     return metric->kind != TR_KIND_OTHER &&
            (metric->combine == TR_COMBINE_SUM || tr_column_is_rank_mean(column) ||
-            (metric->over_ranks && run->ranks == 1 && !column->stored));
+            (metric->over_ranks && run->ranks == 1 && !run->reduced && !column->stored));
 }
 
 bool tr_measure_check(const tr_measure *measure, const tr_study *study, GError **error)
@@ -146,6 +156,14 @@ bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study)
             return false;
     }
     return true;
+}
+
+bool tr_measure_stacks(const tr_measure *measure, const tr_study *study)
+{
+    for (size_t i = 0; i < study->runs->len; i++)
+        if (tr_study_run(study, i)->overlaps && tr_measure_kind(measure) == TR_KIND_INCLUSIVE)
+            return false;
+    return tr_measure_adds_up(measure, study);
 }
 
 tr_combine tr_measure_combine(const tr_measure *measure)
@@ -227,14 +245,14 @@ void tr_measure_note_surprises(const tr_measure *measure, const tr_study *study,
 /* A row with no record of its own passes its children's values up, and has no exclusive value. */
 static void subtract_children(double *value, const tr_node *parent, size_t rows)
 {
-    const double rounding = 1e-14;
+
     g_autofree double *below = g_new0(double, rows);
     for (size_t row = rows; row-- > 0;) {
         double inclusive = isnan(value[row]) ? below[row] : value[row];
         if (parent[row] != TR_NO_NODE)
             below[parent[row]] += inclusive;
         value[row] -= below[row];
-        if (fabs(value[row]) < rounding * fabs(inclusive))
+        if (fabs(value[row]) < TR_ROUNDING * fabs(inclusive))
             value[row] = 0;
     }
 }
@@ -295,6 +313,8 @@ double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
     double factor = tr_unit_factor(column->metric.unit, measure->metric->unit);
     for (size_t row = 0; factor != 1 && row < run->rows; row++)
         out[row] *= factor;
+    for (size_t row = 0; column->metric.omits_zeros && row < run->rows; row++)
+        out[row] = tr_or_zero(out[row]);
     return out;
 }
 

@@ -43,6 +43,9 @@ bool tr_measure_require(const tr_measure *measure, const tr_study *study, GError
 bool tr_column_adds_up(const tr_column *column, const tr_run *run);
 bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study);
 
+/** False for inclusive values in a run whose roots may lie inside each other. */
+bool tr_measure_stacks(const tr_measure *measure, const tr_study *study);
+
 /** How values that do not add up are combined: maxima by their maximum, and so on. */
 tr_combine tr_measure_combine(const tr_measure *measure);
 

@@ -11,6 +11,7 @@ void tr_metadata_init(tr_metadata *metadata)
     metadata->entries = g_array_sized_new(false, false, sizeof(tr_meta), 32);
     metadata->strings = g_string_chunk_new(1024);
     metadata->sealed = 0;
+    metadata->lower_case = false;
 }
 
 void tr_metadata_clear(tr_metadata *metadata)
@@ -52,10 +53,17 @@ void tr_metadata_seal(tr_metadata *metadata)
     metadata->sealed = kept;
 }
 
-const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key)
+static const tr_meta *find(const GArray *entries, const char *key)
 {
     tr_meta wanted = {.key = key};
-    return bsearch(&wanted, metadata->entries->data, metadata->entries->len, sizeof wanted, by_key);
+    return bsearch(&wanted, entries->data, entries->len, sizeof wanted, by_key);
+}
+
+const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key)
+{
+    const tr_meta *found = find(metadata->entries, key);
+    g_autofree char *lower = !found && metadata->lower_case ? g_ascii_strdown(key, -1) : NULL;
+    return lower ? find(metadata->entries, lower) : found;
 }
 
 int tr_meta_compare(const tr_meta *a, const tr_meta *b)

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     GArray *entries; /* of tr_meta; sorted by key once sealed */
     GStringChunk *strings;
-    guint sealed; /* how many entries there were at the last sealing */
+    bool lower_case; /* the keys were made so, and are found in any case */
+    guint sealed;    /* how many entries there were at the last sealing */
 } tr_metadata;
 
 void tr_metadata_init(tr_metadata *metadata);

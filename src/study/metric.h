@@ -33,8 +33,9 @@ typedef struct {
     tr_combine combine;
     tr_better better;
     bool is_time;
-    bool over_ranks; /* in a run without ranks, `combine` is how the profiler reduced them */
-    int priority;    /* the highest is the main time */
+    bool over_ranks;  /* in a run without ranks, `combine` is how the profiler reduced them */
+    bool omits_zeros; /* the file does, so a region without a value has 0 */
+    int priority;     /* the highest is the main time */
 } tr_metric;
 
 /** An exclusive sum with these names, for a reader to adjust. `alias` and `unit` may be NULL. */
@@ -53,6 +54,9 @@ double tr_unit_seconds(const char *unit);
 
 /** The factor from one unit to another, or NaN if there is none. */
 double tr_unit_factor(const char *from, const char *to);
+
+/** An exclusive value below this share of the inclusive one is the rounding of a subtraction. */
+#define TR_ROUNDING 1e-14
 
 /** Stands in for values that were merged and have no simple result. Files hold no infinities. */
 #define TR_MERGED INFINITY

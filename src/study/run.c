@@ -83,6 +83,16 @@ tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error)
     return column;
 }
 
+bool tr_run_take_ranks(tr_run *run, const char *key)
+{
+    tr_metadata_seal(&run->metadata);
+    const tr_meta *size = tr_run_meta(run, key);
+    bool is_count = size && size->number >= 1 && size->number <= G_MAXINT32;
+    if (is_count)
+        run->ranks = (size_t)size->number;
+    return is_count;
+}
+
 static guint hash_location(const void *key)
 {
     const tr_location *location = key;
@@ -303,7 +313,7 @@ void tr_run_finish(tr_run *run, bool keep_ranks)
     for (guint i = run->columns->len; i-- > 0;) {
         tr_column *column = run->columns->pdata[i];
         column->skipped &= column->capacity == 0;
-        if (column->skipped)
+        if (column->skipped || column->stored) /* the second was folded while it was read */
             continue;
         if (column->capacity == 0 && !column->kept)
             g_ptr_array_remove_index(run->columns, i);
@@ -324,6 +334,9 @@ tr_run *tr_run_new_like(const tr_run *run)
 {
     tr_run *copy = tr_run_new(run->path, run->format);
     copy->ranks = run->ranks;
+    copy->reduced = run->reduced;
+    copy->overlaps = run->overlaps;
+    copy->metadata.lower_case = run->metadata.lower_case;
     g_array_append_vals(copy->locations, run->locations->data, run->locations->len);
     for (size_t e = 0; e < run->metadata.entries->len; e++) {
         const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, e);

@@ -43,6 +43,9 @@ typedef struct {
     const char *name; /* the end of the path that tells it from the study's other runs */
     const char *format;
     size_t ranks; /* of the job, which a file may hold only some of; 0 if unknown */
+    bool reduced; /* over ranks, though the file may not say over how many */
+    bool
+        overlaps; /* roots may lie inside each other, so only exclusive values add up across them */
     tr_metadata metadata;
     tr_notes *notes; /* what the reader left out or assumed */
 
@@ -68,6 +71,9 @@ tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error);
 
 /** Adds a column without looking for one like it. */
 tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric);
+
+/** Sets the job's size from the metadata, if that has a count under `key`. */
+bool tr_run_take_ranks(tr_run *run, const char *key);
 
 /** The index of this rank and thread, added if it is new. */
 uint32_t tr_run_location(tr_run *run, tr_location location);

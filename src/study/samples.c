@@ -117,6 +117,10 @@ tr_samples *tr_samples_derive(const tr_samples *stored, tr_view wanted, const tr
         }
         tr_samples result = first_child[row] ? take_sum(&acc) : own;
         inclusive[row] = measured ? own : result;
+        for (uint32_t i = 0; measured && first_child[row] && i < own.count;
+             i++) /* own's come first */
+            if (fabs(result.at[i].value) < TR_ROUNDING * fabs(own.at[i].value))
+                result.at[i].value = 0;
         if (measured)
             exclusive[row] = result;
         if (parent[row] != TR_NO_NODE) {

@@ -187,13 +187,15 @@ double *tr_group_means(const tr_group *group, const GArray *nodes, const tr_meas
 
 double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up)
 {
-    tr_measure inclusive = tr_measure_in_view(*measure, TR_VIEW_INCLUSIVE);
-    g_autofree double *values = tr_measure_rows(&inclusive, run);
+    bool by_parts = run->overlaps && adds_up;
+    tr_measure view =
+        tr_measure_in_view(*measure, by_parts ? TR_VIEW_EXCLUSIVE : TR_VIEW_INCLUSIVE);
+    g_autofree double *values = tr_measure_rows(&view, run);
     /* A root that has no record of its own is stood in for by the regions below it. */
     g_autofree bool *covered = g_new(bool, run->rows);
     double whole = NAN;
     for (size_t row = 0; row < run->rows; row++) {
-        bool above = run->parent[row] != TR_NO_NODE && covered[run->parent[row]];
+        bool above = !by_parts && run->parent[row] != TR_NO_NODE && covered[run->parent[row]];
         covered[row] = above || !isnan(values[row]);
         if (!above)
             whole = adds_up ? tr_add_present(whole, values[row]) : fmax(whole, values[row]);

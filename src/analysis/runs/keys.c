@@ -4,10 +4,13 @@
 
 static const char CIRCUMSTANCES[] =
     /* when */
-    "date$(?<!update|validate)|^launch(day|time)$|timestamp|^(start|end)[_. ]?time$"
+    "date$(?<!update|validate)|^launch_?(day|time)$|timestamp|^(start|end|local|utc)[_. ]?time$"
     /* where, and by whom */
     "|^host(name|names|list|s)?$|^host\\.name$|^node_?(list|name)$|^machine_build$|^built by$"
     "|^user(name)?$|^[up]id$|job[_. ]?(id|name)$|^slurm_.*(id|list)$"
+    "|^tid$|^(node|mpi processor) name$|^cray_|^cpu (mhz|frequency)$|^memory size$|^pwd$"
+    /* how much was recorded */
+    "|^sample_count$|^tau_ebs_samples|^score-p::definitioncounters"
     /* how it was started, and where it wrote */
     "|^cmd(line)?$|^command([_ ]?line)?$|^argv$|^batch_submit$|^libraries$|^cwd$"
     "|^(working|work|run|log|out|output)_?dir(ectory)?$|^(log|err|out|output)_?file$"
@@ -18,8 +21,8 @@ static const char CIRCUMSTANCES[] =
 
 static const char RATES[] =
     "(^|[^a-z])fom($|[^a-z])|merit|throughput|bandwidth|flop/?s|per_?s(ec(ond)?)?$|/s$";
-static const char DURATIONS[] =
-    "elapsed|duration|^(wall|cpu|sys|user|run|total|solve|setup|grind)?[_. -]?(clock)?[_. -]?time$";
+static const char DURATIONS[] = "elapsed|duration|^(wall|cpu|sys|user|run|total|total-app|solve|"
+                                "setup|grind)?[_. -]?(clock)?[_. -]?time$";
 
 tr_better tr_key_better(const char *key)
 {

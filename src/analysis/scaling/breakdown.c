@@ -297,7 +297,7 @@ tr_breakdown *tr_breakdown_new(const tr_study *study, const tr_group *group,
               .tree = study->tree,
               .regions = regions,
               .runs_with = runs_with,
-              .adds_up = measure->metric && tr_measure_adds_up(measure, study),
+              .adds_up = measure->metric && tr_measure_stacks(measure, study),
               .inclusive = measure->metric && tr_measure_kind(measure) == TR_KIND_INCLUSIVE};
     bool sums_mean_something = p.adds_up && !opts->divisor.measure.metric;
     b->stacked = sums_mean_something && (opts->kind == TR_CHART_AREA || opts->kind == TR_CHART_BAR);

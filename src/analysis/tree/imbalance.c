@@ -12,6 +12,7 @@ static const tr_column *find_extreme(const tr_run *run, const tr_metric *mean, t
         const tr_column *column = run->columns->pdata[i];
         const tr_metric *m = &column->metric;
         g_autoptr(GString) family = g_string_new(m->family);
+        g_string_replace(family, "maximum", "average", 1);
         g_string_replace(family, combine == TR_COMBINE_MAX ? "Max" : "Min", "Avg", 1);
         g_string_replace(family, combine == TR_COMBINE_MAX ? "max" : "min", "avg", 1);
         if (m->over_ranks && m->combine == combine && m->kind == kind && !column->skipped &&
@@ -24,7 +25,8 @@ static const tr_column *find_extreme(const tr_run *run, const tr_metric *mean, t
 static bool is_reduced(const tr_run *run, const tr_measure *measure)
 {
     const tr_column *column = tr_measure_column(measure, run);
-    return column && !column->stored && run->locations->len == 0 && run->ranks > 1;
+    return column && !column->stored && run->locations->len == 0 &&
+           (run->ranks > 1 || run->reduced);
 }
 
 bool tr_imbalance_has_view(const tr_study *study, const tr_measure *measure)

@@ -209,7 +209,9 @@ static bool check_ending(const parser *p, bool ends_in_node, GError **error)
 static bool check_path(const parser *p, GError **error)
 {
     const char *const *chosen = p->opts->path_attributes;
-    if (!chosen && (p->run->tree->count > 0 || p->measurements == p->in_other_channels))
+    const char *split_by = p->opts->split_by;
+    if (!chosen && !split_by &&
+        (p->run->tree->count > 0 || p->measurements == p->in_other_channels))
         return true;
     g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -224,6 +226,8 @@ static bool check_path(const parser *p, GError **error)
     for (; chosen && *chosen; chosen++)
         if (!g_ptr_array_find_with_equal_func(names, *chosen, g_str_equal, NULL))
             return tr_fail_unknown(error, "attribute", *chosen, names);
+    if (split_by && !g_ptr_array_find_with_equal_func(names, split_by, g_str_equal, NULL))
+        return tr_fail_unknown(error, "attribute", split_by, names);
     g_autofree char *list = tr_text_list(likely, 8);
     return p->run->tree->count > 0 ||
            tr_fail(error, TR_ERROR_INPUT,
@@ -247,8 +251,10 @@ static bool read_records(parser *p, tr_stream *in, GError **error)
             tr_stream_blame(in, error));
 }
 
-static bool read_cali(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error)
+static bool read_cali(tr_source *source, GError **error)
 {
+    tr_run *run = tr_source_add_run(source, NULL);
+    const tr_read_opts *opts = source->opts;
     g_autoptr(tr_cali_context) context = tr_cali_context_new(run, opts);
     g_autoptr(tr_cali_layouts) layouts = tr_cali_layouts_new(run, opts, context);
     g_autoptr(GArray) refs = g_array_new(false, false, sizeof(uint64_t));
@@ -259,7 +265,7 @@ static bool read_cali(tr_run *run, tr_stream *in, const tr_read_opts *opts, GErr
                 .layouts = layouts,
                 .refs = refs,
                 .scratch = scratch};
-    if (!read_records(&p, in, error))
+    if (!read_records(&p, source->in, error))
         return false;
     if (p.in_other_channels > 0)
         tr_note(run->notes, TR_CALI_CHANNEL_NOTE);
@@ -267,7 +273,7 @@ static bool read_cali(tr_run *run, tr_stream *in, const tr_read_opts *opts, GErr
     return true;
 }
 
-static bool sniff_cali(tr_str head)
+static bool sniff_cali(const char *path G_GNUC_UNUSED, tr_str head)
 {
     while (tr_str_skip(&head, "\n") || tr_str_skip(&head, "\r"))
         continue;

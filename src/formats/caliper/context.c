@@ -162,6 +162,7 @@ static tr_cali_attribute *declare(tr_cali_context *context, node *name)
             ? TR_CALI_LABEL
             : tr_cali_role_of(name->data);
     attribute->in_path = chosen ? g_strv_contains(chosen, name->data) : (properties & NESTED) != 0;
+    attribute->splits = !attribute->in_path && g_strcmp0(context->opts->split_by, name->data) == 0;
     tr_str ended = tr_str_of(name->data);
     if (chosen && (tr_str_skip(&ended, "event.end#") || tr_str_skip(&ended, "event.set#")))
         attribute->ends_other = !g_strv_contains(chosen, ended.at);
@@ -201,6 +202,7 @@ static bool resolve_one(tr_cali_context *context, node *n, GError **error)
     n->place.row = TR_NO_NODE;
     n->last_region = attribute->in_path ? n : n->parent ? n->parent->last_region : NULL;
     n->place.ends_other |= attribute->ends_other;
+    n->place.part = attribute->splits ? n->data : n->place.part;
     if (attribute->role == TR_CALI_RANK) {
         double rank = NAN;
         return tr_cali_location(context->run,
@@ -268,6 +270,7 @@ bool tr_cali_locate(tr_cali_context *context, const uint64_t *refs, size_t count
         place->other_channel |= n->place.other_channel;
         place->ends_other |= n->place.ends_other;
         place->location = MIN(place->location, n->place.location);
+        place->part = n->place.part ? n->place.part : place->part;
         place->module = n->place.module ? n->place.module : place->module;
         place->source_line = n->place.source_line ? n->place.source_line : place->source_line;
     }

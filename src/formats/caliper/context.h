@@ -16,6 +16,7 @@ typedef struct {
     tr_cali_role role;
     bool numeric, hidden, global;
     bool in_path;
+    bool splits;     /* its values become children of the regions */
     bool ends_other; /* marks the end of something that is not in the path */
 } tr_cali_attribute;
 
@@ -26,6 +27,7 @@ typedef struct {
     bool other_channel; /* belongs to a spot channel other than the region profile */
     bool ends_other;
     const char *module, *source_line;
+    const char *part; /* the value of the attribute that splits regions */
 } tr_cali_place;
 
 #define TR_CALI_NOWHERE ((tr_cali_place){.row = TR_NO_NODE, .location = TR_WHOLE_RUN})

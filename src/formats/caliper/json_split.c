@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/caliper/meaning.h"
+#include "formats/json_profile.h"
 #include "formats/reader.h"
 
 typedef struct {
@@ -29,13 +30,8 @@ typedef struct {
     const tr_json_doc *doc;
     GArray *columns, *nodes;
     GPtrArray *stack;
+    size_t split_by; /* a column, or the number of columns */
 } parser;
-
-static const char *member_text(const tr_json *object, const char *key)
-{
-    const tr_json *value = tr_json_get(object, key, TR_JSON_STRING);
-    return value ? value->string : NULL;
-}
 
 static column *column_at(const parser *p, size_t index)
 {
@@ -96,6 +92,25 @@ static bool choose_path(parser *p, const char *const *chosen, const tr_json *nam
     return true;
 }
 
+static bool choose_split(parser *p, const char *name, GError **error)
+{
+    p->split_by = name ? find_column(p, name) : p->columns->len;
+    if (!name)
+        return true;
+    if (p->split_by < p->columns->len) {
+        column *c = column_at(p, p->split_by);
+        c->role = c->role == TR_CALI_METRIC ? TR_CALI_LABEL : c->role;
+        p->split_by = c->in_path ? p->columns->len : p->split_by;
+        return true;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < p->columns->len; i++)
+        g_ptr_array_add(names, (char *)column_at(p, i)->name);
+    tr_fail_unknown(error, "attribute", name, names);
+    g_prefix_error(error, "%s: ", p->run->path);
+    return false;
+}
+
 static bool is_index(const tr_json *value, size_t count)
 {
     return value->type == TR_JSON_NUMBER && value->number >= 0 && value->number < (double)count &&
@@ -106,7 +121,7 @@ static bool read_nodes(parser *p, const tr_json *list, GError **error)
 {
     TR_JSON_EACH (item, list) {
         node n = {.json = item,
-                  .label = member_text(item, "label"),
+                  .label = tr_json_string_in(item, "label"),
                   .parent = NO_PARENT,
                   .row = TR_NO_NODE};
         const tr_json *parent = tr_json_get(item, "parent", TR_JSON_NUMBER);
@@ -148,9 +163,9 @@ static bool descend(parser *p, node *leaf, tr_node *row, GError **error)
 
 static bool make_metric(parser *p, column *c, GError **error)
 {
-    const char *unit = member_text(c->about, "attribute.unit");
+    const char *unit = tr_json_string_in(c->about, "attribute.unit");
     g_autofree char *twin = g_strconcat(c->name, " (exc)", NULL);
-    bool is_alias = member_text(c->about, "attribute.alias") || !strpbrk(c->name, "#.");
+    bool is_alias = tr_json_string_in(c->about, "attribute.alias") || !strpbrk(c->name, "#.");
     tr_metric metric =
         is_alias ? tr_cali_metric_from_alias(c->name, unit, find_column(p, twin) < p->columns->len)
                  : tr_cali_metric(c->name, NULL, unit);
@@ -215,8 +230,30 @@ static bool read_place(parser *p, record *r, GError **error)
     return true;
 }
 
+static void add_cell(const column *c, const record *r, const tr_json *cell, tr_node row)
+{
+    if (c->metric->metric.combine == TR_COMBINE_MEAN)
+        tr_column_add_mean(c->metric, row, r->location, cell->number, number_in(r->cells[c->total]),
+                           number_in(r->cells[c->weight]));
+    else
+        tr_column_add(c->metric, row, r->location, cell->number);
+}
+
+static bool split(const parser *p, const record *r, tr_node *row, GError **error)
+{
+    const tr_json *cell = r->cells[p->split_by];
+    if (cell->type == TR_JSON_NULL || cell->type >= TR_JSON_ARRAY)
+        return true;
+    const column *c = column_at(p, p->split_by);
+    tr_str value = c->is_value ? tr_json_text(p->doc, cell) : tr_str_of(node_in(p, cell)->label);
+    return tr_cali_split(p->run, c->name, value, row, error) || tr_json_blame(p->doc, cell, error);
+}
+
 static bool read_values(parser *p, const record *r, GError **error)
 {
+    tr_node row = r->row;
+    if (!split(p, r, &row, error))
+        return false;
     for (size_t i = 0; i < p->columns->len; i++) {
         column *c = column_at(p, i);
         const tr_json *cell = r->cells[i];
@@ -232,11 +269,9 @@ static bool read_values(parser *p, const record *r, GError **error)
         }
         if (!c->metric && !make_metric(p, c, error))
             return tr_json_blame(p->doc, cell, error);
-        if (c->metric->metric.combine == TR_COMBINE_MEAN)
-            tr_column_add_mean(c->metric, r->row, r->location, cell->number,
-                               number_in(r->cells[c->total]), number_in(r->cells[c->weight]));
-        else
-            tr_column_add(c->metric, r->row, r->location, cell->number);
+        add_cell(c, r, cell, row);
+        if (row != r->row && c->metric->metric.kind == TR_KIND_INCLUSIVE)
+            add_cell(c, r, cell, r->row);
     }
     return true;
 }
@@ -275,22 +310,18 @@ static void read_metadata(parser *p, const tr_json *root)
     tr_cali_set_ranks(p->run);
 }
 
-static bool read_json_split(tr_run *run, tr_stream *in, const tr_read_opts *opts, GError **error)
+static bool read_json_split(tr_source *source, GError **error)
 {
-    tr_str source;
-    if (!tr_stream_rest(in, &source, error))
+    const tr_json *root = tr_source_json(source, error);
+    if (!root)
         return false;
-    g_autoptr(tr_json_doc) doc = tr_json_parse(source, run->path, error);
-    if (!doc)
-        return false;
-    const tr_json *root = tr_json_root(doc);
+    const tr_json_doc *doc = source->doc;
     const tr_json *rows = tr_json_get(root, "data", TR_JSON_ARRAY);
     const tr_json *names = tr_json_get(root, "columns", TR_JSON_ARRAY);
     const tr_json *abouts = tr_json_get(root, "column_metadata", TR_JSON_ARRAY);
     const tr_json *node_list = tr_json_get(root, "nodes", TR_JSON_ARRAY);
     if (!abouts && !node_list)
-        return tr_fail(error, TR_ERROR_FOREIGN,
-                       "%s:1: JSON, but not a profile: it has no 'column_metadata'", run->path);
+        return tr_fail_other_json(error, source, "column_metadata");
     if (!rows || !names || !abouts || !node_list)
         return tr_json_fail(
             error, doc, root,
@@ -299,43 +330,34 @@ static bool read_json_split(tr_run *run, tr_stream *in, const tr_read_opts *opts
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(column));
     g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(node));
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
-    parser p = {.run = run, .doc = doc, .columns = columns, .nodes = nodes, .stack = stack};
+    parser p = {.run = tr_source_add_run(source, NULL),
+                .doc = doc,
+                .columns = columns,
+                .nodes = nodes,
+                .stack = stack};
     read_metadata(&p, root);
     return read_columns(&p, names, abouts, error) &&
-           choose_path(&p, opts->path_attributes, names, error) &&
-           read_nodes(&p, node_list, error) && read_rows(&p, rows, error);
+           choose_path(&p, source->opts->path_attributes, names, error) &&
+           choose_split(&p, source->opts->split_by, error) && read_nodes(&p, node_list, error) &&
+           read_rows(&p, rows, error);
 }
 
-static const char USUAL_START[] = "{\"data\":[[";
-
-/* How much of USUAL_START `head` has, white space aside; `*rest` is what follows that. */
-static size_t match_start(tr_str head, tr_str *rest)
+static bool sniff_json_split(const char *path G_GNUC_UNUSED, tr_str head)
 {
-    size_t matched = 0;
-    for (; head.size > 0 && USUAL_START[matched]; head.at++, head.size--) {
-        if (*head.at == USUAL_START[matched])
-            matched++;
-        else if (!g_ascii_isspace(*head.at))
-            break;
-    }
-    *rest = head;
-    return matched;
+    tr_str rest = head;
+    const char *expected = "{\"data\":[[";
+    for (; rest.size > 0 && *expected && (*rest.at == *expected || g_ascii_isspace(*rest.at));
+         rest.size--)
+        expected += *rest.at++ == *expected;
+    return !*expected || tr_head_has_key(head, '{', "column_metadata");
 }
 
-static bool sniff_json_split(tr_str head)
-{
-    tr_str rest;
-    size_t matched = match_start(head, &rest);
-    return matched == strlen(USUAL_START) ||
-           (matched > 0 && g_strstr_len(head.at, (gssize)head.size, "\"column_metadata\""));
-}
-
-/* A .json file that was cut off before it could show its format. */
+/* A .json file, of whichever format, that was cut off before it could show that. */
 static bool claims_json_split(const char *path, tr_str head)
 {
-    tr_str rest;
-    match_start(head, &rest);
-    return rest.size == 0 && tr_path_has_extension(path, ".json");
+    tr_str text = tr_str_trim(head);
+    return tr_path_has_extension(path, ".json") && head.size < TR_HEAD_BYTES &&
+           (text.size == 0 || (strchr("{[", *text.at) && !strchr("}]", text.at[text.size - 1])));
 }
 
 const tr_reader tr_reader_json_split = {.name = "caliper-json",

@@ -32,7 +32,7 @@ struct tr_cali_layouts {
     tr_cali_context *context;
     GHashTable *by_text;
     layout *last;
-    GString *scratch;
+    GString *scratch, *part;
     double last_rank;
     uint32_t last_location;
 };
@@ -56,6 +56,7 @@ tr_cali_layouts *tr_cali_layouts_new(tr_run *run, const tr_read_opts *opts,
         .context = context,
         .by_text = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_layout),
         .scratch = g_string_new(NULL),
+        .part = g_string_new(NULL),
         .last_rank = NAN,
     };
     return layouts;
@@ -65,6 +66,7 @@ void tr_cali_layouts_free(tr_cali_layouts *layouts)
 {
     g_hash_table_unref(layouts->by_text);
     g_string_free(layouts->scratch, true);
+    g_string_free(layouts->part, true);
     g_free(layouts);
 }
 
@@ -114,7 +116,7 @@ static bool plan(const tr_cali_layouts *layouts, layout *l, GError **error)
     for (field *f = l->fields; f < l->fields + l->count; f++) {
         const tr_cali_attribute *a = f->attribute;
         l->ends_other |= a->ends_other;
-        f->plain = a->numeric && !a->in_path;
+        f->plain = a->numeric && !a->in_path && !a->splits;
         if (!f->plain)
             continue;
         l->rank = a->role == TR_CALI_RANK ? f : l->rank;
@@ -194,8 +196,8 @@ static bool miscounted(const layout *l, const char *how, GError **error)
 }
 
 /* For a value that is not a plain number in a numeric field. Returns its end, or NULL. */
-static const char *read_text(tr_cali_layouts *layouts, field *f, tr_node *row, const char *at,
-                             const char *end, GError **error)
+static const char *read_text(tr_cali_layouts *layouts, field *f, tr_cali_place *place,
+                             const char *at, const char *end, GError **error)
 {
     tr_str text = tr_str_between(at, tr_cali_until(at, end, '='));
     f->value = NAN;
@@ -204,16 +206,21 @@ static const char *read_text(tr_cali_layouts *layouts, field *f, tr_node *row, c
                     f->attribute->name, TR_STR_ARG(text));
         return NULL;
     }
-    if (f->attribute->in_path) {
-        *row = tr_tree_child(layouts->run->tree, *row, tr_cali_unescape(text, layouts->scratch),
-                             error);
-        if (*row == TR_NO_NODE)
+    if (f->attribute->splits) {
+        tr_str part = tr_cali_unescape(text, layouts->scratch);
+        place->part =
+            g_string_append_len(g_string_truncate(layouts->part, 0), part.at, (gssize)part.size)
+                ->str;
+    } else if (f->attribute->in_path) {
+        place->row = tr_tree_child(layouts->run->tree, place->row,
+                                   tr_cali_unescape(text, layouts->scratch), error);
+        if (place->row == TR_NO_NODE)
             return NULL;
     }
     return text.at + text.size;
 }
 
-static bool read_values(tr_cali_layouts *layouts, layout *l, tr_node *row, tr_str data,
+static bool read_values(tr_cali_layouts *layouts, layout *l, tr_cali_place *place, tr_str data,
                         GError **error)
 {
     const char *p = data.at, *end = data.at + data.size;
@@ -229,7 +236,7 @@ static bool read_values(tr_cali_layouts *layouts, layout *l, tr_node *row, tr_st
             p = tr_find_byte(p, end, '=');
         else if (stop && (stop == end || *stop == '='))
             p = stop;
-        else if (!(p = read_text(layouts, f, row, p, end, error)))
+        else if (!(p = read_text(layouts, f, place, p, end, error)))
             return false;
         if (p == end)
             return f == last || miscounted(l, "fewer", error);
@@ -237,11 +244,20 @@ static bool read_values(tr_cali_layouts *layouts, layout *l, tr_node *row, tr_st
     return miscounted(l, "more", error);
 }
 
+static inline void add_field(const field *f, tr_node row, uint32_t location)
+{
+    if (f->column->metric.combine == TR_COMBINE_MEAN)
+        tr_column_add_mean(f->column, row, location, f->value, f->total ? f->total->value : NAN,
+                           f->weight ? f->weight->value : NAN);
+    else
+        tr_column_add(f->column, row, location, f->value);
+}
+
 bool tr_cali_add_values(tr_cali_layouts *layouts, tr_cali_place place, tr_str attributes,
                         tr_str data, GError **error)
 {
     layout *l = find_layout(layouts, attributes, error);
-    if (!l || !read_values(layouts, l, &place.row, data, error))
+    if (!l || !read_values(layouts, l, &place, data, error))
         return false;
     if (l->rank && !isnan(l->rank->value)) {
         if (l->rank->value != layouts->last_rank &&
@@ -256,17 +272,18 @@ bool tr_cali_add_values(tr_cali_layouts *layouts, tr_cali_place place, tr_str at
     double *order = &layouts->run->tree->order[place.row];
     if (l->order && !(*order <= l->order->value))
         *order = l->order->value;
+    tr_node row = place.row;
+    if (place.part &&
+        !tr_cali_split(layouts->run, layouts->opts->split_by, tr_str_of(place.part), &row, error))
+        return false;
     bool ends_other = place.ends_other || l->ends_other;
     for (size_t i = 0; i < l->metrics->len; i++) {
         const field *f = l->metrics->pdata[i];
         if (f->own_event_only && ends_other)
             continue;
-        if (f->column->metric.combine == TR_COMBINE_MEAN)
-            tr_column_add_mean(f->column, place.row, place.location, f->value,
-                               f->total ? f->total->value : NAN,
-                               f->weight ? f->weight->value : NAN);
-        else
-            tr_column_add(f->column, place.row, place.location, f->value);
+        add_field(f, row, place.location);
+        if (row != place.row && f->column->metric.kind == TR_KIND_INCLUSIVE)
+            add_field(f, place.row, place.location);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "formats/caliper/meaning.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
 static const char *const LABELS[] = {
@@ -170,6 +171,17 @@ bool tr_cali_location(tr_run *run, double number, uint32_t *location, GError **e
     return true;
 }
 
+bool tr_cali_split(tr_run *run, const char *attribute, tr_str value, tr_node *row, GError **error)
+{
+    double number = 0; /* which would say little on its own */
+    g_autofree char *longer = tr_parse_number(value, &number)
+                                  ? g_strdup_printf("%s=%.*s", attribute, (int)value.size, value.at)
+                                  : NULL;
+    if (value.size > 0)
+        *row = tr_tree_child(run->tree, *row, longer ? tr_str_of(longer) : value, error);
+    return *row != TR_NO_NODE;
+}
+
 void tr_cali_set_origin(tr_run *run, tr_node row, const char *module, const char *source_line)
 {
     const char *colon = source_line ? strrchr(source_line, ':') : NULL;
@@ -179,10 +191,6 @@ void tr_cali_set_origin(tr_run *run, tr_node row, const char *module, const char
 
 void tr_cali_set_ranks(tr_run *run)
 {
-    tr_metadata_seal(&run->metadata);
-    const tr_meta *size = tr_run_meta(run, "mpi.world.size");
-    if (!size)
-        size = tr_run_meta(run, "jobsize");
-    if (size && size->number >= 1 && size->number <= G_MAXINT32)
-        run->ranks = (size_t)size->number;
+    if (!tr_run_take_ranks(run, "mpi.world.size"))
+        tr_run_take_ranks(run, "jobsize");
 }

@@ -29,6 +29,9 @@ tr_metric tr_cali_metric_from_alias(const char *alias, const char *unit, bool ha
 /** The location of the rank numbered `number`; fails unless that is a whole number from 0 up. */
 bool tr_cali_location(tr_run *run, double number, uint32_t *location, GError **error);
 
+/** Moves `*row` down to the child for one value of the attribute that regions are split by. */
+bool tr_cali_split(tr_run *run, const char *attribute, tr_str value, tr_node *row, GError **error);
+
 /** Records a module and a "file:line", either of which may be NULL. */
 void tr_cali_set_origin(tr_run *run, tr_node row, const char *module, const char *source_line);
 

@@ -1,0 +1,10 @@
+/* What people put around the measurements in a table. */
+#pragma once
+
+#include "formats/table/sheet.h"
+
+/** Drops footnotes, and a last row that sums up the others; notes both. Needs no roles. */
+void tr_sheet_drop_footers(tr_sheet *sheet);
+
+/** What parts the names of the call paths in this column, or NULL if they are plain names. */
+const char *tr_path_separator(const tr_sheet_column *regions);
