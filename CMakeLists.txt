@@ -6,6 +6,7 @@ option(TREERING_CAIRO "Draw PNG and PDF charts if cairo is found" ON)
 option(TREERING_TESTS "Build the unit tests, which need cmocka" OFF)
 option(TREERING_WERROR "Treat warnings as errors" OFF)
 option(TREERING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TREERING_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -32,6 +33,7 @@ if(TREERING_SANITIZE)
   add_compile_options(${sanitize} -fno-omit-frame-pointer)
   add_link_options(${sanitize})
 endif()
+add_compile_options($<$<BOOL:${TREERING_FUZZ}>:-fsanitize=fuzzer-no-link>)
 
 # The layers of docs/architecture.md. The shared library takes from them only what its API needs.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
@@ -71,4 +73,7 @@ include(cmake/Install.cmake)
 if(TREERING_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+if(TREERING_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -4,6 +4,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 120
 
 # What deps.sh has put into the checkout comes first.
 DEPS := $(CURDIR)/.deps
@@ -17,8 +18,9 @@ define build
 endef
 
 STRICT := -DTREERING_TESTS=ON -DTREERING_WERROR=ON
+FUZZ_FLAGS := -DTREERING_FUZZ=ON -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14
 
-.PHONY: all deps demo test lint format bench clean
+.PHONY: all deps demo test lint format fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -47,10 +49,15 @@ format:
 	@scripts/deps.sh python lint
 	@scripts/lint.sh --fix
 
+fuzz:
+	@scripts/deps.sh build python test fuzz
+	$(call build,$(BUILD)/fuzz,$(FUZZ_FLAGS) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
+	@env PYTHONPATH=tests python tests/fuzz/run.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS) $(FUZZ)
+
 bench:
 	@scripts/deps.sh build python test bench
 	$(call build,$(BUILD))
-	@env python bench/run.py $(BUILD)/treering $(BENCH)
+	@env PYTHONPATH=tests python bench/run.py $(BUILD)/treering $(BENCH)
 
 clean:
 	rm -rf $(BUILD)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import hatchet
+import pycubexr
 import thicket
 
 
@@ -34,10 +35,33 @@ def squash(frames: list[Any]) -> Any:
     return frames[0].filter(lambda row: row["time"] > 0.05, num_procs=1)
 
 
+def subtract(frames: list[Any]) -> Any:
+    for frame in frames:
+        frame.drop_index_levels()
+    return frames[1] - frames[0]
+
+
+def read_cube(file: str) -> Any:
+    with pycubexr.CubexParser(file) as report:
+        return report.all_cnodes(), report.get_metric_values(report.get_metric_by_name("time"))
+
+
+def exclusive_means(report: Any) -> Any:
+    cnodes, times = report
+    return [times.cnode_values(cnode, convert_to_exclusive=True).mean() for cnode in cnodes]
+
+
+def rank_means(frame: Any) -> Any:
+    return frame.dataframe[frame.exc_metrics[0]].groupby("node").mean()
+
+
 JOBS: dict[str, tuple[Callable[..., Any], Callable[[Any], Any]]] = {
     "ensemble": (read_ensemble, top_regions),
     "squash": (read_cali, squash),
-    "diff": (read_cali, lambda frames: frames[1] - frames[0]),
+    "diff": (read_cali, subtract),
+    "cube": (read_cube, exclusive_means),
+    "hpctoolkit": (hatchet.GraphFrame.from_hpctoolkit, rank_means),
+    "tau": (hatchet.GraphFrame.from_tau, rank_means),
 }
 
 

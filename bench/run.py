@@ -11,6 +11,8 @@ from statistics import median
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import synthetic_cali
+from writers import cube, hpctoolkit, tau
+from writers.model import random_profile
 
 Command = Sequence[object]
 TREERING = Path(sys.argv[1]).resolve()
@@ -57,7 +59,7 @@ def against_peer(what: str, command: Command, peer: str, job: str, *inputs: obje
     theirs = json.loads(printed.stdout.splitlines()[-1])
     total = theirs["read"] + theirs["work"]
     parts = f"{theirs['read']:.1f} s to read, {theirs['work']:.1f} s to analyse"
-    report(what, own, f"{total / own.seconds:.0f} times faster than {peer} ({parts})")
+    report(what, own, f"{total / own.seconds:.1f} times faster than {peer} ({parts})")
 
 
 def ensemble(folder: Path) -> None:
@@ -113,8 +115,33 @@ def large_trees(folder: Path) -> None:
         )
 
 
+def exclusive_means(path: Path) -> Command:
+    return ours("table", path, "--metric", "time", "--exclusive", "--format", "csv")
+
+
+def cube_reports(folder: Path) -> None:
+    for locations in (10_000, 100_000):
+        members = cube.members(random_profile(1, 1000, locations), visits=False)
+        file = cube.pack(folder / "profile.cubex", members)
+        del members
+        what = f"Cube, {locations:,} locations x 1,000 paths"
+        against_peer(what, exclusive_means(file), "pycubexr", "cube", file)
+
+
+def databases(folder: Path) -> None:
+    profile = random_profile(1, 2000, 256)
+    for job, name, write in (
+        ("hpctoolkit", "HPCToolkit", hpctoolkit.write_xml),
+        ("tau", "TAU", tau.write),
+    ):
+        path = write(folder / job, profile)
+        against_peer(
+            f"{name}, 256 ranks x 2,000 paths", exclusive_means(path), "Hatchet", job, path
+        )
+
+
 CASES: dict[str, Callable[[Path], None]] = {
-    case.__name__: case for case in (ensemble, ranks, trees, large_trees)
+    case.__name__: case for case in (ensemble, ranks, trees, large_trees, cube_reports, databases)
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# deps.sh GROUP...   Says what is missing for build, python, test, lint or bench, and installs it:
-# with apt if this user may, otherwise from conda-forge into .deps/conda. Python packages go into
+# deps.sh GROUP...   Says what is missing for build, python, test, lint, fuzz or bench, and installs
+# it: with apt if this user may, otherwise from conda-forge into .deps/conda. Python packages go into
 # .deps/venv. TREERING_DEPS=conda chooses conda-forge even for root.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -12,6 +12,7 @@ library() { PKG_CONFIG_PATH=$deps/conda/lib/pkgconfig:${PKG_CONFIG_PATH:-} pkg-c
 compiles() { printf '%b\n' "$1" | "${CXX:-c++}" -std=c++17 -I"$deps/conda/include" -E -x c++ - >/dev/null 2>&1; }
 has_cmake() { program cmake && cmake --version | awk -F'[ .]' 'NR == 1 { exit !($3 > 3 || $4 >= 20) }'; }
 has_python() { python3 -c 'import sys, venv, ensurepip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+has_libfuzzer() { compgen -G "$(clang-14 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
 has_font() { [ -n "$(fc-list 2>/dev/null)" ]; }
 
 # group | name | check | Debian packages | conda-forge packages
@@ -31,6 +32,7 @@ python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
+fuzz|clang 14 with libFuzzer|has_libfuzzer|clang-14 libclang-rt-14-dev|clang=14 clangxx=14 compiler-rt=14
 bench|GNU time|[ -x /usr/bin/time ] or [ -x "$deps/conda/bin/time" ]|time|time
 END
 }

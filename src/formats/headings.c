@@ -50,15 +50,16 @@ tr_kind tr_kind_in_heading(const char *name)
 
 static int priority_of(const tr_metric *metric)
 {
-    static GRegex *wall, *host, *device, *calls;
+    static GRegex *wall, *host, *all_device, *device, *calls;
     if (metric->kind == TR_KIND_OTHER)
         return RATIO;
     if (!metric->is_time)
         return tr_text_matches(&calls, "calls|visits|count|laps", metric->name) ? CALLS : COUNTER;
-    return tr_text_matches(&device, "gpu|cuda|hip|^g[a-z]+[ :]", metric->name)  ? DEVICE_TIME
-           : tr_text_matches(&wall, "^time$|wall|real|elapsed", metric->family) ? WALL_TIME
-           : tr_text_matches(&host, "time|clock", metric->name)                 ? HOST_TIME
-                                                                                : OTHER_TIME;
+    return tr_text_matches(&all_device, "^gpuop", metric->name)                  ? OTHER_TIME
+           : tr_text_matches(&device, "gpu|cuda|hip|^g[a-z]+[ :]", metric->name) ? DEVICE_TIME
+           : tr_text_matches(&wall, "^time$|wall|real|elapsed", metric->family)  ? WALL_TIME
+           : tr_text_matches(&host, "time|clock", metric->name)                  ? HOST_TIME
+                                                                                 : OTHER_TIME;
 }
 
 tr_metric tr_metric_from_heading(const char *name, tr_kind usual)

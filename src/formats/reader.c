@@ -93,7 +93,7 @@ static void supply_metadata(tr_run *run, const GPtrArray *metadata)
         const tr_meta *own = tr_run_meta(run, pair[0]);
         if (own && strcmp(own->text, pair[1]) != 0)
             tr_note(run->notes, "the value given for '%s' replaces the file's own", pair[0]);
-        tr_metadata_add(&run->metadata, own ? own->key : pair[0], pair[1], false);
+        tr_metadata_add_written(&run->metadata, own ? own->key : pair[0], pair[1]);
         if (strcmp(pair[0], "ranks") == 0)
             tr_run_take_ranks(run, "ranks");
     }

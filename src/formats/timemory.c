@@ -59,7 +59,7 @@ static bool add_metrics(parser *p, const tr_json *component, const char *id, GEr
             metric.kind = TR_KIND_OTHER;
             metric.combine = strstr(id, "peak") ? TR_COMBINE_MAX : TR_COMBINE_NONE;
             metric.better = TR_BETTER_UNKNOWN;
-            metric.priority = 0;
+            metric.priority = 2;
             views.inclusive = tr_run_column(p->run, &metric, error);
         } else {
             tr_run_views(p->run, &metric, &views, error);

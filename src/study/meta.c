@@ -39,6 +39,14 @@ static int by_key(const void *a, const void *b)
                              : strcmp(first, second);
 }
 
+void tr_metadata_add_written(tr_metadata *metadata, const char *key, const char *text)
+{
+    double number = 0;
+    tr_metadata_add(metadata, key, text,
+                    tr_parse_number(tr_str_of(text), &number) &&
+                        strcmp(tr_number_exact(number).text, text) == 0);
+}
+
 void tr_metadata_seal(tr_metadata *metadata)
 {
     if (metadata->sealed == metadata->entries->len)

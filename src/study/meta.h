@@ -24,6 +24,10 @@ void tr_metadata_clear(tr_metadata *metadata);
 /** Copies one value in. Of several under one key, the last one counts. */
 void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, bool typed);
 
+/** The same for a value that a person wrote: it is a number if that is how the number is written.
+ */
+void tr_metadata_add_written(tr_metadata *metadata, const char *key, const char *text);
+
 /** Sorts the keys. Call it after adding, before looking anything up. */
 void tr_metadata_seal(tr_metadata *metadata);
 

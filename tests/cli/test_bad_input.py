@@ -121,8 +121,8 @@ def test_skip_bad_lists_what_it_left_out():
 
 def test_limits_are_named():
     assert "limit of 64 MiB" in fails("info", write("a.cali", b"__rec=" + b"x" * (65 << 20)))
-    assert "limit of 1000 levels" in fails(
-        "info", write("a.json", '{"data":' + "[" * 2000 + "]" * 2000 + "}")
+    assert "limit of 4096 levels" in fails(
+        "info", write("a.json", '{"data":' + "[" * 5000 + "]" * 5000 + "}")
     )
 
 

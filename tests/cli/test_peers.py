@@ -1,4 +1,4 @@
-"""The same answers as Hatchet and Thicket, on real files."""
+"""The same answers as Hatchet, Thicket and pycubexr, on real files."""
 
 import json
 
@@ -147,3 +147,20 @@ def test_group_means_and_intersection(thicket, corpus):
         "table", folder, "--trees", "intersection", "--group-by", "tuning", "-m", "Total time"
     )
     assert by_path(row for row in rows if row["run"] == "tuning=block_256") == column(group)
+
+
+@pytest.mark.parametrize("case", ["bt-mz-bad-checksum", "fastest-p16", "time-p4"])
+def test_every_time_in_a_cube_report(corpus, case):
+    from pycubexr import CubexParser
+
+    (file,) = (corpus / "cube" / case).glob("*.cubex")
+    theirs = {}
+    with CubexParser(file) as report:
+        times = report.get_metric_values(report.get_metric_by_name("time"))
+        pending = [(root, "") for root in report.get_root_cnodes()]
+        for cnode, above in pending:
+            path = above + report.get_region(cnode).name
+            own = times.cnode_values(cnode, convert_to_exclusive=True)
+            theirs[path] = theirs.get(path, 0) + own.sum()
+            pending += [(child, path + "/") for child in cnode.get_children()]
+    assert values(file, "-m", "time", "--exclusive", "--reduce", "sum") == approx(theirs, abs=1e-8)

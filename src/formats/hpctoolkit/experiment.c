@@ -8,8 +8,9 @@
 
 /* An open element of the tree. */
 typedef struct {
-    tr_node row; /* its own, or the nearest above it */
-    bool is_region;
+    tr_node row;       /* its own, or the nearest above it */
+    tr_node procedure; /* the row of the nearest frame that is not inlined */
+    bool is_region, is_inlined;
     tr_origin origin;
 } scope;
 
@@ -83,7 +84,10 @@ static bool add_summary(const parser *p, const char **attributes, GError **error
                        text ? text : "");
     tr_column *column = g_hash_table_lookup(p->summaries, GUINT_TO_POINTER(id));
     if (column)
-        tr_column_add(column, here->row, TR_WHOLE_RUN, value);
+        tr_hpc_add(column,
+                   (tr_hpc_link){.row = here->row,
+                                 .host = here->is_inlined ? here->procedure : TR_NO_NODE},
+                   TR_WHOLE_RUN, value);
     return true;
 }
 
@@ -120,6 +124,9 @@ static bool open_scope(parser *p, const char *name, const char **attributes, GEr
         if (link.row == TR_NO_NODE || !tr_xml_index(attributes, "i", &link.id, error))
             return false;
         own.row = link.row;
+        own.is_inlined = strcmp(name, "Pr") == 0;
+        own.procedure = strcmp(name, "PF") == 0 ? own.row : own.procedure;
+        link.host = own.is_inlined ? own.procedure : TR_NO_NODE;
         tr_tree_set_origin(p->run->tree, own.row, own.origin);
         g_array_append_val(p->links.nodes, link);
     }
@@ -176,7 +183,7 @@ bool tr_hpc_read_experiment(tr_run *run, tr_source *source, bool per_thread,
     g_autoptr(GHashTable) summaries = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) open = g_array_new(false, false, sizeof(scope));
     g_autoptr(GPtrArray) statistics = g_ptr_array_new();
-    g_array_append_vals(open, &(scope){.row = TR_NO_NODE}, 1);
+    g_array_append_vals(open, &(scope){.row = TR_NO_NODE, .procedure = TR_NO_NODE}, 1);
     parser p = {.run = run,
                 .opts = source->opts,
                 .per_thread = per_thread,

@@ -50,7 +50,7 @@ static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, GEr
             double value = tr_double_at(
                 file.at + VALUES_AT + 8 * ((node.id - 1) * metrics + metric.id), big_endian);
             if (value != 0)
-                tr_column_add(metric.column, node.row, location, value);
+                tr_hpc_add(metric.column, node, location, value);
         }
     }
     return true;

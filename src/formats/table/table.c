@@ -54,7 +54,7 @@ static GString *describe_parameters(const parser *p, size_t row, tr_run *run)
         }
         g_string_append_printf(label, "%s%s=%s", label->len > 0 ? "," : "", column->heading, text);
         if (run)
-            tr_metadata_add(&run->metadata, column->heading, text, false);
+            tr_metadata_add_written(&run->metadata, column->heading, text);
         if (run && tr_heading_counts_ranks(column->heading))
             tr_run_take_ranks(run, column->heading);
     }

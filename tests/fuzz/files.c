@@ -1,0 +1,64 @@
+/* Writes the input to files, reads them as a study, and takes every metric in both views. */
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "formats/load.h"
+#include "study/measure.h"
+
+#ifndef FILE_NAMES
+#define FILE_NAMES "profile"
+#endif
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char NEXT_FILE[] = "\n--next file--\n";
+static char *folder, **paths;
+
+static void remove_files(void)
+{
+    for (char **path = paths; *path; path++)
+        g_remove(*path);
+    g_rmdir(folder);
+}
+
+static void write_files(tr_str rest)
+{
+    if (!paths) {
+        folder = g_dir_make_tmp("treering-fuzz-XXXXXX", NULL);
+        paths = g_strsplit(FILE_NAMES, " ", -1);
+        for (char **path = paths; *path; path++) {
+            g_autofree char *name = *path;
+            *path = g_build_filename(folder, name, NULL);
+        }
+        (void)atexit(remove_files);
+    }
+    for (char **path = paths; *path; path++) {
+        const char *end = rest.at + rest.size,
+                   *next = memmem(rest.at, rest.size, NEXT_FILE, strlen(NEXT_FILE));
+        g_file_set_contents_full(*path, rest.at, (next ? next : end) - rest.at,
+                                 G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+        rest = tr_str_between(next ? next + strlen(NEXT_FILE) : end, end);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    write_files((tr_str){(const char *)data, size});
+    /* The size chooses the options, so that an input stays a file that the program can be given. */
+    tr_load_opts opts = {.read = {.keep_ranks = size % 2,
+                                  .function_totals = size % 5 == 0,
+                                  .detail = (tr_detail)(size % 3)}};
+    g_autoptr(GError) error = NULL;
+    GPtrArray *runs =
+        tr_load((const char *const *)paths, g_strv_length(paths), &opts, NULL, &error);
+    g_autoptr(tr_study) study = runs ? tr_study_new(runs, &error) : NULL;
+    g_assert((study == NULL) == (error != NULL));
+    for (size_t m = 0; study && m < study->metrics->len; m++) {
+        tr_measure measure = {.metric = study->metrics->pdata[m]};
+        g_free(tr_measure_rows(&measure, tr_study_run(study, 0)));
+        measure.view =
+            measure.metric->kind == TR_KIND_INCLUSIVE ? TR_VIEW_EXCLUSIVE : TR_VIEW_INCLUSIVE;
+        g_free(tr_measure_rows(&measure, tr_study_run(study, 0)));
+    }
+    return 0;
+}

@@ -1,0 +1,89 @@
+"""run.py BUILD SECONDS JOBS [PARSER...]: seed the fuzzers from the tests' writers, and run them.
+
+Inputs are kept in BUILD/corpus from run to run, and what fails in BUILD/found.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from writers import kokkos, trees
+from writers.all import WRITERS
+from writers.model import random_profile, save
+
+from cli import profiles
+
+TREE = "main 1 {a 2 {b 3}, b 4}"
+TEXTS = {
+    "folded": ["main;a 2\nmain;a;b 3.5\n"],
+    "table": ['Title\n\nRegion;ranks;time (ms);unit\n"a;b";8;1.234,5;s\nc;8;0:01:02;\nTotal;;9\n'],
+    "selection": [
+        'time > 1 and not (name starts with "MPI_" or depth <= 2) or name ~ "s.*"',
+        'MATCH (".", p)->("*")->(q) WHERE p."time" >= 1 AND {q."name" =~ "MPI.*" OR q IS LEAF}',
+        '[{"name": "main", "time": ["> 0", "< 9"]}, "*", [2, {"depth": 1}]]',
+        "share = 100 * time / (`time (inc)` + 1) ^ 2",
+        "runs/*-{ranks}cores.json",
+    ],
+}
+
+
+def seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
+    profile = random_profile(1, 5, 2, ["a", "b"])
+    for name, write in WRITERS.items():
+        path = write(scratch / name, profile)
+        files = sorted(path.iterdir()) if path.is_dir() else [path]
+        content = b"\n--next file--\n".join(file.read_bytes() for file in files[-2:])
+        yield re.sub("-(packed|flat|literal)$|(?<=table)-json", "", name), content
+    kernels = [("step", 1, 9.0, True), ("copy", 4, 1.0, False)]
+    yield "kokkos-dat", kokkos.kernels_dat(scratch / "k", kernels).read_bytes()
+    yield "kokkos-json", kokkos.kernels_json(scratch / "k", kernels).read_bytes()
+    yield "cali", profiles.spot(scratch / "c", TREE, TREE, exclusive=True).read_bytes()
+    yield "cali", profiles.per_rank(scratch / "c", TREE, TREE, size=30).read_bytes()
+    yield "json-split", profiles.json_split(scratch / "j", TREE, TREE).read_bytes()
+    thicket = trees.graph_frame(profile)
+    thicket["dataframe"] = [{"node": 1, "profile": 7, "avg#inclusive#sum#time.duration": 1}]
+    yield "hatchet", json.dumps(thicket | {"metadata": [{"profile": 7, "jobsize": "8"}]}).encode()
+    yield from ((name, text.encode()) for name, texts in TEXTS.items() for text in texts)
+
+
+def fuzz(build: Path, parser: str, seconds: str) -> bool:
+    command = [
+        f"{build}/tests/fuzz/fuzz-{parser}",
+        f"{build}/corpus/{parser}",
+        f"-max_total_time={seconds}",
+        f"-artifact_prefix={build}/found/{parser}-",
+        "-timeout=10",
+        "-malloc_limit_mb=1024",
+    ]
+    environment = os.environ | {
+        "G_SLICE": "always-malloc",
+        "G_DEBUG": "fatal-warnings",
+        "LSAN_OPTIONS": f"suppressions={Path(__file__).parents[1]}/leaks.supp:print_suppressions=0",
+    }
+    done = subprocess.run(
+        command, env=environment, capture_output=True, text=True, errors="replace"
+    )
+    lines = [line for line in done.stderr.splitlines() if not re.match(r'#\d|["\t]', line)]
+    print(f"{parser}: " + "\n".join(lines[-60:] if done.returncode else lines[-1:]), flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    build, seconds, jobs, chosen = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), sys.argv[4:]
+    (build / "found").mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        for number, (parser, content) in enumerate(seeds(Path(scratch))):
+            save(build / "corpus" / parser / f"seed-{number}", content)
+    parsers = chosen or sorted(folder.name for folder in (build / "corpus").iterdir())
+    with ThreadPoolExecutor(jobs) as pool:
+        return not all(list(pool.map(lambda parser: fuzz(build, parser, seconds), parsers)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
