@@ -52,7 +52,7 @@ format:
 fuzz:
 	@scripts/deps.sh build python test fuzz
 	$(call build,$(BUILD)/fuzz,$(FUZZ_FLAGS) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
-	@env PYTHONPATH=tests python tests/fuzz/run.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS) $(FUZZ)
+	@env PYTHONPATH=tests python tests/fuzz/campaign.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS) $(FUZZ)
 
 bench:
 	@scripts/deps.sh build python test bench

@@ -15,7 +15,8 @@ def report(profile: Profile) -> str:
         imbalance = 100 * (times.max() / times.mean() - 1)
         middle, kind = ("0.2% 2.06e+02", "region") if is_region else ("------", "for")
         rows.append(
-            f"{'|   ' * (len(path) - 1)}|-> {times.mean():e} sec 1.0% 89.1% {imbalance}% {middle} 10 {path[-1]} [{kind}]"
+            f"{'|   ' * (len(path) - 1)}|-> {times.mean():e} sec 1.0% 89.1% "
+            f"{imbalance}% {middle} 10 {path[-1]} [{kind}]"
         )
     legend = (
         "<average time> <percent of total time> <percent time in Kokkos> <percent MPI imbalance> "
@@ -79,5 +80,6 @@ def kernels_json(file: Path, kernels: Kernels) -> Path:
     ]
     return save(
         file,
-        f'{{\n"total-app-time" : 12.5,\n"region-data" : [\n{lists[0]}],\n"kernel-data" : [\n{lists[1]}]\n}}\n',
+        f'{{\n"total-app-time" : 12.5,\n"region-data" : [\n{lists[0]}],\n'
+        f'"kernel-data" : [\n{lists[1]}]\n}}\n',
     )

@@ -1,4 +1,4 @@
-"""run.py BUILD SECONDS JOBS [PARSER...]: seed the fuzzers from the tests' writers, and run them.
+"""campaign.py BUILD SECONDS JOBS [PARSER...]: seed the fuzzers from the tests' writers, and run them.
 
 Inputs are kept in BUILD/corpus from run to run, and what fails in BUILD/found.
 """
