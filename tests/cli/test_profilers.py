@@ -265,7 +265,7 @@ def test_a_shared_callee_is_split_by_what_its_calls_cost(writer):
 
 def test_callgrind_keeps_namesakes_apart_and_checks_its_total():
     text = "events: Ir\nob=a.so\nfn=init\n1 5\ncob=b.so\ncfn=init\ncalls=2 1\n1 7\n"
-        "ob=b.so\nfn=init\n1 7\n"
+    text += "ob=b.so\nfn=init\n1 7\n"
     assert flat(write("out", text)) == {"init (b.so)": [7, 7], "init (a.so)": [5, 12]}
     assert "add up to 12" in run("flat", write("out", text + "totals: 13\n")).stderr
     assert "out:12: the name (4) is used before" in fails("flat", write("out", text + "fn=(4)\n"))

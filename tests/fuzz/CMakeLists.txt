@@ -1,12 +1,12 @@
 # fuzzer(PARSER FILE...): a target whose input is shared out among files of these names.
 function(fuzzer parser)
   list(JOIN ARGN " " names)
-  add_executable(fuzz-${parser} files.c)
+  add_executable(fuzz-${parser} files.c interning.c)
   target_compile_definitions(fuzz-${parser} PRIVATE FILE_NAMES="${names}")
 endfunction()
 
 link_libraries(treering_api treering_core)
-add_link_options(-fsanitize=fuzzer)
+add_link_options(-fsanitize=fuzzer LINKER:--wrap=g_intern_string)
 
 fuzzer(cali a.cali)
 fuzzer(json-split a.json)
@@ -25,4 +25,4 @@ fuzzer(callgrind callgrind.out)
 fuzzer(gprof2dot a.dot)
 fuzzer(pstats a.pstats)
 fuzzer(table a.csv)
-add_executable(fuzz-selection selection.c)
+add_executable(fuzz-selection selection.c interning.c)

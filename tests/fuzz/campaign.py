@@ -1,4 +1,4 @@
-"""campaign.py BUILD SECONDS JOBS [PARSER...]: seed the fuzzers from the tests' writers, and run them.
+"""campaign.py BUILD SECONDS JOBS [PARSER...]: seed the fuzzers from the writers, and run them.
 
 Inputs are kept in BUILD/corpus from run to run, and what fails in BUILD/found.
 """

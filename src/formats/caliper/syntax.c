@@ -2,7 +2,7 @@
 
 bool tr_cali_parse_ids(tr_str list, GArray *ids, GError **error)
 {
-    const char *end = list.at + list.size;
+    const char *end = list.at ? list.at + list.size : NULL;
     guint count = 0;
     for (const char *p = list.at; list.size > 0; p++) {
         if (count == ids->len)
