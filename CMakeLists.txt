@@ -50,7 +50,8 @@ target_compile_definitions(treering_core PUBLIC
   PRIVATE TR_HAVE_CAIRO=$<BOOL:${CAIRO_FOUND}> SIMDJSON_DEVELOPMENT_CHECKS=0)
 target_include_directories(treering_core SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
 target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m
-  PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT $<$<BOOL:${CAIRO_FOUND}>:PkgConfig::CAIRO>)
+  PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT PkgConfig::ZIP
+  $<$<BOOL:${CAIRO_FOUND}>:PkgConfig::CAIRO>)
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(treering_api OBJECT ${api_sources})

@@ -24,6 +24,7 @@ build|pkg-config|program pkg-config|pkg-config|pkg-config
 build|GLib|library 'glib-2.0 >= 2.68'|libglib2.0-dev|glib pcre2
 build|zlib|compiles '#include <zlib.h>'|zlib1g-dev|zlib
 build|expat|compiles '#include <expat.h>'|libexpat1-dev|expat
+build|libzip|library libzip|libzip-dev|libzip
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
 build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto

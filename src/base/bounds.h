@@ -12,6 +12,7 @@ enum {
         500 * 1000 * 1000, /* call paths x locations of one Cube metric, unfolded */
     TR_MAX_RUNS_IN_FILE = 100 * 1000,
     TR_MAX_TABLE_CELLS = 50 * 1000 * 1000,
+    TR_MAX_MODEL_POINTS = 1000,
 
     TR_MAX_NESTING = 100, /* of an expression or a query */
     TR_MAX_QUERY_STEPS = 63,

@@ -56,3 +56,14 @@ tr_digits tr_number_readable(double value)
 {
     return std::fabs(value) < 1e4 ? tr_number_short(value, 5) : tr_number_fixed(value, 0, true);
 }
+
+tr_digits tr_number_python(double value)
+{
+    tr_digits digits{};
+    double size = std::fabs(value);
+    bool is_plain = size == 0 || (size >= 1e-4 && size < 1e16);
+    char *end = std::to_chars(digits.text, std::end(digits.text) - 3, value, is_plain ? std::chars_format::fixed : std::chars_format::scientific).ptr;
+    if (is_plain && value == std::floor(value))
+        memcpy(end, ".0", 3);
+    return digits;
+}

@@ -41,6 +41,9 @@ bool tr_parse_number(tr_str text, double *value);
 /** The shortest text that reads back as `value`. Whole numbers below 2^53 have no exponent. */
 tr_digits tr_number_exact(double value);
 
+/** The same digits as Python prints them: "2.0", "0.0001", "1e-05". */
+tr_digits tr_number_python(double value);
+
 /** At most `digits` significant digits, like "%g". */
 tr_digits tr_number_short(double value, int digits);
 

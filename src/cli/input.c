@@ -15,7 +15,7 @@ enum { EACH_RANK = TR_REDUCE_MAX + 1 };
 static struct {
     GPtrArray *where, *path_attributes, *metadata, *parameters, *values;
     const char *pattern, *split_by, *region;
-    int time_unit, threads, reduce, detail, stored, decimal;
+    int time_unit, reduce, detail, stored, decimal;
     bool skip_bad, files_as_ranks, inclusive, exclusive;
 } given;
 
@@ -38,8 +38,8 @@ const cli_option cli_reading_options[] = {
      .text = &given.pattern},
     {"time-unit", "s|ms|us|ns", "the unit of times in files that do not say theirs",
      .choice = &given.time_unit, .first = 1},
-    {"threads", "N", "read with N threads (default: one on each core)", 'j',
-     .integer = &given.threads, .least = 1, .most = 1024},
+    {"threads", "N", "work on N threads (default: one on each core)", 'j', .integer = &cli.threads,
+     .least = 1, .most = 1024},
     {0},
 };
 
@@ -54,8 +54,9 @@ const cli_option cli_format_options[] = {
     {"param-columns", "A,B", "tables: columns that hold a run's parameters",
      .list = &given.parameters},
     {"value-columns", "A,B", "tables: columns that hold measurements", .list = &given.values},
-    {"stored", "inclusive|exclusive", "tables: what the values are (default: exclusive)",
-     .choice = &given.stored, .first = TR_KIND_INCLUSIVE},
+    {"stored", "inclusive|exclusive",
+     "tables and Extra-P: what the values are (default: exclusive)", .choice = &given.stored,
+     .first = TR_KIND_INCLUSIVE},
     {"decimal", "point|comma", "tables: the decimal mark, where the numbers leave it open",
      .choice = &given.decimal, .first = 1},
     {0},
@@ -70,8 +71,7 @@ const cli_option cli_metric_options[] = {
     {0},
 };
 
-/* "a,b" stands for two entries, unless it is a key of one of `runs`. */
-static void split_at_commas(GPtrArray *list, const GPtrArray *runs)
+void cli_split_keys(GPtrArray *list, const GPtrArray *runs)
 {
     for (guint i = list->len; i-- > 0;) {
         if (runs && tr_require_key(runs, list->pdata[i], NULL))
@@ -92,9 +92,9 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
             return NULL;
         }
     }
-    split_at_commas(given.path_attributes, NULL);
-    split_at_commas(given.parameters, NULL);
-    split_at_commas(given.values, NULL);
+    cli_split_keys(given.path_attributes, NULL);
+    cli_split_keys(given.parameters, NULL);
+    cli_split_keys(given.values, NULL);
     g_autofree const char **attributes = g_new0(const char *, given.path_attributes->len + 1);
     for (size_t i = 0; i < given.path_attributes->len; i++)
         attributes[i] = given.path_attributes->pdata[i];
@@ -119,7 +119,7 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
         .pattern = given.pattern,
         .ending = cli.ending,
         .skip_bad = given.skip_bad,
-        .threads = given.threads,
+        .threads = cli.threads,
         .progress = cli_show_progress,
     };
     GPtrArray *runs = tr_load((const char *const *)paths->pdata, paths->len, &opts, notes, error);
@@ -149,7 +149,7 @@ static tr_reduce reduction(void)
 
 tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error)
 {
-    split_at_commas(cli.group_by, runs);
+    cli_split_keys(cli.group_by, runs);
     tr_note_partial_runs(runs, notes);
     g_autoptr(tr_study) study = tr_study_new(runs, error);
     return study && cli_apply_region_options(&study, reduction(), notes, error)

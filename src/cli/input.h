@@ -16,6 +16,7 @@ extern const cli_option cli_reading_options[], cli_format_options[], cli_run_opt
 typedef struct {
     GPtrArray *group_by;
     GPtrArray *metrics;
+    int threads;
     /* A command may set these before it loads. */
     const char *ending; /* of the files to take from folders */
     bool keep_ranks;
@@ -35,6 +36,9 @@ tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error);
 
 /** cli_load for a command that shows the mean of all runs, with a note if there are several. */
 tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **error);
+
+/** Makes two entries of "a,b", unless it is a key of one of `runs`, which may be NULL. */
+void cli_split_keys(GPtrArray *list, const GPtrArray *runs);
 
 /** These fail if --group-by, or `--reduce none`, was given. */
 bool cli_refuse_groups(GError **error);

@@ -5,11 +5,11 @@
 
 #include "cli/commands.h"
 
-enum { EXIT_BAD_INPUT = 2 };
+enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static const cli_command *const COMMANDS[] = {
     &cli_info,  &cli_tree,    &cli_table,   &cli_flat,  &cli_imbalance, &cli_diff,
-    &cli_stats, &cli_scaling, &cli_analyze, &cli_flame, &cli_export,
+    &cli_stats, &cli_scaling, &cli_analyze, &cli_model, &cli_flame,     &cli_export,
 };
 
 static void print_overview(void)
@@ -78,5 +78,5 @@ int main(int argc, char **argv)
         run_command(argc - 1, argv + 1, &error);
     if (error)
         cli_print_error(error);
-    return error ? EXIT_BAD_INPUT : 0;
+    return error ? EXIT_BAD_INPUT : cli_output.gate_failed ? EXIT_GATE_FAILED : 0;
 }

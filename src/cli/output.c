@@ -62,12 +62,17 @@ static tr_format format_of(const char *path)
                                               : TR_FORMAT_TEXT;
 }
 
-size_t cli_top(size_t usual)
+bool cli_is_for_people(void)
 {
     tr_format format = format_of(cli_output.path);
-    return cli_output.top != NOT_GIVEN                          ? (size_t)cli_output.top
-           : format == TR_FORMAT_TEXT || format == TR_FORMAT_MD ? usual
-                                                                : SIZE_MAX;
+    return format == TR_FORMAT_TEXT || format == TR_FORMAT_MD;
+}
+
+size_t cli_top(size_t usual)
+{
+    return cli_output.top != NOT_GIVEN ? (size_t)cli_output.top
+           : cli_is_for_people()       ? usual
+                                       : SIZE_MAX;
 }
 
 static bool is_terminal(int descriptor)

@@ -12,6 +12,7 @@ typedef struct {
     const char *path;
     bool quiet;
     int top;
+    bool gate_failed; /* a command sets it, for the exit status 1 */
 } cli_output_request;
 
 extern cli_output_request cli_output;
@@ -28,6 +29,9 @@ size_t cli_top(size_t usual);
 
 /** True if -o names a picture, whose format is then set. Tables go to standard output then. */
 bool cli_wants_image(tr_image_format *format);
+
+/** True if tables go out as text or Markdown. */
+bool cli_is_for_people(void);
 
 /** True if --format was given. */
 bool cli_has_format(void);

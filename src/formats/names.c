@@ -83,6 +83,23 @@ static bool take_parameters(const char *p, GPtrArray *found)
     return true;
 }
 
+/* The older naming is PREFIX X POSTFIX.rN, as in "sweep_p64_sum.r2". Which number is X only shows
+ * across the folders, so each is named by the letters before it, or else p, p2 and so on. */
+static void take_numbers(const char *name, const char *end, GPtrArray *found)
+{
+    size_t unnamed = 0;
+    for (const char *p = name; (p += strcspn(p, "0123456789")) < end;
+         p += strspn(p, "0123456789")) {
+        const char *key = p;
+        while (key > name && g_ascii_isalpha(key[-1]))
+            key--;
+        g_autofree char *own = key < p     ? g_strndup(key, (size_t)(p - key))
+                               : unnamed++ ? g_strdup_printf("p%zu", unnamed)
+                                           : g_strdup("p");
+        g_ptr_array_add(found, g_strdup_printf("%s=%.*s", own, (int)strspn(p, "0123456789"), p));
+    }
+}
+
 GPtrArray *tr_folder_parameters(const char *name)
 {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
@@ -93,8 +110,11 @@ GPtrArray *tr_folder_parameters(const char *name)
         return found;
     for (; dot; dot = strchr(dot + 1, '.')) {
         g_ptr_array_set_size(found, 0);
-        if (take_parameters(dot + 1, found))
-            return found;
+        if (!take_parameters(dot + 1, found))
+            continue;
+        if (found->len == 1 && g_str_has_prefix(found->pdata[0], "repetition="))
+            take_numbers(name, dot, found);
+        return found;
     }
     g_ptr_array_set_size(found, 0);
     return found;

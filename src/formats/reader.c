@@ -14,12 +14,16 @@ static const tr_reader *const READERS[] = {
     &tr_reader_pyinstrument,
     &tr_reader_hatchet,
     &tr_reader_hatchet_literal,
+    &tr_reader_extrap_text,
+    &tr_reader_extrap_json,
+    &tr_reader_extrap_saved,
     &tr_reader_callgrind,
     &tr_reader_gprof2dot,
     &tr_reader_pstats,
     &tr_reader_kokkos_kernels_dat,
     &tr_reader_kokkos_stack_text,
 
+    &tr_reader_extrap_lines,
     &tr_reader_table,
     &tr_reader_folded,
 };

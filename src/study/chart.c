@@ -47,6 +47,7 @@ tr_chart_series *tr_chart_add(tr_chart *chart, const char *name, tr_series_role 
     tr_chart_series *series = g_new(tr_chart_series, 1);
     *series = (tr_chart_series){.name = g_strdup(name),
                                 .role = role,
+                                .break_at = NAN,
                                 .y = values,
                                 .low = values + count,
                                 .high = values + 2 * count};

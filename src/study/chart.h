@@ -13,6 +13,7 @@ typedef enum {
     TR_ROLE_WHOLE, /* the whole run, among its regions */
     TR_ROLE_REST,  /* all that the other series leave out */
     TR_ROLE_IDEAL, /* a line to compare with, whatever the kind of chart */
+    TR_ROLE_MARKS, /* markers without a line or a name, for the series that it is like */
 } tr_series_role;
 
 typedef struct tr_chart_series {
@@ -23,6 +24,8 @@ typedef struct tr_chart_series {
     const struct tr_chart_series *like; /* an earlier series whose colour it shares, or NULL */
     double *y;                          /* for each x; NaN where there is none */
     double *low, *high;                 /* the range of the repeats, the same way */
+    bool banded;                        /* a line without markers, whose range is drawn as a band */
+    double break_at;                    /* an x to mark with an upright line; NaN for none */
 } tr_chart_series;
 
 typedef struct {
@@ -38,9 +41,9 @@ typedef struct {
     char *title, *subtitle, *legend_title; /* any may be NULL */
     bool no_legend;
     tr_axis x, y;
-    GPtrArray *x_labels;
-    double *x_values;  /* ascending; NULL to space the labels evenly */
-    GPtrArray *series; /* the first is at the bottom of a stack */
+    GPtrArray *x_labels; /* an empty one gets no tick, if there are values */
+    double *x_values;    /* ascending; NULL to space the labels evenly */
+    GPtrArray *series;   /* the first is at the bottom of a stack */
     double width_in, height_in, font_pt;
 } tr_chart;
 

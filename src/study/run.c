@@ -17,6 +17,7 @@ static void free_column(void *data)
     clear_series(&column->weight, column->capacity);
     g_free(column->stored);
     g_free(column->derived);
+    g_clear_pointer(&column->summaries, g_array_unref);
     g_free(column);
 }
 
@@ -91,6 +92,25 @@ bool tr_run_take_ranks(tr_run *run, const char *key)
     if (is_count)
         run->ranks = (size_t)size->number;
     return is_count;
+}
+
+void tr_run_add_parameter(tr_run *run, const char *key, const char *number)
+{
+    tr_metadata_add(&run->metadata, key, number, true);
+    size_t place = 0;
+    while (place < TR_MAX_PARAMETERS && run->parameters[place] &&
+           strcmp(run->parameters[place], key) != 0)
+        place++;
+    if (place < TR_MAX_PARAMETERS && strcmp(key, "repetition") != 0)
+        run->parameters[place] = g_intern_string(key);
+}
+
+void tr_column_set_summary(tr_column *column, tr_node row, tr_summary summary)
+{
+    if (!column->summaries)
+        column->summaries = g_array_new(false, true, sizeof summary);
+    g_array_set_size(column->summaries, MAX(column->summaries->len, row + 1));
+    g_array_index(column->summaries, tr_summary, row) = summary;
 }
 
 static guint hash_location(const void *key)
@@ -334,6 +354,7 @@ tr_run *tr_run_new_like(const tr_run *run)
 {
     tr_run *copy = tr_run_new(run->path, run->format);
     copy->ranks = run->ranks;
+    memcpy(copy->parameters, run->parameters, sizeof run->parameters);
     copy->reduced = run->reduced;
     copy->overlaps = run->overlaps;
     copy->metadata.lower_case = run->metadata.lower_case;

@@ -3,6 +3,7 @@
  * A reader builds a run with the functions here and finishes it; a study then takes it over. */
 #pragma once
 
+#include "study/formula.h"
 #include "study/meta.h"
 #include "study/samples.h"
 #include "study/tree.h"
@@ -13,6 +14,12 @@
 typedef struct {
     int64_t rank, thread;
 } tr_location;
+
+/** Of repeated measurements. The deviation is the population's. */
+typedef struct {
+    double mean, median, min, max, deviation;
+    size_t count;
+} tr_summary;
 
 /** Numbers by row. Once a run is finished, a run of one location has only `whole`. */
 typedef struct {
@@ -36,6 +43,7 @@ typedef struct {
     tr_fold *stored; /* by row: the ranks folded; NULL if `whole` serves */
     tr_fold
         *derived; /* the same in the other view; NULL while the ranks are kept to make it from */
+    GArray *summaries; /* of tr_summary by row, if the values are means that a file describes */
 } tr_column;
 
 typedef struct {
@@ -47,7 +55,8 @@ typedef struct {
     bool
         overlaps; /* roots may lie inside each other, so only exclusive values add up across them */
     tr_metadata metadata;
-    tr_notes *notes; /* what the reader left out or assumed */
+    const char *parameters[TR_MAX_PARAMETERS]; /* the keys that the file calls so; interned */
+    tr_notes *notes;                           /* what the reader left out or assumed */
 
     size_t rows;
     tr_node *parent; /* of each row; it comes before its children */
@@ -74,6 +83,11 @@ tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric);
 
 /** Sets the job's size from the metadata, if that has a count under `key`. */
 bool tr_run_take_ranks(tr_run *run, const char *key);
+
+/** Adds a number to the metadata, as a parameter of the experiment. */
+void tr_run_add_parameter(tr_run *run, const char *key, const char *number);
+
+void tr_column_set_summary(tr_column *column, tr_node row, tr_summary summary);
 
 /** The index of this rank and thread, added if it is new. */
 uint32_t tr_run_location(tr_run *run, tr_location location);

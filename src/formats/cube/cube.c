@@ -207,7 +207,7 @@ static void add_folder_parameters(tr_run *run)
     g_autoptr(GPtrArray) pairs = tr_folder_parameters(name);
     for (size_t i = 0; i < pairs->len; i++) {
         g_auto(GStrv) pair = g_strsplit(pairs->pdata[i], "=", 2);
-        tr_metadata_add(&run->metadata, pair[0], pair[1], true);
+        tr_run_add_parameter(run, pair[0], pair[1]);
     }
 }
 

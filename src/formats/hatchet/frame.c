@@ -4,11 +4,12 @@
 #include "formats/hatchet/columns.h"
 #include "formats/json_profile.h"
 #include "formats/reader.h"
+#include "formats/shared_tree.h"
 
 typedef struct {
     const tr_json *json;
     bool has_caller, is_placed;
-    tr_node place; /* in `tree` */
+    tr_node place; /* in the shared tree */
 } node;
 
 typedef struct {
@@ -16,10 +17,10 @@ typedef struct {
     const tr_json *root;
     tr_tree *ids; /* only roots: the place of an id is that of its node in `nodes` */
     GArray *nodes;
-    tr_tree *tree; /* of all runs together */
+    tr_shared_tree *shared;
     bool has_shared_nodes;
     GHashTable *runs; /* by the profile's id, as text: a double cannot hold it */
-    GHashTable *rows; /* by run and place */
+
 } parser;
 
 static node *find_node(const parser *p, const tr_json *id, GError **error)
@@ -69,7 +70,7 @@ static bool place_node(const parser *p, node *n, tr_node parent, GPtrArray *queu
     if (!name)
         return tr_json_fail(error, p->source->doc, n->json, "this node has no name");
     n->is_placed = true;
-    n->place = tr_tree_child(p->tree, parent, tr_str_of(name), error);
+    n->place = tr_tree_child(p->shared->tree, parent, tr_str_of(name), error);
     g_ptr_array_add(queue, n);
     return n->place != TR_NO_NODE || tr_json_blame(p->source->doc, n->json, error);
 }
@@ -128,35 +129,6 @@ static int run_of(const parser *p, const tr_json *record, GError **error)
     return (int)p->source->runs->len - 1;
 }
 
-static gint64 row_key(int run, tr_node place)
-{
-    return (gint64)run * TR_MAX_NODES + place;
-}
-
-/* A run gets only the call paths that it has values on, and those that lead to them. */
-static tr_node row_of(const parser *p, int run, tr_node place, GError **error)
-{
-    g_autoptr(GArray) missing = g_array_new(false, false, sizeof(tr_node));
-    tr_node row = TR_NO_NODE;
-    for (; place != TR_NO_NODE && row == TR_NO_NODE; place = p->tree->parent[place]) {
-        row = GPOINTER_TO_UINT(g_hash_table_lookup(p->rows, &(gint64){row_key(run, place)})) - 1;
-        if (row == TR_NO_NODE)
-            g_array_append_val(missing, place);
-    }
-    for (size_t i = missing->len; i-- > 0;) {
-        place = g_array_index(missing, tr_node, i);
-        if (g_hash_table_size(p->rows) == TR_MAX_NODES)
-            return (tr_node)tr_fail(error, TR_ERROR_INPUT, "more call paths than the limit of %d",
-                                    TR_MAX_NODES) -
-                   1;
-        row =
-            tr_tree_adopt(((tr_run *)p->source->runs->pdata[run])->tree, row, p->tree, place, NULL);
-        g_hash_table_insert(p->rows, g_memdup2(&(gint64){row_key(run, place)}, sizeof(gint64)),
-                            GUINT_TO_POINTER(row + 1));
-    }
-    return row;
-}
-
 /* Thicket pads a profile with empty records for the nodes that only others have. */
 static bool is_padding(const tr_json *record)
 {
@@ -199,7 +171,7 @@ static bool add_record(const parser *p, tr_frame_columns *columns, const tr_json
     uint32_t location = rank < 0 && thread < 0
                             ? TR_WHOLE_RUN
                             : tr_run_location(run, (tr_location){MAX(rank, 0), MAX(thread, 0)});
-    tr_node row = row_of(p, place, n->place, error);
+    tr_node row = tr_shared_row(p->shared, p->source->runs, (size_t)place, n->place, error);
     return (row != TR_NO_NODE && tr_frame_add_values(columns, run, record, row, location, error)) ||
            tr_json_blame(p->source->doc, record, error);
 }
@@ -249,18 +221,14 @@ static bool read_frame(tr_source *source, GError **error)
                   *records = tr_json_get(root, "dataframe", TR_JSON_ARRAY);
     if (!graph || !records)
         return tr_fail_other_json(error, source, graph ? "dataframe" : "graph");
-    g_autoptr(tr_tree) ids = tr_tree_new(), tree = tr_tree_new();
+    g_autoptr(tr_tree) ids = tr_tree_new();
+    g_autoptr(tr_shared_tree) shared = tr_shared_tree_new();
     g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(node));
     g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+
     g_autoptr(tr_frame_columns) columns = tr_frame_columns_new(root);
-    parser p = {.source = source,
-                .root = root,
-                .ids = ids,
-                .nodes = nodes,
-                .tree = tree,
-                .runs = runs,
-                .rows = rows};
+    parser p = {
+        .source = source, .root = root, .ids = ids, .nodes = nodes, .shared = shared, .runs = runs};
     if (!check_indices(&p, error) || !list_nodes(&p, graph, error) || !span_graph(&p, error))
         return false;
     TR_JSON_EACH (record, records)

@@ -72,7 +72,7 @@ static void draw_x_axis(const tr_plot *plot, double page_width)
         stride = (size_t)ceil((canvas->text_width(canvas, last, font) + 1.2 * em) / pitch);
     double taken = -INFINITY;
     for (size_t i = 0; i < labels->len; i += MAX(stride, 1)) {
-        if (plot->x[i] < taken)
+        if (plot->x[i] < taken || (plot->chart->x_values && !*(char *)labels->pdata[i]))
             continue;
         g_autofree char *label = tr_canvas_fit(canvas, labels->pdata[i], font, room);
         double half = canvas->text_width(canvas, label, font) / 2;

@@ -140,29 +140,83 @@ static void draw_line(const tr_plot *plot, const tr_chart_series *series, tr_loo
 {
     size_t count = plot->chart->x_labels->len, joined = 0;
     bool is_ideal = series->role == TR_ROLE_IDEAL,
-         has_line = is_ideal || plot->kind == TR_CHART_LINE;
+         has_line = is_ideal || (plot->kind == TR_CHART_LINE && series->role != TR_ROLE_MARKS);
+    bool is_sparse = count <= MOST_MARKERS || series->role == TR_ROLE_MARKS;
     g_autofree tr_point *points = g_new(tr_point, count);
     for (size_t x = 0; x <= count; x++) {
         if (x < count && !isnan(series->y[x]) && (!plot->y.log_base || series->y[x] > 0)) {
             points[joined++] = (tr_point){plot->x[x], tr_scale_place(&plot->y, series->y[x])};
-            if (!look.minor && count <= MOST_MARKERS)
+            if (!look.minor && !series->banded && is_sparse)
                 draw_range(plot, series, x, plot->x[x], look.colour);
             continue;
         }
         if (has_line && joined > 1)
             plot->canvas->stroke(plot->canvas, points, joined,
                                  tr_look_pen(look, series->role, plot->em));
-        bool marked =
-            !is_ideal && (!has_line || joined == 1 || (!look.minor && count <= MOST_MARKERS));
+        bool marked = !is_ideal && !series->banded &&
+                      (!has_line || joined == 1 || (!look.minor && is_sparse));
         for (size_t i = 0; marked && i < joined; i++)
-            tr_draw_marker(plot->canvas, points[i], look,
-                           (count > MOST_MARKERS ? 0.14 : 0.28) * plot->em);
+            tr_draw_marker(plot->canvas, points[i], look, (is_sparse ? 0.28 : 0.14) * plot->em);
         joined = 0;
+    }
+}
+
+static tr_colour tint(tr_colour colour, double strength)
+{
+    tr_colour mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |= (tr_colour)(255 - strength * (255 - (colour >> shift & 255))) << shift;
+    return mixed;
+}
+
+/* Bands hide each other, so all are filled first, and their edges drawn over them. */
+static void draw_interval(const tr_plot *plot, const tr_chart_series *series, tr_look look,
+                          bool edges)
+{
+    size_t count = plot->chart->x_labels->len;
+    g_autofree tr_point *outline = g_new(tr_point, 2 * count);
+    for (size_t x = 0; x < count; x++) {
+        if (!(series->low[x] <= series->high[x]))
+            return;
+        outline[x] = (tr_point){plot->x[x], tr_scale_place(&plot->y, series->high[x])};
+        outline[2 * count - 1 - x] =
+            (tr_point){plot->x[x], tr_scale_place(&plot->y, series->low[x])};
+    }
+    if (!edges)
+        plot->canvas->fill(plot->canvas, outline, 2 * count, tint(look.colour, 0.13), NULL);
+    for (size_t side = 0; edges && side < 2; side++)
+        plot->canvas->stroke(plot->canvas, outline + side * count, count,
+                             (tr_pen){.colour = tint(look.colour, 0.45), .width = 0.05 * plot->em});
+}
+
+static void draw_break(const tr_plot *plot, double at, tr_look look)
+{
+    const double *values = plot->chart->x_values;
+    for (size_t x = 1; values && x < plot->chart->x_labels->len; x++) {
+        double place = plot->x[x - 1] + (plot->x[x] - plot->x[x - 1]) * (at - values[x - 1]) /
+                                            (values[x] - values[x - 1]);
+        if (at > values[x - 1] && at <= values[x])
+            tr_canvas_line(plot->canvas, (tr_point){place, plot->box.top},
+                           (tr_point){place, plot->box.bottom},
+                           tr_look_pen(look, TR_ROLE_IDEAL, plot->em));
+    }
+}
+
+static void draw_backgrounds(const tr_plot *plot)
+{
+    size_t count = plot->chart->series->len;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const tr_chart_series *series = series_at(plot->chart, i % count);
+        if (series->banded && !plot->looks[i % count].minor)
+            draw_interval(plot, series, plot->looks[i % count], i >= count);
+        if (i >= count && !isnan(series->break_at))
+            draw_break(plot, series->break_at, plot->looks[i % count]);
     }
 }
 
 void tr_draw_marks(const tr_plot *plot)
 {
+    draw_backgrounds(plot);
     const tr_chart *chart = plot->chart;
     bool solid = plot->kind == TR_CHART_AREA || plot->kind == TR_CHART_BAR;
     if (solid && chart->stacked) {

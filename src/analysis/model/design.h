@@ -1,0 +1,29 @@
+/* Which of the runs' metadata are the parameters of a model, and the points that they span. */
+#pragma once
+
+#include "analysis/runs/sweep.h"
+#include "study/model.h"
+
+/** A sweep whose x keys are `opts->x_keys`, or else the parameters that the files name, or else the
+ *  numeric settings that vary. One that only moves with others is left out, with a note, unless
+ *  `keep_tied`. Fails if the runs at a point are no repeats. */
+tr_sweep *tr_model_sweep(const GPtrArray *runs, const tr_sweep_opts *opts, bool keep_tied,
+                         tr_notes *notes, GError **error);
+
+/** Models without kernels for one group of the sweep, whose points it puts in the order of their
+ *  first runs. Fails if a parameter has fewer than three values. */
+tr_models *tr_models_for_group(const tr_study *study, tr_sweep *sweep, size_t group,
+                               tr_notes *notes, GError **error);
+
+/** Adds the target "p=64,n=100". A parameter that it leaves out is at its largest value. */
+bool tr_models_add_target(tr_models *models, const tr_group *runs, const char *text,
+                          tr_notes *notes, GError **error);
+
+/** A new array of the distinct values of one parameter, ascending. `points` are `stride` bytes
+ *  apart, and each starts with its tr_coordinate. */
+GArray *tr_distinct_values(const void *points, size_t count, size_t stride, size_t parameter);
+
+/** The points along which only one parameter varies: a new array with the number of each point's
+ *  line. Lines are numbered from 0, in the order of their first points. */
+uint32_t *tr_number_lines(const tr_observation *points, size_t count, size_t parameter,
+                          size_t *lines);
