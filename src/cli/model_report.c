@@ -43,11 +43,11 @@ static void print_whole(cli_page page, const tr_models *models, const tr_kernel 
         tr_render_caption(
             page.sink, page.style,
             "The whole run, modelled on its own: %s%s%s, and with a chance of 90%% from %s to %s.",
-            tr_number_short(f.value, 4).text, space, whole->unit, tr_number_short(f.low, 4).text,
-            tr_number_short(f.high, 4).text);
+            tr_number_readable(f.value).text, space, whole->unit, tr_number_readable(f.low).text,
+            tr_number_readable(f.high).text);
     else
         tr_render_caption(page.sink, page.style, "The whole run, modelled on its own: %s%s%s.",
-                          tr_number_short(f.value, 4).text, space, whole->unit);
+                          tr_number_readable(f.value).text, space, whole->unit);
 }
 
 static void print_metric(cli_page page, const cli_model_result *result, const tr_models *models,

@@ -72,7 +72,9 @@ static char *cell_text(const tr_table *table, const column *c, size_t row)
         return tr_text_shorten(*items ? items : "-", LONGEST_NAME);
     }
     case TR_CELL_TEXT:
-        return tr_text_shorten(cell.text ? cell.text : "-", LONGEST_TEXT);
+        return tr_text_shorten(cell.text ? cell.text : "-",
+                               (size_t)LONGEST_TEXT *
+                                   (c->index + 1 == table->headings->len ? 4 : 1));
     case TR_CELL_META:
         return tr_text_shorten(cell.meta ? cell.meta->text : "-", LONGEST_NAME);
     default:

@@ -57,7 +57,7 @@ static void lay_axis(drawing *d, tr_coordinate target)
         target.x[d->axis] = x[kept++] = x[i];
         g_array_append_val(d->targets, target);
         g_ptr_array_add(d->chart->x_labels,
-                        g_strdup(is_named ? (x[i] == floor(x[i]) ? tr_number_readable(x[i])
+                        g_strdup(is_named ? (x[i] == floor(x[i]) ? tr_number_fixed(x[i], 0, true)
                                                                  : tr_number_short(x[i], 4))
                                                 .text
                                           : ""));

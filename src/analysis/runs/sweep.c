@@ -154,7 +154,7 @@ static bool check_repeats(const GPtrArray *points, const GArray *varying, const 
     for (size_t p = 0; p < points->len; p++)
         most = MAX(most, ((tr_group *)points->pdata[p])->runs->len);
     g_autofree char *list = tr_text_list(harmless, 8);
-    if (most > 1)
+    if (most > 1 && strcmp(list, "repetition") != 0) /* which says so itself */
         tr_note(notes, "up to %u runs at a point are averaged as repeats; their metadata %s%s",
                 most, *list ? "differs only in " : "is the same", list);
     return true;

@@ -2,6 +2,7 @@
 
 #include "analysis/model/bayes/mixture.h"
 #include "analysis/model/bayes/shortlist.h"
+#include "analysis/model/design.h"
 
 struct tr_belief {
     const tr_space *space;
@@ -45,6 +46,42 @@ static void make_positive(tr_belief *belief, tr_observation *points, size_t coun
     }
 }
 
+/* The smallest run is often of another regime: on one node, nothing waits for the network. A value
+ * there that is far below where the next two point would bend every formula, so it is set aside. */
+static void discount_first(tr_observation *points, const size_t line[3], size_t k)
+{
+    enum { FAR_BELOW = 5 };
+    const tr_observation *second = &points[line[1]], *third = &points[line[2]];
+    tr_observation *first = &points[line[0]];
+    double slope = log(third->value / second->value) / log(third->at.x[k] / second->at.x[k]);
+    double ratio =
+        second->value * pow(first->at.x[k] / second->at.x[k], fmax(slope, 0)) / first->value;
+    if (ratio > FAR_BELOW) {
+        first->value *= ratio;
+        first->relative_variance = 100;
+    }
+}
+
+static void discount_first_points(tr_observation *points, size_t count, size_t k)
+{
+    size_t lines = 0;
+    g_autofree uint32_t *line_of = tr_number_lines(points, count, k, &lines);
+    for (size_t l = 0; l < lines; l++) {
+        size_t lowest[4] = {0}, found = 0; /* in order, and room for one more */
+        for (size_t i = 0; i < count; i++) {
+            if (line_of[i] != l)
+                continue;
+            size_t place = MIN(found, 3);
+            for (; place > 0 && points[lowest[place - 1]].at.x[k] > points[i].at.x[k]; place--)
+                lowest[place] = lowest[place - 1];
+            lowest[place] = i;
+            found++;
+        }
+        if (found > 3)
+            discount_first(points, lowest, k);
+    }
+}
+
 tr_belief *tr_believe(const tr_kernel *kernel, const tr_prior *prior, const GArray *targets)
 {
     tr_belief *belief = g_new0(tr_belief, 1);
@@ -60,6 +97,8 @@ tr_belief *tr_believe(const tr_kernel *kernel, const tr_prior *prior, const GArr
     }
     g_autofree tr_observation *points = g_memdup2(kernel->points, kernel->count * sizeof *points);
     make_positive(belief, points, kernel->count, min, max);
+    for (size_t k = 0; k < prior->dimensions; k++)
+        discount_first_points(points, kernel->count, k);
     tr_evidence e = {points, kernel->count, prior->dimensions,
                      targets ? (tr_coordinate *)(void *)targets->data : NULL,
                      targets ? targets->len : 0};

@@ -3,7 +3,7 @@
 tr_noise tr_noise_setting(size_t index)
 {
     /* Likely sizes come first, so that unlikely ones can be passed over. */
-    static const double WHITE[] = {0.01, 0, 0.003, 0.03, 0.1, 0.3}, DRIFT[] = {0.03, 0.1, 0.3};
+    static const double WHITE[] = {0.01, 0, 0.003, 0.03, 0.1, 0.3, 1}, DRIFT[] = {0.03, 0.1, 0.3};
     size_t kind = index / G_N_ELEMENTS(WHITE);
     double white = WHITE[index % G_N_ELEMENTS(WHITE)],
            drift = kind == 0 ? 0 : DRIFT[(kind - 1) / 2];
@@ -11,7 +11,7 @@ tr_noise tr_noise_setting(size_t index)
                       : kind % 2 ? TR_DRIFT_LEVEL
                                  : TR_DRIFT_SLOPE,
                       drift * drift, white * white,
-                      log((kind == 0 ? 0.3 : 0.7 / 6) * (white == 0 ? 0.3 : 0.7 / 5))};
+                      log((kind == 0 ? 0.3 : 0.7 / 6) * (white == 0 ? 0.3 : 0.7 / 6))};
 }
 
 tr_coordinate tr_doublings(const tr_coordinate *at, const tr_coordinate *least,

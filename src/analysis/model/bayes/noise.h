@@ -16,7 +16,7 @@ typedef struct {
 } tr_noise;
 
 /** The steady settings, which have no drift, come first. */
-enum { TR_NOISE_COUNT = 42, TR_STEADY_NOISE_COUNT = 6 };
+enum { TR_NOISE_COUNT = 49 };
 tr_noise tr_noise_setting(size_t index);
 
 /** A point as doublings from the largest values. `least` stands in for a value of 0. */

@@ -12,7 +12,7 @@ tr_growth tr_growth_number(size_t index)
 
 static double simplicity(tr_growth growth)
 {
-    return 1 / (tr_denominator(growth.power) * (1 + growth.log) * fmax(1, fabs(growth.power)));
+    return 1 / sqrt(tr_denominator(growth.power) * (1 + growth.log) * fmax(1, fabs(growth.power)));
 }
 
 static void growth_priors(double priors[TR_GROWTH_COUNT])
