@@ -1,5 +1,7 @@
 #include "analysis/model/bayes/mixture.h"
 
+#include "analysis/model/bayes/normal.h"
+
 typedef struct {
     double weight, mean, inverse_deviation;
 } component;
@@ -18,15 +20,14 @@ static double log_weight_of(const tr_posterior *p, size_t candidate)
 /* Newton's method, kept inside a bracket that it narrows. */
 static double quantile(const component *all, size_t count, double share, double guess, double step)
 {
+    const tr_normal *table = tr_normal_table();
     double low = -INFINITY, high = INFINITY, x = guess;
     for (int round = 0; round < 100; round++) {
         double below = 0, density = 0;
         for (const component *c = all; c < all + count; c++) {
-            double z = (x - c->mean) * c->inverse_deviation;
-            below += c->weight * (fabs(z) > 6 ? z > 0 : erfc(-z * M_SQRT1_2) / 2);
-            density += fabs(z) > 6 ? 0
-                                   : c->weight * c->inverse_deviation * exp(-z * z / 2) *
-                                         (M_2_SQRTPI * M_SQRT1_2 / 2);
+            tr_normal n = tr_normal_at(table, (x - c->mean) * c->inverse_deviation);
+            below += c->weight * n.below;
+            density += c->weight * c->inverse_deviation * n.density;
         }
         *(below < share ? &low : &high) = x;
         double next = x + CLAMP((share - below) / fmax(density, 1e-300), -step, step);
@@ -44,10 +45,10 @@ tr_forecast tr_mixture_forecast(const tr_posterior *p, size_t target)
     size_t count = 0;
     double top = -INFINITY, total = 0, mean = 0, spread = 0;
     for (size_t i = 0; i < p->candidates->len; i++)
-        top = isnan(law_of(p, i, target)->mean) ? top : fmax(top, log_weight_of(p, i));
+        top = isnan(law_of(p, i, target)->mean) ? top : MAX(top, log_weight_of(p, i));
     for (size_t i = 0; i < p->candidates->len; i++) {
         const tr_law *law = law_of(p, i, target);
-        if (isnan(law->mean) || log_weight_of(p, i) < top - TR_NEGLIGIBLE + 2)
+        if (isnan(law->mean) || log_weight_of(p, i) < top - TR_NEGLIGIBLE)
             continue;
         all[count] =
             (component){exp(log_weight_of(p, i) - top), law->mean, 1 / sqrt(law->variance + 1e-20)};

@@ -8,10 +8,12 @@
 #include "analysis/model/bayes/posterior.h"
 
 #include "analysis/model/bayes/noise.h"
+#include "analysis/model/bayes/normal.h"
 
 typedef struct {
     const tr_evidence *e;
     const tr_space *space;
+    const tr_normal *normal;
     size_t width; /* of the terms, and one more column of ones */
     tr_coordinate *u, *target_u;
     double *scale;        /* of each term; NaN if it cannot be used */
@@ -113,11 +115,19 @@ static double dot(const double *a, const double *b, size_t count, size_t stride)
     return sum;
 }
 
+/* tr_whiten for one short vector, which is worth having inline. */
+static inline void solve(const fit *f, double *v)
+{
+    for (size_t i = 0; i < f->size; i++)
+        v[i] = (v[i] - dot(f->factor + i * f->size, v, i, 1)) * f->factor[i * f->size + i];
+}
+
 /* Factors M, and leaves L^-1 B'C^-1 1 in `c`. Returns the linear misfit, and det M. */
-static double start_fit(const workshop *w, const tr_hypothesis *h, fit *f, double *determinant)
+static inline double start_fit(const workshop *w, const tr_hypothesis *h, fit *f,
+                               double *determinant)
 {
     double misfit = w->squares[w->width - 1];
-    f->size = h->count;
+
     *determinant = 1;
     for (size_t i = 0; i < f->size; i++) {
         size_t column = h->columns[i];
@@ -143,7 +153,7 @@ static double start_fit(const workshop *w, const tr_hypothesis *h, fit *f, doubl
 
 /* Completes the coefficients, and returns the rest of the log weight. A term's coefficient is
  * hardly ever below 0, but a constant's often is. */
-static double finish_fit(const workshop *w, const tr_hypothesis *h, fit *f)
+static inline double finish_fit(const workshop *w, const tr_hypothesis *h, fit *f)
 {
     size_t n = w->e->count;
     double signs = 1;
@@ -153,9 +163,9 @@ static double finish_fit(const workshop *w, const tr_hypothesis *h, fit *f)
             f->c[i] -= f->factor[j * f->size + i] * f->c[j];
         f->c[i] *= f->factor[i * f->size + i];
         unit[i] = 1;
-        tr_whiten(f->factor, f->size, unit, 1);
+        solve(f, unit);
         double score = f->c[i] / sqrt(dot(unit, unit, f->size, 1)),
-               positive = score > 6 ? 1 : erfc(-score * M_SQRT1_2) / 2;
+               positive = tr_normal_at(w->normal, score).below;
         signs *= 2 * ((1 - below) * positive + below * (1 - positive));
     }
     for (size_t i = 0; i < n; i++) {
@@ -168,7 +178,7 @@ static double finish_fit(const workshop *w, const tr_hypothesis *h, fit *f)
     return log(signs) - (dot(w->residual, w->residual, n, 1) + dot(f->c, f->c, f->size, 1)) / 2;
 }
 
-static void add_laws(const workshop *w, const tr_hypothesis *h, const fit *f)
+static inline void add_laws(const workshop *w, const tr_hypothesis *h, const fit *f)
 {
     size_t n = w->e->count;
     double first[TR_MOST_COLUMNS] = {0};
@@ -177,7 +187,7 @@ static void add_laws(const workshop *w, const tr_hypothesis *h, const fit *f)
         for (size_t j = 0; j < f->size; j++)
             b[j] = w->target_b[t * w->width + h->columns[j]];
         double value = dot(b, f->c, f->size, 1);
-        tr_whiten(f->factor, f->size, b, 1);
+        solve(f, b);
         double spread = sqrt(dot(b, b, f->size, 1)),
                divisor = MAX(value, spread / 2); /* a variance of at most 4 */
         for (size_t j = 0; j < f->size; j++) {
@@ -201,19 +211,27 @@ static void add_laws(const workshop *w, const tr_hypothesis *h, const fit *f)
     }
 }
 
-/* The misfit in logarithms is taken to be at least half the linear one. */
-static void try_hypothesis(workshop *w, const tr_hypothesis *h, double shared)
+/* At most 0.7 below the logarithm of a number that is at least 1. */
+static inline double rough_log(double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return ((int)(bits >> 52) - 1023) * M_LN2;
+}
+
+/* The misfit in logarithms is taken to be at least half the linear one. `size` is the hypothesis's,
+ * as a constant, so that the compiler unrolls all the small loops. */
+static inline void try_hypothesis(workshop *w, const tr_hypothesis *h, size_t size, double shared)
 {
     double floor = w->result.best_log_weight - TR_NEGLIGIBLE, determinant = 0;
     fit f;
-    double hope = shared + h->log_prior + h->count * M_LN2 - start_fit(w, h, &f, &determinant) / 4;
-    if (!(hope > floor))
-        return;
-    double occam = log(determinant) / 2;
-    if (!(hope - occam > floor))
+    f.size = size;
+    double misfit = start_fit(w, h, &f, &determinant);
+    if (!(shared + h->log_prior + (double)size * M_LN2 - misfit / 4 - rough_log(determinant) / 2 >
+          floor))
         return;
     tr_candidate found = {h, w->noise.drift == TR_DRIFT_NONE,
-                          shared + h->log_prior - occam + finish_fit(w, h, &f)};
+                          shared + h->log_prior - log(determinant) / 2 + finish_fit(w, h, &f)};
     if (!(found.log_weight > floor))
         return;
     for (size_t j = 0; j < f.size; j++)
@@ -221,6 +239,21 @@ static void try_hypothesis(workshop *w, const tr_hypothesis *h, double shared)
     w->result.best_log_weight = fmax(w->result.best_log_weight, found.log_weight);
     g_array_append_val(w->result.candidates, found);
     add_laws(w, h, &f);
+}
+
+__attribute__((flatten)) static void try_hypotheses(workshop *w, double shared)
+{
+    const tr_hypothesis *all = (tr_hypothesis *)(void *)w->space->hypotheses->data;
+    for (const tr_hypothesis *h = all; h < all + w->space->hypotheses->len; h++) {
+        if (h->count == 1)
+            try_hypothesis(w, h, 1, shared);
+        else if (h->count == 2)
+            try_hypothesis(w, h, 2, shared);
+        else if (h->count == 3)
+            try_hypothesis(w, h, 3, shared);
+        else
+            try_hypothesis(w, h, TR_MOST_COLUMNS, shared);
+    }
 }
 
 static double *take(double **room, size_t count)
@@ -238,6 +271,7 @@ tr_posterior tr_weigh(const tr_evidence *e, const tr_space *space)
     double *room = memory;
     workshop w = {.e = e,
                   .space = space,
+                  .normal = tr_normal_table(),
                   .width = width,
                   .u = u,
                   .target_u = u + n,
@@ -263,8 +297,8 @@ tr_posterior tr_weigh(const tr_evidence *e, const tr_space *space)
         w.b[i * width + width - 1] = 1;
     for (size_t index = 0; index < TR_NOISE_COUNT; index++) {
         double shared = take_noise(&w, index);
-        for (size_t h = 0; !isnan(shared) && h < space->hypotheses->len; h++)
-            try_hypothesis(&w, &g_array_index(space->hypotheses, tr_hypothesis, h), shared);
+        if (!isnan(shared))
+            try_hypotheses(&w, shared);
     }
     return w.result;
 }

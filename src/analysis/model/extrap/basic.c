@@ -162,6 +162,21 @@ static tr_piece try_sums(const tr_line_modeler *m, tr_line line, size_t terms, t
     return best;
 }
 
+/* Most growths have lost after the first point or two that are left out. */
+static bool is_hopeless(const tr_extrap_opts *opts, tr_line line, const double *t, double bar)
+{
+    double c[2], cost = 0;
+    for (size_t i = 0; opts->cross_validate && i < line.count && cost <= bar * (1 + 1e-9); i++) {
+        tr_fit_line(t, line.y, line.count, i, c);
+        double predicted = cleaned(c[0], line, i, 0.0005) + c[1] * t[i],
+               error = predicted - line.y[i];
+        cost += opts->compare_rss
+                    ? error * error
+                    : 200 * fabs(error) / (fabs(predicted) + fabs(line.y[i])) / (double)line.count;
+    }
+    return cost > bar * (1 + 1e-9);
+}
+
 tr_piece tr_model_basic(tr_line_modeler *m, tr_line line)
 {
     const tr_extrap_opts *opts = m->opts;
@@ -170,7 +185,7 @@ tr_piece tr_model_basic(tr_line_modeler *m, tr_line line)
         return best;
     const double *t = tabulate(m, line);
     for (size_t g = 0; g < opts->growths->len; g++, t += line.count) {
-        if (isnan(*t))
+        if (isnan(*t) || is_hopeless(opts, line, t, tr_cost_of(opts, &best)))
             continue;
         tr_piece piece = tr_fit_growth(opts, line, g_array_index(opts->growths, tr_growth, g), t);
         if (isfinite(piece.quality.rss) && tr_cost_of(opts, &piece) < tr_cost_of(opts, &best) &&
