@@ -11,7 +11,7 @@ from statistics import median
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import synthetic_cali
-from writers import cube, hpctoolkit, tau
+from writers import cube, extrap, hpctoolkit, tau
 from writers.model import random_profile
 
 Command = Sequence[object]
@@ -107,11 +107,15 @@ def trees(folder: Path) -> None:
 
 
 def large_trees(folder: Path) -> None:
-    small, large = tree_commands(folder, 100_000), tree_commands(folder, 1_000_000)
-    for job in large:
-        tenth, own = in_turn(small[job][0], large[job][0], rounds=5)
+    """The smallest fits into the processor's caches, and the others do not."""
+    sizes = [tree_commands(folder, nodes) for nodes in (100_000, 500_000, 1_000_000)]
+    for job in sizes[0]:
+        tenth, half, own = in_turn(*(size[job][0] for size in sizes), rounds=5)
+        ratios = own.seconds / half.seconds, own.seconds / tenth.seconds
         report(
-            f"{job}, 1,000,000 nodes", own, f"{own.seconds / tenth.seconds:.1f} times 100,000 nodes"
+            f"{job}, 1,000,000 nodes",
+            own,
+            "{:.1f} times 500,000, {:.1f} times 100,000".format(*ratios),
         )
 
 
@@ -129,19 +133,31 @@ def cube_reports(folder: Path) -> None:
 
 
 def databases(folder: Path) -> None:
-    profile = random_profile(1, 2000, 256)
-    for job, name, write in (
-        ("hpctoolkit", "HPCToolkit", hpctoolkit.write_xml),
-        ("tau", "TAU", tau.write),
+
+    for job, name, write, ranks in (
+        ("hpctoolkit", "HPCToolkit", hpctoolkit.write_xml, 2048),
+        ("tau", "TAU", tau.write, 64),
     ):
-        path = write(folder / job, profile)
+        path = write(folder / job, random_profile(1, 2000, ranks))
         against_peer(
-            f"{name}, 256 ranks x 2,000 paths", exclusive_means(path), "Hatchet", job, path
+            f"{name}, {ranks:,} ranks x 2,000 paths", exclusive_means(path), "Hatchet", job, path
         )
 
 
+def models(folder: Path) -> None:
+    points = [(2.0**i,) for i in range(2, 7)]
+    kernels = extrap.measure(extrap.random_formulas(1000, seed=1), points, noise=0.05)
+    file = extrap.text(folder / "input.txt", "p", kernels)
+    (peer,) = in_turn(["extrap", "--text", file, "--disable-progress"], rounds=1)
+    for method in ("extrap", "bayes"):
+        (own,) = in_turn(ours("model", file, "--method", method, "--predict", "p=256"))
+        ratio = f"{peer.seconds / own.seconds:.0f} times faster than Extra-P ({peer.seconds:.1f} s)"
+        report(f"model --method {method}, 1,000 kernels", own, ratio)
+
+
 CASES: dict[str, Callable[[Path], None]] = {
-    case.__name__: case for case in (ensemble, ranks, trees, large_trees, cube_reports, databases)
+    case.__name__: case
+    for case in (ensemble, ranks, trees, large_trees, cube_reports, databases, models)
 }
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ install_python_packages() {
     cmp -s "$1" "$stamp" && return
     echo "Installing the Python packages of $1 into .deps/venv"
     [ -x "$deps/venv/bin/pip" ] || python3 -m venv "$deps/venv"
-    "$deps/venv/bin/pip" install -q -r "$1"
+    "$deps/venv/bin/pip" install -q -r "$@"
     cp "$1" "$stamp"
 }
 
@@ -97,4 +97,5 @@ if [ ${#names[@]} -gt 0 ]; then
     [ ${#names[@]} -eq 0 ] || { echo "Still missing: ${names[*]}" >&2 && exit 1; }
 fi
 [[ " $* " != *" test "* ]] || install_python_packages tests/requirements.txt
+[[ " $* " != *" test "* ]] || install_python_packages tests/requirements-bare.txt --no-deps
 [[ " $* " != *" lint "* ]] || install_python_packages scripts/lint-requirements.txt

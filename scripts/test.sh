@@ -9,6 +9,7 @@ for build in "$release" "$sanitized"; do
     ctest --test-dir "$build" --output-on-failure --no-tests=error
     if [ -f ../shared/acceptance/accept.py ]; then
         TREERING=$build/treering python3 -B ../shared/acceptance/accept.py profiles
+        TREERING=$build/treering python3 -B ../shared/acceptance/accept.py models
     else
         echo "Skipped the acceptance checks: there is no corpus in ../shared"
     fi

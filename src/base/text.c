@@ -36,6 +36,12 @@ int tr_text_compare(const char *a, const char *b)
 
 void tr_text_append_printable(GString *out, const char *text)
 {
+    const char *plain = text;
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    g_string_append_len(out, plain, text - plain);
+    if (!*text)
+        return;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
         gunichar c = g_utf8_get_char(p);

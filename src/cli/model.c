@@ -83,6 +83,8 @@ static bool settle_options(GPtrArray *inputs, GError **error)
     given->method = sets_modeler ? CLI_METHOD_EXTRAP : given->method;
     given->statistic = given->median ? TR_USE_MEDIAN : given->statistic;
     cli.keep_ranks = is_extrap() || given->pooling == CLI_POOL_WEAK_THREADED;
+    if (cli.metrics->len > 0)
+        cli_read_only(NULL);
     cli.ending = given->cube ? ".cubex" : NULL;
     return cli_refuse_each_rank(error);
 }

@@ -38,6 +38,8 @@ static void print_whole(cli_page page, const tr_models *models, const tr_kernel 
                         size_t target)
 {
     tr_forecast f = whole->forecasts[target];
+    if (!isfinite(f.value))
+        return;
     const char *space = *whole->unit ? " " : "";
     if (models->averaged)
         tr_render_caption(

@@ -3,6 +3,8 @@
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
+    if (cli.metrics->len > 0)
+        cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
     g_autoptr(GArray) measures =
         study ? cli_measures(study, true, TR_VIEW_STORED, notes, error) : NULL;

@@ -225,3 +225,66 @@ bool tr_column_fill(tr_column *column, const tr_run *run, tr_dense_rows rows, bo
     return column->metric.combine == TR_COMBINE_SUM ? fold_both_views(column, run, rows, error)
                                                     : fold_entered(column, run, rows, error);
 }
+
+static void fold_location(tr_fold **folds, const double *values, size_t rows)
+{
+    if (!*folds) {
+        *folds = g_new(tr_fold, rows);
+        for (size_t row = 0; row < rows; row++)
+            (*folds)[row] = (tr_fold){.min = INFINITY, .max = -INFINITY};
+    }
+    for (size_t row = 0; row < rows; row++) {
+        tr_fold *fold = &(*folds)[row];
+        if (values[row] == 0 || !isfinite(values[row]))
+            continue;
+        *fold = (tr_fold){fold->sum + values[row], MIN(fold->min, values[row]),
+                          MAX(fold->max, values[row]), fold->count + 1};
+    }
+}
+
+static bool stores_other_view(const tr_column *column, const tr_run *run)
+{
+    for (size_t i = 0; i < run->columns->len; i++) {
+        const tr_column *other = run->columns->pdata[i];
+        if (other->stored && other->metric.kind != column->metric.kind &&
+            tr_metrics_are_twins(&other->metric, &column->metric))
+            return true;
+    }
+    return false;
+}
+
+static void turn_to_other_view(double *values, tr_kind kind, const tr_tree *tree)
+{
+    if (kind == TR_KIND_EXCLUSIVE) {
+        tr_sum_subtrees(values, tree->parent, tree->count);
+        return;
+    }
+    for (size_t row = 0; row < tree->count; row++) { /* a row is still whole when it is taken off */
+        tr_node up = tree->parent[row];
+        if (up != TR_NO_NODE)
+            values[up] = fabs(values[up] - values[row]) < TR_ROUNDING * fabs(values[row])
+                             ? 0
+                             : values[up] - values[row];
+    }
+}
+
+void tr_column_add_location(tr_column *column, const tr_run *run, uint32_t location, double *values,
+                            bool keep_ranks)
+{
+    const tr_metric *metric = &column->metric;
+    size_t rows = run->tree->count;
+    if (keep_ranks || metric->combine != TR_COMBINE_SUM || metric->kind == TR_KIND_OTHER) {
+        for (tr_node row = 0; row < rows; row++)
+            if (values[row] != 0)
+                tr_column_add(column, row, location, values[row]);
+    } else {
+        fold_location(&column->stored, values, rows);
+        if (stores_other_view(column, run)) {
+            g_clear_pointer(&column->derived, g_free);
+        } else {
+            turn_to_other_view(values, metric->kind, run->tree);
+            fold_location(&column->derived, values, rows);
+        }
+    }
+    memset(values, 0, rows * sizeof *values);
+}

@@ -18,12 +18,20 @@ static uint32_t hash_name(tr_str name)
     return (uint32_t)((hash ^ word) * 0x9E3779B97F4A7C15U >> 32);
 }
 
+static size_t first_slot(const tr_tree *tree, tr_node parent, uint32_t name_hash)
+{
+    return (((uint64_t)parent << 32 | name_hash) * 0x9E3779B97F4A7C15U) >> 36 &
+           (2 * tree->capacity - 1);
+}
+
+/* A large table's slots are not in the cache, so loops ask for them this many nodes ahead. */
+enum { AHEAD = 16 };
+
 /* The slot that holds this child, or the empty one where it belongs. */
 static tr_node *find_slot(const tr_tree *tree, tr_node parent, tr_str name, uint32_t name_hash)
 {
     size_t mask = 2 * tree->capacity - 1;
-    size_t slot = (((uint64_t)parent << 32 | name_hash) * 0x9E3779B97F4A7C15U) >> 36;
-    for (;; slot++) {
+    for (size_t slot = first_slot(tree, parent, name_hash);; slot++) {
         tr_node node = tree->slots[slot & mask];
         if (node == TR_NO_NODE ||
             (tree->name_hash[node] == name_hash && tree->parent[node] == parent &&
@@ -44,8 +52,15 @@ static void grow(tr_tree *tree)
         tree->origin = g_renew(tr_origin, tree->origin, capacity);
     tree->slots = g_renew(tr_node, tree->slots, 2 * capacity);
     memset(tree->slots, 0xFF, 2 * capacity * sizeof *tree->slots);
-    for (tr_node n = 0; n < tree->count; n++)
-        *find_slot(tree, tree->parent[n], tr_str_of(tree->name[n]), tree->name_hash[n]) = n;
+    for (tr_node n = 0; n < tree->count; n++) {
+        if (n + AHEAD < tree->count)
+            __builtin_prefetch(&tree->slots[first_slot(tree, tree->parent[n + AHEAD],
+                                                       tree->name_hash[n + AHEAD])]);
+        size_t slot = first_slot(tree, tree->parent[n], tree->name_hash[n]);
+        while (tree->slots[slot] != TR_NO_NODE)
+            slot = (slot + 1) & (2 * capacity - 1);
+        tree->slots[slot] = n;
+    }
 }
 
 tr_tree *tr_tree_new(void)
@@ -130,7 +145,11 @@ tr_node *tr_tree_merge(tr_tree *tree, const tr_tree *from, GError **error)
 {
     g_autofree tr_node *own = g_new(tr_node, from->count + 1);
     for (tr_node node = 0; node < from->count; node++) {
-        tr_node up = from->parent[node];
+        tr_node up = from->parent[node],
+                later = node + AHEAD < from->count ? from->parent[node + AHEAD] : TR_NO_NODE;
+        if (later < node)
+            __builtin_prefetch(
+                &tree->slots[first_slot(tree, own[later], from->name_hash[node + AHEAD])]);
         own[node] = tr_tree_adopt(tree, up == TR_NO_NODE ? up : own[up], from, node, error);
         if (own[node] == TR_NO_NODE)
             return NULL;

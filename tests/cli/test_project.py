@@ -20,6 +20,7 @@ COMMANDS = [
     "stats",
     "scaling",
     "analyze",
+    "model",
     "flame",
     "export",
 ]

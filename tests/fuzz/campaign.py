@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from writers import kokkos, trees
+from writers import extrap, kokkos, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
 
@@ -29,6 +29,9 @@ TEXTS = {
         '[{"name": "main", "time": ["> 0", "< 9"]}, "*", [2, {"depth": 1}]]',
         "share = 100 * time / (`time (inc)` + 1) ^ 2",
         "runs/*-{ranks}cores.json",
+        "O(p^(3/2) log^2 n / sqrt(p) + 1)",
+        "{?callpath} {model:latex} {rss:>9.2e}",
+        "{points: sep:';'; format:'{point: format:'{coordinate}'}'}",
     ],
 }
 
@@ -40,12 +43,15 @@ def seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
         files = sorted(path.iterdir()) if path.is_dir() else [path]
         content = b"\n--next file--\n".join(file.read_bytes() for file in files[-2:])
         yield re.sub("-(packed|flat|literal)$|(?<=table)-json", "", name), content
-    kernels = [("step", 1, 9.0, True), ("copy", 4, 1.0, False)]
-    yield "kokkos-dat", kokkos.kernels_dat(scratch / "k", kernels).read_bytes()
-    yield "kokkos-json", kokkos.kernels_json(scratch / "k", kernels).read_bytes()
+    timed = [("step", 1, 9.0, True), ("copy", 4, 1.0, False)]
+    yield "kokkos-dat", kokkos.kernels_dat(scratch / "k", timed).read_bytes()
+    yield "kokkos-json", kokkos.kernels_json(scratch / "k", timed).read_bytes()
     yield "cali", profiles.spot(scratch / "c", TREE, TREE, exclusive=True).read_bytes()
     yield "cali", profiles.per_rank(scratch / "c", TREE, TREE, size=30).read_bytes()
     yield "json-split", profiles.json_split(scratch / "j", TREE, TREE).read_bytes()
+    kernels: extrap.Kernels = {("main->a", "time"): {(1.0, 2.0): [1.0, 2.0], (2.0, 2.0): [3.0]}}
+    for form in extrap.WRITERS.values():
+        yield "extrap", form(scratch / "e", "pn", kernels).read_bytes()
     thicket = trees.graph_frame(profile)
     thicket["dataframe"] = [{"node": 1, "profile": 7, "avg#inclusive#sum#time.duration": 1}]
     yield "hatchet", json.dumps(thicket | {"metadata": [{"profile": 7, "jobsize": "8"}]}).encode()

@@ -1,7 +1,10 @@
-/* Tries the input as each of the small languages: a filter, a query, a formula and a pattern. */
+/* Tries the input as each of the small languages: a filter, a query, a formula, a pattern, a growth
+ * and a template. */
+#include "analysis/model/growth_parse.h"
 #include "analysis/select/derive.h"
 #include "analysis/select/path_query.h"
 #include "formats/names.h"
+#include "render/model/models.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -24,6 +27,23 @@ static tr_study *small_study(void)
     return tr_study_new(runs, NULL);
 }
 
+static void try_on_models(const tr_tree *tree, const char *text)
+{
+    g_autoptr(tr_models) models = tr_models_new(tree, "");
+    models->dimensions = 2;
+    models->parameters[0] = "p";
+    models->parameters[1] = "n";
+    g_array_append_vals(models->points, &(tr_coordinate){{2, 3}}, 1);
+    g_array_append_vals(
+        models->kernels,
+        &(tr_kernel){
+            .metric = "time", .points = g_new0(tr_observation, 1), .count = 1, .pieces = 1},
+        1);
+    g_autoptr(tr_sink) out = tr_sink_new(NULL);
+    tr_render_extrap_text(out, models, text, NULL);
+    tr_parse_bound(text, models, &(tr_bound){0}, NULL);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
@@ -33,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_free(filter ? tr_expr_select(filter, scope.rows) : NULL);
     g_free(tr_query(&scope, text, NULL));
     tr_derive(study, text, NULL);
+    try_on_models(study->tree, text);
 
     g_autoptr(GRegex) pattern = tr_name_pattern_new(text, size % 2, NULL);
     g_autoptr(GPtrArray) found = tr_folder_parameters(text);

@@ -17,8 +17,16 @@ static int ascending(const void *left, const void *right)
 
 void tr_sort_values(double *values, size_t count)
 {
-    if (count > 1)
+    enum { FEW = 12 };
+    if (count > FEW)
         qsort(values, count, sizeof *values, ascending);
+    for (size_t i = 1; count <= FEW && i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+        for (; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
 }
 
 /* Moves the values of [low, high) that are below `pivot`, or at most that, to the front. */

@@ -174,6 +174,19 @@ static void decode_reals(tr_cube_values *v, const char *restrict raw, double *re
     v->any_invalid |= odd && v->type->combine == TR_COMBINE_SUM;
 }
 
+/* True if none is infinite, NaN or near the largest double. Such a loop becomes vector code. */
+static bool are_ordinary(const double *values, size_t count)
+{
+    const uint64_t exponent = 0x7FFULL << 52, headroom = 2ULL << 52;
+    uint64_t carries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &values[i], sizeof bits);
+        carries |= (bits & exponent) + headroom;
+    }
+    return carries >> 63 == 0;
+}
+
 static void decode_integers(tr_cube_values *v, const char *restrict raw, double *restrict out)
 {
     size_t size = v->type->size, count = v->locations;
@@ -192,6 +205,12 @@ static void decode_integers(tr_cube_values *v, const char *restrict raw, double 
 bool tr_cube_values_read(tr_cube_values *v, size_t entry, double *out, GError **error)
 {
     tr_tar_member block = g_array_index(v->blocks, tr_tar_member, entry);
+    bool is_native = !v->compressed && v->type->encoding == TR_CUBE_REAL &&
+                     v->type->size == sizeof *out &&
+                     v->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+    if (is_native && tr_blob_read(v->blob, block.offset, (char *)out, block.size, NULL) &&
+        are_ordinary(out, v->locations))
+        return true;
     if (!tr_blob_load(v->blob, block.offset, block.size, 1, v->compressed ? v->packed : v->raw,
                       error))
         return false;

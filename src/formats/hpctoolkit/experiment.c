@@ -84,10 +84,10 @@ static bool add_summary(const parser *p, const char **attributes, GError **error
                        text ? text : "");
     tr_column *column = g_hash_table_lookup(p->summaries, GUINT_TO_POINTER(id));
     if (column)
-        tr_hpc_add(column,
-                   (tr_hpc_link){.row = here->row,
-                                 .host = here->is_inlined ? here->procedure : TR_NO_NODE},
-                   TR_WHOLE_RUN, value);
+        tr_column_add(column, here->row, TR_WHOLE_RUN, value);
+    if (column && column->metric.kind == TR_KIND_EXCLUSIVE && here->is_inlined &&
+        here->procedure != TR_NO_NODE)
+        tr_column_add(column, here->procedure, TR_WHOLE_RUN, -value);
     return true;
 }
 

@@ -9,17 +9,10 @@ typedef struct {
         tr_node row;
         tr_column *column;
     };
-    tr_node
-        host; /* of an inlined frame: the row of the procedure that it lies in; else TR_NO_NODE */
+    /* Of an inlined frame: the row of the procedure that it lies in, whose exclusive value contains
+     * the frame's own. Otherwise TR_NO_NODE. */
+    tr_node host;
 } tr_hpc_link;
-
-/** A procedure's exclusive value contains those of the frames inlined in it, which are regions. */
-static inline void tr_hpc_add(tr_column *column, tr_hpc_link node, uint32_t location, double value)
-{
-    tr_column_add(column, node.row, location, value);
-    if (node.host != TR_NO_NODE && column->metric.kind == TR_KIND_EXCLUSIVE)
-        tr_column_add(column, node.host, location, -value);
-}
 
 typedef struct {
     GArray *nodes, *metrics; /* of tr_hpc_link */

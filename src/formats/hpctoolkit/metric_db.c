@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "formats/hpctoolkit/experiment.h"
 #include "formats/reader.h"
+#include "study/dense.h"
 
 /* The name is EXECUTABLE-RANK-THREAD-HOST-PID-N.metric-db, and the first part may hold dashes. */
 static bool location_in_name(const char *path, tr_location *where, GError **error)
@@ -19,7 +20,8 @@ static bool location_in_name(const char *path, tr_location *where, GError **erro
                    path);
 }
 
-static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, GError **error)
+static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, bool keep_ranks,
+                        GError **error)
 {
     enum { ORDER_AT = 23, NODES_AT = 24, METRICS_AT = 28, VALUES_AT = 32 };
     tr_location where = {0};
@@ -38,22 +40,38 @@ static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, GEr
                           file.size, nodes, metrics);
 
     uint32_t location = tr_run_location(run, where);
+    const tr_hpc_link *listed = (tr_hpc_link *)(void *)links.nodes->data;
+    g_autofree double *values = g_new0(double, run->tree->count + 1);
     for (size_t m = 0; m < links.metrics->len; m++) {
         tr_hpc_link metric = g_array_index(links.metrics, tr_hpc_link, m);
-        for (size_t n = 0; !metric.column->skipped && n < links.nodes->len; n++) {
-            tr_hpc_link node = g_array_index(links.nodes, tr_hpc_link, n);
-            if (metric.id >= metrics || node.id == 0 || node.id > nodes)
+        bool is_exclusive = metric.column->metric.kind == TR_KIND_EXCLUSIVE;
+        if (metric.column->skipped)
+            continue;
+        for (const tr_hpc_link *node = listed; node < listed + links.nodes->len; node++) {
+            if (metric.id >= metrics || node->id == 0 || node->id > nodes)
                 return tr_fail_at(
                     error, in,
                     "experiment.xml has node %u and metric %u, but this file has %zu x %zu values",
-                    node.id, metric.id, nodes, metrics);
+                    node->id, metric.id, nodes, metrics);
             double value = tr_double_at(
-                file.at + VALUES_AT + 8 * ((node.id - 1) * metrics + metric.id), big_endian);
-            if (value != 0)
-                tr_hpc_add(metric.column, node, location, value);
+                file.at + VALUES_AT + 8 * ((node->id - 1) * metrics + metric.id), big_endian);
+            values[node->row] += value;
+            if (is_exclusive && node->host != TR_NO_NODE)
+                values[node->host] -= value;
         }
+        tr_column_add_location(metric.column, run, location, values, keep_ranks);
     }
     return true;
+}
+
+/* Values are folded as they come only if there are several threads, with one file each. */
+static bool can_fold(const GPtrArray *matrices)
+{
+    g_autoptr(tr_run) scratch = tr_run_new("", "");
+    tr_location where = {0};
+    for (size_t i = 0; i < matrices->len && location_in_name(matrices->pdata[i], &where, NULL); i++)
+        tr_run_location(scratch, where);
+    return matrices->len > 1 && scratch->locations->len == matrices->len;
 }
 
 static bool is_matrix(const char *path)
@@ -114,9 +132,11 @@ static bool read_database(tr_source *source, GError **error)
     else if (metrics->len == 0)
         return tr_fail(error, TR_ERROR_INPUT,
                        "%s: no MetricDB entry describes the .metric-db files", xml);
+    bool keep_ranks = source->opts->keep_ranks || !can_fold(matrices);
+    tr_skip_unwanted(run, source->opts);
     for (size_t i = 0; i < matrices->len; i++)
         if (!tr_source_open(source, matrices->pdata[i], error) ||
-            !read_matrix(run, source->in, links, error))
+            !read_matrix(run, source->in, links, keep_ranks, error))
             return false;
     return true;
 }

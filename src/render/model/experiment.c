@@ -9,6 +9,7 @@ static void append_number(GString *out, const char *before, double value)
                     isfinite(value) ? tr_number_python(value).text : "\"nan\"");
 }
 
+/* Leaves the object open. */
 static void append_observation(GString *out, const tr_models *models, const tr_observation *p)
 {
     for (size_t k = 0; k < models->dimensions; k++)
@@ -18,14 +19,14 @@ static void append_observation(GString *out, const tr_models *models, const tr_o
     append_number(out, ", \"minimum\": ", p->all.min);
     append_number(out, ", \"maximum\": ", p->all.max);
     append_number(out, ", \"std\": ", p->all.deviation);
-    g_string_append_printf(out, ", \"repetitions\": %zu, \"values\": null}", p->all.count);
+    g_string_append_printf(out, ", \"repetitions\": %zu, \"values\": null", p->all.count);
 }
 
 static void append_measurements(GString *out, const tr_models *models, const tr_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->count; i++)
-        append_observation(g_string_append(out, i == 0 ? "[" : ", "), models, &kernel->points[i]);
-    g_string_append_c(out, ']');
+        append_observation(g_string_append(out, i == 0 ? "[" : "}, "), models, &kernel->points[i]);
+    g_string_append(out, "}]");
 }
 
 static void append_growth(GString *out, double coefficient, tr_growth growth)
@@ -90,10 +91,11 @@ static void end_hypothesis(GString *out, const tr_quality *q, const char *class_
     append_number(out, ", \"SMAPE\": ", q->smape);
     append_number(out, ", \"AR2\": ", q->adjusted_r2);
     append_number(out, ", \"RE\": ", q->relative_error);
-    g_string_append_printf(out,
-                           ", \"_use_measure\": \"MEAN\", \"_costs_are_calculated\": true, "
-                           "\"$type\": \"%sHypothesis\"}, \"annotations\": []",
-                           class_name);
+    g_string_append_printf(
+        out,
+        ", \"_use_median\": false, \"_use_measure\": \"MEAN\", \"_costs_are_calculated\": true, "
+        "\"$type\": \"%sHypothesis\"}, \"annotations\": []",
+        class_name);
 }
 
 static void append_piece(GString *out, const tr_piece *piece, size_t dimensions)
@@ -119,12 +121,18 @@ static void append_model(GString *out, const tr_models *models, const tr_kernel 
                    &kernel->quality, "SingleParameter");
     append_piece(g_string_append(out, ", \"segment_models\": ["), &kernel->piece[0], 1);
     append_piece(g_string_append(out, ", "), &kernel->piece[1], 1);
-    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++)
-        if (p->at.x[0] == kernel->ends[0] || p->at.x[0] == kernel->ends[1])
-            append_observation(g_string_append(out, p->at.x[0] == kernel->ends[0]
-                                                        ? "], \"changing_points\": ["
-                                                        : ", "),
-                               models, p);
+    g_autofree char *path = tr_extrap_path(models->tree, kernel->node);
+    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
+        if (p->at.x[0] != kernel->ends[0] && p->at.x[0] != kernel->ends[1])
+            continue;
+        append_observation(g_string_append(out, p->at.x[0] == kernel->ends[0]
+                                                    ? "], \"changing_points\": ["
+                                                    : ", "),
+                           models, p);
+        tr_json_append_string(g_string_append(out, ", \"metric\": {\"name\": "), kernel->metric);
+        tr_json_append_string(g_string_append(out, "}, \"callpath\": {\"name\": "), path);
+        g_string_append(out, "}}");
+    }
     g_string_append(out, "], \"$type\": \"SegmentedModel\"}");
 }
 
@@ -153,10 +161,11 @@ bool tr_render_experiment(tr_sink *out, const tr_models *models, const char *nam
         tr_json_append_string(g_string_append(json, k > 0 ? ", " : ""), models->parameters[k]);
     append_each(g_string_append(json, "], \"measurements\": "), models, append_measurements);
     tr_json_append_string(g_string_append(json, ", \"modelers\": [{\"name\": "), name);
-    g_string_append_printf(json,
-                           ", \"modeler\": {\"use_measure\": \"MEAN\", \"$type\": "
-                           "\"%sParameterModeler\"}, \"models\": ",
-                           models->dimensions == 1 ? "Single" : "Multi");
+    g_string_append_printf(
+        json,
+        ", \"modeler\": {\"use_median\": false, \"use_measure\": \"MEAN\", \"$type\": "
+        "\"%sParameterModeler\"}, \"models\": ",
+        models->dimensions == 1 ? "Single" : "Multi");
     append_each(json, models, append_model);
     g_string_append(json, "}]}\n");
     return tr_zip_pack(out->text, "experiment.json", (tr_str){json->str, json->len}, error);

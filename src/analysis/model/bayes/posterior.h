@@ -25,7 +25,7 @@ typedef struct {
 } tr_law;
 
 /** Pairs that weigh less than e^-TR_NEGLIGIBLE times the best are mostly left out. */
-enum { TR_NEGLIGIBLE = 8 };
+enum { TR_NEGLIGIBLE = 10 };
 
 typedef struct {
     GArray *candidates; /* never empty, and the first is steady */
