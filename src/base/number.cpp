@@ -62,7 +62,9 @@ tr_digits tr_number_python(double value)
     tr_digits digits{};
     double size = std::fabs(value);
     bool is_plain = size == 0 || (size >= 1e-4 && size < 1e16);
-    char *end = std::to_chars(digits.text, std::end(digits.text) - 3, value, is_plain ? std::chars_format::fixed : std::chars_format::scientific).ptr;
+    char *end = std::to_chars(digits.text, std::end(digits.text) - 3, value,
+                              is_plain ? std::chars_format::fixed : std::chars_format::scientific)
+                    .ptr;
     if (is_plain && value == std::floor(value))
         memcpy(end, ".0", 3);
     return digits;

@@ -56,10 +56,10 @@ bool tr_zip_pack(GString *out, const char *name, tr_str content, GError **error)
     g_autoptr(zip_source_t) member =
         zip_source_buffer_create(content.at, content.size, false, NULL);
     bool ok = zip && member && zip_file_add(zip, name, member, 0) >= 0;
-    member = ok ? NULL : member;
-    ok = ok && zip_set_file_compression(zip, 0, ZIP_CM_DEFLATE, 6) == 0 && zip_close(zip) == 0;
-    zip = ok ? NULL : zip;
-    ok = ok && zip_source_open(buffer) == 0;
+    if (ok)
+        zip_source_keep(member); /* the archive has taken a reference, and closing frees it */
+    ok = ok && zip_set_file_compression(zip, 0, ZIP_CM_DEFLATE, 6) == 0 && zip_close(zip) == 0 &&
+         g_steal_pointer(&zip) && zip_source_open(buffer) == 0;
     char chunk[1 << 14];
     for (zip_int64_t got = 0; ok && (got = zip_source_read(buffer, chunk, sizeof chunk)) != 0;)
         ok = got > 0 && g_string_append_len(out, chunk, (gssize)got);

@@ -111,17 +111,6 @@ static bool fold_rare_paths(tr_study **study, const tr_sweep_opts *opts, tr_note
     return tr_squash(study, keep, TR_DROPPED_PARENT, notes, error);
 }
 
-static bool is_zero_everywhere(const tr_study *study, const tr_measure *measure)
-{
-    for (size_t i = 0; i < study->runs->len; i++) {
-        g_autofree double *values = tr_measure_rows(measure, tr_study_run(study, i));
-        for (size_t row = 0; row < tr_study_run(study, i)->rows; row++)
-            if (tr_or_zero(values[row]) != 0)
-                return false;
-    }
-    return true;
-}
-
 /* People get the main time of a profile, exclusive; programs get every metric. Either way a Cube
  * report's are exclusive, under their own names, as in Extra-P. */
 static GArray *choose_metrics(const tr_study *study, tr_notes *notes, GError **error)
@@ -138,6 +127,7 @@ static GArray *choose_metrics(const tr_study *study, tr_notes *notes, GError **e
                             .statistic = (tr_statistic)given->statistic,
                             .robust = !is_extrap(),
                             .pool = is_extrap(),
+                            .fill = is_extrap() && is_cube,
                             .skip_idle = given->pooling == CLI_POOL_WEAK_THREADED};
         how.measure.reduce = given->pooling == CLI_POOL_STRONG ? TR_REDUCE_SUM : how.measure.reduce;
         how.name = is_cube && tr_measure_kind(&how.measure) == TR_KIND_EXCLUSIVE
@@ -145,8 +135,8 @@ static GArray *choose_metrics(const tr_study *study, tr_notes *notes, GError **e
                        : tr_measure_name(&how.measure, study);
         how.kind =
             tr_measure_stacks(&how.measure, study) ? tr_measure_kind(&how.measure) : TR_KIND_OTHER;
-        if (!is_cube || m == 0 || cli.metrics->len > 0 || !is_zero_everywhere(study, &how.measure))
-            g_array_append_val(chosen, how);
+
+        g_array_append_val(chosen, how);
     }
     if (chosen && given->pooling == CLI_POOL_STRONG && tr_study_run(study, 0)->locations->len == 0)
         tr_note(notes,

@@ -19,14 +19,14 @@ bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr
 
 void tr_skip_unwanted(tr_run *run, const tr_read_opts *opts)
 {
-    const tr_metric *main = NULL;
+    tr_metric main = {.priority = G_MININT};
     for (size_t i = 0; i < run->columns->len; i++) {
         const tr_column *column = run->columns->pdata[i];
-        main = !main || column->metric.priority > main->priority ? &column->metric : main;
+        main = column->metric.priority > main.priority ? column->metric : main;
     }
-    for (size_t i = 0; main && i < run->columns->len; i++) {
+    for (size_t i = 0; i < run->columns->len; i++) {
         tr_column *column = run->columns->pdata[i];
-        column->skipped = !tr_wants_metric(opts, &column->metric, main);
+        column->skipped = !tr_wants_metric(opts, &column->metric, &main);
     }
 }
 

@@ -154,10 +154,10 @@ static void add_run(pile *piles, const tr_run *run, const tr_observing *how)
     tr_samples *lists = by_location ? tr_measure_samples(&how->measure, run) : NULL;
     g_autofree double *values = by_location ? NULL : tr_measure_rows(&how->measure, run);
     for (size_t row = 0; row < run->rows; row++) {
-        if (by_location && (lists[row].count > 0 || column->metric.omits_zeros || how->pool))
+        if (by_location && (lists[row].count > 0 || column->metric.omits_zeros || how->fill))
             add_locations(&piles[run->node[row]], &lists[row], run->locations->len, how);
-        else if (!by_location && !isnan(values[row]))
-            add_value(&piles[run->node[row]], values[row]);
+        else if (!by_location && (!isnan(values[row]) || (column && how->fill)))
+            add_value(&piles[run->node[row]], tr_or_zero(values[row]));
     }
     tr_samples_free(lists, run->rows);
 }

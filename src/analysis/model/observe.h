@@ -13,6 +13,7 @@ typedef struct {
     tr_statistic statistic;
     bool robust;    /* a mean leaves out outliers */
     bool pool;      /* each rank and thread is a repetition, as in Extra-P */
+    bool fill;      /* a region without a value has 0, even as a minimum */
     bool skip_idle; /* those with the value 0 do not count */
 } tr_observing;
 

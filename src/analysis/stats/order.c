@@ -102,7 +102,7 @@ static double *ranks_of(const double *values, size_t count, double *tied_pairs)
         sorted[2 * i + 1] = (double)i;
     }
     qsort(sorted, count, 2 * sizeof *sorted, ascending);
-    double *ranks = g_new(double, count);
+    double *ranks = g_new0(double, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sorted[2 * end] == sorted[2 * first])
             end++;

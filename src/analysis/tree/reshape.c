@@ -21,14 +21,14 @@ void tr_shape_free(tr_shape *shape)
     g_free(shape);
 }
 
-static void move_samples(tr_column *to, tr_series *series, tr_node to_row, const tr_samples *list,
+static void move_samples(tr_column *to, tr_series *series, tr_node to_row, tr_samples list,
                          const uint32_t *locations)
 {
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t location = list->at[i].location;
-        if (!isnan(list->at[i].value))
+    for (uint32_t i = 0; i < list.count; i++) {
+        uint32_t location = list.at[i].location;
+        if (!isnan(list.at[i].value))
             tr_series_add(to, series, to_row, locations ? locations[location] : location,
-                          list->at[i].value);
+                          list.at[i].value);
     }
 }
 
@@ -39,7 +39,7 @@ void tr_move_row(tr_column *to, tr_node to_row, const tr_column *from, tr_node r
     tr_series *targets[] = {&to->value, &to->total, &to->weight};
     for (size_t i = 0; i < (to->metric.combine == TR_COMBINE_MEAN ? 3 : 1); i++) {
         if (sources[i]->located)
-            move_samples(to, targets[i], to_row, &sources[i]->located[row], locations);
+            move_samples(to, targets[i], to_row, sources[i]->located[row], locations);
         else if (!isnan(sources[i]->whole[row]))
             tr_series_add(to, targets[i], to_row, whole, sources[i]->whole[row]);
     }

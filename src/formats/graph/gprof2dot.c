@@ -165,15 +165,18 @@ static bool read_dot(tr_source *source, GError **error)
     g_array_append_vals(graph->metrics, metrics, G_N_ELEMENTS(metrics));
     graph->last_counts_calls = true;
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < 2 * (size_t)statements->len; i++) { /* nodes, then edges */
-        const statement *s = &g_array_index(statements, statement, i % statements->len);
+    bool ok = true;
+    for (size_t i = 0; ok && i < statements->len; i++) {
+        const statement *s = &g_array_index(statements, statement, i);
         bool is_default = tr_str_is(s->from, "graph") && s->from.at[-1] != '"';
-        bool ok = i < statements->len
-                      ? s->to.at || is_default || add_node(graph, s, functions, error)
-                      : !s->to.at || add_edge(graph, s, functions, error);
-        if (!ok)
-            return tr_stream_blame(source->in, error);
+        ok = s->to.at || is_default || add_node(graph, s, functions, error);
     }
+    for (size_t i = 0; ok && i < statements->len; i++) {
+        const statement *s = &g_array_index(statements, statement, i);
+        ok = !s->to.at || add_edge(graph, s, functions, error);
+    }
+    if (!ok)
+        return tr_stream_blame(source->in, error);
     return tr_graph_fill_run(graph, tr_source_add_run(source, NULL), source->opts, error);
 }
 

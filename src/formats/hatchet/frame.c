@@ -81,7 +81,7 @@ static bool span_graph(parser *p, GError **error)
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     size_t count = p->nodes->len, done = 0;
     for (size_t i = 0; i < 2 * count; i++) {
-        node *top = &g_array_index(p->nodes, node, i % count);
+        node *top = &g_array_index(p->nodes, node, i < count ? i : i - count);
         if (top->is_placed || (i < count && top->has_caller))
             continue;
         p->has_shared_nodes |= top->has_caller;

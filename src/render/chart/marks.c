@@ -205,13 +205,13 @@ static void draw_break(const tr_plot *plot, double at, tr_look look)
 static void draw_backgrounds(const tr_plot *plot)
 {
     size_t count = plot->chart->series->len;
-    for (size_t i = 0; i < 2 * count; i++) {
-        const tr_chart_series *series = series_at(plot->chart, i % count);
-        if (series->banded && !plot->looks[i % count].minor)
-            draw_interval(plot, series, plot->looks[i % count], i >= count);
-        if (i >= count && !isnan(series->break_at))
-            draw_break(plot, series->break_at, plot->looks[i % count]);
-    }
+    for (int edges = 0; edges < 2; edges++)
+        for (size_t s = 0; s < count; s++)
+            if (series_at(plot->chart, s)->banded && !plot->looks[s].minor)
+                draw_interval(plot, series_at(plot->chart, s), plot->looks[s], edges);
+    for (size_t s = 0; s < count; s++)
+        if (!isnan(series_at(plot->chart, s)->break_at))
+            draw_break(plot, series_at(plot->chart, s)->break_at, plot->looks[s]);
 }
 
 void tr_draw_marks(const tr_plot *plot)

@@ -152,8 +152,9 @@ static bool append_list(GString *out, list kind, tr_str options, scope s, GError
 static bool append_value(GString *out, tr_str name, tr_str options, scope s, GError **error)
 {
     double value = 0;
-    if (list_named(name, &s) != NO_LIST)
-        return append_list(out, list_named(name, &s), options, s, error);
+    list kind = list_named(name, &s);
+    if (kind != NO_LIST)
+        return append_list(out, kind, options, s, error);
     if (find_number(name, &s, &value))
         return append_number(out, value, options, error);
     tr_notation notation = tr_str_is(options, "python")  ? TR_NOTATION_PYTHON

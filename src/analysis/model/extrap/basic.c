@@ -152,8 +152,10 @@ static tr_piece try_sums(const tr_line_modeler *m, tr_line line, size_t terms, t
     double bar = best.quality.smape > 1e-6 ? tr_cost_of(m->opts, &best) / 2 : 0;
     while (bar > 0 && chosen[terms - 1] < growths) {
         tr_piece piece;
-        if (fit_sum(m, line, chosen, terms, &piece) && tr_cost_of(m->opts, &piece) < bar)
-            bar = tr_cost_of(m->opts, (best = piece, &best));
+        if (fit_sum(m, line, chosen, terms, &piece) && tr_cost_of(m->opts, &piece) < bar) {
+            best = piece;
+            bar = tr_cost_of(m->opts, &best);
+        }
         size_t t = 0;
         for (; t + 1 < terms && chosen[t] + 1 == chosen[t + 1]; t++)
             chosen[t] = t;
@@ -193,7 +195,8 @@ tr_piece tr_model_basic(tr_line_modeler *m, tr_line line)
                            opts->least_contribution))
             best = piece;
     }
-    for (size_t terms = 2; terms <= opts->terms && terms + 3 <= line.count; terms++)
+    for (size_t terms = 2; terms <= MIN(opts->terms, TR_MAX_TERMS - 1) && terms + 3 <= line.count;
+         terms++)
         best = try_sums(m, line, terms, best);
     return best;
 }

@@ -59,10 +59,10 @@ static tr_piece model_parameter(tr_line_modeler *m, const tr_kernel *kernel, siz
         size_t place = 0;
         while (place < count && x[place] != kernel->points[i].at.x[parameter])
             place++;
-        if (place == count++)
-            x[place] = kernel->points[i].at.x[parameter], y[place] = summed[place] = 0;
-        else
-            count--;
+        if (place == count) {
+            x[count++] = kernel->points[i].at.x[parameter];
+            y[place] = summed[place] = 0;
+        }
         y[place] += kernel->points[i].value;
         summed[place]++;
     }

@@ -25,7 +25,7 @@ static bool find_break(tr_line_modeler *m, tr_line line, size_t sides[2])
             marked[count++] = w;
         before = error;
     }
-    if (!is_broken)
+    if (!is_broken || count == 0)
         return false;
     bool is_shared = count == WINDOW - 2;
     size_t middle = marked[count / 2];
