@@ -11,5 +11,5 @@ show() {
 python3 "$(dirname "$0")/generate_study.py" "$out/profiles"
 echo "The profiles in $out/profiles are generated, not measured."
 show analyze "$out/profiles" --chart-type percentage --chart-format svg --output-dir "$out"
-show scaling "$out/profiles" --top 5 -o "$out/efficiency.svg"
-echo "The chart is $out/efficiency.svg"
+show scaling "$out/profiles" --top 4 --chart loss --chart-figsize 9 4.2 -o "$out/loss.svg"
+echo "The chart is $out/loss.svg"

@@ -68,7 +68,7 @@ static bool sniff_folded(const char *path G_GNUC_UNUSED, tr_str head)
         double value = 0;
         p += line.size;
         if (!is_blank(line)) /* a very deep first stack may not end within the head */
-            return !memchr(line.at, '\0', line.size) &&
+            return !memchr(line.at, '\0', line.size) && !tr_str_holds(tr_str_trim(line), "\r") &&
                    (take_value(&line, &value) ||
                     (line.size > 4096 && p == end && memchr(line.at, ';', line.size)));
     }

@@ -271,6 +271,11 @@ def test_callgrind_keeps_namesakes_apart_and_checks_its_total():
     assert "out:12: the name (4) is used before" in fails("flat", write("out", text + "fn=(4)\n"))
 
 
+def test_callgrind_contexts_count_for_their_function():
+    text = "events: Ir\nfn=f'main\n1 5\ncfn=f'2'f\ncalls=1 1\n1 7\nfn=f'2'f\n1 7\nfn=g<'a>\n1 1\n"
+    assert flat(write("out", text)) == {"f": [12, 12], "g<'a>": [1, 1]}
+
+
 @pytest.mark.parametrize("version", range(5))
 def test_pstats_of_every_marshal_version(version):
     assert flat(graphs.pstats(HERE, profile("main 1 {a 2}"), version)) == {

@@ -81,6 +81,8 @@ def test_every_form_gives_the_same_result(form):
         ("a,1,2\nb,3,4\n", "expected a row of headings"),
         ("region,1,2,4\nsolve,8,4,2\n", "expected a row of headings"),
         ('{"region": "a", "time": 1}\n{"region": "b", "ti', "t.csv:2: not a whole JSON object"),
+        ("region,mode,time\n,a,1\n", "the column 'region' is empty"),
+        ("PARAMETER p\rPOINTS 1 2\rREGION a\rDATA 1\rDATA 2", "the lines end in CR alone"),
         (CLEAN.encode("utf-16"), "the file is UTF-16"),
     ],
 )

@@ -134,7 +134,7 @@ static void keep_other_view(mover *m, const tr_column *from)
         if (!moves(m, row, metric.kind, true))
             continue;
         if (!values) {
-            move_samples(to, &to->value, m->to_row[row], &lists[row], NULL);
+            move_samples(to, &to->value, m->to_row[row], lists[row], NULL);
         } else if (metric.combine == TR_COMBINE_MEAN) {
             double ranks =
                 from->weight.whole[row] > 0 ? from->weight.whole[row] : (double)m->old->ranks;

@@ -44,12 +44,16 @@ static const char *expand(const parser *p, int table, tr_str text, GError **erro
     return name;
 }
 
+/* "f'2'g'main" is f, at the second level of a recursion, called by g from main. An apostrophe that
+ * opens something, as in "<'a>" or "::'lambda'", is the name's own. */
 static tr_function find_function(const parser *p, const char *name, const char *object,
                                  bool *is_deeper, GError **error)
 {
-    const char *mark = strrchr(name, '\''), *slash = strrchr(object, '/');
-    *is_deeper = mark && mark > name && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")];
-    return tr_graph_function(p->graph, *is_deeper ? tr_str_between(name, mark) : tr_str_of(name),
+    const char *mark = strchr(name, '\''), *slash = strrchr(object, '/');
+    mark = mark && mark > name && mark[1] && !strchr("<&:(, ", mark[-1]) ? mark : NULL;
+    size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
+    *is_deeper = digits > 0 && (mark[1 + digits] == '\0' || mark[1 + digits] == '\'');
+    return tr_graph_function(p->graph, mark ? tr_str_between(name, mark) : tr_str_of(name),
                              tr_str_of(slash ? slash + 1 : object), error);
 }
 
@@ -211,6 +215,16 @@ static bool read_line(parser *p, tr_str line, GError **error)
                    TR_STR_ARG(line));
 }
 
+static void note_doubtful_totals(const parser *p)
+{
+    for (tr_function f = 0; f < p->graph->functions->count; f++)
+        if (tr_graph_costs(p->graph, f)->inclusive > 1.01 * p->sum)
+            tr_note(p->run->notes,
+                    "some inclusive costs count a recursion more than once; use --separate-recs=2");
+    if (p->graph->calls->len == 0)
+        tr_note(p->run->notes, "the file records no calls, so inclusive costs are exclusive ones");
+}
+
 static bool read_lines(parser *p, tr_stream *in, GError **error)
 {
     for (tr_str line; tr_stream_line(in, &line);)
@@ -221,6 +235,7 @@ static bool read_lines(parser *p, tr_stream *in, GError **error)
     if (!isnan(p->calls) || p->events == 0 ||
         (isnan(p->stated_sum) && (p->promises_sum || tr_stream_line_is_open(in))))
         return tr_fail_at(error, in, "the file is cut off before its 'totals:' line");
+    note_doubtful_totals(p);
     if (fabs(p->sum - p->stated_sum) > 1e-9 * p->stated_sum)
         tr_note(p->run->notes, "the costs add up to %.0f, but the 'totals:' line says %.0f", p->sum,
                 p->stated_sum);

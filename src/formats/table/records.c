@@ -147,6 +147,6 @@ bool tr_is_records(tr_str head)
     bool in_array = tr_str_skip(&head, "[");
     head = tr_str_trim(head);
     tr_str first = tr_str_trim(tr_str_take_until(&head, '\n'));
-    return tr_str_skip(&first, "{") &&
-           (in_array || (first.size > 1 && first.at[first.size - 1] == '}'));
+    return tr_str_skip(&first, "{") && (in_array || (!tr_str_holds(first, "\r") && first.size > 1 &&
+                                                     first.at[first.size - 1] == '}'));
 }

@@ -25,7 +25,8 @@ static const struct {
                      "_]?stamp|index|row|id|depth|unnamed: \\d+)$"},
     {TR_ROLE_PARAMETER,
      "^(" RANKS "|" COUNT_OF "(omp[ _](num_)?)?(threads|nodes|cores|cpus|gpus)|(problem[ "
-     "_]?)?size|n|rep|repeat|repetition|run|trial|seed|(time[ _]?)?steps|version|commit)$"},
+     "_]?)?size|n|rep|repeat|repetition|run|trial|seed|(time[ _]?)?steps|version|commit"
+     "|compiler|variant|backend|device|machine|cluster|system)$"},
     {TR_ROLE_VALUE, "time(?!r)|duration|elapsed|wall|seconds|(?<![a-z])(sec|[mun]s|value|calls|"
                     "visits|fom)(?![a-z])|\\(s\\)|bandwidth|throughput|flops|speed-?up|efficiency"},
 };
@@ -119,6 +120,9 @@ static bool take_headings(const tr_sheet *sheet, const survey *surveys, const tr
     for (size_t c = 0; c < sheet->columns->len; c++) {
         tr_sheet_column *column = sheet->columns->pdata[c];
         patterns[c] = pattern_of(column->heading);
+        if (tr_role_of_heading(column->heading) == TR_ROLE_REGION &&
+            surveys[c].numbers + surveys[c].texts == 0 && !opts->region)
+            return tr_fail(error, TR_ERROR_INPUT, "1: the column '%s' is empty", column->heading);
         if (surveys[c].numbers + surveys[c].texts == 0 ||
             (!*column->heading && c == 0 && surveys[c].texts + surveys[c].fractions == 0))
             column->role = TR_ROLE_UNUSED; /* the second is the index that pandas and R write */
