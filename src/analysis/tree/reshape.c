@@ -133,7 +133,7 @@ static void keep_other_view(mover *m, const tr_column *from)
     for (size_t row = 0; row < m->old->rows; row++) {
         if (!moves(m, row, metric.kind, true))
             continue;
-        if (!values) {
+        if (lists) {
             move_samples(to, &to->value, m->to_row[row], lists[row], NULL);
         } else if (metric.combine == TR_COMBINE_MEAN) {
             double ranks =
