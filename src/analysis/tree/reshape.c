@@ -128,12 +128,13 @@ static void keep_other_view(mover *m, const tr_column *from)
     to->unlisted = true;
     tr_measure measure = {
         .metric = &from->metric, .view = (tr_view)metric.kind, .over_entering_ranks = true};
-    tr_samples *lists = from->stored ? tr_measure_samples(&measure, m->old) : NULL;
-    g_autofree double *values = from->stored ? NULL : tr_measure_rows(&measure, m->old);
+    bool by_rank = from->stored;
+    tr_samples *lists = by_rank ? tr_measure_samples(&measure, m->old) : NULL;
+    g_autofree double *values = by_rank ? NULL : tr_measure_rows(&measure, m->old);
     for (size_t row = 0; row < m->old->rows; row++) {
         if (!moves(m, row, metric.kind, true))
             continue;
-        if (lists) {
+        if (by_rank) {
             move_samples(to, &to->value, m->to_row[row], lists[row], NULL);
         } else if (metric.combine == TR_COMBINE_MEAN) {
             double ranks =
