@@ -3,6 +3,8 @@ project(treering VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Where a parallel program's time goes, and how it scales")
 
 option(TREERING_CAIRO "Draw PNG and PDF charts if cairo is found" ON)
+option(TREERING_HWLOC "Describe the topology and pin threads if hwloc is found" ON)
+option(TREERING_MPI "Build the probe's wrappers and the example for MPI if one is found" ON)
 option(TREERING_TESTS "Build the unit tests, which need cmocka" OFF)
 option(TREERING_WERROR "Treat warnings as errors" OFF)
 option(TREERING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -35,6 +37,14 @@ if(TREERING_SANITIZE)
 endif()
 add_compile_options($<$<BOOL:${TREERING_FUZZ}>:-fsanitize=fuzzer-no-link>)
 
+macro(without_sanitizers)
+  foreach(property COMPILE_OPTIONS LINK_OPTIONS)
+    get_directory_property(options ${property})
+    list(FILTER options EXCLUDE REGEX "sanitize")
+    set_directory_properties(PROPERTIES ${property} "${options}")
+  endforeach()
+endmacro()
+
 # The layers of docs/architecture.md. The shared library takes from them only what its API needs.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   src/base/*.c src/base/*.cpp src/study/*.c src/formats/*.c src/analysis/*.c src/render/*.c)
@@ -53,6 +63,15 @@ target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m
   PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT PkgConfig::ZIP
   $<$<BOOL:${CAIRO_FOUND}>:PkgConfig::CAIRO>)
 
+# What starts programs stays out of the shared library.
+file(GLOB measure_sources CONFIGURE_DEPENDS src/measure/*.c)
+file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+add_library(treering_measure STATIC ${measure_sources})
+target_compile_definitions(treering_measure PRIVATE
+  TR_HAVE_HWLOC=$<BOOL:${HWLOC_FOUND}> TR_LIBRARIES_FROM_PROGRAM="${libraries_from_program}")
+target_link_libraries(treering_measure PUBLIC treering_core
+  PRIVATE $<$<BOOL:${HWLOC_FOUND}>:PkgConfig::HWLOC>)
+
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(treering_api OBJECT ${api_sources})
 target_link_libraries(treering_api PUBLIC treering_core)
@@ -67,9 +86,11 @@ set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(treering_cli ${cli_sources})
-target_link_libraries(treering_cli PRIVATE treering_api treering_core)
+target_link_libraries(treering_cli PRIVATE treering_api treering_measure treering_core)
 set_target_properties(treering_cli PROPERTIES OUTPUT_NAME treering)
 
+add_subdirectory(probe)
+add_subdirectory(examples)
 include(cmake/Install.cmake)
 if(TREERING_TESTS)
   enable_testing()

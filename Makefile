@@ -20,7 +20,7 @@ endef
 STRICT := -DTREERING_TESTS=ON -DTREERING_WERROR=ON
 FUZZ_FLAGS := -DTREERING_FUZZ=ON -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14
 
-.PHONY: all deps demo test lint format fuzz bench clean
+.PHONY: all deps demo test test-slurm lint format fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -30,15 +30,20 @@ deps:
 	@scripts/deps.sh build
 
 demo:
-	@scripts/deps.sh build python
+	@scripts/deps.sh build
 	$(call build,$(BUILD))
-	@examples/demo.sh $(BUILD)/treering $(BUILD)/demo
+	@examples/demo.sh $(BUILD) $(BUILD)/demo
 
 test:
 	@scripts/deps.sh build python test
 	$(call build,$(BUILD),$(STRICT))
 	$(call build,$(BUILD)/sanitize,$(STRICT) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
 	@scripts/test.sh $(BUILD) $(BUILD)/sanitize
+
+test-slurm:
+	@scripts/deps.sh build python test slurm
+	$(call build,$(BUILD))
+	@TREERING=$(BUILD)/treering scripts/with_slurm.sh python -m pytest tests/cli/test_slurm.py
 
 lint:
 	@scripts/deps.sh build python test lint

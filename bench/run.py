@@ -155,9 +155,24 @@ def models(folder: Path) -> None:
         report(f"model --method {method}, 1,000 kernels", own, ratio)
 
 
+def probe(folder: Path) -> None:
+    root = Path(__file__).parents[1]
+    source = [f"-I{root}/probe/include", root / "bench/region_cost.c"]
+    subprocess.run(["cc", "-O2", *map(str, source), "-o", folder / "cost", "-ldl"], check=True)
+    loaded = {
+        "LD_PRELOAD": str(TREERING.with_name("libtreering-probe.so")),
+        "TREERING_PROBE_DIR": str(folder),
+    }
+    for what, environment in (("with", loaded), ("without", {})):
+        printed = subprocess.check_output(folder / "cost", env=environment, text=True)
+        pair, clocks = map(float, printed.split())
+        name = f"a region's begin and end, {what} the probe"
+        print(f"{name:<44} {pair:7.1f} ns {pair / clocks:14.2f} times two clock reads")
+
+
 CASES: dict[str, Callable[[Path], None]] = {
     case.__name__: case
-    for case in (ensemble, ranks, trees, large_trees, cube_reports, databases, models)
+    for case in (ensemble, ranks, trees, large_trees, cube_reports, databases, models, probe)
 }
 
 if __name__ == "__main__":

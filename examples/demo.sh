@@ -1,15 +1,29 @@
 #!/usr/bin/env bash
-# demo.sh TREERING FOLDER   Runs the main job on a generated study, and leaves its charts in FOLDER.
+# demo.sh BUILD FOLDER [OPTION...]   Measures the example solver over threads, and over ranks if it
+# was built with MPI. Records and charts go into FOLDER, the options to the solver.
 set -euo pipefail
-treering=$1 out=$2
+build=$1 out=$2
+shift 2
 
 show() {
-    printf '\n$ treering %s\n' "$*"
-    "$treering" "$@"
+    printf '\n$ treering%s\n' "$(printf ' %s' "${@@Q}" | sed -E "s/'([-=,.\/[:alnum:]_]+)'/\1/g")"
+    "$build/treering" "$@"
 }
 
-python3 "$(dirname "$0")/generate_study.py" "$out/profiles"
-echo "The profiles in $out/profiles are generated, not measured."
-show analyze "$out/profiles" --chart-type percentage --chart-format svg --output-dir "$out"
-show scaling "$out/profiles" --top 4 --chart loss --chart-figsize 9 4.2 -o "$out/loss.svg"
-echo "The chart is $out/loss.svg"
+[ -x "$build/examples/solver" ] || { echo "The demo needs a compiler with OpenMP." >&2 && exit 1; }
+counts=1,2
+for n in 4 8; do [ "$(nproc)" -lt $n ] || counts+=,$n; done
+[ "$(nproc)" -gt 1 ] || export OMP_WAIT_POLICY=passive
+rm -rf "$out/ranks" "$out/threads" # or the runs would count as done
+
+if [ -x "$build/examples/solver-mpi" ] && command -v mpiexec >/dev/null; then
+    # Open MPI has to be told that one node, perhaps a container with few cores, is all there is.
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+        OMPI_MCA_pml=ob1 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    show run --param "ranks=$counts" --derive threads=1 --launcher 'mpiexec -n {ranks}' --probe \
+        --scaling strong --warmup 0 -o "$out/ranks" -- "$build/examples/solver-mpi" "$@"
+    show scaling "$out/ranks" --filter 'not name starts with "MPI_"' --dropped parent --quiet
+fi
+show run --param "threads=$counts" --probe --scaling strong -o "$out/threads" -- "$build/examples/solver" "$@"
+show scaling "$out/threads" --chart efficiency --chart-figsize 9 4.5 -o "$out/efficiency.svg" --quiet
+echo "The chart is $out/efficiency.svg"

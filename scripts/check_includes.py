@@ -32,6 +32,10 @@ def violations(root: Path) -> Iterator[str]:
             known = layer in RANKS and other in RANKS and ".." not in target
             if not known or (other != layer and RANKS[other] >= RANKS[layer]):
                 yield f"{path.relative_to(root)}: {layer} may not include {target}"
+    for path in sorted((root / "probe").rglob("*.[ch]")):
+        for _, target in INCLUDE.findall(path.read_text(encoding="utf-8")):
+            if target.split("/")[0] in (*RANKS, "..", "glib", "glib.h"):
+                yield f"{path.relative_to(root)}: the probe may not include {target}"
     for path in sorted((root / "include").rglob("*.h")):
         for _, target in INCLUDE.findall(path.read_text(encoding="utf-8")):
             if not PUBLIC_MAY_INCLUDE.fullmatch(target):

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# deps.sh GROUP...   Says what is missing for build, python, test, lint, fuzz or bench, and installs
+# deps.sh GROUP...   Says what is missing for each group in the table below, and installs
 # it: with apt if this user may, otherwise from conda-forge into .deps/conda. Python packages go into
 # .deps/venv. TREERING_DEPS=conda chooses conda-forge even for root.
 set -euo pipefail
@@ -28,9 +28,16 @@ build|libzip|library libzip|libzip-dev|libzip
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
 build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto
+build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
+test|git|program git|git|git
+test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
+test|Open MPI|program mpicc|libopenmpi-dev|openmpi
+debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
+debian|hpcc|program hpcc|hpcc|
+slurm|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
 fuzz|clang 14 with libFuzzer|has_libfuzzer|clang-14 libclang-rt-14-dev|clang=14 clangxx=14 compiler-rt=14
@@ -86,12 +93,17 @@ install_python_packages() {
     cp "$1" "$stamp"
 }
 
+# The tests that need what only Debian has are skipped without it.
+if [[ " $* " == *" test "* ]]; then
+    survey debian
+    [ ${#names[@]} -eq 0 ] || install_with_apt || echo "Without ${names[*]}, some tests are skipped."
+fi
 survey "$@"
 if [ ${#names[@]} -gt 0 ]; then
     echo "Missing: $(printf '%s, ' "${names[@]}" | sed 's/, $//')"
     # An older distribution may have packages that are too old, so look again after apt.
     if install_with_apt; then survey "$@"; fi
-    [ ${#names[@]} -eq 0 ] || install_with_conda
+    [ ${#names[@]} -eq 0 ] || [ ${#conda[@]} -eq 0 ] || install_with_conda
     hash -r
     survey "$@"
     [ ${#names[@]} -eq 0 ] || { echo "Still missing: ${names[*]}" >&2 && exit 1; }

@@ -3,7 +3,7 @@
 # lint.sh --fix        Formats it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-mapfile -t c_files < <(find include src tests examples -name '*.[ch]' -o -name '*.cpp' | sort)
+mapfile -t c_files < <(find include src probe tests examples bench -name '*.[ch]' -o -name '*.cpp' | sort)
 
 if [ "$1" = --fix ]; then
     clang-format-14 -i "${c_files[@]}"

@@ -8,9 +8,10 @@
 GQuark tr_error_quark(void);
 
 typedef enum {
-    TR_ERROR_INPUT,   /* a file is unreadable, malformed or past a limit */
-    TR_ERROR_FOREIGN, /* a file is no profile at all; a folder search passes over it */
-    TR_ERROR_USAGE,   /* the request does not fit the data */
+    TR_ERROR_INPUT,      /* a file is unreadable, malformed or past a limit */
+    TR_ERROR_FOREIGN,    /* a file is no profile at all; a folder search passes over it */
+    TR_ERROR_FAILED_RUN, /* a record is of a run that failed, and so has nothing to count */
+    TR_ERROR_USAGE,      /* the request does not fit the data */
     TR_ERROR_OUTPUT,
 } tr_error_code;
 

@@ -4,12 +4,13 @@
 #endif
 
 #include "cli/commands.h"
+#include "measure/machine.h"
 
-enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2 };
+enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNALLED = 128 };
 
 static const cli_command *const COMMANDS[] = {
-    &cli_info,  &cli_tree,    &cli_table,   &cli_flat,  &cli_imbalance, &cli_diff,
-    &cli_stats, &cli_scaling, &cli_analyze, &cli_model, &cli_flame,     &cli_export,
+    &cli_info,    &cli_tree,    &cli_table, &cli_flat,  &cli_imbalance, &cli_diff, &cli_stats,
+    &cli_scaling, &cli_analyze, &cli_model, &cli_flame, &cli_export,    &cli_run,
 };
 
 static void print_overview(void)
@@ -72,11 +73,13 @@ int main(int argc, char **argv)
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview();
     else if (strcmp(first, "--version") == 0)
-        printf("treering %s\ncharts: svg%s\n", tr_version(),
-               tr_canvas_has_cairo() ? " png pdf" : "");
+        printf("treering %s\ncharts: svg%s\ntopology and pinning: %s\n", tr_version(),
+               tr_canvas_has_cairo() ? " png pdf" : "", tr_machine_has_hwloc() ? "hwloc" : "none");
     else
         run_command(argc - 1, argv + 1, &error);
     if (error)
         cli_print_error(error);
+    if (cli_output.signal)
+        return EXIT_SIGNALLED + cli_output.signal;
     return error ? EXIT_BAD_INPUT : cli_output.gate_failed ? EXIT_GATE_FAILED : 0;
 }

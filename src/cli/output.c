@@ -6,11 +6,9 @@
 
 enum { NOT_GIVEN = -1, COLOUR_AUTO = 0, COLOUR_ALWAYS };
 
-cli_output_request cli_output = {.top = NOT_GIVEN};
+cli_output_request cli_output = {.top = NOT_GIVEN, .format = NOT_GIVEN};
 
-static struct {
-    int format, colour;
-} given = {.format = NOT_GIVEN};
+static int given_colour;
 
 static struct {
     const char *title, *x_label, *y_label;
@@ -20,9 +18,9 @@ static struct {
 
 const cli_option cli_output_options[] = {
     CLI_OUTPUT_OPTION("write to FILE, in the format of its extension"),
-    {"format", "text|csv|json|md", "the format of tables", 'f', .choice = &given.format},
+    CLI_FORMAT_OPTION,
     {"color", "auto|always|never", "colour text (default: on a terminal, unless NO_COLOR is set)",
-     .choice = &given.colour},
+     .choice = &given_colour},
     CLI_QUIET_OPTION,
     {0},
 };
@@ -49,13 +47,13 @@ bool cli_wants_image(tr_image_format *format)
 
 bool cli_has_format(void)
 {
-    return given.format != NOT_GIVEN;
+    return cli_output.format != NOT_GIVEN;
 }
 
 static tr_format format_of(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
-    return cli_has_format()                   ? (tr_format)given.format
+    return cli_has_format()                   ? (tr_format)cli_output.format
            : g_str_has_suffix(lower, ".csv")  ? TR_FORMAT_CSV
            : g_str_has_suffix(lower, ".json") ? TR_FORMAT_JSON
            : g_str_has_suffix(lower, ".md")   ? TR_FORMAT_MD
@@ -86,7 +84,7 @@ cli_page cli_page_open(void)
     const char *path = cli_wants_image(&image) ? NULL : cli_output.path;
     const char *no_colour = g_getenv("NO_COLOR");
     bool colour =
-        given.colour == COLOUR_ALWAYS || (given.colour == COLOUR_AUTO && !path &&
+        given_colour == COLOUR_ALWAYS || (given_colour == COLOUR_AUTO && !path &&
                                           is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour));
     tr_format format = format_of(path);
     return (cli_page){.sink = tr_sink_new(path ? NULL : stdout),
@@ -159,14 +157,20 @@ void cli_print_error(const GError *error)
 
 static bool bar_is_shown;
 
-void cli_show_progress(double fraction)
+void cli_show_bar(const char *label, double fraction, const char *text)
 {
-    enum { WIDTH = 30 };
+    enum { WIDTH = 20 };
     if (cli_output.quiet || !is_terminal(STDERR_FILENO))
         return;
     g_autofree char *done = g_strnfill((size_t)(fraction * WIDTH), '#');
-    (void)fprintf(stderr, "\rreading [%-*s] %3d%%", WIDTH, done, (int)(100 * fraction));
+    (void)fprintf(stderr, "\r%s [%-*s] %3d%% %s\033[K", label, WIDTH, done, (int)(100 * fraction),
+                  text);
     bar_is_shown = true;
+}
+
+void cli_show_progress(double fraction)
+{
+    cli_show_bar("reading", fraction, "");
 }
 
 void cli_end_progress(void)

@@ -11,14 +11,16 @@ extern const cli_option cli_output_options[], cli_chart_options[];
 typedef struct {
     const char *path;
     bool quiet;
-    int top;
+    int top, format;
     bool gate_failed; /* a command sets it, for the exit status 1 */
+    int signal;       /* that interrupted it */
 } cli_output_request;
 
 extern cli_output_request cli_output;
 
 // clang-format off
 #define CLI_OUTPUT_OPTION(help) {"output", "FILE", help, 'o', .text = &cli_output.path}
+#define CLI_FORMAT_OPTION {"format", "text|csv|json|md", "the format of tables", 'f', .choice = &cli_output.format}
 #define CLI_QUIET_OPTION {"quiet", NULL, "print no notes and no progress", 'q', .flag = &cli_output.quiet}
 #define CLI_TOP_OPTION {"top", "N", "list only N regions (CSV and JSON have all by default)", \
                         .integer = &cli_output.top, .most = G_MAXINT}
@@ -63,5 +65,6 @@ void cli_print_notes(tr_notes *notes);
 void cli_print_error(const GError *error);
 
 /** A progress bar, if standard error is a terminal. */
-void cli_show_progress(double fraction);
+void cli_show_bar(const char *label, double fraction, const char *text);
+void cli_show_progress(double fraction); /* of reading */
 void cli_end_progress(void);

@@ -40,6 +40,7 @@ static char *identity(const tr_found *found)
 static void add(search *s, tr_found found, const struct stat *status)
 {
     found.size_bytes = (size_t)status->st_size;
+    found.changed_ns = status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec;
     found.device = status->st_dev;
     found.inode = status->st_ino;
     g_array_append_val(S_ISDIR(status->st_mode) ? s->folders : s->files, found);

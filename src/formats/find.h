@@ -6,6 +6,7 @@
 typedef struct {
     char *path;
     size_t size_bytes;
+    int64_t changed_ns;
     size_t input; /* which of the user's paths led here */
     bool named;   /* by the user, so it has to be a profile */
     guint64 device, inode;

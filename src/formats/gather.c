@@ -99,10 +99,13 @@ static bool add_units(GArray *units, const GArray *files, GArray *patterns, cons
         selective |= g_array_index(patterns, pattern, i).regex != NULL;
     for (size_t i = 0; i < files->len; i++) {
         const tr_found *file = &g_array_index(files, tr_found, i);
+        if (opts->since_ns > 0 && file->inode != 0 && file->changed_ns < opts->since_ns)
+            continue;
         tr_unit unit = {.path = g_strdup(file->path),
                         .files = g_ptr_array_new_with_free_func(g_free),
                         .metadata = g_ptr_array_new_with_free_func(g_free),
-                        .finding = file->named ? TR_FOUND_NAMED : TR_FOUND_IN_FOLDER,
+                        .finding =
+                            file->named && !opts->are_guesses ? TR_FOUND_NAMED : TR_FOUND_IN_FOLDER,
                         .input = file->input,
                         .size_bytes = file->size_bytes};
         for (size_t m = 0; opts->metadata && m < opts->metadata->len; m++)

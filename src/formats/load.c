@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "formats/gather.h"
 
 enum { PROGRESS_EVERY_US = 250 * 1000 };
@@ -22,7 +23,8 @@ typedef struct {
 
 static bool is_bad(const tr_unit *unit, const GError *error)
 {
-    return error && (unit->finding != TR_FOUND_IN_FOLDER || error->code != TR_ERROR_FOREIGN);
+    return error && error->code != TR_ERROR_FAILED_RUN &&
+           (unit->finding != TR_FOUND_IN_FOLDER || error->code != TR_ERROR_FOREIGN);
 }
 
 /* Files are claimed in order, so when one stops the job, all before it still get read, and the
@@ -120,6 +122,8 @@ static bool check_inputs(const job *j, const char *const *paths, size_t count, c
                          const GPtrArray *read, tr_notes *notes, GError **error)
 {
     const char *ending = j->opts->ending;
+    if (j->opts->are_guesses)
+        return read->len > 0 || tr_fail(error, TR_ERROR_FOREIGN, "no profile");
     for (size_t i = 0; i < count; i++) {
         if (served[i] || !g_file_test(paths[i], G_FILE_TEST_IS_DIR) || is_covered(paths[i], read))
             continue;
@@ -130,7 +134,23 @@ static bool check_inputs(const job *j, const char *const *paths, size_t count, c
                                   : "; tables, folded stacks and job outputs have to be named");
         tr_note(notes, "left out %s: no profile in this folder", paths[i]);
     }
-    return read->len > 0 || tr_fail(error, TR_ERROR_INPUT, "none of the inputs could be read");
+    return read->len > 0 || tr_fail(error, TR_ERROR_INPUT,
+                                    j->opts->since_ns > 0 ? "no such file was written"
+                                                          : "none of the inputs could be read");
+}
+
+static bool report_failed_runs(const GPtrArray *failed, size_t others, tr_notes *notes,
+                               GError **error)
+{
+    g_autofree char *list = tr_text_list(failed, 3);
+    if (failed->len > 0 && others == 0)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "%s: every run failed or timed out; each record has the end of its output",
+                       list);
+    if (failed->len > 0)
+        tr_note(notes, "left out %u run%s that failed or timed out: %s", failed->len,
+                tr_plural(failed->len), list);
+    return true;
 }
 
 GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
@@ -147,6 +167,7 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
     g_autoptr(GPtrArray) runs = tr_runs_new();
     g_autoptr(GPtrArray) read = g_ptr_array_new(); /* the first file of each unit that gave a run */
     g_autofree bool *served = g_new0(bool, count);
+    g_autoptr(GPtrArray) failed = g_ptr_array_new(); /* the paths of records of runs that did */
     bool ok = true;
     for (size_t i = 0; i < units->len && outcomes[i].runs; i++) {
         const tr_unit *unit = &g_array_index(units, tr_unit, i);
@@ -157,6 +178,9 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
         if (outcomes[i].runs->len > 0) {
             g_ptr_array_add(read, unit->files->pdata[0]);
             served[unit->input] = true;
+        } else if (failure && failure->code == TR_ERROR_FAILED_RUN) {
+            g_ptr_array_add(failed, unit->path);
+            served[unit->input] = true;
         } else if (is_bad(unit, failure) && opts->skip_bad) {
             tr_note(notes, "left out %s", failure->message);
         } else if (is_bad(unit, failure) && ok) {
@@ -165,7 +189,8 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
         }
         g_ptr_array_extend_and_steal(runs, outcomes[i].runs);
     }
-    if (!ok || !check_inputs(&j, paths, count, served, read, notes, error))
+    if (!ok || !report_failed_runs(failed, runs->len, notes, error) ||
+        !check_inputs(&j, paths, count, served, read, notes, error))
         return NULL;
     gather_notes(runs, notes);
     return g_steal_pointer(&runs);

@@ -9,7 +9,9 @@ typedef struct {
     const char *pattern;       /* that names have to fit, and that gives metadata; or NULL */
     const char *ending;        /* of the names to take from folders; NULL for all */
     bool skip_bad;             /* leave out what cannot be read, with a note for each file */
-    int threads;               /* 0 for one on each core */
+    int64_t since_ns; /* files that were last changed before this Unix time are passed over */
+    bool are_guesses; /* the paths need not be profiles; if none is, that is TR_ERROR_FOREIGN */
+    int threads;      /* 0 for one on each core */
     /* Called on the caller's thread, a few times a second, once a load has taken a while. */
     void (*progress)(double fraction);
 } tr_load_opts;

@@ -2,6 +2,8 @@
 
 /* Those that are surest of a file come first. */
 static const tr_reader *const READERS[] = {
+    &tr_reader_record,
+    &tr_reader_probe,
     &tr_reader_cali,
     &tr_reader_json_split,
     &tr_reader_cube,

@@ -85,6 +85,11 @@ void tr_tree_free(tr_tree *tree)
     g_free(tree);
 }
 
+tr_node tr_tree_find(const tr_tree *tree, tr_node parent, tr_str name)
+{
+    return *find_slot(tree, parent, name, hash_name(name));
+}
+
 static bool has_room(const tr_tree *tree, uint32_t depth, GError **error)
 {
     if (tree->count >= TR_MAX_NODES)

@@ -34,7 +34,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_tree, tr_tree_free)
  *  Gives TR_NO_NODE past the limits on nodes and depth. */
 tr_node tr_tree_child(tr_tree *tree, tr_node parent, tr_str name, GError **error);
 
-/** The same for a node of another tree, whose order and origin it takes over. */
+/** That child if it is there, and otherwise TR_NO_NODE. */
+tr_node tr_tree_find(const tr_tree *tree, tr_node parent, tr_str name);
+
+/** tr_tree_child for a node of another tree, whose order and origin it takes over. */
 tr_node tr_tree_adopt(tr_tree *tree, tr_node parent, const tr_tree *from, tr_node node,
                       GError **error);
 

@@ -28,7 +28,8 @@ def run(*args):
 
 
 def ask(*args):
-    return json.loads(run(*args, "--format", "json").stdout)
+    end = args.index("--") if "--" in args else len(args)
+    return json.loads(run(*args[:end], "--format", "json", *args[end:]).stdout)
 
 
 def fails(*args):

@@ -1,4 +1,4 @@
-"""The installation, the demo, the help, the manual's commands and the include check."""
+"""The installation, the help, the manual's commands and the include check."""
 
 import os
 import re
@@ -23,6 +23,7 @@ COMMANDS = [
     "model",
     "flame",
     "export",
+    "run",
 ]
 
 
@@ -50,19 +51,16 @@ def test_a_program_builds_against_the_installation(tmp_path):
     )
     shell("cmake", "-S", "user", "-B", "user/build", f"-DCMAKE_PREFIX_PATH={prefix}")
     shell("cmake", "--build", "user/build")
+    measure = ["run", "--probe", "-r", 1, "--", "cp", file, "copy"]
+    shell(prefix / "bin/treering", *measure)
+    assert "file close" in shell(prefix / "bin/treering", "tree", "runs")
     assert shell("./plain", file) == shell("user/build/user", file) == "a.cali: a 2\n"
-
-
-def test_the_demo_names_the_planted_region():
-    output = shell(ROOT / "examples/demo.sh", PROGRAM, "demo")
-    assert "generated, not measured" in output
-    assert "MPI_Allreduce ‹ dot accounts for" in output
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_lists_each_option_once(command):
     options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
-    assert "--where" in options
+    assert "--quiet" in options
     assert len(options) == len(set(options))
 
 
@@ -82,6 +80,7 @@ def test_the_manuals_commands_run(corpus, line):
 
 def test_the_include_check_finds_a_wrong_direction():
     write("src/render/a.c", '#include "study/tree.h"\n#include "analysis/x.h"\n#include <glib.h>\n')
+    write("probe/c.c", '#include "../src/base/str.h"\n#include <stdio.h>\n')
     write("include/treering/b.h", "#include <glib.h>\n")
     done = subprocess.run(
         [sys.executable, ROOT / "scripts/check_includes.py"], capture_output=True, text=True
@@ -89,5 +88,6 @@ def test_the_include_check_finds_a_wrong_direction():
     assert done.returncode == 1
     assert done.stderr.splitlines() == [
         "src/render/a.c: render may not include analysis/x.h",
+        "probe/c.c: the probe may not include ../src/base/str.h",
         "include/treering/b.h: a public header may not include glib.h",
     ]

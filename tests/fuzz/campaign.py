@@ -23,6 +23,17 @@ TREE = "main 1 {a 2 {b 3}, b 4}"
 TEXTS = {
     "folded": ["main;a 2\nmain;a;b 3.5\n"],
     "table": ['Title\n\nRegion;ranks;time (ms);unit\n"a;b";8;1.234,5;s\nc;8;0:01:02;\nTotal;;9\n'],
+    "record": [(Path(__file__).parents[1] / "stored/record-1.json").read_text()],
+    "probe": [
+        "treering-probe 1\nmpi-rank 0\nmemory 8 Host\nregion 1 0 0 1 90 0 a\n"
+        "region 2 1 1 1 50 0 b\ncall 3 1 0 2 10 16 MPI_Send\ndropped 0\nunbalanced 0\nend\n"
+    ],
+    "campaign": [
+        "repeat 2\nparam n = 1, 2\nderive m = n^2\nfigure r [B/s]:higher = (\\d+)\n"
+        "[a]\nenv X = {m}\ntimeout 2m\ncommand sh -c 'echo {n} {{x}}'\n",
+        "&mesh nx=64, v=1,2 /\n<time>\ncfl = 0.3 # c\na:\n  b: 'c'\n",
+        '{"a": {"b": [1, 2], "c": {}}, "d": null}',
+    ],
     "selection": [
         'time > 1 and not (name starts with "MPI_" or depth <= 2) or name ~ "s.*"',
         'MATCH (".", p)->("*")->(q) WHERE p."time" >= 1 AND {q."name" =~ "MPI.*" OR q IS LEAF}',

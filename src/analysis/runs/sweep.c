@@ -35,10 +35,11 @@ static size_t groups_that_differ(const GPtrArray *groups, const char *key)
     return count;
 }
 
-/* Ranks before threads, those before other numbers, numbers before names; then the most values. */
+/* Ranks before threads, those before other numbers, numbers before names; then the most values.
+ * What a record says of its environment, deck and build follows from its parameters. */
 static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_notes *notes)
 {
-    static GRegex *threads;
+    static GRegex *threads, *following;
     const tr_key *best = NULL;
     int best_kind = 0;
     for (size_t k = 0; k < keys->len; k++) {
@@ -46,10 +47,14 @@ static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_n
         if (!is_complete(key) || groups_that_differ(groups, key->name) == 0)
             continue;
         const tr_meta *last = key->values->pdata[key->values->len - 1];
-        int kind = strcmp(key->name, "ranks") == 0                             ? 4
-                   : isnan(last->number)                                       ? 1
-                   : tr_text_matches(&threads, "thread|cores|gpus", key->name) ? 3
-                                                                               : 2;
+        int kind =
+            tr_text_matches(&following, "^(env|input|build|dependency)\\.|^program(_sha256)?$",
+                            key->name)
+                ? 0
+            : strcmp(key->name, "ranks") == 0                           ? 4
+            : isnan(last->number)                                       ? 1
+            : tr_text_matches(&threads, "thread|cores|gpus", key->name) ? 3
+                                                                        : 2;
         if (!best || kind > best_kind ||
             (kind == best_kind && key->values->len > best->values->len)) {
             best = key;

@@ -35,7 +35,7 @@ static bool spec_has(const tr_run *run, const char *variant)
 static tr_scaling_kind kind_of(const tr_run *run)
 {
     const tr_meta *stated = tr_run_meta(run, "scaling");
-    for (tr_scaling_kind kind = TR_SCALING_STRONG; stated && kind <= TR_SCALING_THROUGHPUT; kind++)
+    for (tr_scaling_kind kind = TR_SCALING_STRONG; stated && kind <= TR_SCALING_COMPARE; kind++)
         if (g_ascii_strcasecmp(stated->text, KINDS[kind].name) == 0)
             return kind;
     for (tr_scaling_kind kind = TR_SCALING_STRONG; kind <= TR_SCALING_THROUGHPUT; kind++)
@@ -131,6 +131,7 @@ static const char *shared_text(const tr_group *group, const char *key)
 static const char *application_of(const tr_group *group)
 {
     const char *name = shared_text(group, "application_name");
+    name = name ? name : shared_text(group, "benchmark");
     if (name)
         return name;
     name = shared_text(group, "executable");

@@ -36,6 +36,8 @@ static double unary(tr_op op, double a)
         return isnan(a) != 0;
     case TR_OP_ABS:
         return fabs(a);
+    case TR_OP_ROUND:
+        return round(a);
     case TR_OP_SQRT:
         return sqrt(a);
     case TR_OP_LOG:

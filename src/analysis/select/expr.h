@@ -21,6 +21,7 @@ typedef enum {
     TR_OP_NOT,
     TR_OP_MISSING,
     TR_OP_ABS,
+    TR_OP_ROUND,
     TR_OP_SQRT,
     TR_OP_LOG,
     TR_OP_LOG2,

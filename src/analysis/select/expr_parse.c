@@ -41,9 +41,9 @@ static const struct {
     const char *spelling;
     tr_op op;
 } FUNCTIONS[] = {
-    {"abs (", TR_OP_ABS},         {"sqrt (", TR_OP_SQRT}, {"log (", TR_OP_LOG},
-    {"log2 (", TR_OP_LOG2},       {"min (", TR_OP_MIN},   {"max (", TR_OP_MAX},
-    {"missing (", TR_OP_MISSING},
+    {"abs (", TR_OP_ABS},         {"sqrt (", TR_OP_SQRT},   {"log (", TR_OP_LOG},
+    {"log2 (", TR_OP_LOG2},       {"min (", TR_OP_MIN},     {"max (", TR_OP_MAX},
+    {"missing (", TR_OP_MISSING}, {"round (", TR_OP_ROUND},
 };
 
 static type parse(parser *p, int weakest);

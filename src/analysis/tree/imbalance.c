@@ -40,6 +40,19 @@ bool tr_imbalance_has_view(const tr_study *study, const tr_measure *measure)
     return true;
 }
 
+bool tr_imbalance_find_mean(const tr_study *study, tr_measure *measure)
+{
+    for (size_t m = 0; m < study->metrics->len; m++) {
+        tr_measure other = {.metric = study->metrics->pdata[m], .view = TR_VIEW_INCLUSIVE};
+        if (other.metric->is_time && other.metric->combine == TR_COMBINE_MEAN &&
+            other.metric->kind == TR_KIND_INCLUSIVE && tr_imbalance_has_view(study, &other)) {
+            *measure = other;
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct {
     double mean, max, min, stddev, quartiles[3];
     double entered, of;

@@ -10,5 +10,9 @@
 tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, size_t top,
                              GError **error);
 
+/** Changes the measure to an inclusive mean over ranks that has its maximum beside it, if the runs
+ *  are reduced and there is one. */
+bool tr_imbalance_find_mean(const tr_study *study, tr_measure *measure);
+
 /** True if every run can give the measure's view: a stored maximum has no other view. */
 bool tr_imbalance_has_view(const tr_study *study, const tr_measure *measure);

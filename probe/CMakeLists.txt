@@ -1,0 +1,25 @@
+# The probe lives in other people's processes, so it gets no sanitizer, and links nothing but libc.
+without_sanitizers()
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+
+add_library(treering-probe SHARED regions.c report.c io.c kokkos.c)
+target_compile_definitions(treering-probe PRIVATE _GNU_SOURCE)
+target_link_libraries(treering-probe PRIVATE ${CMAKE_DL_LIBS} pthread)
+target_link_options(treering-probe PRIVATE LINKER:--as-needed,-z,nodelete,-Bsymbolic-functions)
+install(TARGETS treering-probe)
+
+add_library(regions INTERFACE)
+add_library(treering::regions ALIAS regions)
+target_include_directories(regions INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(regions INTERFACE ${CMAKE_DL_LIBS})
+install(TARGETS regions EXPORT treering)
+install(DIRECTORY include/treering TYPE INCLUDE)
+install(FILES mpi.c hooks.h DESTINATION ${CMAKE_INSTALL_DATADIR}/treering/probe)
+
+if(MPI_C_FOUND)
+  add_library(treering-probe-mpi MODULE mpi.c)
+  target_link_libraries(treering-probe-mpi PRIVATE MPI::MPI_C)
+  install(TARGETS treering-probe-mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()

@@ -1,0 +1,39 @@
+/* What to run and how: the settings of `treering run`, from its options or from a campaign file. */
+#pragma once
+
+#include "study/metric.h"
+
+typedef struct {
+    char *name, *text; /* a parameter's values, a derived one's expression, or a variable's value */
+} tr_pair;
+
+typedef struct {
+    char *name, *unit;
+    tr_better better;
+    GRegex *pattern; /* whose first group is the number */
+} tr_figure;
+
+typedef struct {
+    char *name;
+    char **command, **launcher;               /* the second may be NULL */
+    GArray *parameters, *derived, *variables; /* of tr_pair */
+    GArray *figures;
+    GPtrArray *kept_variables, *inputs, *profiles, *sbatch_options;
+    char *scaling, *cmake_cache;
+    char *folder; /* of the campaign file, for {here} */
+    int repeat, warmup;
+    double timeout_s; /* 0 for none */
+    bool probe, pin;
+} tr_benchmark;
+
+tr_benchmark *tr_benchmark_new(const char *name);
+void tr_benchmark_free(tr_benchmark *benchmark);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_benchmark, tr_benchmark_free)
+
+/** `key` is the name of an option. A later parameter, variable or figure replaces its namesake. */
+bool tr_benchmark_set(tr_benchmark *benchmark, const char *key, const char *value, GError **error);
+
+/** Replaces the text of the pair with this name, or adds one. */
+void tr_pairs_set(GArray *pairs, const char *name, const char *text);
+const char *tr_pairs_get(const GArray *pairs, const char *name);
+GArray *tr_pairs_new(void);

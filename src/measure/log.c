@@ -1,0 +1,44 @@
+#include "measure/log.h"
+
+#include "base/number.h"
+#include "base/stream.h"
+#include "base/tally.h"
+
+enum { TAIL_BYTES = 4096 };
+
+static void match_figure(const tr_figure *figure, tr_str line, double *value)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match_full(figure->pattern, line.at, (gssize)line.size, 0, 0, &match, NULL))
+        return;
+    g_autofree char *text = g_match_info_fetch(match, 1);
+    double number = 0;
+    if (text && tr_parse_number(tr_str_trim(tr_str_of(g_strdelimit(text, "Dd", 'e'))),
+                                &number)) /* Fortran's 1.5D+02 */
+        *value = number;
+}
+
+tr_log tr_read_log(const char *path, const GArray *figures)
+{
+    tr_log log = {tr_missing_values(figures->len + 1), g_string_new(NULL)};
+    g_autoptr(tr_stream) in = tr_stream_open(path, NULL, NULL);
+    for (tr_str line; in && tr_stream_line(in, &line);) {
+        for (size_t i = 0; i < figures->len; i++)
+            match_figure(&g_array_index(figures, tr_figure, i), line, &log.figures[i]);
+        log.has_kokkos_report |= tr_str_holds(line, "BEGIN KOKKOS PROFILING REPORT");
+        if (log.tail->len > 4 * (size_t)TAIL_BYTES)
+            g_string_erase(log.tail, 0, (gssize)(log.tail->len - TAIL_BYTES));
+        g_string_append_c(g_string_append_len(log.tail, line.at, (gssize)line.size), '\n');
+    }
+    g_string_erase(log.tail, 0, (gssize)(log.tail->len - MIN(log.tail->len, TAIL_BYTES)));
+    for (size_t i = 0; i < log.tail->len; i++)
+        log.tail->str[i] = log.tail->str[i] ? log.tail->str[i] : ' ';
+    return log;
+}
+
+void tr_log_clear(tr_log *log)
+{
+    g_free(log->figures);
+    if (log->tail)
+        g_string_free(log->tail, true);
+}

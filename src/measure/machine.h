@@ -1,0 +1,22 @@
+/* The node that we are on: what it has, and pinning to its cores. */
+#pragma once
+
+#include "base/json_writer.h"
+
+typedef struct tr_machine tr_machine;
+
+tr_machine *tr_machine_new(void);
+void tr_machine_free(tr_machine *machine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_machine, tr_machine_free)
+
+/** The members of a record's "machine". */
+void tr_machine_describe(const tr_machine *machine, tr_json_writer *w);
+
+/** Binds the calling thread, and so what it starts, to one hardware thread of each of the first
+ *  `count` cores that this process may use; past those, to their further hardware threads. Returns
+ *  them as OpenMP's places, "{0},{2}", or NULL if it could not. */
+char *tr_machine_pin(const tr_machine *machine, int count);
+void tr_machine_unpin(const tr_machine *machine);
+
+/** False in a build without hwloc, which knows no topology and cannot pin. */
+bool tr_machine_has_hwloc(void);

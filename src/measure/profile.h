@@ -1,0 +1,22 @@
+/* The profile that a run has left behind, as a part of its record. */
+#pragma once
+
+#include "base/json_writer.h"
+#include "study/study.h"
+
+typedef struct {
+    const GPtrArray *named; /* files or folders that have to be profiles */
+    const char *probe;      /* the probe's folder, or NULL */
+    const char *output;     /* the run's own folder */
+    const char *log;        /* if the output holds a report; or NULL */
+    bool look_here;         /* at what the run has changed in the current folder, too */
+    const char *records;    /* the folder not to look into */
+    int64_t since_ns;       /* by the clock of the files */
+} tr_traces;
+
+/** A study of one run, from the first of those places that has one. NULL, perhaps with a note, if
+ *  there is none. Several files are taken for the run's ranks. */
+tr_study *tr_collect_profile(const tr_traces *traces, tr_notes *notes);
+
+/** A record's "profile". The main time becomes `time`, inclusive and in seconds. */
+void tr_describe_profile(const tr_study *study, tr_json_writer *w);

@@ -1,0 +1,171 @@
+#include "measure/record.h"
+
+#include <errno.h>
+
+#include "formats/json_profile.h"
+#include "formats/own/record.h"
+
+static char *path_of(const tr_lab *lab, const tr_case *c, int repetition)
+{
+    return g_strdup_printf("%s/%s.r%d.json", lab->folder, c->name, repetition);
+}
+
+/* With {output} as it was written, since it differs from run to run. NULL-terminated. */
+static GPtrArray *command_of(const tr_case *c)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    char **parts[] = {c->benchmark->launcher, c->benchmark->command};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        for (char **word = parts[i]; word && *word; word++)
+            g_ptr_array_add(words, tr_case_fill(c, *word, "{output}", NULL));
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+/* A hash of all that makes two runs the same experiment. */
+static char *key_of(const tr_case *c)
+{
+    g_autoptr(GPtrArray) words = command_of(c);
+    g_autoptr(GString) all = g_string_new(c->benchmark->probe ? "probe" : "");
+    for (char **word = (char **)words->pdata; *word; word++)
+        g_string_append_printf(all, " %zu:%s", strlen(*word), *word);
+    const GArray *lists[] = {c->parameters, c->benchmark->variables};
+    for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
+        for (size_t i = 0; i < lists[l]->len; i++)
+            g_string_append_printf(all, "\n%s=%s", g_array_index(lists[l], tr_pair, i).name,
+                                   g_array_index(lists[l], tr_pair, i).text);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
+}
+
+static void put_settings(tr_json_writer *w, const char *key, const GArray *pairs)
+{
+    tr_json_open(w, key, '{');
+    for (size_t i = 0; i < pairs->len; i++)
+        tr_json_put_written(w, g_array_index(pairs, tr_pair, i).name,
+                            g_array_index(pairs, tr_pair, i).text);
+    tr_json_close(w, '}');
+}
+
+static double count_in(char **environment, const char *name)
+{
+    const char *text = g_environ_getenv(environment, name);
+    return text && g_ascii_strtoll(text, NULL, 10) > 0 ? (double)g_ascii_strtoll(text, NULL, 10)
+                                                       : NAN;
+}
+
+/* By the parameters, else by the profile or the environment; null where nothing tells. */
+static void put_resources(tr_json_writer *w, const tr_record *r)
+{
+    const tr_case *c = r->c;
+    const tr_run *run = r->profile ? tr_study_run(r->profile, 0) : NULL;
+    const char *visible = g_environ_getenv(r->environment, "CUDA_VISIBLE_DEVICES");
+    g_auto(GStrv) devices = visible ? g_strsplit(visible, ",", -1) : NULL;
+    tr_json_open_flat(w, "resources", '{');
+    tr_json_put_number(w, "ranks",
+                       c->ranks > 0             ? c->ranks
+                       : run                    ? (double)run->ranks
+                       : c->benchmark->launcher ? NAN
+                                                : 1);
+    tr_json_put_number(w, "threads",
+                       c->threads > 0 ? c->threads : count_in(r->environment, "OMP_NUM_THREADS"));
+    tr_json_put_number(w, "nodes",
+                       c->nodes > 0 ? c->nodes : count_in(r->environment, "SLURM_JOB_NUM_NODES"));
+    tr_json_put_number(w, "gpus",
+                       tr_pairs_get(c->parameters, "gpus") ? c->gpus
+                       : devices                           ? (double)g_strv_length(devices)
+                                                           : NAN);
+    tr_json_close(w, '}');
+}
+
+static void put_result(tr_json_writer *w, const tr_record *r)
+{
+    const tr_outcome *o = r->outcome;
+    const GArray *figures = r->c->benchmark->figures;
+    tr_json_open(w, "result", '{');
+    tr_json_put_number(w, "time", round(o->wall_s * 1e6) / 1e6);
+    tr_json_put_number(w, "cpu_time", round(o->cpu_s * 1e6) / 1e6);
+    tr_json_put_number(w, "peak_memory", o->peak_bytes);
+    tr_json_put_number(w, "exit_status", o->exit_status >= 0 ? (double)o->exit_status : NAN);
+    tr_json_put_number(w, "signal", o->signal > 0 ? (double)o->signal : NAN);
+    if (o->ending != TR_ENDED_OK)
+        tr_json_put_text(w, "output_tail", r->log->tail->str);
+    tr_json_close(w, '}');
+    tr_json_open(w, "figures", '[');
+    for (size_t i = 0; i < figures->len; i++) {
+        const tr_figure *figure = &g_array_index(figures, tr_figure, i);
+        tr_json_open_flat(w, NULL, '{');
+        tr_json_put_text(w, "name", figure->name);
+        tr_json_put_number(w, "value", r->log->figures[i]);
+        tr_json_put_text(w, "unit", figure->unit);
+        tr_json_put_text(w, "better", TR_BETTER_WORDS[figure->better]);
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
+}
+
+bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
+{
+    static const char *const STATUSES[] = {"ok", "failed", "timeout"};
+    const tr_benchmark *b = r->c->benchmark;
+    g_autofree char *path = path_of(lab, r->c, r->repetition), *folder = g_path_get_dirname(path);
+    g_autofree char *key = key_of(r->c), *date = g_date_time_format(r->date, "%Y-%m-%dT%H:%M:%SZ");
+    g_autoptr(GPtrArray) command = command_of(r->c);
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    tr_json_writer *w = &(tr_json_writer){.out = sink->text};
+    tr_json_open(w, NULL, '{');
+    tr_json_put_text(w, "format", TR_RECORD_FORMAT);
+    tr_json_put_number(w, "version", TR_RECORD_VERSION);
+    tr_json_put_text(w, "key", key);
+    tr_json_put_text(w, "status", STATUSES[r->outcome->ending]);
+    tr_json_put_text(w, "benchmark", b->name);
+    tr_json_put_number(w, "repetition", r->repetition);
+    tr_json_put_text(w, "date", date);
+    tr_json_put_text(w, "scaling", b->scaling);
+    tr_json_put_texts(w, "command", (const char *const *)command->pdata);
+    put_settings(w, "parameters", r->c->parameters);
+    put_resources(w, r);
+    put_result(w, r);
+    tr_describe_checkout(&lab->checkout, w);
+    tr_json_open(w, "machine", '{');
+    tr_machine_describe(lab->machine, w);
+    tr_json_close(w, '}');
+    tr_describe_job(w);
+    tr_describe_program(r->program, w);
+    tr_describe_environment(r->environment, b->kept_variables, w);
+    put_settings(w, "input", r->deck);
+    if (r->profile)
+        tr_describe_profile(r->profile, w);
+    tr_json_close(w, '}');
+    /* The draft is hidden, so that a reader never meets half a record. */
+    g_autofree char *work = tr_case_folder(lab, r->c, "work"),
+                    *draft = g_strdup_printf("%s/r%d/record", work, r->repetition);
+    return tr_sink_commit(sink, draft, error) &&
+           ((g_mkdir_with_parents(folder, 0777) == 0 && rename(draft, path) == 0) ||
+            tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno)));
+}
+
+bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_recorded *found,
+                       GError **error)
+{
+    g_autofree char *path = path_of(lab, c, repetition), *key = key_of(c);
+    *found = (tr_recorded){.exists = g_file_test(path, G_FILE_TEST_EXISTS)};
+    if (!found->exists)
+        return true;
+    tr_str text;
+    g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
+    g_autoptr(tr_json_doc) doc =
+        in && tr_stream_rest(in, &text, error) ? tr_json_parse(text, path, error) : NULL;
+    if (!doc)
+        return false;
+    const tr_json *root = tr_json_root(doc), *result = tr_json_get(root, "result", TR_JSON_OBJECT);
+    const char *status = tr_json_string_in(root, "status");
+    found->is_ok = g_strcmp0(status, "ok") == 0;
+    found->is_timeout = g_strcmp0(status, "timeout") == 0;
+    found->wall_s = result ? tr_json_number_in(result, "time") : NAN;
+    return (result && status &&
+            (!found->is_ok || g_strcmp0(tr_json_string_in(root, "key"), key) == 0)) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "%s is the record of another command; choose another folder with -o, or another "
+                   "--name",
+                   path);
+}

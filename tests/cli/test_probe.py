@@ -1,0 +1,191 @@
+"""The probe, inside real programs; and the examples that use it."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from measuring import ONCE, build, measure, needs, records
+from support import ENVIRONMENT, PROGRAM, ROOT, ask, by_path, run, start, svg_texts, values
+
+EXAMPLES = PROGRAM.parent / "examples"
+with_mpi = pytest.mark.skipif(not (EXAMPLES / "solver-mpi").exists(), reason="there is no MPI")
+
+
+def totals(metric):
+    found = values("runs", "--metric", metric, "--reduce", "sum")
+    return {path.removeprefix("run/"): value for path, value in found.items() if value}
+
+
+def probe(case, *options):
+    return measure("--probe", *options, "--", build("regions.c"), case)
+
+
+def log():
+    (path,) = Path("runs/.work").rglob("log.txt")
+    return path.read_text()
+
+
+def test_nested_regions():
+    probe("nested")
+    assert totals("calls") == {"outer": 1, "outer/inner": 3, "inner": 1}
+    times = totals("time")
+    assert 0.03 <= times["outer/inner"] <= times["outer"] <= times["run"]
+
+
+def test_without_the_probe_nothing_is_linked_or_written():
+    subprocess.run([build("regions.c"), "nested"], check=True)
+    assert os.listdir() == ["app"]
+
+
+def test_the_probe_needs_only_libc():
+    needed = subprocess.check_output(["ldd", PROGRAM.parent / "libtreering-probe.so"], text=True)
+    assert set(re.findall(r"lib(\w+)\.so\S* =>", needed)) <= {"c", "dl", "pthread"}
+
+
+def test_threads_lose_no_call():
+    probe("threads")
+    assert totals("calls") == {"parallel": 1, "parallel/work": 80000}
+
+
+def test_scopes_in_cpp():
+    measure("--probe", "--", build("scopes.cpp", compiler="c++"))
+    assert totals("calls") == {"outer": 1, "outer/inner": 3}
+
+
+@needs("gfortran")
+def test_fortran():
+    subprocess.run(["gfortran", "-c", ROOT / "probe/include/treering/probe.f90"], check=True)
+    app = build("regions.f90", "probe.o", compiler="gfortran")
+    subprocess.run([app], check=True)
+    measure("--probe", "--", app)
+    assert totals("calls") == {"outer": 1, "outer/inner": 3}
+
+
+def test_unbalanced_regions():
+    probe("unbalanced")
+    assert totals("calls") == {"a": 1, "a/never ended": 1, "open at exit": 1}
+    assert "not ended" in run("tree", "runs").stderr
+
+
+def test_memory_is_capped():
+    record = probe("flood", "--env", "TREERING_PROBE_MIB=1")
+    assert len(record["profile"]["regions"]) == 2**19 // 64
+    assert "ran out of memory" in run("tree", "runs").stderr
+
+
+def test_depth_is_capped():
+    probe("deep")
+    assert totals("calls")["after"] == 1
+    assert len(totals("calls")) == 1002
+
+
+def test_a_forked_child_reports_nothing_twice():
+    probe("forks")
+    assert totals("calls") == {"before": 1}
+
+
+def test_file_io_counts_bytes_and_changes_no_result():
+    probe("files")
+    assert totals("bytes") == {"save/file write": 1005, "load/file read": 1005}
+    assert totals("calls")["load/file read"] == 3
+    assert log() == subprocess.check_output(["./app", "files"], text=True) == "-1 EBADF\n"
+    assert Path("data").read_bytes() == bytes(1000) + b"    1"
+
+
+def test_a_sweep_feeds_scaling_imbalance_and_model():
+    options = ("--probe", "--scaling", "strong", "-p", "threads=1,2,4,8,16", "--no-pin")
+    run("run", *ONCE, *options, "--", build("regions.c"), "amdahl")
+    assert "serial ‹ run accounts for" in run("scaling", "runs").stdout
+    spread = ask("imbalance", "runs", "--where", "threads=4")
+    assert by_path(spread, "mean")["run/serial"] >= 0.12
+    assert (
+        by_path(ask("model", "runs", "--metric", "time"), "lead")["run/parallel"]["threads"][0] < 0
+    )
+
+
+@pytest.mark.release_only
+@pytest.mark.skipif(not Path("/usr/include/trilinos").is_dir(), reason="there is no Kokkos")
+def test_kokkos():
+    app = build(
+        "kokkos.cpp", "-O0", "-I/usr/include/trilinos", "-ltrilinos_kokkoscore", compiler="c++"
+    )
+    record = measure("--probe", "--", app)
+    assert "sum 499500\n" in log()
+    expected = {"step": 1, "step/fill": 3, "step/add": 1, "step/scan": 1, "step/wait": 1}
+    assert totals("calls").items() >= expected.items()
+    assert totals("bytes") == {"step/Kokkos::deep_copy [Host to Host]": 8000}
+    assert 16000 <= record["profile"]["metadata"]["peak memory of Host"] < 100_000
+
+
+@with_mpi
+def test_mpi_calls_are_under_their_regions_for_every_rank():
+    solver = [EXAMPLES / "solver-mpi", "-r", 30, "-c", 10, "-s", 8]
+    measure(
+        "--probe",
+        "-p",
+        "ranks=3",
+        "-p",
+        "threads=1",
+        "--launcher",
+        "mpiexec -n {ranks}",
+        "--",
+        *solver,
+    )
+    rows = ask(
+        "table",
+        "runs",
+        "--reduce",
+        "none",
+        "--metric",
+        "bytes",
+        "--filter",
+        "name = 'MPI_Sendrecv'",
+    )
+    assert [row["metrics"]["bytes"] for row in rows] == [
+        640,
+        1280,
+        640,
+    ]  # 8 steps x 80 bytes a side
+    assert totals("calls")["solve/halo/MPI_Sendrecv"] == 3 * 8 * 2
+    assert totals("bytes")["solve/statistics/MPI_Gather"] == 2 * 30 * 10 * 8
+    alone = subprocess.check_output(list(map(str, [EXAMPLES / "solver", *solver[1:]])), text=True)
+    assert alone.splitlines()[0] in log()
+
+
+@with_mpi
+@needs("hpcc")
+@pytest.mark.release_only
+def test_hpcc_unmodified():
+    deck = Path("/usr/share/doc/hpcc/examples/_hpccinf.txt")
+    if not deck.exists():
+        pytest.skip("hpcc's example input is not installed")
+    text = re.sub(r"\d+(\s+Ps)", r"1\1", re.sub(r"\d+(\s+Ns)", r"200\1", deck.read_text()))
+    Path("hpccinf.txt").write_text(text)
+    measure("--probe", "-p", "ranks=2", "--launcher", "mpiexec -n {ranks}", "--", "hpcc")
+    assert "Success=1" in Path("hpccoutf.txt").read_text()
+    assert totals("calls")["MPI_Init"] == 2
+    assert {"MPI_Alltoall", "MPI_Allreduce", "MPI_Send", "file write"} <= totals("bytes").keys()
+
+
+@pytest.mark.parametrize("name", ["strong", "weak", "blocks", "variants"])
+def test_the_example_campaigns(name):
+    path = ROOT / f"examples/campaigns/{name}.campaign"
+    environment = ENVIRONMENT | {"PATH": f"{EXAMPLES}:{os.environ['PATH']}"}
+    only = [] if name != "strong" or (EXAMPLES / "solver-mpi").exists() else ["--only", "threads"]
+    done = start("run", "-c", path, *ONCE, "-p", "steps=8", *only, env=environment)
+    assert done.returncode == 0, done.stderr
+    (advised,) = re.findall(r"treering (scaling .*)", path.read_text())
+    assert {"statistics", "sweep"} <= {row["name"] for row in ask(*advised.split())}
+    assert all(record["profile"]["source"] == "probe" for record in records())
+
+
+@pytest.mark.release_only
+def test_the_demo_ends_with_a_verdict_and_a_chart():
+    demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "40"]
+    output = subprocess.check_output(demo, text=True, env=ENVIRONMENT)
+    assert re.search(
+        r"At threads=\d the efficiency is .*\nThe chart is demo/efficiency.svg\n$", output
+    )
+    assert any("statistics" in text for text in svg_texts("demo/efficiency.svg"))
