@@ -25,5 +25,5 @@ if [ -x "$build/examples/solver-mpi" ] && command -v mpiexec >/dev/null; then
     show scaling "$out/ranks" --filter 'not name starts with "MPI_"' --dropped parent --quiet
 fi
 show run --param "threads=$counts" --probe --scaling strong -o "$out/threads" -- "$build/examples/solver" "$@"
-show scaling "$out/threads" --chart efficiency --chart-figsize 9 4.5 -o "$out/efficiency.svg" --quiet
-echo "The chart is $out/efficiency.svg"
+show scaling "$out/threads" --chart loss --chart-figsize 9 4.5 -o "$out/loss.svg" --quiet
+echo "The chart is $out/loss.svg"

@@ -88,6 +88,7 @@ WRAP(ssize_t, pwrite, (int fd, const void *from, size_t n, off_t at), (fd, from,
 WRAP(ssize_t, pwrite64, (int fd, const void *from, size_t n, off64_t at), (fd, from, n, at), WRITE, fd, result)
 WRAP(ssize_t, writev, (int fd, const struct iovec *v, int n), (fd, v, n), WRITE, fd, result)
 WRAP(ssize_t, pwritev, (int fd, const struct iovec *v, int n, off_t at), (fd, v, n, at), WRITE, fd, result)
+WRAP(ssize_t, copy_file_range, (int from, off64_t *at, int to, off64_t *to_at, size_t n, unsigned flags), (from, at, to, to_at, n, flags), WRITE, to, result)
 WRAP(int, fsync, (int fd), (fd), FLUSH, fd, 0)
 WRAP(int, fdatasync, (int fd), (fd), FLUSH, fd, 0)
 WRAP_AND(forget(own), int, close, (int fd), (fd), "file close", fd, 0)
@@ -103,6 +104,8 @@ WRAP(size_t, fwrite, (const void *from, size_t size, size_t n, FILE *f), (from, 
 WRAP(int, fputs, (const char *text, FILE *f), (text, f), WRITE, descriptor_of(f), result < 0 ? 0 : strlen(text))
 WRAP(int, vfprintf, (FILE *f, const char *format, va_list list), (f, format, list), WRITE, descriptor_of(f), result)
 WRAP(int, __vfprintf_chk, (FILE *f, int flag, const char *format, va_list list), (f, flag, format, list), WRITE, descriptor_of(f), result)
+WRAP(size_t, fread_unlocked, (void *to, size_t size, size_t n, FILE *f), (to, size, n, f), READ, descriptor_of(f), result * size)
+WRAP(size_t, fwrite_unlocked, (const void *from, size_t size, size_t n, FILE *f), (from, size, n, f), WRITE, descriptor_of(f), result * size)
 WRAP(int, fflush, (FILE *f), (f), FLUSH, descriptor_of(f), 0)
 WRAP_AND(forget(own), int, fclose, (FILE *f), (f), "file close", descriptor_of(f), 0)
 // clang-format on

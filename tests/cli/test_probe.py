@@ -185,7 +185,5 @@ def test_the_example_campaigns(name):
 def test_the_demo_ends_with_a_verdict_and_a_chart():
     demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "40"]
     output = subprocess.check_output(demo, text=True, env=ENVIRONMENT)
-    assert re.search(
-        r"At threads=\d the efficiency is .*\nThe chart is demo/efficiency.svg\n$", output
-    )
-    assert any("statistics" in text for text in svg_texts("demo/efficiency.svg"))
+    assert re.search(r"At threads=\d the efficiency is .*\nThe chart is demo/loss.svg\n$", output)
+    assert any("statistics" in text for text in svg_texts("demo/loss.svg"))

@@ -202,7 +202,15 @@ def test_a_progress_bar_appears_only_on_a_terminal():
     assert run("run", "--", "true").stderr == ""
 
 
-CAMPAIGN = "repeat 1\nwarmup 0\nparam n = 1, 2\n[a]\ncommand ./app a {n}\n[b]\nparam n = 3\ncommand ./app 'b b' {n}\n"
+CAMPAIGN = """repeat 1
+warmup 0
+param n = 1, 2
+[a]
+command ./app a {n}
+[b]
+param n = 3
+command ./app 'b b' {n}
+"""
 
 
 @pytest.mark.parametrize(
