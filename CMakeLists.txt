@@ -4,6 +4,9 @@ project(treering VERSION 0.1.0 LANGUAGES C CXX
 
 option(TREERING_CAIRO "Draw PNG and PDF charts if cairo is found" ON)
 option(TREERING_HWLOC "Describe the topology and pin threads if hwloc is found" ON)
+option(TREERING_SQLITE "Index histories and read Nsight Systems traces if SQLite is found" ON)
+option(TREERING_CURL "Post comments if libcurl is found" ON)
+option(TREERING_OTF2 "Read OTF2 traces if libotf2 is found" ON)
 option(TREERING_MPI "Build the probe's wrappers and the example for MPI if one is found" ON)
 option(TREERING_TESTS "Build the unit tests, which need cmocka" OFF)
 option(TREERING_WERROR "Treat warnings as errors" OFF)
@@ -64,7 +67,7 @@ target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m
   $<$<BOOL:${CAIRO_FOUND}>:PkgConfig::CAIRO>)
 
 # What starts programs stays out of the shared library.
-file(GLOB measure_sources CONFIGURE_DEPENDS src/measure/*.c)
+file(GLOB_RECURSE measure_sources CONFIGURE_DEPENDS src/measure/*.c)
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(treering_measure STATIC ${measure_sources})
 target_compile_definitions(treering_measure PRIVATE
@@ -84,7 +87,7 @@ target_include_directories(treering INTERFACE
 target_link_options(treering PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(treering_cli ${cli_sources})
 target_link_libraries(treering_cli PRIVATE treering_api treering_measure treering_core)
 set_target_properties(treering_cli PROPERTIES OUTPUT_NAME treering)

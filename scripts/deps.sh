@@ -29,6 +29,8 @@ build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
 build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto
 build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
+build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
+build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka

@@ -10,7 +10,7 @@ enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNALLED = 128 };
 
 static const cli_command *const COMMANDS[] = {
     &cli_info,    &cli_tree,    &cli_table, &cli_flat,  &cli_imbalance, &cli_diff, &cli_stats,
-    &cli_scaling, &cli_analyze, &cli_model, &cli_flame, &cli_export,    &cli_run,
+    &cli_scaling, &cli_analyze, &cli_model, &cli_flame, &cli_export,    &cli_run,  NULL,
 };
 
 static void print_overview(void)
@@ -19,27 +19,40 @@ static void print_overview(void)
          "Where a parallel program's time goes, and how it scales. An input is a profile or a "
          "folder\n"
          "of them, gzipped or not.\n\nCommands:");
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         printf("  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     puts("\n`treering COMMAND --help` lists a command's options; `treering --version`, what is "
          "built in.");
 }
 
-static const cli_command *find_command(const char *name, GError **error)
+/* By the last word of its name. */
+static const cli_command *find_command(const cli_command *const *commands, const char *word,
+                                       GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        if (strcmp(COMMANDS[i]->name, name) == 0)
-            return COMMANDS[i];
-        g_ptr_array_add(names, (char *)COMMANDS[i]->name);
+    for (; *commands; commands++) {
+        const char *name = (*commands)->name,
+                   *last = strchr(name, ' ') ? strchr(name, ' ') + 1 : name;
+        if (strcmp(last, word) == 0)
+            return *commands;
+        g_ptr_array_add(names, (char *)last);
     }
-    tr_fail_unknown(error, "command", name, names);
+    tr_fail_unknown(error, "command", word, names);
     return NULL;
 }
 
 static bool run_command(int argc, char **argv, GError **error)
 {
-    const cli_command *command = find_command(argv[0], error);
+    const cli_command *command = find_command(COMMANDS, argv[0], error);
+    if (command && command->members && argc > 1 && argv[1][0] != '-') {
+        bool is_input =
+            command->run && (strpbrk(argv[1], "/.*") || g_file_test(argv[1], G_FILE_TEST_EXISTS));
+        const cli_command *member =
+            find_command(command->members, argv[1], is_input ? NULL : error);
+        command = member ? member : is_input ? command : NULL;
+        argc -= member != NULL;
+        argv += member != NULL;
+    }
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     bool help = false;
     if (!command || !cli_parse(command, argc, argv, operands, &help, error))
@@ -48,6 +61,10 @@ static bool run_command(int argc, char **argv, GError **error)
         cli_print_help(command);
         return true;
     }
+    if (!command->run)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "`%s` needs a second word; `treering %s --help` lists them", command->name,
+                       command->name);
     tr_image_format image = TR_IMAGE_SVG;
     if (!command->draws && cli_wants_image(&image))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",

@@ -139,6 +139,9 @@ void cli_print_help(const cli_command *command)
     enum { HELP_COLUMN = 30 };
     printf("usage: treering %s [OPTIONS] %s\n\n%s\n", command->name, command->operands,
            command->summary);
+    for (size_t i = 0; command->members && command->members[i]; i++)
+        printf("%s  %-*s%s\n", i == 0 ? "\nCommands, each with its own --help:\n" : "",
+               HELP_COLUMN - 2, command->members[i]->name, command->members[i]->summary);
     for (const cli_section *section = command->sections; section->options; section++) {
         if (section->title)
             printf("\n%s:\n", section->title);

@@ -35,14 +35,17 @@ typedef struct {
 
 enum { CLI_MOST_SECTIONS = 14 };
 
-typedef struct {
-    const char *name;
+typedef struct cli_command {
+    const char *name; /* for one of a group, both words: "history add" */
     const char *operands;
     const char *summary;
     const char *examples;
     bool draws; /* so that -o may name a picture */
     cli_section sections[CLI_MOST_SECTIONS];
     bool (*run)(GPtrArray *operands, tr_notes *notes, GError **error);
+    /* For a group, up to a NULL. The group's own `run`, if it has one, is for when none is named.
+     */
+    const struct cli_command *const *members;
 } cli_command;
 
 /** Parses what follows the command's name, `argv[0]`. Words that are no options go to `operands`.

@@ -8,7 +8,7 @@
 #include <hwloc.h>
 #endif
 
-#include "measure/process.h"
+#include "base/command.h"
 
 struct tr_machine {
     GPtrArray *gpus; /* NULL-terminated */

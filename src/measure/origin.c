@@ -1,9 +1,9 @@
 #include "measure/origin.h"
 
+#include "base/command.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/json_profile.h"
-#include "measure/process.h"
 
 static const char *first_set(const char *const *names)
 {

@@ -54,17 +54,12 @@ int tr_pause(double seconds)
     return interruption;
 }
 
-static void restore_signals(void *unused G_GNUC_UNUSED)
-{
-    if (is_holding)
-        sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
 static void prepare_child(void *unused G_GNUC_UNUSED)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    restore_signals(NULL);
+    if (is_holding)
+        sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 /* Leaves the child unreaped, so that its group's number cannot be given to anyone else. */
@@ -124,17 +119,4 @@ bool tr_run_process(char **argv, char **environment, const char *log, double tim
     if (ok)
         *outcome = watch(pid, start_s, timeout_s);
     return ok;
-}
-
-char *tr_ask_program(const char *const *argv, GError **error)
-{
-    g_autofree char *said = NULL, *complained = NULL;
-    int status = 0;
-    if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, restore_signals, NULL, &said,
-                      &complained, &status, error))
-        return NULL;
-    if (status != 0)
-        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "%s failed: %s", argv[0],
-                    g_strstrip(complained));
-    return status == 0 ? g_strstrip(g_steal_pointer(&said)) : NULL;
 }

@@ -22,7 +22,3 @@ int tr_pause(double seconds);
  *  interrupted, so does its whole group. Fails only if it cannot be started. */
 bool tr_run_process(char **argv, char **environment, const char *log, double timeout_s,
                     tr_outcome *outcome, GError **error);
-
-/** What a helper such as git prints, without blanks at its ends; NULL if it fails. If `error` is
- *  given, that gets what it said. */
-char *tr_ask_program(const char *const *argv, GError **error);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/command.h"
 #include "base/stream.h"
 #include "base/text.h"
-#include "measure/process.h"
 
 char *tr_find_program(char *const *words)
 {

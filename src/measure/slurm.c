@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/command.h"
 #include "base/text.h"
 
 static const char CASE_VARIABLE[] = "TREERING_SLURM_CASE";

@@ -21,6 +21,7 @@ tr_chart *tr_chart_new(tr_chart_kind kind)
         .y = {.min = NAN, .max = NAN},
         .x_labels = g_ptr_array_new_with_free_func(g_free),
         .series = g_ptr_array_new_with_free_func(free_series),
+        .guides = g_array_new(false, false, sizeof(tr_guide)),
         .width_in = 12,
         .height_in = 7,
     };
@@ -37,6 +38,9 @@ void tr_chart_free(tr_chart *chart)
     g_ptr_array_unref(chart->x_labels);
     g_free(chart->x_values);
     g_ptr_array_unref(chart->series);
+    for (size_t i = 0; i < chart->guides->len; i++)
+        g_free(g_array_index(chart->guides, tr_guide, i).label);
+    g_array_unref(chart->guides);
     g_free(chart);
 }
 
@@ -47,12 +51,17 @@ tr_chart_series *tr_chart_add(tr_chart *chart, const char *name, tr_series_role 
     tr_chart_series *series = g_new(tr_chart_series, 1);
     *series = (tr_chart_series){.name = g_strdup(name),
                                 .role = role,
-                                .break_at = NAN,
+
                                 .y = values,
                                 .low = values + count,
                                 .high = values + 2 * count};
     g_ptr_array_add(chart->series, series);
     return series;
+}
+
+void tr_chart_guide(tr_chart *chart, tr_guide guide)
+{
+    g_array_append_val(chart->guides, guide);
 }
 
 void tr_chart_set(tr_chart_series *series, size_t x, const tr_tally *repeats, double factor)

@@ -25,7 +25,7 @@ typedef struct tr_chart_series {
     double *y;                          /* for each x; NaN where there is none */
     double *low, *high;                 /* the range of the repeats, the same way */
     bool banded;                        /* a line without markers, whose range is drawn as a band */
-    double break_at;                    /* an x to mark with an upright line; NaN for none */
+
 } tr_chart_series;
 
 typedef struct {
@@ -33,7 +33,16 @@ typedef struct {
     int log_base;    /* 0 for a linear axis */
     double min, max; /* NaN to fit the data */
     bool percent;    /* the values are percentages */
+    bool is_zoomed;  /* a linear axis need not reach 0 */
 } tr_axis;
+
+/** A dashed line across the chart. */
+typedef struct {
+    bool is_upright; /* at an x, which needs the chart's `x_values`; otherwise at a y */
+    double at;
+    char *label;                 /* may be NULL */
+    const tr_chart_series *like; /* whose colour it has, or NULL */
+} tr_guide;
 
 typedef struct {
     tr_chart_kind kind;
@@ -44,6 +53,7 @@ typedef struct {
     GPtrArray *x_labels; /* an empty one gets no tick, if there are values */
     double *x_values;    /* ascending; NULL to space the labels evenly */
     GPtrArray *series;   /* the first is at the bottom of a stack */
+    GArray *guides;
     double width_in, height_in, font_pt;
 } tr_chart;
 
@@ -53,6 +63,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_chart, tr_chart_free)
 
 /** Adds a series with no values yet. All x labels come before the first series. */
 tr_chart_series *tr_chart_add(tr_chart *chart, const char *name, tr_series_role role);
+
+/** Takes over the guide's label. */
+void tr_chart_guide(tr_chart *chart, tr_guide guide);
 
 /** Sets a series at one x to the mean and the range of `repeats`, times `factor`. */
 void tr_chart_set(tr_chart_series *series, size_t x, const tr_tally *repeats, double factor);

@@ -10,21 +10,12 @@ import pytest
 from profiles import per_rank, write
 from support import PROGRAM, ROOT, run, start
 
-COMMANDS = [
-    "info",
-    "tree",
-    "table",
-    "flat",
-    "imbalance",
-    "diff",
-    "stats",
-    "scaling",
-    "analyze",
-    "model",
-    "flame",
-    "export",
-    "run",
-]
+
+def listed_commands():
+    """Those of the overview, with the members of each group in its place."""
+    for name in re.findall(r"^  ([a-z]+) ", run("--help").stdout, re.MULTILINE):
+        members = re.findall(rf"^  ({name} [a-z-]+)  ", run(name, "--help").stdout, re.MULTILINE)
+        yield from members or [name]
 
 
 def shell(*args, **options):
@@ -57,9 +48,11 @@ def test_a_program_builds_against_the_installation(tmp_path):
     assert shell("./plain", file) == shell("user/build/user", file) == "a.cali: a 2\n"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", list(listed_commands()))
 def test_help_lists_each_option_once(command):
-    options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
+    options = re.findall(
+        r"^  (?:-\w, )?(--[\w-]+)", run(*command.split(), "--help").stdout, re.MULTILINE
+    )
     assert "--quiet" in options
     assert len(options) == len(set(options))
 
@@ -67,14 +60,13 @@ def test_help_lists_each_option_once(command):
 def documented_commands():
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
-    return re.findall(r"^(?:\$ )?treering (.*\$PROFILES.*)$", text, re.MULTILINE)
+    return re.findall(r"^(?:\$ )?treering (.*\$(?:PROFILES|CORPUS).*)$", text, re.MULTILINE)
 
 
 @pytest.mark.parametrize("line", documented_commands())
 def test_the_manuals_commands_run(corpus, line):
-    done = start(
-        *(word.replace("$PROFILES", str(corpus)) for word in shlex.split(line, comments=True))
-    )
+    words = shlex.split(line.replace("$PROFILES", "$CORPUS/profiles"), comments=True)
+    done = start(*(word.replace("$CORPUS", str(corpus.parent)) for word in words))
     assert done.returncode == 0, done.stderr
 
 

@@ -94,7 +94,8 @@ static void add_kernel(const drawing *d, const tr_kernel *kernel, char *context)
         }
     }
     if (kernel->pieces == 2)
-        line->break_at = (kernel->ends[0] + kernel->ends[1]) / 2;
+        tr_chart_guide(d->chart,
+                       (tr_guide){true, (kernel->ends[0] + kernel->ends[1]) / 2, .like = line});
 }
 
 /* A logarithmic axis, if it needs one and nothing would fall off it. */

@@ -99,7 +99,7 @@ static void draw_y_axis(tr_plot *plot)
     const tr_axis *axis = &plot->chart->y;
     double em = plot->em, height = plot->box.bottom - plot->box.top, least = 0, most = 0;
     tr_marks_extent(plot->chart, plot->looks, &least, &most);
-    if (!axis->log_base) {
+    if (!axis->log_base && !axis->is_zoomed) {
         least = MIN(least, 0);
         most = MAX(most, 0);
         most = axis->percent && fabs(most - 100) < 0.4 ? 100 : most;

@@ -4,6 +4,7 @@
 
 #include "base/tally.h"
 #include "base/text.h"
+#include "render/chart/guides.h"
 
 enum { MOST_MARKERS = 60 }; /* on one line */
 
@@ -189,19 +190,6 @@ static void draw_interval(const tr_plot *plot, const tr_chart_series *series, tr
                              (tr_pen){.colour = tint(look.colour, 0.45), .width = 0.05 * plot->em});
 }
 
-static void draw_break(const tr_plot *plot, double at, tr_look look)
-{
-    const double *values = plot->chart->x_values;
-    for (size_t x = 1; values && x < plot->chart->x_labels->len; x++) {
-        double place = plot->x[x - 1] + (plot->x[x] - plot->x[x - 1]) * (at - values[x - 1]) /
-                                            (values[x] - values[x - 1]);
-        if (at > values[x - 1] && at <= values[x])
-            tr_canvas_line(plot->canvas, (tr_point){place, plot->box.top},
-                           (tr_point){place, plot->box.bottom},
-                           tr_look_pen(look, TR_ROLE_IDEAL, plot->em));
-    }
-}
-
 static void draw_backgrounds(const tr_plot *plot)
 {
     size_t count = plot->chart->series->len;
@@ -209,9 +197,7 @@ static void draw_backgrounds(const tr_plot *plot)
         for (size_t s = 0; s < count; s++)
             if (series_at(plot->chart, s)->banded && !plot->looks[s].minor)
                 draw_interval(plot, series_at(plot->chart, s), plot->looks[s], edges);
-    for (size_t s = 0; s < count; s++)
-        if (!isnan(series_at(plot->chart, s)->break_at))
-            draw_break(plot, series_at(plot->chart, s)->break_at, plot->looks[s]);
+    tr_draw_guides(plot);
 }
 
 void tr_draw_marks(const tr_plot *plot)

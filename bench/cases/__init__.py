@@ -1,0 +1,1 @@
+"""A module for each area, whose CASES are functions of a scratch folder."""
