@@ -75,7 +75,12 @@ target_compile_definitions(treering_measure PRIVATE
 target_link_libraries(treering_measure PUBLIC treering_core
   PRIVATE $<$<BOOL:${HWLOC_FOUND}>:PkgConfig::HWLOC>)
 
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+file(GLOB_RECURSE history_sources CONFIGURE_DEPENDS src/history/*.c)
+target_sources(treering_core PRIVATE ${history_sources})
+target_compile_definitions(treering_core PUBLIC TR_HAVE_SQLITE=$<BOOL:${SQLITE_FOUND}>)
+target_link_libraries(treering_core PRIVATE $<$<BOOL:${SQLITE_FOUND}>:PkgConfig::SQLITE>)
+
+file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(treering_api OBJECT ${api_sources})
 target_link_libraries(treering_api PUBLIC treering_core)
 
@@ -92,6 +97,9 @@ add_executable(treering_cli ${cli_sources})
 target_link_libraries(treering_cli PRIVATE treering_api treering_measure treering_core)
 set_target_properties(treering_cli PROPERTIES OUTPUT_NAME treering)
 
+include(cmake/Assessment.cmake)
+include(cmake/Traces.cmake)
+include(cmake/Report.cmake)
 add_subdirectory(probe)
 add_subdirectory(examples)
 include(cmake/Install.cmake)

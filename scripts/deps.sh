@@ -31,18 +31,24 @@ build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto
 build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
 build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
+build|OTF2|compiles '#include <otf2/otf2.h>'|libopen-trace-format2-dev|otf2
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
 test|Open MPI|program mpicc|libopenmpi-dev|openmpi
+test|Node.js|program npm|nodejs npm|nodejs
 debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
+debian|EZTrace|program eztrace|eztrace libeztrace-dev|
+debian|the OTF2 tools|program otf2-print|otf2-tools|
+debian|Chromium|program chromium|chromium|
 debian|hpcc|program hpcc|hpcc|
 slurm|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
 fuzz|clang 14 with libFuzzer|has_libfuzzer|clang-14 libclang-rt-14-dev|clang=14 clangxx=14 compiler-rt=14
+bench|LIKWID|program likwid-bench|likwid|
 bench|GNU time|[ -x /usr/bin/time ] or [ -x "$deps/conda/bin/time" ]|time|time
 END
 }

@@ -9,8 +9,10 @@
 enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNALLED = 128 };
 
 static const cli_command *const COMMANDS[] = {
-    &cli_info,    &cli_tree,    &cli_table, &cli_flat,  &cli_imbalance, &cli_diff, &cli_stats,
-    &cli_scaling, &cli_analyze, &cli_model, &cli_flame, &cli_export,    &cli_run,  NULL,
+    &cli_info,     &cli_tree,    &cli_table,   &cli_flat,    &cli_imbalance, &cli_diff,
+    &cli_stats,    &cli_scaling, &cli_analyze, &cli_model,   &cli_flame,     &cli_export,
+    &cli_run,      &cli_compare, &cli_history, &cli_comment, &cli_machine,   &cli_assess,
+    &cli_roofline, &cli_trace,   &cli_report,  NULL,
 };
 
 static void print_overview(void)
