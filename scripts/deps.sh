@@ -37,7 +37,7 @@ python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
-test|Open MPI|program mpicc|libopenmpi-dev|openmpi
+test|Open MPI|CXX=mpicxx compiles '#include <mpi.h>'|libopenmpi-dev|openmpi
 test|Node.js|program npm|nodejs npm|nodejs
 debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
 debian|EZTrace|program eztrace|eztrace libeztrace-dev|
