@@ -1,14 +1,11 @@
 #include "cli/options.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "base/number.h"
 
 char **cli_arguments;
-
-enum { OPERAND = 1, FIRST_LONG = 256 };
 
 static bool set_choice(const cli_option *option, const char *word, GError **error)
 {
@@ -44,29 +41,52 @@ static bool continues_list(cli_greed greed, const char *word)
     return greed == CLI_ALL_WORDS || !(strchr(word, '/') && g_file_test(word, G_FILE_TEST_EXISTS));
 }
 
-static bool apply(const cli_option *option, char **argv, GError **error)
+/* The words that are left, up to a NULL. */
+typedef struct {
+    char **next;
+} words;
+
+static char *take(words *rest)
+{
+    return *rest->next ? *rest->next++ : NULL;
+}
+
+static bool apply(const cli_option *option, char *value, words *rest, GError **error)
 {
     double number = 0;
     if (option->flag) {
         *option->flag = true;
     } else if (option->text) {
-        *option->text = optarg;
+        *option->text = value;
     } else if (option->list) {
-        g_ptr_array_add(*option->list, optarg);
-        while (continues_list(option->greedy, argv[optind]))
-            g_ptr_array_add(*option->list, argv[optind++]);
+        g_ptr_array_add(*option->list, value);
+        while (continues_list(option->greedy, *rest->next))
+            g_ptr_array_add(*option->list, take(rest));
     } else if (option->choice) {
-        return set_choice(option, optarg, error);
+        return set_choice(option, value, error);
     } else if (option->integer) {
-        if (!parse_number(option, optarg, &number, error))
+        if (!parse_number(option, value, &number, error))
             return false;
         *option->integer = (int)CLAMP(number, G_MININT, G_MAXINT);
     } else {
         for (int i = 0; i < MAX(option->count, 1); i++)
-            if (!parse_number(option, i == 0 ? optarg : argv[optind++], &option->numbers[i], error))
+            if (!parse_number(option, i == 0 ? value : take(rest), &option->numbers[i], error))
                 return false;
     }
     return true;
+}
+
+/* `value` is what was attached to the option's own word, or NULL. */
+static bool take_option(const cli_option *option, const char *word, char *value, words *rest,
+                        GError **error)
+{
+    if (option->flag && value)
+        return tr_fail(error, TR_ERROR_USAGE, "--%s takes no value", option->name);
+    if (!option->flag && !value)
+        value = take(rest);
+    if (!option->flag && !value)
+        return tr_fail(error, TR_ERROR_USAGE, "%s needs a value", word);
+    return apply(option, value, rest, error);
 }
 
 static bool fail_unknown(const GPtrArray *all, const char *word, GError **error)
@@ -75,22 +95,45 @@ static bool fail_unknown(const GPtrArray *all, const char *word, GError **error)
     g_autofree char *name = g_strndup(word, strcspn(word, "="));
     for (size_t i = 0; i < all->len; i++)
         g_ptr_array_add(names, g_strconcat("--", ((const cli_option *)all->pdata[i])->name, NULL));
-    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        return tr_fail(error, TR_ERROR_USAGE, "%s takes no value", name);
     return tr_fail_unknown(error, "option", name, names);
 }
 
-static const cli_option *option_for(const GPtrArray *all, int code, const char *word)
+/* No abbreviations: one would stop working once another option starts the same way. */
+static bool parse_long(const GPtrArray *all, char *word, words *rest, GError **error)
 {
+    char *name = word + 2, *end = name + strcspn(name, "=");
     for (size_t i = 0; i < all->len; i++) {
         const cli_option *option = all->pdata[i];
-        /* An abbreviation would stop working once another option starts the same way. */
-        if (code == FIRST_LONG + (int)i)
-            return strcspn(word + 2, "=") == strlen(option->name) ? option : NULL;
-        if (code == option->letter)
-            return option;
+        if (strlen(option->name) == (size_t)(end - name) && g_str_has_prefix(name, option->name))
+            return take_option(option, word, *end ? end + 1 : NULL, rest, error);
     }
-    return NULL;
+    return fail_unknown(all, word, error);
+}
+
+/* Letters may be joined, and the last may have its value attached: -qj4. */
+static bool parse_letters(const GPtrArray *all, char *word, words *rest, GError **error)
+{
+    for (char *letter = word + 1; *letter; letter++) {
+        const cli_option *option = NULL;
+        for (size_t i = 0; !option && i < all->len; i++)
+            if (((const cli_option *)all->pdata[i])->letter == *letter)
+                option = all->pdata[i];
+        if (!option)
+            return fail_unknown(all, word, error);
+        if (!option->flag)
+            return take_option(option, word, letter[1] ? letter + 1 : NULL, rest, error);
+        *option->flag = true;
+    }
+    return true;
+}
+
+GPtrArray *cli_options_of(const cli_command *command)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (const cli_section *section = command->sections; section->options; section++)
+        for (const cli_option *option = section->options; option->name; option++)
+            g_ptr_array_add(all, (cli_option *)option);
+    return all;
 }
 
 bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *operands, bool *help,
@@ -98,40 +141,79 @@ bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *ope
 {
     *help = false;
     cli_option help_option = {.name = "help", .letter = 'h', .flag = help};
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_ptr_array_add(all, &help_option);
-    for (const cli_section *section = command->sections; section->options; section++)
-        for (const cli_option *option = section->options; option->name; option++)
-            g_ptr_array_add(all, (cli_option *)option);
-
-    g_autofree struct option *longs = g_new0(struct option, all->len + 1);
-    g_autoptr(GString) letters = g_string_new("-:");
+    g_autoptr(GPtrArray) all = cli_options_of(command);
+    g_ptr_array_insert(all, 0, &help_option);
     for (size_t i = 0; i < all->len; i++) {
         const cli_option *option = all->pdata[i];
-        longs[i] = (struct option){option->name, option->flag ? no_argument : required_argument,
-                                   NULL, FIRST_LONG + (int)i};
-        if (option->letter)
-            g_string_append(g_string_append_c(letters, option->letter), option->flag ? "" : ":");
         if (option->list && !*option->list)
             *option->list = g_ptr_array_new();
     }
 
-    for (;;) {
-        const char *word = argv[MAX(optind, 1)];
-        int code = getopt_long(argc, argv, letters->str, longs, NULL);
-        if (code == -1)
-            break;
-        if (code == ':')
-            return tr_fail(error, TR_ERROR_USAGE, "%s needs a value", word);
-        const cli_option *option = option_for(all, code, word);
-        if (code == OPERAND)
-            g_ptr_array_add(operands, optarg);
-        else if (!(option ? apply(option, argv, error) : fail_unknown(all, word, error)))
+    words rest = {argv + MIN(argc, 1)};
+    bool has_ended = false;
+    for (char *word = NULL; (word = take(&rest));) {
+        if (has_ended || word[0] != '-' || !word[1])
+            g_ptr_array_add(operands, word);
+        else if (strcmp(word, "--") == 0)
+            has_ended = true;
+        else if (!(word[1] == '-' ? parse_long : parse_letters)(all, word, &rest, error))
             return false;
     }
-    while (optind < argc)
-        g_ptr_array_add(operands, argv[optind++]);
     return true;
+}
+
+static void *target_of(const cli_option *option, size_t *size)
+{
+    *size = option->flag                   ? sizeof(bool)
+            : option->numbers              ? MAX(option->count, 1) * sizeof(double)
+            : option->text || option->list ? sizeof(void *)
+                                           : sizeof(int);
+    void *targets[] = {option->flag, option->numbers, option->text, option->list, option->choice};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        if (targets[i])
+            return targets[i];
+    return option->integer;
+}
+
+GByteArray *cli_save_defaults(const cli_command *command)
+{
+    g_autoptr(GPtrArray) all = cli_options_of(command);
+    GByteArray *saved = g_byte_array_new();
+    for (size_t i = 0, size = 0; i < all->len; i++) {
+        const void *target = target_of(all->pdata[i], &size);
+        g_byte_array_append(saved, target, (guint)size);
+    }
+    return saved;
+}
+
+void cli_restore_defaults(const cli_command *command, const GByteArray *saved)
+{
+    g_autoptr(GPtrArray) all = cli_options_of(command);
+    for (size_t i = 0, at = 0, size = 0; i < all->len; i++, at += size) {
+        const cli_option *option = all->pdata[i];
+        void *target = target_of(option, &size);
+        if (option->list)
+            g_clear_pointer(option->list, g_ptr_array_unref);
+        else
+            memcpy(target, saved->data + at, size);
+    }
+}
+
+GPtrArray *cli_list_commands(const cli_command *const *commands)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (; *commands; commands++) {
+        g_ptr_array_add(all, (cli_command *)*commands);
+        for (size_t i = 0; (*commands)->members && (*commands)->members[i]; i++)
+            g_ptr_array_add(all, (cli_command *)(*commands)->members[i]);
+    }
+    return all;
+}
+
+const char *cli_last_word(const cli_command *command)
+{
+    const char *space = strchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }
 
 void cli_print_help(const cli_command *command)

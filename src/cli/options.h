@@ -1,4 +1,4 @@
-/* Tables of options, which drive both parsing and --help. */
+/* Tables of options, which drive parsing, --help, the man pages and completion. */
 #pragma once
 
 #include "base/error.h"
@@ -48,12 +48,26 @@ typedef struct cli_command {
     const struct cli_command *const *members;
 } cli_command;
 
-/** Parses what follows the command's name, `argv[0]`. Words that are no options go to `operands`.
- */
+/** Parses what follows the command's name, `argv[0]`, up to the NULL at `argv[argc]`. Words that
+ *  are no options go to `operands`. */
 bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *operands, bool *help,
                GError **error);
 
 void cli_print_help(const cli_command *command);
+
+/* The library runs many commands in one process. It saves the options' targets before it parses,
+ * and restores them afterwards, so a command must change no other static variable. */
+GByteArray *cli_save_defaults(const cli_command *command);
+void cli_restore_defaults(const cli_command *command, const GByteArray *saved);
+
+/** A new array of the options of all sections. */
+GPtrArray *cli_options_of(const cli_command *command);
+
+/** A new array of `commands`, which end in NULL, with each group's members after it. */
+GPtrArray *cli_list_commands(const cli_command *const *commands);
+
+/** "add" for `history add`. */
+const char *cli_last_word(const cli_command *command);
 
 /** The whole command line, as it was typed. */
 extern char **cli_arguments;
