@@ -1,9 +1,9 @@
 #include "measure/trial.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 
+#include "base/files.h"
 #include "base/number.h"
 #include "measure/deck.h"
 #include "measure/preload.h"
@@ -120,15 +120,9 @@ bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error)
            (!s.probe || tr_preload_probe(s.program, s.probe, s.variables, lab->notes, error));
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    return g_remove(path);
-}
-
 static bool make_folders(const setup *s, GError **error)
 {
-    nftw(s->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS); /* of an earlier try */
+    tr_remove_tree(s->folder); /* of an earlier try */
     return (g_mkdir_with_parents(s->output, 0777) == 0 &&
             (!s->probe || g_mkdir(s->probe, 0777) == 0)) ||
            tr_fail(error, TR_ERROR_OUTPUT, "cannot make %s: %s", s->folder, g_strerror(errno));

@@ -1,0 +1,16 @@
+/* How far each point of a history may lie from its level by chance. */
+#pragma once
+
+#include <stddef.h>
+
+/** A level has to last this many points; anything shorter is a spike. */
+enum { TR_SHORTEST_LEVEL = 4 };
+
+typedef struct {
+    double *usual;    /* the variance at each point, which changes when the machine does */
+    double *variance; /* the same, raised for a spike so that it counts for little */
+    double memory;    /* the factor by which correlated noise makes a mean less certain */
+} tr_noise;
+
+/** Fills the arrays, from at least 2 * TR_SHORTEST_LEVEL values. Linear time. */
+void tr_estimate_noise(tr_noise *noise, const double *values, size_t count);

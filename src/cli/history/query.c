@@ -1,0 +1,72 @@
+#include "cli/history/query.h"
+
+#include "base/number.h"
+#include "cli/commands.h"
+
+const char *cli_store_branch, *cli_min_change;
+
+static struct {
+    GPtrArray *benchmarks, *regions, *metrics, *where, *ignored_keys;
+    bool whole_only, provisional;
+} given;
+
+const cli_option cli_history_options[] = {
+    CLI_BRANCH_OPTION,
+    {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable",
+     .list = &given.benchmarks},
+    {"region", "PATTERN", "only the regions of this name; repeatable", .list = &given.regions},
+    {"no-regions", NULL, "only whole runs", .flag = &given.whole_only},
+    {"metric", "NAME", "this metric, or '*' (default: the main time and the figures); repeatable",
+     'm', .list = &given.metrics},
+    {"where", "KEY=VALUE",
+     "only runs with this machine, branch or setting; also != < > ~; repeatable",
+     .list = &given.where},
+    {"ignore-key", "KEY", "let runs that differ in this setting form one history; repeatable",
+     .list = &given.ignored_keys},
+    {"provisional", NULL, "take runs of pull requests and of uncommitted changes too",
+     .flag = &given.provisional},
+    {0},
+};
+
+tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_notes *notes,
+                             GError **error)
+{
+    tr_history_query query = {given.benchmarks,  given.regions,      given.metrics,
+                              given.where,       given.ignored_keys, given.whole_only,
+                              given.provisional, keep_repeats};
+    if (inputs->len == 0) {
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "name a store, or files of results");
+        return NULL;
+    }
+    return tr_history_read((const char *const *)inputs->pdata, inputs->len, cli_store_branch,
+                           &query, notes, error);
+}
+
+/* A bare 0.05 could mean 5% as well as 0.05%. */
+bool cli_parse_percent(const char *option, const char *text, double *share, GError **error)
+{
+    if (!text)
+        return true;
+    g_autofree char *plain = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+    tr_str digits = tr_str_of(plain);
+    bool has_sign = g_str_has_suffix(plain, "%");
+    digits.size -= has_sign;
+    if (!tr_parse_number(tr_str_trim(digits), share) || *share < 0 ||
+        (!has_sign && *share > 0 && *share < 1))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--%s takes a percentage with its sign, such as 5%%, not '%s'", option,
+                       text);
+    *share /= 100;
+    return true;
+}
+
+const cli_command cli_history = {
+    .name = "history",
+    .operands = "COMMAND STORE",
+    .summary = "Keep results in a folder or in git, and find the commits that changed them.",
+    .examples = "  treering history add . runs --branch results --push\n"
+                "  treering history changes . --branch results\n",
+    .members =
+        (const cli_command *const[]){&cli_history_add, &cli_history_changes, &cli_history_plot,
+                                     &cli_history_export, &cli_history_wiki, NULL},
+};

@@ -1,0 +1,13 @@
+/* Putting results into a store. */
+#pragma once
+
+#include "history/store/results.h"
+#include "history/store/store.h"
+
+typedef struct {
+    size_t runs, files, new_files;
+} tr_added;
+
+/** Reads all `inputs` (strings), as import/import.h does, before it writes anything. */
+bool tr_store_add(tr_store *store, const GPtrArray *inputs, const tr_labels *labels,
+                  tr_added *added, tr_notes *notes, GError **error);
