@@ -66,7 +66,6 @@ target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m
   PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT PkgConfig::ZIP
   $<$<BOOL:${CAIRO_FOUND}>:PkgConfig::CAIRO>)
 
-# What starts programs stays out of the shared library.
 file(GLOB_RECURSE measure_sources CONFIGURE_DEPENDS src/measure/*.c)
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(treering_measure STATIC ${measure_sources})
@@ -75,14 +74,23 @@ target_compile_definitions(treering_measure PRIVATE
 target_link_libraries(treering_measure PUBLIC treering_core
   PRIVATE $<$<BOOL:${HWLOC_FOUND}>:PkgConfig::HWLOC>)
 
-file(GLOB_RECURSE history_sources CONFIGURE_DEPENDS src/history/*.c)
+# libcurl and all that it needs would slow every start, so it is loaded when it is wanted.
+file(GLOB_RECURSE history_sources CONFIGURE_DEPENDS src/history/*.c src/forge/*.c)
 target_sources(treering_core PRIVATE ${history_sources})
-target_compile_definitions(treering_core PUBLIC TR_HAVE_SQLITE=$<BOOL:${SQLITE_FOUND}>)
-target_link_libraries(treering_core PRIVATE $<$<BOOL:${SQLITE_FOUND}>:PkgConfig::SQLITE>)
+target_compile_definitions(treering_core PUBLIC
+  TR_HAVE_SQLITE=$<BOOL:${SQLITE_FOUND}> TR_HAVE_CURL=$<BOOL:${CURL_FOUND}>)
+target_include_directories(treering_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(treering_core PRIVATE $<$<BOOL:${SQLITE_FOUND}>:PkgConfig::SQLITE> ${CMAKE_DL_LIBS})
+
+# The program and the shared library run the same commands.
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(treering_commands STATIC ${command_sources})
+target_link_libraries(treering_commands PUBLIC treering_measure treering_core)
 
 file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(treering_api OBJECT ${api_sources})
-target_link_libraries(treering_api PUBLIC treering_core)
+target_link_libraries(treering_api PUBLIC treering_commands)
 
 add_library(treering SHARED)
 add_library(treering::treering ALIAS treering)
@@ -92,9 +100,8 @@ target_include_directories(treering INTERFACE
 target_link_options(treering PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(treering_cli ${cli_sources})
-target_link_libraries(treering_cli PRIVATE treering_api treering_measure treering_core)
+add_executable(treering_cli src/cli/main.c)
+target_link_libraries(treering_cli PRIVATE treering_commands)
 set_target_properties(treering_cli PROPERTIES OUTPUT_NAME treering)
 
 include(cmake/Assessment.cmake)

@@ -12,10 +12,11 @@ RANKS = {
     "formats": 2,
     "analysis": 2,
     "render": 2,
+    "forge": 2,
     "measure": 3,
     "history": 3,
-    "api": 4,
     "cli": 4,
+    "api": 5,
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 PUBLIC_MAY_INCLUDE = re.compile(r"treering/\w+\.h|std\w+\.h")

@@ -156,7 +156,7 @@ bool tr_json_blame(const tr_json_doc *doc, const tr_json *value, GError **error)
 
 const tr_json *tr_json_get(const tr_json *object, const char *key, tr_json_type type)
 {
-    if (object->type != TR_JSON_OBJECT)
+    if (!object || object->type != TR_JSON_OBJECT)
         return nullptr;
     TR_JSON_EACH (member, object)
         if (strcmp(member->string, key) == 0)

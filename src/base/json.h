@@ -66,7 +66,8 @@ static inline const tr_json *tr_json_next(const tr_json *value)
     for (const tr_json *item = (container) + 1; (item) < tr_json_next(container);                  \
          (item) = tr_json_next((item) + ((container)->type == TR_JSON_OBJECT)))
 
-/** The member `key` of `object`, if that is an object and the member has this type; else NULL. */
+/** The member `key` of `object`, if it has this type. NULL also if `object` is NULL or no object.
+ */
 const tr_json *tr_json_get(const tr_json *object, const char *key, tr_json_type type);
 
 G_END_DECLS

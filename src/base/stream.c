@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/bounds.h"
+#include "base/cancel.h"
 
 enum { CHUNK_BYTES = 64 << 10 };
 
@@ -29,6 +30,8 @@ static void check_read(tr_stream *in)
         in->failure = g_strdup("the gzip stream is cut off");
     else if (status != Z_OK)
         in->failure = g_strdup("the gzip stream is corrupt");
+    else if (tr_is_cancelled())
+        in->failure = g_strdup("cancelled");
 
     size_t stored_bytes = gzdirect(in->file) ? in->inflated_bytes : (size_t)gzoffset(in->file);
     if (!in->failure && in->inflated_bytes > TR_INFLATION_GRACE_BYTES &&

@@ -8,11 +8,11 @@
 
 enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNALLED = 128 };
 
-static const cli_command *const COMMANDS[] = {
-    &cli_info,     &cli_tree,    &cli_table,   &cli_flat,    &cli_imbalance, &cli_diff,
-    &cli_stats,    &cli_scaling, &cli_analyze, &cli_model,   &cli_flame,     &cli_export,
-    &cli_run,      &cli_compare, &cli_history, &cli_comment, &cli_machine,   &cli_assess,
-    &cli_roofline, &cli_trace,   &cli_report,  NULL,
+const cli_command *const cli_commands[] = {
+    &cli_info,     &cli_tree,    &cli_table,   &cli_flat,       &cli_imbalance, &cli_diff,
+    &cli_stats,    &cli_scaling, &cli_analyze, &cli_model,      &cli_flame,     &cli_export,
+    &cli_run,      &cli_compare, &cli_history, &cli_comment,    &cli_machine,   &cli_assess,
+    &cli_roofline, &cli_trace,   &cli_report,  &cli_completion, &cli_manual,    NULL,
 };
 
 static void print_overview(void)
@@ -21,8 +21,8 @@ static void print_overview(void)
          "Where a parallel program's time goes, and how it scales. An input is a profile or a "
          "folder\n"
          "of them, gzipped or not.\n\nCommands:");
-    for (size_t i = 0; COMMANDS[i]; i++)
-        printf("  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    for (size_t i = 0; cli_commands[i]; i++)
+        printf("  %-11s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
     puts("\n`treering COMMAND --help` lists a command's options; `treering --version`, what is "
          "built in.");
 }
@@ -45,7 +45,7 @@ static const cli_command *find_command(const cli_command *const *commands, const
 
 static bool run_command(int argc, char **argv, GError **error)
 {
-    const cli_command *command = find_command(COMMANDS, argv[0], error);
+    const cli_command *command = find_command(cli_commands, argv[0], error);
     if (command && command->members && argc > 1 && argv[1][0] != '-') {
         bool is_input =
             command->run && (strpbrk(argv[1], "/.*") || g_file_test(argv[1], G_FILE_TEST_EXISTS));
@@ -92,7 +92,7 @@ int main(int argc, char **argv)
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview();
     else if (strcmp(first, "--version") == 0)
-        printf("treering %s\ncharts: svg%s\ntopology and pinning: %s\n", tr_version(),
+        printf("treering %s\ncharts: svg%s\ntopology and pinning: %s\n", TR_VERSION,
                tr_canvas_has_cairo() ? " png pdf" : "", tr_machine_has_hwloc() ? "hwloc" : "none");
     else
         run_command(argc - 1, argv + 1, &error);

@@ -153,7 +153,9 @@ void tr_render_json_rows(tr_sink *out, const tr_table *table)
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
 {
-    if (style.format == TR_FORMAT_CSV) {
+    if (style.take) {
+        style.take(table);
+    } else if (style.format == TR_FORMAT_CSV) {
         tr_render_csv(out, table);
     } else if (style.format == TR_FORMAT_JSON) {
         tr_render_json_rows(out, table);

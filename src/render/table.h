@@ -9,6 +9,7 @@ typedef enum { TR_FORMAT_TEXT, TR_FORMAT_CSV, TR_FORMAT_JSON, TR_FORMAT_MD } tr_
 typedef struct {
     tr_format format;
     bool colour;
+    void (*take)(const tr_table *table); /* if not NULL, it gets each table, and none is written */
 } tr_style;
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style);
