@@ -16,6 +16,9 @@ typedef enum {
     TR_ROLE_MARKS, /* markers without a line or a name, for the series that it is like */
 } tr_series_role;
 
+/** A colour with a meaning, in place of the next one of the palette. */
+typedef enum { TR_TONE_NONE, TR_TONE_GOOD, TR_TONE_FAIR, TR_TONE_BAD } tr_tone;
+
 typedef struct tr_chart_series {
     char *name;
     char *context; /* tells it from others of the same name; may be NULL */
@@ -25,7 +28,8 @@ typedef struct tr_chart_series {
     double *y;                          /* for each x; NaN where there is none */
     double *low, *high;                 /* the range of the repeats, the same way */
     bool banded;                        /* a line without markers, whose range is drawn as a band */
-
+    bool labelled; /* a straight line with its name along it, and not in the legend */
+    tr_tone tone;
 } tr_chart_series;
 
 typedef struct {
@@ -42,6 +46,7 @@ typedef struct {
     double at;
     char *label;                 /* may be NULL */
     const tr_chart_series *like; /* whose colour it has, or NULL */
+    tr_tone tone;
 } tr_guide;
 
 typedef struct {

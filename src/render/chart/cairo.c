@@ -68,8 +68,7 @@ static void text(tr_canvas *canvas, tr_point at, const char *content, tr_font fo
     double width = text_width(canvas, content, font); /* which also selects the font */
     cairo_save(cr);
     cairo_translate(cr, at.x, at.y);
-    if (font.upright)
-        cairo_rotate(cr, -G_PI_2);
+    cairo_rotate(cr, -font.degrees * G_PI / 180);
     cairo_move_to(cr, -width * (int)font.align / 2, TR_BASELINE_EM * font.size);
     set_colour(cr, font.colour);
     cairo_show_text(cr, content);

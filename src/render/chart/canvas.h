@@ -30,7 +30,7 @@ typedef struct {
     tr_colour colour;
     tr_align align;
     bool bold;
-    bool upright; /* turned to read from bottom to top */
+    double degrees; /* turned anticlockwise, so that 90 reads from bottom to top */
 } tr_font;
 
 typedef struct tr_canvas tr_canvas;

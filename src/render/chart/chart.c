@@ -126,7 +126,7 @@ static void draw_y_axis(tr_plot *plot)
             (tr_pen){.colour = tick->value == 0 ? TR_SOFT_INK : TR_GRID, .width = 0.07 * em});
         canvas->text(canvas, (tr_point){plot->box.left - 0.5 * em, y}, tick->label.text, font);
     }
-    font = (tr_font){.size = em, .colour = TR_INK, .align = TR_ALIGN_CENTRE, .upright = true};
+    font = (tr_font){.size = em, .colour = TR_INK, .align = TR_ALIGN_CENTRE, .degrees = 90};
     if (axis->label)
         tr_canvas_fitted_text(canvas,
                               (tr_point){(MARGIN_EM + 0.5) * em, plot->box.top + height / 2},

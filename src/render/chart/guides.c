@@ -21,7 +21,7 @@ static tr_look look_of(const tr_plot *plot, const tr_guide *guide)
     guint index = 0;
     return guide->like && g_ptr_array_find(plot->chart->series, guide->like, &index)
                ? plot->looks[index]
-               : (tr_look){.colour = TR_SOFT_INK};
+               : (tr_look){.colour = tr_tone_colour(guide->tone, TR_SOFT_INK)};
 }
 
 /* The labels of upright guides go beside their tops, each on the first line that has room. */

@@ -32,9 +32,10 @@ size_t tr_legend_room(const tr_chart *chart, double height, double em)
 {
     size_t lines = (size_t)MAX(height / (LINE_EM * em) - (chart->legend_title != NULL), 2);
     size_t special = 0;
-    for (size_t s = 0; s < chart->series->len; s++)
-        special += ((tr_chart_series *)chart->series->pdata[s])->role != TR_ROLE_PLAIN &&
-                   ((tr_chart_series *)chart->series->pdata[s])->name;
+    for (size_t s = 0; s < chart->series->len; s++) {
+        const tr_chart_series *series = chart->series->pdata[s];
+        special += series->role != TR_ROLE_PLAIN && series->name && !series->labelled;
+    }
     size_t reserved = special + (chart->series->len > lines);
     return lines > reserved ? lines - reserved : 1;
 }
@@ -143,7 +144,7 @@ tr_legend tr_legend_plan(tr_canvas *canvas, const tr_chart *chart, const tr_look
     for (size_t i = 0; i < count; i++) {
         size_t s = chart->stacked ? count - 1 - i : i; /* in the order of the stack */
         entry e = {.series = chart->series->pdata[s], .look = looks[s]};
-        if (e.series->role == TR_ROLE_MARKS)
+        if (e.series->role == TR_ROLE_MARKS || e.series->labelled)
             continue;
         minors += looks[s].minor;
         if (!looks[s].minor) {

@@ -11,6 +11,11 @@ static const tr_colour PALETTE[TR_MOST_COLOURS] = {
 
 enum { SHAPES = 6 };
 
+tr_colour tr_tone_colour(tr_tone tone, tr_colour usual)
+{
+    return (tr_colour[]){usual, 0x009E73, 0xE69F00, 0xC4321E}[tone];
+}
+
 /* A series counts by its largest share of any x, so one that only grows late still shows. */
 static double *peak_shares(const tr_chart *chart)
 {
@@ -53,10 +58,11 @@ tr_look *tr_choose_looks(const tr_chart *chart, size_t most)
             looks[s] = (tr_look){.colour = PALETTE[next], .shape = (int)((next + 1) % SHAPES)};
             next++;
         }
-        const tr_chart_series *like = ((tr_chart_series *)chart->series->pdata[s])->like;
+        const tr_chart_series *series = chart->series->pdata[s];
         guint index = 0;
-        if (like && g_ptr_array_find(chart->series, like, &index))
+        if (series->like && g_ptr_array_find(chart->series, series->like, &index))
             looks[s] = looks[index];
+        looks[s].colour = tr_tone_colour(series->tone, looks[s].colour);
     }
     return looks;
 }

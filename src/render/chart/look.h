@@ -21,5 +21,8 @@ typedef struct {
 /** A new array with a look for each series. The `most` largest plain ones get colours. */
 tr_look *tr_choose_looks(const tr_chart *chart, size_t most);
 
+/** `usual` for TR_TONE_NONE. */
+tr_colour tr_tone_colour(tr_tone tone, tr_colour usual);
+
 tr_pen tr_look_pen(tr_look look, tr_series_role role, double em);
 void tr_draw_marker(tr_canvas *canvas, tr_point at, tr_look look, double radius);

@@ -37,6 +37,10 @@ void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *least,
             }
         }
     }
+    for (size_t i = 0; i < chart->guides->len; i++) {
+        const tr_guide *guide = &g_array_index(chart->guides, tr_guide, i);
+        *most = guide->is_upright ? *most : fmax(*most, guide->at);
+    }
     if (!(*least <= *most))
         *least = *most = chart->y.log_base ? 1 : 0;
 }
@@ -136,6 +140,24 @@ static void draw_side_by_side(const tr_plot *plot)
     }
 }
 
+/* Above a level line's end, or a sloping one's start, where each is clear of the others. */
+static void draw_label(const tr_plot *plot, const char *name, tr_point from, tr_point to,
+                       tr_colour colour)
+{
+    double angle = atan2(from.y - to.y, to.x - from.x), em = plot->em;
+    bool is_level = from.y == to.y;
+    tr_point anchor = is_level ? to : from;
+    double along = is_level ? 0 : 0.8 * em, above = 0.65 * em;
+    tr_font font = {.size = 0.85 * em,
+                    .colour = colour,
+                    .align = is_level ? TR_ALIGN_RIGHT : TR_ALIGN_LEFT,
+                    .degrees = angle * 180 / G_PI};
+    tr_canvas_fitted_text(plot->canvas,
+                          (tr_point){anchor.x + along * cos(angle) - above * sin(angle),
+                                     anchor.y - along * sin(angle) - above * cos(angle)},
+                          name, font, fmax(hypot(to.x - from.x, to.y - from.y), 12 * em));
+}
+
 /* A line breaks where a value is missing. */
 static void draw_line(const tr_plot *plot, const tr_chart_series *series, tr_look look)
 {
@@ -154,6 +176,8 @@ static void draw_line(const tr_plot *plot, const tr_chart_series *series, tr_loo
         if (has_line && joined > 1)
             plot->canvas->stroke(plot->canvas, points, joined,
                                  tr_look_pen(look, series->role, plot->em));
+        if (series->labelled && joined > 1)
+            draw_label(plot, series->name, points[0], points[joined - 1], look.colour);
         bool marked = !is_ideal && !series->banded &&
                       (!has_line || joined == 1 || (!look.minor && is_sparse));
         for (size_t i = 0; marked && i < joined; i++)
@@ -197,7 +221,6 @@ static void draw_backgrounds(const tr_plot *plot)
         for (size_t s = 0; s < count; s++)
             if (series_at(plot->chart, s)->banded && !plot->looks[s].minor)
                 draw_interval(plot, series_at(plot->chart, s), plot->looks[s], edges);
-    tr_draw_guides(plot);
 }
 
 void tr_draw_marks(const tr_plot *plot)
@@ -211,6 +234,7 @@ void tr_draw_marks(const tr_plot *plot)
     } else if (solid) {
         draw_side_by_side(plot);
     }
+    tr_draw_guides(plot);
     /* Minor lines go to the back, and the whole run to the front. */
     for (int layer = 0; layer < 3; layer++) {
         for (size_t s = 0; s < chart->series->len; s++) {

@@ -71,11 +71,14 @@ static void stroke(tr_canvas *canvas, const tr_point *points, size_t count, tr_p
 static void text(tr_canvas *canvas, tr_point at, const char *content, tr_font font)
 {
     static const char *const ANCHORS[] = {"start", "middle", "end"};
-    g_autofree char *escaped = g_markup_escape_text(content, -1);
+    g_autofree char *escaped = g_markup_escape_text(content, -1),
+                    *turn = font.degrees != 0
+                                ? g_strdup_printf(" rotate(%s)", length(-font.degrees).text)
+                                : NULL;
     g_string_append_printf(((svg *)canvas)->out,
                            "<text transform=\"translate(%s %s)%s\" y=\"%s\" font-size=\"%s\" "
                            "fill=\"#%06x\" text-anchor=\"%s\"%s>%s</text>\n",
-                           length(at.x).text, length(at.y).text, font.upright ? " rotate(-90)" : "",
+                           length(at.x).text, length(at.y).text, turn ? turn : "",
                            length(TR_BASELINE_EM * font.size).text, length(font.size).text,
                            font.colour, ANCHORS[font.align],
                            font.bold ? " font-weight=\"bold\"" : "", escaped);
