@@ -1,0 +1,112 @@
+/* The core's score: operations per second and core, over the scalar peak of one core. The peak is
+ * scalar on purpose, so vectorised code may score above 1. */
+#include "analysis/assess/roofline.h"
+#include "analysis/assess/verdict.h"
+
+/* All regions as one, each rate over the time of the regions that have it. */
+static tr_work add_up(const GArray *work)
+{
+    tr_work all = {TR_WHOLE_RUN_WORK};
+    double seconds[2] = {0}, core_seconds[2] = {0}, counts[2] = {0};
+    for (size_t i = 0; i < work->len; i++) {
+        const tr_work *w = &g_array_index(work, tr_work, i);
+        double rates[2] = {w->flops_per_s, w->bytes_per_s};
+        for (size_t k = 0; k < 2; k++) {
+            seconds[k] += isnan(rates[k]) ? 0 : w->seconds;
+            core_seconds[k] += isnan(rates[k]) ? 0 : w->seconds * w->cores;
+            counts[k] += isnan(rates[k]) ? 0 : w->seconds * rates[k];
+        }
+    }
+    size_t main = seconds[0] > 0 ? 0 : 1;
+    all.seconds = seconds[main] > 0 ? seconds[main] : NAN;
+    all.cores = round(1e9 * core_seconds[main] / all.seconds) / 1e9;
+    all.flops_per_s = seconds[0] > 0 ? counts[0] / seconds[0] : NAN;
+    all.bytes_per_s = seconds[1] > 0 ? counts[1] / seconds[1] : NAN;
+    return all;
+}
+
+static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
+{
+    const char *obstacle = e->of[TR_TOPIC_CORE].obstacle;
+    if (all->flops_per_s > 0) {
+        v->finding = g_strdup("The scalar peak of a core is not known.");
+        tr_advise(v, e, TR_TOPIC_CORE,
+                  "Measure it on the node that the program ran on, and name that file among the "
+                  "inputs; or give likwid-bench's output, or --core-gflops.",
+                  "treering machine -o machine.json");
+        return;
+    }
+    v->finding = all->flops_per_s == 0
+                     ? g_strdup("The counts hold no floating-point operation of this precision.")
+                     : g_strdup_printf("No operations were counted%s%s.", obstacle ? ": " : "",
+                                       obstacle ? obstacle : "");
+    tr_advise(v, e, TR_TOPIC_CORE,
+              "Where there are counters, name the output of likwid-perfctr among the inputs (the "
+              "group FLOPS_SP for single precision). Without them, give the run's operations with "
+              "--flops, or call tr_region_count in the program.",
+              "likwid-perfctr -f -C 0 -g FLOPS_DP PROGRAM > flops.txt");
+}
+
+static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share, tr_placing placing)
+{
+    const char *advice =
+        tr_reaches(bandwidth_share, e->amber)
+            ? "The memory is the limit, so faster arithmetic will not help. Move fewer bytes: fuse "
+              "loops, block for the cache, or use smaller types."
+        : placing.roof && placing.roof->is_bandwidth
+            ? "There are too few operations per byte to reach the peak, yet the bandwidth is not "
+              "used up either. Look for strided or indirect access."
+        : placing.roof ? "The memory is not the limit. Look for loops that are not vectorised, for "
+                         "divisions and branches, and for chains of dependent operations."
+                       : "Find out whether the memory is the limit: count the bytes too, with "
+                         "likwid-perfctr's group MEM, --bytes or tr_region_count.";
+    bool has_records = e->of[TR_TOPIC_CORE].records;
+    tr_advise(v, e, TR_TOPIC_CORE, advice,
+              !placing.roof ? "likwid-perfctr -f -C 0 -g MEM PROGRAM > memory.txt"
+              : has_records ? "treering roofline RECORDS -o roofline.svg"
+                            : "treering run --probe -o runs -- PROGRAM && treering flat runs");
+}
+
+void tr_judge_core(const tr_evidence *e, tr_verdict *v)
+{
+    const tr_hardware *h = &e->hardware;
+    tr_work all = add_up(e->core.work);
+    double peak = tr_ceiling_on(h, tr_hardware_find(h, TR_SCALAR), 1),
+           triad =
+               all.cores >= 1 ? tr_ceiling_on(h, tr_hardware_find(h, TR_MEMORY), all.cores) : NAN,
+           per_core = all.flops_per_s / all.cores, bandwidth_share = all.bytes_per_s / triad,
+           counted = all.seconds / e->core.run_seconds;
+    bool has_work = e->core.work->len > 0;
+    const tr_fact facts[] = {
+        {"flops", "Operations", "FLOP/s", all.flops_per_s},
+        {"cores", "Cores", "", all.cores},
+        {"flops_per_core", "Operations per core", "FLOP/s", per_core},
+        {"peak_flops", "Scalar peak of a core", "FLOP/s", peak},
+        {"bandwidth", "Memory traffic", "B/s", all.bytes_per_s},
+        {"peak_bandwidth", "Triad's bandwidth", "B/s",
+         has_work ? triad : tr_ceiling_on(h, tr_hardware_find(h, TR_MEMORY), 1)},
+        {"bandwidth_share", "Traffic against the triad", "%", bandwidth_share},
+        {"intensity", "Intensity", "FLOP/B", all.flops_per_s / all.bytes_per_s},
+        {"seconds", "Time that the counts cover", "s", all.seconds},
+    };
+    tr_add_facts(v, facts, G_N_ELEMENTS(facts));
+    if (!(per_core > 0 && isfinite(per_core / peak))) {
+        explain_gap(e, v, &all);
+        return;
+    }
+    tr_rate(v, e, per_core / peak);
+    g_autofree char *traffic = isnan(bandwidth_share)
+                                   ? NULL
+                                   : g_strdup_printf(", and %s of the triad's bandwidth",
+                                                     tr_quantity_text(bandwidth_share, "%").text);
+    v->finding = g_strdup_printf("%s per core, which is %s of the scalar peak%s.",
+                                 tr_quantity_text(per_core, "FLOP/s").text,
+                                 tr_quantity_text(v->score, "%").text, traffic ? traffic : "");
+    if (counted < 0.5)
+        tr_note(v->warnings, "the counts cover only %s of the run",
+                tr_quantity_text(counted, "%").text);
+    if (h->busy > TR_BUSY_LIMIT)
+        tr_note(v->warnings, "the ceilings were measured on a busy node, and may be too low; "
+                             "`treering machine --refresh` measures them again");
+    advise(e, v, bandwidth_share, tr_place(h, &all, false));
+}

@@ -1,0 +1,246 @@
+#include "analysis/assess/runs.h"
+
+#include "analysis/assess/counts.h"
+#include "analysis/runs/keys.h"
+#include "analysis/runs/sweep.h"
+#include "base/tally.h"
+#include "base/text.h"
+
+typedef enum { MOVING, METADATA, STARTING, MESSAGES, KINDS } call_kind;
+
+/* Over the ranks. */
+typedef struct {
+    tr_tally of[KINDS], all_io, all_mpi;
+    bool has[KINDS];
+} call_times;
+
+static call_kind kind_of(const char *name)
+{
+    static const char *const PATTERNS[KINDS] = {
+        "^(file (read|write|flush)|MPI_File_(i?read.*|i?write.*|sync))$",
+        "^(file close|MPI_File_.*)$", "^MPI_(Init|Init_thread|Finalize)$", "^MPI_"};
+    static GRegex *compiled[KINDS];
+    call_kind kind = g_str_has_prefix(name, "file ") || g_str_has_prefix(name, "MPI_") ? 0 : KINDS;
+    while (kind < KINDS && !tr_text_matches(&compiled[kind], PATTERNS[kind], name))
+        kind++;
+    return kind;
+}
+
+/* A rank has the time of its slowest thread. */
+static void fold_ranks(call_times *t, const tr_run *run, double (*seconds)[KINDS])
+{
+    size_t count = MAX(run->locations->len, 1);
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree bool *is_further = g_new0(bool, count);
+    for (size_t i = 0; i < run->locations->len; i++) {
+        int64_t *rank = &g_array_index(run->locations, tr_location, i).rank;
+        double *first = g_hash_table_lookup(firsts, rank);
+        is_further[i] = first;
+        if (!first)
+            g_hash_table_insert(firsts, rank, seconds[i]);
+        for (size_t k = 0; first && k < KINDS; k++)
+            first[k] = fmax(first[k], seconds[i][k]);
+    }
+    size_t ranks = 0;
+    for (size_t i = 0; i < count || ranks < run->ranks; i++) {
+        const double *own = i < count ? seconds[i] : (double[KINDS]){0}; /* it made no such call */
+        if (i < count && is_further[i])
+            continue;
+        ranks++;
+        for (size_t k = 0; k < KINDS; k++)
+            tr_tally_add(&t->of[k], own[k]);
+        tr_tally_add(&t->all_io, own[MOVING] + own[METADATA]);
+        tr_tally_add(&t->all_mpi, own[STARTING] + own[MESSAGES]);
+    }
+}
+
+static call_times time_calls(const tr_study *study, const tr_run *run)
+{
+    enum { MOST_RANKS = 100 * 1000 * 1000 };
+    call_times t = {0};
+    tr_measure time = {0};
+    bool is_ours = strcmp(run->format, "record") == 0 || strcmp(run->format, "probe") == 0;
+    if (!is_ours || run->reduced || run->ranks > MOST_RANKS ||
+        !tr_measure_find(&time, study, NULL, NULL))
+        return t;
+    time.view = TR_VIEW_INCLUSIVE;
+    tr_samples *lists = tr_measure_samples(&time, run);
+    g_autofree double(*seconds)[KINDS] = g_malloc0_n(run->locations->len + 1, sizeof *seconds);
+    g_autofree bool *is_in_call = g_new0(bool, run->rows + 1);
+    for (size_t row = 0; row < run->rows; row++) {
+        call_kind kind = kind_of(study->tree->name[run->node[row]]);
+        bool is_inner = run->parent[row] != TR_NO_NODE && is_in_call[run->parent[row]];
+        is_in_call[row] = is_inner || kind < KINDS;
+        for (size_t i = 0; !is_inner && kind < KINDS && i < lists[row].count; i++) {
+            seconds[MIN(lists[row].at[i].location, run->locations->len)][kind] +=
+                lists[row].at[i].value;
+            t.has[kind] = true;
+        }
+    }
+    tr_samples_free(lists, run->rows);
+    fold_ranks(&t, run, seconds);
+    return t;
+}
+
+/* Of a record; its root region is the whole run. */
+static double result_of(const tr_study *study, const tr_run *run, const char *metric)
+{
+    tr_measure measure = {0};
+    if (strcmp(run->format, "record") != 0 || !tr_measure_find(&measure, study, metric, NULL))
+        return NAN;
+    measure.reduce = TR_REDUCE_MAX;
+    g_autofree double *values = tr_measure_rows(&measure, run);
+    return values[0];
+}
+
+/* POP's useful time is that outside MPI, and its run lies between MPI_Init and MPI_Finalize. */
+tr_timing tr_timing_of(const tr_study *study, const tr_run *run)
+{
+    tr_timing t = tr_timing_unknown();
+    t.nodes = fmax(tr_run_number(run, "nodes"), 1);
+    t.cores = tr_run_cores(run);
+    t.size = tr_run_number(run, "size") > 0 ? tr_run_number(run, "size") : NAN;
+    t.seconds = result_of(study, run, NULL);
+    call_times calls = time_calls(study, run);
+    double most_useful = t.seconds - calls.all_mpi.min;
+    if (calls.has[MESSAGES] && most_useful > 0) {
+        t.load_balance = (t.seconds - calls.all_mpi.mean) / most_useful;
+        t.communication = fmin(most_useful / (t.seconds - calls.of[STARTING].min), 1);
+    }
+    return t;
+}
+
+/* The fastest run of those with the fewest cores, or with the most. */
+static const tr_run *choose_run(const tr_study *study, bool most)
+{
+    const tr_run *best = tr_study_run(study, 0);
+    double best_s = result_of(study, best, NULL);
+    for (size_t i = 1; i < study->runs->len; i++) {
+        const tr_run *run = tr_study_run(study, i);
+        double more = tr_run_cores(run) - tr_run_cores(best), seconds = result_of(study, run, NULL);
+        if (more == 0 ? seconds < best_s : most == (more > 0)) {
+            best = run;
+            best_s = seconds;
+        }
+    }
+    return best;
+}
+
+static void credit(tr_evidence *e, tr_topic topic, const char *path)
+{
+    tr_evidence_credit(e, topic, path);
+    e->of[topic].records = tr_evidence_keep(e, path);
+}
+
+/* Without a single file call, only knowing that the probe was there shows that there was none. */
+static bool add_io(tr_evidence *e, const tr_study *study, bool is_probed)
+{
+    const tr_run *run = choose_run(study, true);
+    call_times calls = time_calls(study, run);
+    bool has_io = calls.has[MOVING] || calls.has[METADATA] || (is_probed && calls.all_io.count > 0);
+    if (has_io && !e->of[TR_TOPIC_IO].source) {
+        e->io.ranks = (double)calls.all_io.count;
+        e->io.seconds = result_of(study, run, NULL);
+        e->io.mean_seconds = calls.of[MOVING].mean;
+        e->io.metadata_seconds = calls.of[METADATA].mean;
+        e->io.slowest_seconds = calls.all_io.max;
+        credit(e, TR_TOPIC_IO, run->path);
+    }
+    return has_io;
+}
+
+static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
+{
+    if (!tr_study_counts_flops(study) || e->core.work->len > 0)
+        return true;
+    const tr_run *run = choose_run(study, false);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, (tr_run *)run);
+    e->core.run_seconds = result_of(study, run, NULL);
+    credit(e, TR_TOPIC_CORE, run->path);
+    return tr_count_work(e, study, runs, &(tr_counts_opts){0}, error);
+}
+
+bool tr_evidence_add_probed(tr_evidence *e, const tr_study *study, const char *source,
+                            GError **error)
+{
+    add_io(e, study, true);
+    e->of[TR_TOPIC_INTRA_NODE].records = tr_evidence_keep(e, source);
+    return add_counts(e, study, error);
+}
+
+static const char *const PLACES[] = {"nodes", "ranks", "threads", "size", "gpus", NULL};
+
+/* The runs at one place have to be repeats. */
+static bool check_is_one_experiment(const tr_study *study, tr_notes *warnings, GError **error)
+{
+    g_autoptr(GPtrArray) x_keys = g_ptr_array_new(), others = g_ptr_array_new();
+    g_autoptr(GArray) varying = tr_varying_keys(study->runs);
+    const tr_key *stray = NULL;
+    for (size_t i = 0; i < varying->len; i++) {
+        const tr_key *key = &g_array_index(varying, tr_key, i);
+        if (g_strv_contains(PLACES, key->name))
+            g_ptr_array_add(x_keys, (char *)key->name);
+        else if (!tr_key_is_incidental(key, study->runs) && !g_str_has_prefix(key->name, "env.") &&
+                 !g_str_has_prefix(key->name, "peak memory of "))
+            g_ptr_array_add(others, (char *)(stray = key)->name);
+    }
+    if (x_keys->len == 0)
+        return !stray ||
+               tr_fail(error, TR_ERROR_USAGE,
+                       "the runs differ in '%s'; choose those to assess with --where", stray->name);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(tr_sweep) sweep =
+        tr_sweep_new(study->runs, &(tr_sweep_opts){x_keys, none, none}, NULL, error);
+    g_autofree char *list = tr_text_list(others, 5);
+    if (others->len > 0)
+        tr_note(warnings, "the runs differ in %s too; the work is taken to depend on 'size' alone",
+                list);
+    return sweep;
+}
+
+static bool add_sweeps(tr_evidence *e, const tr_study *study, const char *source, GError **error)
+{
+    g_autoptr(GArray) timings = g_array_new(false, false, sizeof(tr_timing));
+    for (size_t i = 0; i < study->runs->len; i++) {
+        tr_timing t = tr_timing_of(study, tr_study_run(study, i));
+        if (t.seconds > 0)
+            g_array_append_val(timings, t);
+    }
+    guint before[] = {e->intra.timings->len, e->inter.timings->len};
+    if (timings->len == 0 || !tr_evidence_add_timings(e, timings, source, error))
+        return timings->len == 0;
+    if (e->inter.timings->len > before[1])
+        e->of[TR_TOPIC_INTER_NODE].records = tr_evidence_keep(e, source);
+    if (e->intra.timings->len == before[0])
+        return true;
+    e->of[TR_TOPIC_INTRA_NODE].records = tr_evidence_keep(e, source);
+    const tr_run *smallest = choose_run(study, false);
+    const char *command = tr_meta_text(tr_run_meta(smallest, "command"));
+    if (strcmp(tr_meta_text(tr_run_meta(smallest, "scaling")), "weak") == 0)
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "%s: these runs scale weakly, but the intra-node score is for strong scaling", source);
+    if (!g_str_has_prefix(command, "srun")) /* whose ranks are no children of ours */
+        e->intra.memory_bytes =
+            result_of(study, smallest, "peak_memory") * fmax((double)smallest->ranks, 1);
+    return true;
+}
+
+bool tr_evidence_add_runs(tr_evidence *e, const tr_study *study, const char *source, GError **error)
+{
+    bool has_records = strcmp(tr_study_run(study, 0)->format, "record") == 0;
+    g_autoptr(tr_notes) warnings = tr_notes_new();
+    guint before = e->inter.timings->len;
+    if (!check_is_one_experiment(study, warnings, error) || !add_sweeps(e, study, source, error) ||
+        !add_counts(e, study, error))
+        return false;
+    tr_topic topic = e->inter.timings->len > before ? TR_TOPIC_INTER_NODE : TR_TOPIC_INTRA_NODE;
+    for (size_t i = 0; has_records && i < warnings->len; i++)
+        tr_note(e->of[topic].warnings, "%s", (char *)warnings->pdata[i]);
+    return add_io(e, study, false) || has_records || tr_study_counts_flops(study) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "%s is no record of `treering run`, and counts no operations; a table of times "
+                   "goes after --timings",
+                   source);
+}

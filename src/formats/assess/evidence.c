@@ -1,0 +1,46 @@
+#include "formats/assess/evidence.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "formats/assess/saved.h"
+#include "formats/assess/tools.h"
+
+static const tr_tool *const TOOLS[] = {
+    &tr_tool_saved, &tr_tool_likwid_bench, &tr_tool_likwid_topology, &tr_tool_darshan,
+    &tr_tool_ncu,   &tr_tool_nvidia_smi,   &tr_tool_likwid_perfctr,
+};
+
+double tr_leading_number(tr_str text)
+{
+    double value = NAN;
+    text = tr_str_trim(text);
+    return tr_scan_number(text.at, text.at + text.size, &value) && isfinite(value) ? value : NAN;
+}
+
+static const tr_tool *recognise(tr_str head)
+{
+    /* A record may quote a tool, as the last output of a run that failed. */
+    bool is_json = head.size > 0 && *head.at == '{';
+    for (size_t i = 0; i < (is_json ? 1 : G_N_ELEMENTS(TOOLS)); i++)
+        if (TOOLS[i]->sniff(head))
+            return TOOLS[i];
+    return NULL;
+}
+
+bool tr_evidence_read(tr_evidence *e, const char *path, GError **error)
+{
+    g_autofree char *saved = g_build_filename(path, TR_ASSESSMENT_FILE, NULL);
+    const char *file = g_file_test(saved, G_FILE_TEST_IS_REGULAR) ? saved : path;
+    bool is_file = g_file_test(file, G_FILE_TEST_EXISTS) && !g_file_test(file, G_FILE_TEST_IS_DIR);
+    g_autoptr(tr_stream) in = is_file ? tr_stream_open(file, NULL, error) : NULL;
+    if (is_file && !in)
+        return false;
+    const tr_tool *tool = in ? recognise(tr_stream_head(in)) : NULL;
+    if (!tool)
+        return tr_fail(error, TR_ERROR_FOREIGN,
+                       "%s: not an assessment, a machine, or the output of LIKWID, darshan-parser, "
+                       "ncu or nvidia-smi",
+                       path);
+    return tool->read(e, in, error);
+}

@@ -1,0 +1,283 @@
+#include "formats/assess/saved.h"
+
+#include "base/number.h"
+#include "formats/assess/evidence.h"
+#include "formats/assess/tools.h"
+#include "formats/json_profile.h"
+
+#define ASSESSMENT_FORMAT "treering-assessment"
+#define MACHINE_FORMAT "treering-machine"
+
+enum { VERSION = 1 };
+
+/* The numbers of a struct, up to one without a key. */
+typedef struct {
+    const char *key;
+    size_t offset;
+} member;
+
+// clang-format off
+#define MEMBER(type, name) {#name, offsetof(type, name)}
+static const member HARDWARE[] = {
+    MEMBER(tr_hardware, cores), MEMBER(tr_hardware, usable_cores), MEMBER(tr_hardware, memory_bytes),
+    {"l1_bytes", offsetof(tr_hardware, cache_bytes[0])},
+    {"l2_bytes", offsetof(tr_hardware, cache_bytes[1])},
+    {"l3_bytes", offsetof(tr_hardware, cache_bytes[2])},
+    MEMBER(tr_hardware, all_caches_bytes), MEMBER(tr_hardware, busy), {0}};
+static const member CEILING[] = {
+    MEMBER(tr_ceiling, one_core), MEMBER(tr_ceiling, all_cores),
+    MEMBER(tr_ceiling, one_core_bytes), MEMBER(tr_ceiling, all_cores_bytes), {0}};
+static const member WORK[] = {
+    MEMBER(tr_work, seconds), MEMBER(tr_work, cores),
+    MEMBER(tr_work, flops_per_s), MEMBER(tr_work, bytes_per_s), {0}};
+static const member TIMING[] = {
+    MEMBER(tr_timing, nodes), MEMBER(tr_timing, cores), MEMBER(tr_timing, size), MEMBER(tr_timing, seconds),
+    MEMBER(tr_timing, load_balance), MEMBER(tr_timing, communication), {0}};
+// clang-format on
+
+static void put_members(tr_json_writer *w, const void *from, const member *members)
+{
+    for (const member *m = members; m->key; m++)
+        tr_json_put_number(w, m->key, G_STRUCT_MEMBER(double, from, m->offset));
+}
+
+/* No quantity here is negative. */
+static double amount_in(const tr_json *object, const char *key)
+{
+    double value = object ? tr_json_number_in(object, key) : NAN;
+    return value >= 0 && isfinite(value) ? value : NAN;
+}
+
+static void take_members(void *to, const tr_json *object, const member *members)
+{
+    for (const member *m = members; m->key; m++)
+        G_STRUCT_MEMBER(double, to, m->offset) = amount_in(object, m->key);
+}
+
+static void put_hardware(const tr_hardware *h, tr_json_writer *w)
+{
+    tr_json_put_text(w, "host", h->host);
+    tr_json_put_text(w, "cpu", h->cpu);
+    put_members(w, h, HARDWARE);
+    tr_json_open(w, "ceilings", '[');
+    for (const tr_ceiling *c = h->ceilings; c < h->ceilings + h->count; c++) {
+        tr_json_open_flat(w, NULL, '{');
+        tr_json_put_text(w, "name", c->name);
+        tr_json_put_text(w, "unit", c->is_bandwidth ? "B/s" : "FLOP/s");
+        put_members(w, c, CEILING);
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
+}
+
+void tr_describe_hardware(const tr_hardware *h, tr_json_writer *w)
+{
+    tr_json_put_text(w, "format", MACHINE_FORMAT);
+    tr_json_put_number(w, "version", VERSION);
+    put_hardware(h, w);
+}
+
+static GArray *timings_of(const tr_evidence *e, tr_topic topic)
+{
+    return topic == TR_TOPIC_INTRA_NODE   ? e->intra.timings
+           : topic == TR_TOPIC_INTER_NODE ? e->inter.timings
+                                          : NULL;
+}
+
+static void put_numbers(const tr_evidence *e, const char *section, tr_json_writer *w)
+{
+    for (const tr_evidence_number *number = TR_EVIDENCE_NUMBERS; number->key; number++)
+        if (strcmp(number->section, section) == 0)
+            tr_json_put_number(w, number->key, *tr_evidence_at(e, number));
+}
+
+static void put_topic(const tr_evidence *e, tr_topic topic, tr_json_writer *w)
+{
+    const tr_provenance *of = &e->of[topic];
+    const GArray *rows = topic == TR_TOPIC_CORE ? e->core.work : timings_of(e, topic);
+    tr_json_open(w, TR_TOPIC_KEYS[topic], '{');
+    tr_json_put_text(w, "source", of->source);
+    tr_json_put_text(w, "obstacle", of->obstacle);
+    tr_json_put_text(w, "records", of->records);
+    tr_json_open(w, "warnings", '[');
+    for (size_t i = 0; i < of->warnings->len; i++)
+        tr_json_put_text(w, NULL, of->warnings->pdata[i]);
+    tr_json_close(w, ']');
+    put_numbers(e, TR_TOPIC_KEYS[topic], w);
+    if (rows) {
+        tr_json_open(w, topic == TR_TOPIC_CORE ? "work" : "timings", '[');
+        for (size_t i = 0; i < rows->len; i++) {
+            tr_json_open_flat(w, NULL, '{');
+            if (topic == TR_TOPIC_CORE) {
+                tr_json_put_text(w, "name", g_array_index(rows, tr_work, i).name);
+                put_members(w, &g_array_index(rows, tr_work, i), WORK);
+            } else {
+                put_members(w, &g_array_index(rows, tr_timing, i), TIMING);
+            }
+            tr_json_close(w, '}');
+        }
+        tr_json_close(w, ']');
+    }
+    tr_json_close(w, '}');
+}
+
+void tr_describe_evidence(const tr_evidence *e, tr_json_writer *w)
+{
+    tr_json_put_text(w, "format", ASSESSMENT_FORMAT);
+    tr_json_put_number(w, "version", VERSION);
+    tr_json_put_text(w, "program", e->program);
+    tr_json_open(w, "evidence", '{');
+    tr_json_open_flat(w, "conditions", '{');
+    put_numbers(e, "conditions", w);
+    tr_json_close(w, '}');
+    tr_json_open(w, "machine", '{');
+    put_hardware(&e->hardware, w);
+    tr_json_close(w, '}');
+    for (tr_topic topic = 0; topic < TR_TOPICS; topic++)
+        put_topic(e, topic, w);
+    tr_json_close(w, '}');
+}
+
+static bool take_hardware(tr_hardware *into, const tr_json_doc *doc, const tr_json *object,
+                          GError **error)
+{
+    const tr_json *ceilings = tr_json_get(object, "ceilings", TR_JSON_ARRAY);
+    if (!ceilings)
+        return tr_json_fail(error, doc, object, "expected 'ceilings'");
+    tr_hardware h = {g_intern_string(tr_json_string_in(object, "host")),
+                     g_intern_string(tr_json_string_in(object, "cpu"))};
+    take_members(&h, object, HARDWARE);
+    TR_JSON_EACH (item, ceilings) {
+        const char *name = tr_json_string_in(item, "name"), *unit = tr_json_string_in(item, "unit");
+        bool is_bandwidth = g_strcmp0(unit, "B/s") == 0;
+        tr_ceiling *c = name && (is_bandwidth || g_strcmp0(unit, "FLOP/s") == 0)
+                            ? tr_hardware_ceiling(&h, name, is_bandwidth)
+                            : NULL;
+        if (c)
+            take_members(c, item, CEILING);
+        if (!c || !(fmin(c->one_core, c->all_cores) > 0))
+            return tr_json_fail(error, doc, item,
+                                "expected at most %d ceilings, each with a 'name', a 'unit' of "
+                                "FLOP/s or B/s, and a rate above 0 for 'one_core' or 'all_cores'",
+                                TR_MOST_CEILINGS);
+    }
+    tr_hardware_merge(into, &h);
+    return true;
+}
+
+static bool take_rows(tr_evidence *e, tr_topic topic, const tr_json_doc *doc, const tr_json *rows,
+                      GError **error)
+{
+    TR_JSON_EACH (row, rows) {
+        tr_work work = {tr_evidence_keep(e, tr_json_string_in(row, "name"))};
+        tr_timing timing = {0};
+        take_members(&work, row, WORK);
+        take_members(&timing, row, TIMING);
+        bool has_place = topic == TR_TOPIC_CORE         ? work.name && work.cores >= 1
+                         : topic == TR_TOPIC_INTRA_NODE ? timing.cores >= 1
+                                                        : timing.nodes >= 1;
+        if (!has_place || !(work.seconds > 0) || timing.size == 0)
+            return tr_json_fail(error, doc, row,
+                                "expected 'seconds' above 0, and what they are the time of");
+        if (topic == TR_TOPIC_CORE)
+            g_array_append_val(e->core.work, work);
+        else
+            g_array_append_val(timings_of(e, topic), timing);
+    }
+    return true;
+}
+
+static void take_text(tr_evidence *e, const char **text, const tr_json *object, const char *key)
+{
+    const char *found = tr_json_string_in(object, key);
+    *text = found ? tr_evidence_keep(e, found) : *text;
+}
+
+static bool take_topic(tr_evidence *e, tr_topic topic, const tr_json_doc *doc,
+                       const tr_json *object, GError **error)
+{
+    enum { MOST_WARNINGS = 100 };
+    tr_provenance *of = &e->of[topic];
+    const tr_json *warnings = tr_json_get(object, "warnings", TR_JSON_ARRAY),
+                  *rows = topic == TR_TOPIC_CORE ? tr_json_get(object, "work", TR_JSON_ARRAY)
+                          : timings_of(e, topic) ? tr_json_get(object, "timings", TR_JSON_ARRAY)
+                                                 : NULL;
+    if (tr_json_string_in(object, "source"))
+        tr_evidence_credit(e, topic, tr_json_string_in(object, "source"));
+    take_text(e, &of->obstacle, object, "obstacle");
+    take_text(e, &of->records, object, "records");
+    if (warnings)
+        TR_JSON_EACH (warning, warnings)
+            if (warning->type == TR_JSON_STRING && of->warnings->len < MOST_WARNINGS)
+                tr_note(of->warnings, "%s", warning->string);
+    return !rows || take_rows(e, topic, doc, rows, error);
+}
+
+static bool take_evidence(tr_evidence *e, const tr_json_doc *doc, GError **error)
+{
+    const tr_json *root = tr_json_root(doc), *all = tr_json_get(root, "evidence", TR_JSON_OBJECT),
+                  *machine = all ? tr_json_get(all, "machine", TR_JSON_OBJECT) : NULL;
+    if (!machine)
+        return tr_json_fail(error, doc, root, "expected the 'evidence', with its 'machine'");
+    take_text(e, &e->program, root, "program");
+    for (const tr_evidence_number *number = TR_EVIDENCE_NUMBERS; number->key; number++) {
+        double value = amount_in(tr_json_get(all, number->section, TR_JSON_OBJECT), number->key);
+        if (!isnan(value))
+            *tr_evidence_at(e, number) = value;
+    }
+    for (tr_topic topic = 0; topic < TR_TOPICS; topic++) {
+        const tr_json *object = tr_json_get(all, TR_TOPIC_KEYS[topic], TR_JSON_OBJECT);
+        if (object && !take_topic(e, topic, doc, object, error))
+            return false;
+    }
+    return take_hardware(&e->hardware, doc, machine, error);
+}
+
+static tr_json_doc *parse(tr_stream *in, GError **error)
+{
+    tr_str text;
+    return in && tr_stream_rest(in, &text, error) ? tr_json_parse(text, tr_stream_path(in), error)
+                                                  : NULL;
+}
+
+static bool read_saved(tr_evidence *e, tr_stream *in, GError **error)
+{
+    g_autoptr(tr_json_doc) doc = parse(in, error);
+    if (!doc)
+        return false;
+    const tr_json *root = tr_json_root(doc);
+    double version = tr_json_number_in(root, "version");
+    if (!(version <= VERSION))
+        return tr_json_fail(error, doc, root,
+                            "the file has version %s, and this treering reads up to %d",
+                            tr_number_exact(version).text, VERSION);
+    return g_strcmp0(tr_json_string_in(root, "format"), MACHINE_FORMAT) == 0
+               ? take_hardware(&e->hardware, doc, root, error)
+               : take_evidence(e, doc, error);
+}
+
+static bool sniff_saved(tr_str head)
+{
+    return tr_head_has_key(head, '{', "format") &&
+           (tr_str_holds(head, "\"" ASSESSMENT_FORMAT "\"") ||
+            tr_str_holds(head, "\"" MACHINE_FORMAT "\""));
+}
+
+const tr_tool tr_tool_saved = {sniff_saved, read_saved};
+
+bool tr_hardware_read_record(tr_hardware *hardware, const char *path, GError **error)
+{
+    g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
+    g_autoptr(tr_json_doc) doc = parse(in, error);
+    const tr_json *machine = doc ? tr_json_get(tr_json_root(doc), "machine", TR_JSON_OBJECT) : NULL,
+                  *topology = machine ? tr_json_get(machine, "topology", TR_JSON_OBJECT) : NULL;
+    if (topology) {
+        tr_hardware h = {g_intern_string(tr_json_string_in(machine, "host")),
+                         g_intern_string(tr_json_string_in(machine, "cpu"))};
+        take_members(&h, topology, HARDWARE);
+        h.all_caches_bytes = h.cache_bytes[2] * amount_in(topology, "packages"); /* at least */
+        tr_hardware_merge(&h, hardware);
+        *hardware = h;
+    }
+    return doc;
+}
