@@ -13,6 +13,8 @@ typedef enum {
     TR_OK = 0,
     TR_BAD_INPUT = 1,   /**< A file is unreadable, malformed, no profile, or past a limit. */
     TR_BAD_REQUEST = 2, /**< The arguments do not fit the data: an unknown metric, say. */
+    TR_GATE_FAILED = 3, /**< No error: the results are there, and the command would exit with 1. */
+    TR_CANCELLED = 4,
 } tr_status;
 
 /** Why a call failed. Functions that take one accept NULL. */

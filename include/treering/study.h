@@ -33,11 +33,13 @@ typedef enum {
 
 /** Flags for reading. */
 enum {
-    TR_READ_KEEP_RANKS = 1, /**< Keep each rank's values, which tr_study_combine needs. */
+    /** Keep each rank's values, which arithmetic, filters, `flat` and `imbalance` need. */
+    TR_READ_KEEP_RANKS = 1,
 };
 
 /** Reads `count` files or folders, on all cores, into a new study that the caller frees.
- *  Runs are in the order of their paths. On failure `*out` is NULL. */
+ *  Runs are in the order of their paths. On failure `*out` is NULL. This is short for the
+ *  task "read" of <treering/task.h>, which also has options and gives notes. */
 TR_API TR_MUST_USE tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count,
                                            unsigned flags, tr_error *err);
 TR_API void tr_study_free(tr_study *study); /**< Accepts NULL. */

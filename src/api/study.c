@@ -1,15 +1,18 @@
-/* The public API: checks its arguments, calls the library, and turns a GError into a tr_error. */
-#include <treering/study.h>
+/* A study's public functions: each checks its arguments, calls the library, and turns a GError into
+ * a tr_error. */
+#include <treering/task.h>
 
 #include "analysis/tree/arithmetic.h"
-#include "formats/load.h"
+#include "api/api.h"
+#include "base/text.h"
 #include "study/measure.h"
 
-static tr_status report(const GError *error, tr_error *err)
+tr_status api_report(const GError *error, tr_error *err)
 {
+    g_autofree char *line = tr_text_printable(error->message);
     if (err)
-        g_strlcpy(err->message, error->message, sizeof err->message);
-    return error->code == TR_ERROR_USAGE ? TR_BAD_REQUEST : TR_BAD_INPUT;
+        g_strlcpy(err->message, line, sizeof err->message);
+    return g_error_matches(error, TR_ERROR, TR_ERROR_USAGE) ? TR_BAD_REQUEST : TR_BAD_INPUT;
 }
 
 const char *tr_version(void)
@@ -20,11 +23,16 @@ const char *tr_version(void)
 tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count, unsigned flags,
                         tr_error *err)
 {
-    g_autoptr(GError) error = NULL;
-    GPtrArray *runs = tr_load(
-        paths, count, &(tr_load_opts){.read.keep_ranks = flags & TR_READ_KEEP_RANKS}, NULL, &error);
-    *out = runs ? tr_study_new(runs, &error) : NULL;
-    return *out ? TR_OK : report(error, err);
+    tr_task *task = tr_task_new("read");
+    if (flags & TR_READ_KEEP_RANKS)
+        tr_task_add_word(task, "--keep-ranks");
+    tr_task_add_word(task, "--");
+    for (size_t i = 0; i < count; i++)
+        tr_task_add_word(task, paths[i]);
+    tr_status status = tr_task_run(task, err);
+    *out = tr_task_take_study(task);
+    tr_task_free(task);
+    return status;
 }
 
 size_t tr_study_node_count(const tr_study *study)
@@ -83,13 +91,13 @@ tr_status tr_study_values(const tr_study *study, size_t run, const char *metric,
         (unsigned)reduce > TR_REDUCE_MAX) {
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE,
                     "run %zu, view %d or reduction %d is out of range", run, view, reduce);
-        return report(error, err);
+        return api_report(error, err);
     }
     if (!tr_measure_find(&measure, study, metric, &error))
-        return report(error, err);
+        return api_report(error, err);
     measure.view = view == TR_VIEW_STORED ? measure.view : view;
     if (!tr_measure_check(&measure, study, &error))
-        return report(error, err);
+        return api_report(error, err);
 
     const tr_run *chosen = tr_study_run(study, run);
     g_autofree double *rows = tr_measure_rows(&measure, chosen);
@@ -107,5 +115,5 @@ tr_status tr_study_combine(tr_study **out, const tr_study *left, tr_operator op,
     if ((unsigned)op > TR_DIVIDE)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "%d is no operator", op);
     *out = error ? NULL : tr_combine_studies(left, op, right, &error);
-    return *out ? TR_OK : report(error, err);
+    return *out ? TR_OK : api_report(error, err);
 }

@@ -248,7 +248,7 @@ static bool analyze(job *j, tr_notes *notes, GError **error)
     if (ok && (cli_has_format() || (cli_output.path && !cli_wants_image(&image))))
         return cli_print_table(table, error);
     if (ok)
-        (void)fputs(written->str, stdout);
+        (void)fputs(written->str, cli_stdout());
     return ok;
 }
 

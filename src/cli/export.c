@@ -73,7 +73,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         g_array_append_val(list, column);
     }
     const tr_export_column *columns = (tr_export_column *)(void *)list->data;
-    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : stdout);
+    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : cli_stdout());
     if (format == FOLDED)
         tr_export_folded(sink, study->tree, columns, notes);
     else

@@ -40,7 +40,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     }
     tr_image_format format = TR_IMAGE_SVG;
     cli_wants_image(&format);
-    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : stdout);
+    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : cli_stdout());
     return tr_render_flame(sink, flame, format, error) &&
            tr_sink_commit(sink, cli_output.path, error);
 }

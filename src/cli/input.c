@@ -62,12 +62,17 @@ const cli_option cli_format_options[] = {
     {0},
 };
 
+// clang-format off
+#define REDUCE_OPTION {"reduce", "mean|sum|min|max|none", "how to reduce over ranks (default: mean)", .choice = &given.reduce}
+// clang-format on
+
+const cli_option cli_reduce_options[] = {REDUCE_OPTION, {0}};
+
 const cli_option cli_metric_options[] = {
     {"metric", "NAME", "the metric, by alias or full name", 'm', .list = &cli.metrics},
     {"inclusive", NULL, "count a region with all that it calls", .flag = &given.inclusive},
     {"exclusive", NULL, "count a region without what it calls", .flag = &given.exclusive},
-    {"reduce", "mean|sum|min|max|none", "how to reduce over ranks (default: mean)",
-     .choice = &given.reduce},
+    REDUCE_OPTION,
     {0},
 };
 
@@ -80,6 +85,11 @@ void cli_split_keys(GPtrArray *list, const GPtrArray *runs)
         for (guint p = 0; parts[p]; p++)
             g_ptr_array_insert(list, (int)(i + p), (char *)g_intern_string(g_strstrip(parts[p])));
     }
+}
+
+static bool needs_ranks(void)
+{
+    return cli_changes_regions() || cli.keep_ranks || cli_each_rank() || given.files_as_ranks;
 }
 
 static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **error)
@@ -110,8 +120,7 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
                            .decimal_mark = "\0.,"[given.decimal]},
                  .time_unit = UNITS[given.time_unit],
                  .function_totals = cli.function_totals && !cli_follows_paths(),
-                 .keep_ranks =
-                     everything || cli.keep_ranks || cli_each_rank() || given.files_as_ranks,
+                 .keep_ranks = needs_ranks(),
                  .only_metrics = everything ? NULL : cli.only_metrics,
                  .only_exclusive = !everything && cli.mostly_exclusive && cli.metrics->len == 0 &&
                                    !given.inclusive},
@@ -129,6 +138,36 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
     return runs;
 }
 
+static bool says_how_to_read(void)
+{
+    return given.metadata->len + given.path_attributes->len + given.parameters->len +
+                   given.values->len >
+               0 ||
+           given.pattern || given.split_by || given.region || given.time_unit || given.detail ||
+           given.stored || given.decimal;
+}
+
+/* The runs of the files, and then those of the studies in memory. */
+static GPtrArray *read_inputs(const GPtrArray *inputs, tr_notes *notes, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (size_t i = 0; i < inputs->len; i++)
+        if (!cli_is_study(inputs->pdata[i]))
+            g_ptr_array_add(paths, inputs->pdata[i]);
+    if (paths->len < inputs->len && says_how_to_read()) {
+        g_set_error(
+            error, TR_ERROR, TR_ERROR_USAGE,
+            "the options on how to read files do not apply to a study that is read already");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) runs = paths->len > 0 ? read_files(paths, notes, error) : tr_runs_new();
+    for (size_t i = 0; runs && i < inputs->len; i++)
+        if (cli_is_study(inputs->pdata[i]) &&
+            !cli_copy_study(inputs->pdata[i], needs_ranks(), runs, notes, error))
+            return NULL;
+    return g_steal_pointer(&runs);
+}
+
 GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
 {
     if (paths->len == 0) {
@@ -136,7 +175,7 @@ GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error
                     "no input; name a profile, or a folder of them");
         return NULL;
     }
-    g_autoptr(GPtrArray) files = read_files(paths, notes, error);
+    g_autoptr(GPtrArray) files = read_inputs(paths, notes, error);
     g_autoptr(GPtrArray) runs =
         files && given.files_as_ranks ? tr_join_ranks(files, error) : g_steal_pointer(&files);
     return runs && tr_keep_runs(runs, given.where, error) ? g_steal_pointer(&runs) : NULL;
@@ -152,6 +191,8 @@ tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error)
     cli_split_keys(cli.group_by, runs);
     tr_note_partial_runs(runs, notes);
     g_autoptr(tr_study) study = tr_study_new(runs, error);
+    if (study)
+        cli_inherit_formulas(study);
     return study && cli_apply_region_options(&study, reduction(), notes, error)
                ? g_steal_pointer(&study)
                : NULL;

@@ -1,11 +1,12 @@
 /* The options that all commands on profiles share, and the study that they describe. */
 #pragma once
 
+#include "cli/host.h"
 #include "cli/regions.h"
 #include "study/measure.h"
 
 extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[],
-    cli_metric_options[];
+    cli_metric_options[], cli_reduce_options[];
 
 #define CLI_INPUT_SECTIONS                                                                         \
     {"Runs", cli_run_options}, {"Regions", cli_region_options}, {"Reading", cli_reading_options},  \

@@ -3,6 +3,7 @@
 #include "analysis/model/design.h"
 #include "analysis/model/observe.h"
 #include "analysis/tree/prune.h"
+#include "base/cancel.h"
 #include "base/text.h"
 
 cli_model_request cli_modelling;
@@ -176,6 +177,8 @@ static bool model_group(cli_model_result *result, const tr_study *study, tr_swee
     if (!add_targets(models, sweep->groups->pdata[g], notes, error))
         return false;
     tr_fit_models(models, &result->method, notes);
+    if (tr_is_cancelled())
+        return tr_fail(error, TR_ERROR_USAGE, "cancelled");
     tr_kernel whole = tr_observe_whole(models, sweep->points->pdata[g], how);
     tr_fit_kernels(&whole, 1, models->dimensions, models->targets, &result->method);
     g_array_append_val(result->wholes, whole);

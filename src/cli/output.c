@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/host.h"
 
 enum { NOT_GIVEN = -1, COLOUR_AUTO = 0, COLOUR_ALWAYS };
 
@@ -50,10 +51,18 @@ bool cli_has_format(void)
     return cli_output.format != NOT_GIVEN;
 }
 
+/* A host takes the tables that CSV would have, unless it asks for a format or a file. */
+static bool hands_over_tables(void)
+{
+    return cli_host && !cli_has_format() &&
+           (!cli_output.path || cli_wants_image(&(tr_image_format){0}));
+}
+
 static tr_format format_of(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
     return cli_has_format()                   ? (tr_format)cli_output.format
+           : hands_over_tables()              ? TR_FORMAT_CSV
            : g_str_has_suffix(lower, ".csv")  ? TR_FORMAT_CSV
            : g_str_has_suffix(lower, ".json") ? TR_FORMAT_JSON
            : g_str_has_suffix(lower, ".md")   ? TR_FORMAT_MD
@@ -75,7 +84,12 @@ size_t cli_top(size_t usual)
 
 static bool is_terminal(int descriptor)
 {
-    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return !cli_host && isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+FILE *cli_stdout(void)
+{
+    return cli_host ? cli_host->output : stdout;
 }
 
 cli_page cli_page_open(void)
@@ -87,8 +101,10 @@ cli_page cli_page_open(void)
         given_colour == COLOUR_ALWAYS || (given_colour == COLOUR_AUTO && !path &&
                                           is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour));
     tr_format format = format_of(path);
-    return (cli_page){.sink = tr_sink_new(path ? NULL : stdout),
-                      .style = {.format = format, .colour = colour && format == TR_FORMAT_TEXT}};
+    return (cli_page){.sink = tr_sink_new(path ? NULL : cli_stdout()),
+                      .style = {.format = format,
+                                .colour = colour && format == TR_FORMAT_TEXT,
+                                .take = hands_over_tables() ? cli_host->take_table : NULL}};
 }
 
 bool cli_page_close(cli_page page, GError **error)
@@ -140,7 +156,10 @@ bool cli_save_chart(tr_chart *chart, const char *path, GError **error)
 static void print_message(const char *kind, const char *text)
 {
     g_autofree char *line = tr_text_printable(text);
-    (void)fprintf(stderr, "treering: %s%s\n", kind, line);
+    if (cli_host)
+        tr_note(cli_host->notes, "%s", line);
+    else
+        (void)fprintf(stderr, "treering: %s%s\n", kind, line);
 }
 
 void cli_print_notes(tr_notes *notes)

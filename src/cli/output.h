@@ -43,6 +43,9 @@ typedef struct {
     tr_style style;
 } cli_page;
 
+/** Standard output, or what stands for it inside another program. */
+FILE *cli_stdout(void);
+
 /** Starts the command's textual result, for standard output or the file after -o. */
 cli_page cli_page_open(void);
 

@@ -3,7 +3,6 @@
 #include "analysis/runs/groups.h"
 #include "analysis/select/derive.h"
 #include "analysis/select/path_query.h"
-#include "analysis/tree/prune.h"
 
 static struct {
     GPtrArray *filters, *queries, *formulas, *renames, *roots;
@@ -43,6 +42,11 @@ bool cli_follows_paths(void)
            given.dropped != TR_DROPPED_HIDE;
 }
 
+tr_dropped cli_dropped(void)
+{
+    return (tr_dropped)given.dropped;
+}
+
 static bool *run_query(const tr_query_scope *scope, const char *text, GError **error)
 {
     g_autofree char *contents = NULL;
@@ -80,7 +84,7 @@ static bool select_regions(tr_study **study, tr_reduce reduce, tr_notes *notes, 
             return false;
         tr_join_sets(&keep, TR_SET_AND, matched, count);
     }
-    return !keep || tr_squash(study, keep, (tr_dropped)given.dropped, notes, error);
+    return !keep || tr_squash(study, keep, cli_dropped(), notes, error);
 }
 
 bool cli_apply_region_options(tr_study **study, tr_reduce reduce, tr_notes *notes, GError **error)

@@ -6,17 +6,17 @@
 
 enum { MOST_COLUMNS = 8 };
 
-static tr_outline_opts opts;
+static tr_outline_opts given;
 static const char *threshold;
 static bool hot_path, callers;
 static double hot_share;
 
 static const cli_option options[] = {
-    {"depth", "N", "show only the first N levels", 'd', .integer = &opts.levels, .least = 1,
+    {"depth", "N", "show only the first N levels", 'd', .integer = &given.levels, .least = 1,
      .most = G_MAXINT},
     {"threshold", "X", "hide regions below X, in the metric's unit or as a share: 0.5, 2%", 't',
      .text = &threshold},
-    {"sort", NULL, "put the largest of siblings first", .flag = &opts.sorted},
+    {"sort", NULL, "put the largest of siblings first", .flag = &given.sorted},
     {"hot-path", NULL, "show only the path that follows the largest child down", .flag = &hot_path},
     {"hot-threshold", "X",
      "it ends at a child with less than this share of its parent (default: 0.5)",
@@ -26,15 +26,15 @@ static const cli_option options[] = {
     {0},
 };
 
-static bool parse_threshold(GError **error)
+static bool parse_threshold(tr_outline_opts *opts, GError **error)
 {
     if (!threshold)
         return true;
-    opts.least_share = g_str_has_suffix(threshold, "%");
-    if (!tr_parse_number((tr_str){threshold, strlen(threshold) - opts.least_share}, &opts.least))
+    opts->least_share = g_str_has_suffix(threshold, "%");
+    if (!tr_parse_number((tr_str){threshold, strlen(threshold) - opts->least_share}, &opts->least))
         return tr_fail(error, TR_ERROR_USAGE,
                        "--threshold takes a number or a percentage, not '%s'", threshold);
-    opts.least /= opts.least_share ? 100 : 1;
+    opts->least /= opts->least_share ? 100 : 1;
     return true;
 }
 
@@ -48,7 +48,8 @@ static GPtrArray *choose_columns(const tr_study *study, tr_notes *notes, GError 
     return all;
 }
 
-static bool find_measure(tr_study **study, tr_measure *measure, tr_notes *notes, GError **error)
+static bool find_measure(tr_study **study, tr_outline_opts *opts, tr_measure *measure,
+                         tr_notes *notes, GError **error)
 {
     if (!cli_measure(*study, TR_VIEW_STORED, measure, notes, error))
         return false;
@@ -61,23 +62,25 @@ static bool find_measure(tr_study **study, tr_measure *measure, tr_notes *notes,
                        "'%s' does not add up, so it cannot be split by caller",
                        measure->metric->name);
     const char *name = measure->metric->name;
-    if (!tr_invert(study, opts.levels, NULL, error) ||
+    if (!tr_invert(study, opts->levels, NULL, error) ||
         !tr_measure_find(measure, *study, name, error))
         return false;
     measure->view = TR_VIEW_INCLUSIVE;
-    opts.heading = "exclusive";
-    opts.sorted = true;
+    opts->heading = "exclusive";
+    opts->sorted = true;
     return true;
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     tr_measure measure;
+    tr_outline_opts opts = given;
     cli.keep_ranks = callers;
     opts.hot = hot_share > 0 ? hot_share : hot_path ? 0.5 : 0;
     cli_read_only(NULL);
-    g_autoptr(tr_study) study = parse_threshold(error) ? cli_load(inputs, notes, error) : NULL;
-    if (!study || !find_measure(&study, &measure, notes, error))
+    g_autoptr(tr_study) study =
+        parse_threshold(&opts, error) ? cli_load(inputs, notes, error) : NULL;
+    if (!study || !find_measure(&study, &opts, &measure, notes, error))
         return false;
     g_autoptr(GPtrArray) groups = choose_columns(study, notes, error);
     if (!groups)

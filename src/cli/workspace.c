@@ -5,7 +5,7 @@
 
 #include "base/sink.h"
 #include "base/text.h"
-#include "cli/options.h"
+#include "cli/output.h"
 
 static bool failed(GError **error, const char *action, const char *path)
 {
@@ -60,7 +60,7 @@ bool cli_clean_folder(const char *folder, bool dry_run, GError **error)
         if (!dry_run && g_unlink(paths->pdata[i]) != 0)
             return failed(error, "remove", paths->pdata[i]);
         g_autofree char *shown = tr_text_printable(paths->pdata[i]);
-        printf("%s %s\n", dry_run ? "would remove" : "removed", shown);
+        (void)fprintf(cli_stdout(), "%s %s\n", dry_run ? "would remove" : "removed", shown);
     }
     return true;
 }
@@ -110,6 +110,6 @@ bool cli_archive(const tr_study *study, const char *workspace, const char *folde
     g_unlink(list_path);
     g_unlink(partial);
     if (ok)
-        printf("%s\n", archive);
+        (void)fprintf(cli_stdout(), "%s\n", archive);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "analysis/model/design.h"
 #include "analysis/model/extrap/extrap.h"
 #include "analysis/model/quality.h"
+#include "base/cancel.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
@@ -30,7 +31,7 @@ static void fit_batch(void *data, size_t first, size_t end)
 {
     const job *j = data;
     for (tr_kernel *kernel = j->kernels + first; kernel < j->kernels + end; kernel++)
-        kernel->pieces = has_enough_points(kernel, j->dimensions);
+        kernel->pieces = !tr_is_cancelled() && has_enough_points(kernel, j->dimensions);
     if (j->extrap)
         tr_extrap_fit(j->kernels + first, end - first, j->dimensions, j->extrap);
     for (tr_kernel *kernel = j->kernels + first; kernel < j->kernels + end; kernel++) {

@@ -126,3 +126,30 @@ tr_table *tr_groups_table(const GPtrArray *groups, const GPtrArray *keys)
     }
     return table;
 }
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+tr_table *tr_metadata_table(const tr_study *study)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* keys are interned */
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (size_t i = 0; i < study->runs->len; i++) {
+        const GArray *entries = tr_study_run(study, i)->metadata.entries;
+        for (size_t e = 0; e < entries->len; e++)
+            if (g_hash_table_add(seen, (char *)g_array_index(entries, tr_meta, e).key))
+                g_ptr_array_add(keys, (char *)g_array_index(entries, tr_meta, e).key);
+    }
+    g_ptr_array_sort(keys, by_text);
+    tr_table *table = tr_table_new(NULL);
+    text_column(table, "run");
+    tr_table_key_columns(table, keys, "metadata");
+    for (size_t i = 0; i < study->runs->len; i++) {
+        tr_table_text(table, tr_study_run(study, i)->name);
+        for (size_t k = 0; k < keys->len; k++)
+            tr_table_meta(table, tr_run_meta(tr_study_run(study, i), keys->pdata[k]));
+    }
+    return table;
+}

@@ -12,6 +12,9 @@ tr_table *tr_varying_table(const tr_study *study);
 /** A row for each run, with the value of each setting that varies. */
 tr_table *tr_runs_table(const tr_study *study);
 
+/** A row for each run, and a column for each key that any of them has. */
+tr_table *tr_metadata_table(const tr_study *study);
+
 /** A row for each key that has the same value in all runs. */
 tr_table *tr_shared_metadata_table(const tr_study *study);
 

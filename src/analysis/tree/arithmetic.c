@@ -1,5 +1,6 @@
 #include "analysis/tree/arithmetic.h"
 
+#include "analysis/tree/ranks.h"
 #include "base/tally.h"
 #include "study/measure.h"
 
@@ -114,16 +115,7 @@ static bool check_sides(const side *sides, GError **error)
     if ((sides[0].run->locations->len > 1) != (sides[1].run->locations->len > 1))
         return tr_fail(error, TR_ERROR_USAGE, "only one of %s and %s has values for several ranks",
                        sides[0].run->path, sides[1].run->path);
-    for (size_t s = 0; s < 2; s++) {
-        for (size_t c = 0; c < sides[s].run->columns->len; c++) {
-            const tr_column *column = sides[s].run->columns->pdata[c];
-            if (column->stored && !column->value.located)
-                return tr_fail(error, TR_ERROR_USAGE,
-                               "%s has several ranks, so it must be read with TR_READ_KEEP_RANKS",
-                               sides[s].run->path);
-        }
-    }
-    return true;
+    return tr_require_ranks(sides[0].run, error) && tr_require_ranks(sides[1].run, error);
 }
 
 static bool fill_run(tr_run *result, tr_operator op, side *sides, GError **error)

@@ -3,10 +3,10 @@
 #include "analysis/tree/reshape.h"
 #include "base/bounds.h"
 
-bool tr_squash(tr_study **study, const bool *keep, tr_dropped dropped, tr_notes *notes,
-               GError **error)
+tr_study *tr_squashed(const tr_study *study, const bool *keep, tr_dropped dropped, tr_notes *notes,
+                      GError **error)
 {
-    const tr_tree *old = (*study)->tree;
+    const tr_tree *old = study->tree;
     g_autoptr(tr_shape) shape = tr_shape_new(
         old, dropped == TR_DROPPED_DISCARD ? TR_INCLUSIVE_RESUMMED : TR_INCLUSIVE_MEASURED);
     g_autofree tr_node *nearest = g_new(tr_node, old->count); /* kept, at or above each node */
@@ -17,9 +17,16 @@ bool tr_squash(tr_study **study, const bool *keep, tr_dropped dropped, tr_notes 
         if (keep[node] || dropped == TR_DROPPED_PARENT)
             shape->target[node] = nearest[node];
     }
-    if (shape->tree->count == 0)
-        return tr_fail(error, TR_ERROR_USAGE, "no region matches");
-    return tr_reshape(study, shape, notes, error);
+    if (shape->tree->count > 0)
+        return tr_reshaped(study, shape, notes, error);
+    g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "no region matches");
+    return NULL;
+}
+
+bool tr_squash(tr_study **study, const bool *keep, tr_dropped dropped, tr_notes *notes,
+               GError **error)
+{
+    return tr_replace_study(study, tr_squashed(*study, keep, dropped, notes, error));
 }
 
 /* A child of the new tree that stands for an old node under another name. */

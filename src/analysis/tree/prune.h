@@ -14,6 +14,10 @@ typedef enum {
 bool tr_squash(tr_study **study, const bool *keep, tr_dropped dropped, tr_notes *notes,
                GError **error);
 
+/** The same as a new study. */
+tr_study *tr_squashed(const tr_study *study, const bool *keep, tr_dropped dropped, tr_notes *notes,
+                      GError **error);
+
 /** Applies "OLD=NEW", or "~PATTERN=REPLACEMENT". A rule that changes no name is an error. */
 bool tr_rename(tr_study **study, const char *rule, tr_notes *notes, GError **error);
 

@@ -10,3 +10,7 @@ GPtrArray *tr_join_ranks(const GPtrArray *runs, GError **error);
 
 /** Notes the first run whose file holds only some of its job's ranks. */
 void tr_note_partial_runs(const GPtrArray *runs, tr_notes *notes);
+
+/** Fails if the run's ranks were folded while it was read. Only the library's users can meet this.
+ */
+bool tr_require_ranks(const tr_run *run, GError **error);

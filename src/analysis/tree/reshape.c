@@ -180,9 +180,9 @@ static bool *find_outermost(const tr_tree *old, const tr_shape *shape)
     return outermost;
 }
 
-bool tr_reshape(tr_study **study, const tr_shape *shape, tr_notes *notes, GError **error)
+tr_study *tr_reshaped(const tr_study *study, const tr_shape *shape, tr_notes *notes, GError **error)
 {
-    g_autofree bool *outermost = find_outermost((*study)->tree, shape);
+    g_autofree bool *outermost = find_outermost(study->tree, shape);
     g_autofree tr_node *row_of = g_new(tr_node, shape->tree->count);
     memset(row_of, 0xFF, shape->tree->count * sizeof *row_of);
     g_autoptr(GArray) touched = g_array_new(false, false, sizeof(tr_node));
@@ -193,25 +193,35 @@ bool tr_reshape(tr_study **study, const tr_shape *shape, tr_notes *notes, GError
                .notes = notes};
 
     g_autoptr(GPtrArray) runs = tr_runs_new();
-    for (size_t i = 0; i < (*study)->runs->len; i++) {
-        m.old = tr_study_run(*study, i);
+    for (size_t i = 0; i < study->runs->len; i++) {
+        m.old = tr_study_run(study, i);
         g_ptr_array_add(runs, m.new = tr_run_new_like(m.old));
         g_autofree tr_node *to_row = g_new(tr_node, m.old->rows);
         m.to_row = to_row;
         if (!map_rows(&m, error))
-            return false;
+            return NULL;
         for (size_t c = 0; c < m.old->columns->len; c++)
             if (!((const tr_column *)m.old->columns->pdata[c])->computed)
                 move_column(&m, m.old->columns->pdata[c]);
         tr_run_finish(m.new, true);
     }
     g_autoptr(tr_study) reshaped = tr_study_new(g_steal_pointer(&runs), error);
-    for (size_t i = 0; reshaped && i < (*study)->formulas->len; i++)
-        if (!tr_derive(reshaped, (*study)->formulas->pdata[i], error))
-            return false;
-    if (!reshaped)
-        return false;
-    tr_study_free(*study);
-    *study = g_steal_pointer(&reshaped);
-    return true;
+    for (size_t i = 0; reshaped && i < study->formulas->len; i++)
+        if (!tr_derive(reshaped, study->formulas->pdata[i], error))
+            return NULL;
+    return g_steal_pointer(&reshaped);
+}
+
+bool tr_replace_study(tr_study **study, tr_study *with)
+{
+    if (with) {
+        tr_study_free(*study);
+        *study = with;
+    }
+    return with;
+}
+
+bool tr_reshape(tr_study **study, const tr_shape *shape, tr_notes *notes, GError **error)
+{
+    return tr_replace_study(study, tr_reshaped(*study, shape, notes, error));
 }

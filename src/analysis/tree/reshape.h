@@ -26,6 +26,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_shape, tr_shape_free)
 /** Replaces `*study`, whose runs must have kept their ranks. On failure it is left as it was. */
 bool tr_reshape(tr_study **study, const tr_shape *shape, tr_notes *notes, GError **error);
 
+/** The same as a new study. */
+tr_study *tr_reshaped(const tr_study *study, const tr_shape *shape, tr_notes *notes,
+                      GError **error);
+
+/** Frees `*study` and puts `with` in its place, unless that is NULL. */
+bool tr_replace_study(tr_study **study, tr_study *with);
+
 /** Adds one row of a column, with its total and weight if it has them, to a row of another.
  *  `locations` maps the source's locations, and `whole` stands for that of a run with one. */
 void tr_move_row(tr_column *to, tr_node to_row, const tr_column *from, tr_node row,
