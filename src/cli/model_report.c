@@ -107,7 +107,8 @@ static void print_advice(cli_page page, const cli_model_result *result)
     const tr_models *models = result->groups->pdata[0];
     const tr_kernel *whole = &g_array_index(result->wholes, tr_kernel, 0);
     const tr_coordinate *target = &g_array_index(models->targets, tr_coordinate, 0);
-    g_autoptr(tr_table) table = tr_advise(models, whole, target, &result->method, USUAL_ADVICE);
+    g_autoptr(tr_table) table =
+        tr_advise_runs(models, whole, target, &result->method, USUAL_ADVICE);
     g_autofree char *label = tr_models_label(models, target);
     tr_coordinate best = {0};
     for (size_t k = 0; tr_table_rows(table) > 0 && k < models->dimensions; k++)

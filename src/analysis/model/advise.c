@@ -62,8 +62,8 @@ static double processes_at(const tr_models *models, const tr_coordinate *at)
     return 1;
 }
 
-tr_table *tr_advise(const tr_models *models, const tr_kernel *kernel, const tr_coordinate *target,
-                    const tr_method *method, size_t top)
+tr_table *tr_advise_runs(const tr_models *models, const tr_kernel *kernel,
+                         const tr_coordinate *target, const tr_method *method, size_t top)
 {
     const tr_heading headings[] = {{"forecast", .unit = kernel->unit},
                                    {"cost"},
