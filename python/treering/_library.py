@@ -1,0 +1,92 @@
+"""The functions of include/treering, through ctypes, which releases the GIL around each call."""
+
+import ctypes
+import os
+import weakref
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint32, c_void_p
+from pathlib import Path
+
+OK, BAD_INPUT, BAD_REQUEST, GATE_FAILED = range(4)
+NUMBER, FLAG, TEXT, PATH, TEXT_LIST, NUMBER_LIST = range(6)
+NO_NODE = 0xFFFFFFFF
+
+
+class Message(ctypes.Structure):
+    _fields_ = (("text", ctypes.c_char * 1024),)
+
+
+_OUT, _ERR = POINTER(c_void_p), POINTER(Message)
+_SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
+    "version": (c_char_p, []),
+    "study_free": (None, [c_void_p]),
+    "study_node_count": (c_size_t, [c_void_p]),
+    "study_run_count": (c_size_t, [c_void_p]),
+    "study_run_name": (c_char_p, [c_void_p, c_size_t]),
+    "study_metric_count": (c_size_t, [c_void_p]),
+    "study_combine": (c_int, [_OUT, c_void_p, c_int, c_void_p, _ERR]),
+    "task_new": (c_void_p, [c_char_p]),
+    "task_free": (None, [c_void_p]),
+    "task_add_word": (None, [c_void_p, c_char_p]),
+    "task_add_study": (None, [c_void_p, c_void_p, c_char_p, c_char_p]),
+    "task_run": (c_int, [c_void_p, _ERR]),
+    "task_cancel": (None, [c_void_p]),
+    "task_result": (c_void_p, [c_void_p]),
+    "task_output": (c_char_p, [c_void_p]),
+    "task_note": (c_char_p, [c_void_p, c_size_t]),
+    "task_take_study": (c_void_p, [c_void_p]),
+    "result_row_count": (c_size_t, [c_void_p]),
+    "result_column_count": (c_size_t, [c_void_p]),
+    "result_column_name": (c_char_p, [c_void_p, c_size_t]),
+    "result_column_unit": (c_char_p, [c_void_p, c_size_t]),
+    "result_column_type": (c_int, [c_void_p, c_size_t]),
+    "result_numbers": (POINTER(c_double), [c_void_p, c_size_t]),
+    "result_codes": (POINTER(c_int32), [c_void_p, c_size_t]),
+    "result_texts": (POINTER(c_char_p), [c_void_p, c_size_t, POINTER(c_size_t)]),
+    "builder_new": (c_void_p, [c_void_p, c_int]),
+    "builder_add_run": (c_size_t, [c_void_p, c_char_p]),
+    "builder_set_metadata": (None, [c_void_p, c_size_t, c_char_p, c_char_p]),
+    "builder_add_node": (c_uint32, [c_void_p, c_uint32, c_char_p]),
+    "builder_set_rows": (None, [c_void_p, c_size_t, c_void_p, c_void_p, c_void_p, c_void_p]),
+    "builder_add_metric": (None, [c_void_p, c_char_p, c_int, c_void_p]),
+    "builder_finish": (c_int, [_OUT, c_void_p, _ERR]),
+}
+
+
+def native(installed: str, built: str) -> Path:
+    """A file that came with the package, or is in the build folder that TREERING_BUILD names."""
+    build = os.environ.get("TREERING_BUILD")
+    return Path(build, built) if build else Path(__file__).with_name("_native") / installed
+
+
+def _load() -> ctypes.CDLL:
+    library = ctypes.CDLL(str(native("lib/libtreering.so", "libtreering.so")))
+    for name, (result, arguments) in _SIGNATURES.items():
+        function = getattr(library, f"tr_{name}")
+        function.restype, function.argtypes = result, arguments
+    return library
+
+
+c = _load()
+
+
+def version() -> str:
+    return str(c.tr_version().decode())
+
+
+def encode(text: str) -> bytes:
+    if "\0" in text:  # C would silently see only what comes before it
+        raise ValueError(f"{text!r} has a null character")
+    return os.fsencode(text)
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+class Handle:
+    """Owns a study of the library's."""
+
+    def __init__(self, address: int) -> None:
+        self.address = address
+        # At exit, a thread may still be reading it.
+        weakref.finalize(self, c.tr_study_free, address).atexit = False
