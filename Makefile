@@ -4,6 +4,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+PREFIX ?= $(HOME)/.local
 FUZZ_SECONDS ?= 120
 
 # What deps.sh has put into the checkout comes first.
@@ -20,7 +21,7 @@ endef
 STRICT := -DTREERING_TESTS=ON -DTREERING_WERROR=ON
 FUZZ_FLAGS := -DTREERING_FUZZ=ON -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14
 
-.PHONY: all deps demo test test-slurm lint format fuzz bench clean
+.PHONY: all deps demo install package test test-install test-slurm lint format fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -34,11 +35,25 @@ demo:
 	$(call build,$(BUILD))
 	@examples/demo.sh $(BUILD) $(BUILD)/demo
 
+install: all
+	@env cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# No package holds anything for MPI, since that fits only the MPI that it was built with.
+package:
+	@scripts/deps.sh build python package
+	@scripts/web_deps.sh
+	$(call build,$(BUILD)/package,-DTREERING_MPI=OFF -DCMAKE_INSTALL_LIBDIR=lib)
+	@packaging/build.sh $(BUILD)/package dist
+
 test:
 	@scripts/deps.sh build python test
 	$(call build,$(BUILD),$(STRICT))
 	$(call build,$(BUILD)/sanitize,$(STRICT) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
 	@scripts/test.sh $(BUILD) $(BUILD)/sanitize
+
+test-install: package
+	@scripts/deps.sh test
+	@env python -m pytest tests/install
 
 test-slurm:
 	@scripts/deps.sh build python test slurm

@@ -49,6 +49,8 @@ static void append_bash(GString *out, const GPtrArray *commands)
     g_string_append(out,
                     "_treering() {\n"
                     "    local current=$2 previous=$3 options= members= words=\n"
+                    "    [[ ${COMP_WORDS[COMP_CWORD]} == = ]] && current= "
+                    "previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
                     "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
                     "    case \"${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD > 2 ? 2 : 0]}\" in\n");
     for (size_t i = commands->len; i-- > 0;)

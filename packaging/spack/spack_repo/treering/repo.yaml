@@ -1,0 +1,3 @@
+repo:
+  namespace: treering
+  api: v2.0
