@@ -15,6 +15,9 @@ PROBE_API void treering_probe_end(const char *name);
 /** Adds to the bytes of the innermost region. */
 PROBE_API void treering_probe_count(uint64_t bytes);
 
+/** Adds to the operations and the memory traffic of the innermost region. */
+PROBE_API void treering_probe_work(double flops, double bytes);
+
 /** A call that counts as a whole: wrapped calls that it makes itself give NULL, which `leave` takes
  *  too. Neither function changes errno. */
 PROBE_API probe_region *treering_probe_enter(const char *name);

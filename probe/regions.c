@@ -81,8 +81,9 @@ bool probe_start(size_t bytes)
         return false;
     probe.regions = memory;
     probe.capacity = bytes / 2 / sizeof(probe_region);
-    names = (char *)memory + bytes / 2;
-    names_capacity = bytes / 2;
+    probe.work = (probe_work *)(probe.regions + probe.capacity);
+    names = (char *)(probe.work + probe.capacity);
+    names_capacity = (size_t)((char *)memory + bytes - names);
     return take_number();
 }
 
@@ -193,6 +194,27 @@ void treering_probe_count(uint64_t bytes)
 {
     if (is_active() && self.unrecorded == 0 && current())
         current()->bytes += bytes;
+}
+
+/* Not +=, for which the compiler would call libatomic. NaN and negative counts are none. */
+static void add_count(_Atomic double *sum, double count)
+{
+    double before = *sum;
+    while (count > 0 && count < 1e30 && !atomic_compare_exchange_weak(sum, &before, before + count))
+        continue;
+}
+
+void treering_probe_work(double flops, double bytes)
+{
+    if (!is_active())
+        return;
+    probe_region *region = current() ? current() : first_threads_region;
+    if (!region) {
+        probe.strays++;
+        return;
+    }
+    add_count(&probe.work[region - probe.regions].flops, flops);
+    add_count(&probe.work[region - probe.regions].bytes, bytes);
 }
 
 probe_region *treering_probe_enter(const char *name)

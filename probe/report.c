@@ -1,5 +1,5 @@
 /* Starts the probe if TREERING_PROBE_DIR is set, and writes one file there when the process ends.
- * docs/records.md has the format. A failure is silent, since the program's output is its own. */
+ * docs/probe.md has the format. A failure is silent, since the program's output is its own. */
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -64,17 +64,36 @@ static void write_regions(FILE *out, size_t count, uint64_t now_ns)
                 r->parent ? r->parent - probe.regions + 1 : 0, r->thread, r->calls,
                 r->total_ns + open_ns, r->bytes);
         write_name(out, r->name);
+        const probe_work *work = &probe.work[r - probe.regions];
+        if (work->flops + work->bytes > 0)
+            fprintf(out, "work %.0f %.0f\n", work->flops, work->bytes);
     }
     fprintf(out, "dropped %" PRIu64 "\nunbalanced %" PRIu64 "\n", (uint64_t)probe.dropped,
             probe.mismatched + unended);
+    if (probe.strays > 0)
+        fprintf(out, "strays %" PRIu64 "\n", (uint64_t)probe.strays);
+}
+
+/* A program without regions and files differs from one that the probe could not enter. */
+static void mark_idle(void)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/.idle", folder);
+    FILE *mark = fopen(path, "we");
+    if (mark)
+        fclose(mark);
 }
 
 __attribute__((destructor)) static void finish(void)
 {
     uint64_t now_ns = probe_now_ns();
     size_t count = probe.count < probe.capacity ? probe.count : probe.capacity;
-    if (!atomic_exchange(&probe.active, false) || count == 0)
+    if (!atomic_exchange(&probe.active, false))
         return;
+    if (count == 0) {
+        mark_idle();
+        return;
+    }
     char host[256] = "", path[2 * PATH_MAX], draft[2 * PATH_MAX];
     gethostname(host, sizeof host - 1);
     snprintf(path, sizeof path, "%s/%s-%d-%" PRIu64 ".probe", folder, host, (int)getpid(), now_ns);

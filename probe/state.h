@@ -22,6 +22,12 @@ struct probe_region {
     uint8_t kind;
 };
 
+/* What the program says that a region did. Threads without a region of their own add to the first
+ * thread's. */
+typedef struct {
+    _Atomic double flops, bytes;
+} probe_work;
+
 enum { PROBE_MOST_SPACES = 16, PROBE_SPACE_NAME = 64 };
 
 typedef struct {
@@ -33,10 +39,12 @@ typedef struct {
     atomic_bool active;
     int rank; /* -1 unless MPI has told */
     probe_region *regions;
+    probe_work *work; /* beside each region */
     size_t capacity;
     atomic_size_t count;           /* may pass the capacity */
     atomic_uint_least64_t dropped; /* regions that found no room */
     atomic_uint_least64_t mismatched;
+    atomic_uint_least64_t strays;          /* counts of work outside all regions */
     probe_space spaces[PROBE_MOST_SPACES]; /* of Kokkos's memory */
 } probe_state;
 

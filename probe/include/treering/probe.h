@@ -9,12 +9,15 @@
 #include <string.h>
 
 static void (*tr_region_hooks_[2])(const char *name);
+static void (*tr_region_count_hook_)(double flops, double bytes);
 
 __attribute__((constructor(101))) static void tr_region_find_hooks_(void)
 {
     void *hooks[] = {dlsym((void *)0, "treering_probe_begin"),
-                     dlsym((void *)0, "treering_probe_end")};
-    memcpy(tr_region_hooks_, hooks, sizeof hooks);
+                     dlsym((void *)0, "treering_probe_end"),
+                     dlsym((void *)0, "treering_probe_work")};
+    memcpy(tr_region_hooks_, hooks, sizeof tr_region_hooks_);
+    memcpy(&tr_region_count_hook_, &hooks[2], sizeof tr_region_count_hook_);
 }
 
 static inline void tr_region_begin(const char *name)
@@ -28,6 +31,15 @@ static inline void tr_region_end(const char *name)
 {
     if (tr_region_hooks_[1])
         tr_region_hooks_[1](name);
+}
+
+/** Adds to the floating-point operations of the innermost region, and to the bytes that it moves to
+ *  and from memory; 0 bytes if they are not known. The counts of all threads and ranks are added.
+ */
+static inline void tr_region_count(double flops, double bytes)
+{
+    if (tr_region_count_hook_)
+        tr_region_count_hook_(flops, bytes);
 }
 
 #ifdef __cplusplus

@@ -20,7 +20,7 @@ typedef struct {
     tr_tree *tree;
     GArray *entries, *memories;
     GHashTable *nodes; /* by id, plus one */
-    double dropped, unbalanced;
+    double dropped, unbalanced, strays;
 } process;
 
 static void clear_process(void *data)
@@ -34,11 +34,11 @@ static void clear_process(void *data)
     g_hash_table_unref(p->nodes);
 }
 
-static bool take_numbers(tr_str *rest, double *numbers, size_t count, GError **error)
+static bool take_numbers(tr_str *rest, double *numbers, size_t count, double most, GError **error)
 {
     for (size_t i = 0; i < count; i++)
         if (!tr_parse_number(tr_str_take_word(rest), &numbers[i]) || numbers[i] < 0 ||
-            numbers[i] > 1e19)
+            numbers[i] > most)
             return tr_fail(error, TR_ERROR_INPUT, "expected %zu whole numbers", count);
     tr_str_skip(rest, " ");
     return true;
@@ -48,7 +48,7 @@ static bool read_region(process *p, tr_str rest, bool is_call, GError **error)
 {
     enum { ID, PARENT, THREAD, CALLS, NANOSECONDS, BYTES, FIELDS };
     double f[FIELDS];
-    if (!take_numbers(&rest, f, FIELDS, error))
+    if (!take_numbers(&rest, f, FIELDS, 1e19, error))
         return false;
     tr_node parent =
         GPOINTER_TO_UINT(g_hash_table_lookup(p->nodes, GSIZE_TO_POINTER((size_t)f[PARENT]))) - 1;
@@ -65,13 +65,28 @@ static bool read_region(process *p, tr_str rest, bool is_call, GError **error)
     return true;
 }
 
+static bool read_work(process *p, tr_str rest, GError **error)
+{
+    double counts[2];
+    if (!take_numbers(&rest, counts, G_N_ELEMENTS(counts), 1e60, error))
+        return false;
+    if (p->entries->len == 0)
+        return tr_fail(error, TR_ERROR_INPUT, "expected a region before its work");
+    tr_thread_entry *last = &g_array_index(p->entries, tr_thread_entry, p->entries->len - 1);
+    last->flops = counts[0];
+    last->traffic = counts[1];
+    return true;
+}
+
 static bool read_line(process *p, tr_str rest, GError **error)
 {
     tr_str word = tr_str_take_word(&rest);
     double number = 0;
     if (tr_str_is(word, "region") || tr_str_is(word, "call"))
         return read_region(p, rest, tr_str_is(word, "call"), error);
-    if (!take_numbers(&rest, &number, 1, error))
+    if (tr_str_is(word, "work"))
+        return read_work(p, rest, error);
+    if (!take_numbers(&rest, &number, 1, 1e19, error))
         return false;
     if (tr_str_is(word, "treering-probe") && number != 1)
         return tr_fail(error, TR_ERROR_INPUT, "version %.0f is newer than this treering reads",
@@ -82,6 +97,7 @@ static bool read_line(process *p, tr_str rest, GError **error)
     p->standing = tr_str_is(word, "mpi-rank") ? USES_MPI : p->standing;
     p->dropped = tr_str_is(word, "dropped") ? number : p->dropped;
     p->unbalanced = tr_str_is(word, "unbalanced") ? number : p->unbalanced;
+    p->strays = tr_str_is(word, "strays") ? number : p->strays;
     return true;
 }
 
@@ -105,6 +121,9 @@ static bool add_process(tr_run *run, const process *p, GError **error)
     if (p->unbalanced > 0)
         tr_note(run->notes, "some regions were not ended, or not in order; they count up to the "
                             "end of their caller");
+    if (p->strays > 0)
+        tr_note(run->notes,
+                "tr_region_count was called outside all regions, and those counts are left out");
     for (size_t i = 0; i < p->memories->len; i++) {
         const memory *m = &g_array_index(p->memories, memory, i);
         g_autofree char *key = g_strconcat("peak memory of ", m->space, NULL);

@@ -57,6 +57,17 @@ static void fill_in(double *own, const double *first, const tr_tree *tree)
     }
 }
 
+static void add_work(tr_run *run, tr_node row, uint32_t location, const tr_thread_entry *e)
+{
+    if (!(e->flops + e->traffic > 0))
+        return;
+    tr_metric flops = tr_metric_named("flops", NULL, NULL),
+              traffic = tr_metric_named("traffic", NULL, "B");
+    tr_column_add(tr_run_column(run, &flops, NULL), row, location, e->flops);
+    if (e->traffic > 0)
+        tr_column_add(tr_run_column(run, &traffic, NULL), row, location, e->traffic);
+}
+
 bool tr_add_threads(tr_run *run, int64_t rank, const tr_tree *tree, const GArray *entries,
                     GError **error)
 {
@@ -97,6 +108,7 @@ bool tr_add_threads(tr_run *run, int64_t rank, const tr_tree *tree, const GArray
             tr_column_add(columns[1], rows[place[e->node]], location, e->calls);
             tr_column_add(columns[2], rows[place[e->node]], location,
                           e->bytes > 0 ? e->bytes : NAN);
+            add_work(run, rows[place[e->node]], location, e);
         }
         if (first)
             fill_in(own, first, straight);

@@ -13,6 +13,7 @@ typedef struct {
     tr_node node;
     uint32_t thread;
     double seconds, calls, bytes; /* the first is inclusive */
+    double flops, traffic;        /* as the program declared them; both 0 if it did not */
 } tr_thread_entry;
 
 /** `entries` are of the nodes of `tree`. */
