@@ -9,6 +9,8 @@
 #endif
 
 #include "base/command.h"
+#include "base/number.h"
+#include "base/tally.h"
 
 struct tr_machine {
     GPtrArray *gpus; /* NULL-terminated */
@@ -68,6 +70,22 @@ static void free_topology(tr_machine *m)
     g_clear_pointer(&m->topology, hwloc_topology_destroy);
 }
 
+static const char *cpu_of(const tr_machine *m)
+{
+    hwloc_obj_t package = hwloc_get_obj_by_type(m->topology, HWLOC_OBJ_PACKAGE, 0);
+    return hwloc_obj_get_info_by_name(package ? package : hwloc_get_root_obj(m->topology),
+                                      "CPUModel");
+}
+
+/* The size of the first of a kind of cache, or how many there are of another part. */
+static double amount_of(const tr_machine *m, hwloc_obj_type_t type)
+{
+    hwloc_obj_t first = hwloc_get_obj_by_type(m->topology, type, 0);
+    return !first                          ? NAN
+           : hwloc_obj_type_is_cache(type) ? (double)first->attr->cache.size
+                                           : hwloc_get_nbobjs_by_type(m->topology, type);
+}
+
 static void describe_topology(const tr_machine *m, tr_json_writer *w)
 {
     static const struct {
@@ -79,21 +97,69 @@ static void describe_topology(const tr_machine *m, tr_json_writer *w)
                  {"l3_bytes", HWLOC_OBJ_L3CACHE}};
     if (!m->topology)
         return;
-    hwloc_obj_t package = hwloc_get_obj_by_type(m->topology, HWLOC_OBJ_PACKAGE, 0);
-    tr_json_put_text(w, "cpu",
-                     hwloc_obj_get_info_by_name(package ? package : hwloc_get_root_obj(m->topology),
-                                                "CPUModel"));
+    tr_json_put_text(w, "cpu", cpu_of(m));
     tr_json_open_flat(w, "topology", '{');
-    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        hwloc_obj_t first = hwloc_get_obj_by_type(m->topology, PARTS[i].type, 0);
-        tr_json_put_number(w, PARTS[i].key,
-                           !first ? NAN
-                           : hwloc_obj_type_is_cache(PARTS[i].type)
-                               ? (double)first->attr->cache.size
-                               : hwloc_get_nbobjs_by_type(m->topology, PARTS[i].type));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        tr_json_put_number(w, PARTS[i].key, amount_of(m, PARTS[i].type));
     tr_json_put_number(w, "memory_bytes", (double)hwloc_get_root_obj(m->topology)->total_memory);
     tr_json_close(w, '}');
+}
+
+static const hwloc_obj_type_t CACHES[TR_CACHE_LEVELS] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE,
+                                                         HWLOC_OBJ_L3CACHE};
+
+static double cache_bytes_over(const tr_machine *m, hwloc_const_cpuset_t cpus, size_t level)
+{
+    double bytes = NAN;
+    for (hwloc_obj_t cache = NULL; (cache = hwloc_get_next_obj_covering_cpuset_by_type(
+                                        m->topology, cpus, CACHES[level], cache));)
+        bytes = tr_add_present(bytes, (double)cache->attr->cache.size);
+    return bytes;
+}
+
+double tr_machine_reachable_cache(const tr_machine *m, size_t level)
+{
+    return m->topology ? cache_bytes_over(m, m->allowed, level) : NAN;
+}
+
+static hwloc_obj_t next_usable_core(const tr_machine *m, hwloc_obj_t before)
+{
+    return hwloc_get_next_obj_covering_cpuset_by_depth(
+        m->topology, m->allowed, hwloc_get_type_or_below_depth(m->topology, HWLOC_OBJ_CORE),
+        before);
+}
+
+static void take_topology(const tr_machine *m, tr_hardware *h)
+{
+    if (!m->topology)
+        return;
+    hwloc_obj_t root = hwloc_get_root_obj(m->topology);
+    h->cpu = g_intern_string(cpu_of(m));
+    h->packages = amount_of(m, HWLOC_OBJ_PACKAGE);
+    h->numa_nodes = amount_of(m, HWLOC_OBJ_NUMANODE);
+    h->hardware_threads = amount_of(m, HWLOC_OBJ_PU);
+    h->cores = fmin(amount_of(m, HWLOC_OBJ_CORE), h->hardware_threads);
+    h->usable_cores = 0;
+    for (hwloc_obj_t core = NULL; (core = next_usable_core(m, core));)
+        h->usable_cores++;
+    for (size_t level = 0; level < TR_CACHE_LEVELS; level++) {
+        h->cache_bytes[level] = amount_of(m, CACHES[level]);
+        h->all_caches_bytes = fmax(h->all_caches_bytes, cache_bytes_over(m, root->cpuset, level));
+    }
+}
+
+void tr_machine_pin_to(const tr_machine *m, int index)
+{
+    hwloc_obj_t core = m->topology ? next_usable_core(m, NULL) : NULL;
+    for (; core && index > 0; index--)
+        core = next_usable_core(m, core);
+    if (!core)
+        return;
+    hwloc_bitmap_t own = hwloc_bitmap_alloc();
+    hwloc_bitmap_and(own, m->allowed, core->cpuset);
+    hwloc_bitmap_singlify(own);
+    hwloc_set_cpubind(m->topology, own, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(own);
 }
 
 char *tr_machine_pin(const tr_machine *m, int count)
@@ -136,6 +202,16 @@ static void free_topology(tr_machine *m G_GNUC_UNUSED)
 static void describe_topology(const tr_machine *m G_GNUC_UNUSED, tr_json_writer *w G_GNUC_UNUSED)
 {
 }
+static void take_topology(const tr_machine *m G_GNUC_UNUSED, tr_hardware *h G_GNUC_UNUSED)
+{
+}
+void tr_machine_pin_to(const tr_machine *m G_GNUC_UNUSED, int index G_GNUC_UNUSED)
+{
+}
+double tr_machine_reachable_cache(const tr_machine *m G_GNUC_UNUSED, size_t level G_GNUC_UNUSED)
+{
+    return NAN;
+}
 void tr_machine_unpin(const tr_machine *m G_GNUC_UNUSED)
 {
 }
@@ -173,4 +249,45 @@ void tr_machine_describe(const tr_machine *m, tr_json_writer *w)
     tr_json_put_text(w, "architecture", system.machine);
     tr_json_put_texts(w, "gpu_models", (const char *const *)m->gpus->pdata);
     describe_topology(m, w);
+}
+
+tr_hardware tr_machine_hardware(const tr_machine *m)
+{
+    g_autofree char *gpus = g_strjoinv(", ", (char **)m->gpus->pdata);
+    tr_hardware h = tr_hardware_unknown();
+    h.host = g_intern_string(g_get_host_name());
+    h.gpus = *gpus ? g_intern_string(gpus) : NULL;
+    h.cores = h.usable_cores = g_get_num_processors();
+    h.memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    take_topology(m, &h);
+    return h;
+}
+
+typedef struct {
+    double all, idle;
+} ticks;
+
+/* The first line of /proc/stat. What a hypervisor steals is others' work too. */
+static ticks read_ticks(void)
+{
+    enum { IDLE = 3, WAITING, STOLEN = 7 };
+    g_autofree char *text = NULL;
+    tr_str rest = tr_str_of(g_file_get_contents("/proc/stat", &text, NULL, NULL) ? text : "");
+    ticks t = {0};
+    double count = 0;
+    tr_str_take_word(&rest);
+    for (int field = 0; field <= STOLEN && tr_parse_number(tr_str_take_word(&rest), &count);
+         field++) {
+        t.all += count;
+        t.idle += field == IDLE || field == WAITING ? count : 0;
+    }
+    return t;
+}
+
+double tr_machine_busy(void)
+{
+    ticks before = read_ticks();
+    g_usleep(G_USEC_PER_SEC / 4);
+    ticks after = read_ticks();
+    return 1 - (after.idle - before.idle) / (after.all - before.all);
 }

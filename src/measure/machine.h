@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
+#include "study/hardware.h"
 
 typedef struct tr_machine tr_machine;
 
@@ -11,6 +12,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_machine, tr_machine_free)
 
 /** The members of a record's "machine". */
 void tr_machine_describe(const tr_machine *machine, tr_json_writer *w);
+
+/** The node, without its ceilings. */
+tr_hardware tr_machine_hardware(const tr_machine *machine);
+
+/** The size of all caches of one level, from 0, that this process's cores are under; or NaN. */
+double tr_machine_reachable_cache(const tr_machine *machine, size_t level);
+
+/** Binds the calling thread to one of the usable cores, from 0. */
+void tr_machine_pin_to(const tr_machine *machine, int index);
+
+/** The share of the node's processors that are at work, watched for a quarter of a second. */
+double tr_machine_busy(void);
 
 /** Binds the calling thread, and so what it starts, to one hardware thread of each of the first
  *  `count` cores that this process may use; past those, to their further hardware threads. Returns

@@ -3,9 +3,29 @@
 #include <math.h>
 #include <string.h>
 
+#define AT(member) offsetof(tr_hardware, member)
+
+const tr_member TR_HARDWARE_NUMBERS[] = {
+    {"packages", AT(packages)},
+    {"numa_nodes", AT(numa_nodes)},
+    {"cores", AT(cores)},
+    {"hardware_threads", AT(hardware_threads)},
+    {"usable_cores", AT(usable_cores)},
+    {"memory_bytes", AT(memory_bytes)},
+    {"l1_bytes", AT(cache_bytes[0])},
+    {"l2_bytes", AT(cache_bytes[1])},
+    {"l3_bytes", AT(cache_bytes[2])},
+    {"all_caches_bytes", AT(all_caches_bytes)},
+    {"busy", AT(busy)},
+    {0},
+};
+
 tr_hardware tr_hardware_unknown(void)
 {
-    return (tr_hardware){NULL, NULL, NAN, NAN, NAN, {NAN, NAN, NAN}, NAN, NAN};
+    tr_hardware h = {0};
+    for (const tr_member *m = TR_HARDWARE_NUMBERS; m->key; m++)
+        G_STRUCT_MEMBER(double, &h, m->offset) = NAN;
+    return h;
 }
 
 const tr_ceiling *tr_hardware_find(const tr_hardware *h, const char *name)
@@ -30,26 +50,36 @@ static void take(double *own, double other)
     *own = isnan(other) ? *own : other;
 }
 
-void tr_hardware_merge(tr_hardware *h, const tr_hardware *from)
+static void combine(tr_hardware *h, const tr_hardware *from, bool keeps_better)
 {
     h->host = from->host ? from->host : h->host;
     h->cpu = from->cpu ? from->cpu : h->cpu;
-    take(&h->cores, from->cores);
-    take(&h->usable_cores, from->usable_cores);
-    take(&h->memory_bytes, from->memory_bytes);
-    take(&h->all_caches_bytes, from->all_caches_bytes);
-    take(&h->busy, from->busy);
-    for (size_t level = 0; level < TR_CACHE_LEVELS; level++)
-        take(&h->cache_bytes[level], from->cache_bytes[level]);
+    h->gpus = from->gpus ? from->gpus : h->gpus;
+    for (const tr_member *m = TR_HARDWARE_NUMBERS; m->key; m++)
+        take(G_STRUCT_MEMBER_P(h, m->offset), G_STRUCT_MEMBER(double, from, m->offset));
     for (const tr_ceiling *other = from->ceilings; other < from->ceilings + from->count; other++) {
         tr_ceiling *own = tr_hardware_ceiling(h, other->name, other->is_bandwidth);
-        if (!own)
-            continue;
-        own->one_core = fmax(own->one_core, other->one_core);
-        own->all_cores = fmax(own->all_cores, other->all_cores);
-        take(&own->one_core_bytes, other->one_core_bytes);
-        take(&own->all_cores_bytes, other->all_cores_bytes);
+        if (own && !(keeps_better && own->one_core > other->one_core)) {
+            take(&own->one_core, other->one_core);
+            take(&own->one_core_bytes, other->one_core_bytes);
+        }
+        if (own && !(keeps_better && own->all_cores > other->all_cores)) {
+            take(&own->all_cores, other->all_cores);
+            take(&own->all_cores_bytes, other->all_cores_bytes);
+        }
     }
+}
+
+void tr_hardware_merge(tr_hardware *h, const tr_hardware *from)
+{
+    combine(h, from, true);
+}
+
+void tr_hardware_complete(tr_hardware *h, const tr_hardware *from)
+{
+    tr_hardware all = *from;
+    combine(&all, h, false);
+    *h = all;
 }
 
 double tr_ceiling_on(const tr_hardware *h, const tr_ceiling *ceiling, double cores)

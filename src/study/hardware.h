@@ -19,8 +19,8 @@ typedef struct {
 } tr_ceiling;
 
 typedef struct {
-    const char *host, *cpu; /* may be NULL */
-    double cores;
+    const char *host, *cpu, *gpus; /* may be NULL */
+    double packages, numa_nodes, cores, hardware_threads;
     double usable_cores; /* those that `all_cores` is for; fewer within a batch job's share */
     double memory_bytes;
     double cache_bytes[TR_CACHE_LEVELS]; /* of one cache of each level */
@@ -33,6 +33,14 @@ typedef struct {
 
 tr_hardware tr_hardware_unknown(void);
 
+/** Each number of a node, under the key that it is stored by. */
+typedef struct {
+    const char *key;
+    size_t offset;
+} tr_member;
+
+extern const tr_member TR_HARDWARE_NUMBERS[]; /* up to one without a key */
+
 /** The ceiling of this name, added without values if it is new. NULL if there is no room. */
 tr_ceiling *tr_hardware_ceiling(tr_hardware *hardware, const char *name, bool is_bandwidth);
 
@@ -41,6 +49,9 @@ const tr_ceiling *tr_hardware_find(const tr_hardware *hardware, const char *name
 
 /** Takes all that `from` knows. Of two measurements of a ceiling, the better one counts. */
 void tr_hardware_merge(tr_hardware *hardware, const tr_hardware *from);
+
+/** Takes only what `hardware` does not know yet. */
+void tr_hardware_complete(tr_hardware *hardware, const tr_hardware *from);
 
 /** The rate on `cores` cores: each adds what one gets alone, until the node's is reached, and
  *  further nodes add theirs. NaN for a NULL ceiling. */

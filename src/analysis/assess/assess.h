@@ -46,6 +46,11 @@ tr_assessment *tr_assess(const tr_evidence *evidence);
 void tr_assessment_free(tr_assessment *assessment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_assessment, tr_assessment_free)
 
+/** The rule of the sweep over nodes: whether this run's efficiency, against the sweep's first, is
+ * so low that its nodes get a larger problem. */
+bool tr_needs_larger_problem(const tr_evidence *evidence, const tr_timing *first,
+                             const tr_timing *run);
+
 extern const char *const TR_TOPIC_TITLES[TR_TOPICS];      /* "Core", "Intra-node", ... */
 extern const char *const TR_RATING_WORDS[TR_UNRATED + 1]; /* "red", ...; NULL for none */
 

@@ -105,6 +105,10 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
     if (counted < 0.5)
         tr_note(v->warnings, "the counts cover only %s of the run",
                 tr_quantity_text(counted, "%").text);
+    if (!isnan(bandwidth_share) && all.cores > 1 &&
+        isnan(tr_hardware_find(h, TR_MEMORY)->all_cores))
+        tr_note(v->warnings,
+                "the triad's bandwidth is one core's times the cores, which a node may not reach");
     if (h->busy > TR_BUSY_LIMIT)
         tr_note(v->warnings, "the ceilings were measured on a busy node, and may be too low; "
                              "`treering machine --refresh` measures them again");

@@ -13,6 +13,18 @@ typedef struct {
     const tr_sweep_point *widest;
 } walk;
 
+static double efficiency_of(const tr_evidence *e, const tr_timing *first, const tr_timing *run)
+{
+    double growth = isnan(run->size + first->size) ? 1 : run->size / first->size;
+    return first->nodes * first->seconds * pow(growth, e->inter.cost_exponent) /
+           (run->nodes * run->seconds);
+}
+
+bool tr_needs_larger_problem(const tr_evidence *e, const tr_timing *first, const tr_timing *run)
+{
+    return tr_reaches(e->amber, efficiency_of(e, first, run));
+}
+
 /* The runs may be a whole grid of sizes and nodes, so the rule's own path is followed through it.
  */
 static walk follow_rule(const tr_evidence *e, tr_verdict *v)
@@ -21,9 +33,7 @@ static walk follow_rule(const tr_evidence *e, tr_verdict *v)
     const tr_sweep_point *at = first;
     walk w = {.widest = first};
     for (tr_sweep_point *p = first; p < first + v->points->len; p++) {
-        double growth = isnan(p->run.size + first->run.size) ? 1 : p->run.size / first->run.size;
-        p->efficiency = first->run.nodes * first->run.seconds *
-                        pow(growth, e->inter.cost_exponent) / (p->run.nodes * p->run.seconds);
+        p->efficiency = efficiency_of(e, &first->run, &p->run);
         bool is_larger = p->run.size > at->run.size;
         if (p->run.nodes < at->run.nodes || (w.stalled && !is_larger))
             continue;
@@ -34,7 +44,7 @@ static walk follow_rule(const tr_evidence *e, tr_verdict *v)
             w.amber += tr_reaches(p->efficiency, e->amber) && !tr_reaches(p->efficiency, e->green);
         }
         w.widest = at = p;
-        w.stalled = tr_reaches(e->amber, p->efficiency) ? p : NULL;
+        w.stalled = tr_needs_larger_problem(e, &first->run, &p->run) ? p : NULL;
     }
     return w;
 }

@@ -46,6 +46,12 @@ static void advise(const tr_evidence *e, tr_verdict *v, const tr_sweep_point *la
                                    : "treering assess -- PROGRAM");
 }
 
+static char *extent_text(double most, double cores)
+{
+    return most > 0 ? g_strdup_printf("up to %.0f of %.0f cores", most, cores)
+                    : g_strdup("in no run");
+}
+
 static void rate(const tr_evidence *e, tr_verdict *v, double cores, double p80, double p60)
 {
     const tr_sweep_point *last = point(v, v->points->len - 1);
@@ -62,9 +68,9 @@ static void rate(const tr_evidence *e, tr_verdict *v, double cores, double p80, 
                 cores);
     v->score = p80 / cores;
     v->rating = is_green ? TR_GREEN : is_amber ? TR_AMBER : TR_RED;
-    v->finding = g_strdup_printf(
-        "Efficiency stays at %g%% up to %.0f of %.0f cores, and at %g%% up to %.0f.",
-        100 * e->green, p80, cores, 100 * e->amber, p60);
+    g_autofree char *green = extent_text(p80, cores), *amber = extent_text(p60, cores);
+    v->finding = g_strdup_printf("%g%% efficiency holds %s, and %g%% %s.", 100 * e->green, green,
+                                 100 * e->amber, amber);
     advise(e, v, last);
 }
 

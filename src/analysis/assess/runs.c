@@ -126,27 +126,67 @@ static const tr_run *choose_run(const tr_study *study, bool most)
     return best;
 }
 
-static void credit(tr_evidence *e, tr_topic topic, const char *path)
+static void credit(tr_evidence *e, tr_topic topic, const tr_run *run)
 {
-    tr_evidence_credit(e, topic, path);
-    e->of[topic].records = tr_evidence_keep(e, path);
+    tr_evidence_credit(e, topic, run->path);
+    e->of[topic].records = tr_evidence_keep(e, run->path);
 }
 
-/* Without a single file call, only knowing that the probe was there shows that there was none. */
-static bool add_io(tr_evidence *e, const tr_study *study, bool is_probed)
+/* The cores that a lone process kept at work, on average. */
+static double busy_cores(const tr_study *study, const tr_run *run)
+{
+    return run->ranks <= 1 && !g_str_has_prefix(tr_meta_text(tr_run_meta(run, "command")), "srun")
+               ? result_of(study, run, "cpu_time") / result_of(study, run, NULL)
+               : NAN;
+}
+
+bool tr_evidence_add_io(tr_evidence *e, const tr_study *study, bool is_probed)
 {
     const tr_run *run = choose_run(study, true);
     call_times calls = time_calls(study, run);
     bool has_io = calls.has[MOVING] || calls.has[METADATA] || (is_probed && calls.all_io.count > 0);
-    if (has_io && !e->of[TR_TOPIC_IO].source) {
-        e->io.ranks = (double)calls.all_io.count;
-        e->io.seconds = result_of(study, run, NULL);
-        e->io.mean_seconds = calls.of[MOVING].mean;
-        e->io.metadata_seconds = calls.of[METADATA].mean;
-        e->io.slowest_seconds = calls.all_io.max;
-        credit(e, TR_TOPIC_IO, run->path);
+    if (!has_io || e->of[TR_TOPIC_IO].source)
+        return has_io;
+    e->io.ranks = (double)calls.all_io.count;
+    e->io.seconds = result_of(study, run, NULL);
+    e->io.mean_seconds = calls.of[MOVING].mean;
+    e->io.metadata_seconds = calls.of[METADATA].mean;
+    e->io.slowest_seconds = calls.all_io.max;
+    credit(e, TR_TOPIC_IO, run);
+    double unexplained = 1 - busy_cores(study, run) - e->io.slowest_seconds / e->io.seconds;
+    if (unexplained > 0.5)
+        tr_note(e->of[TR_TOPIC_IO].warnings,
+                "for %.0f%% of the run the program waits for something else than the calls that "
+                "the probe "
+                "sees: mapped files, a GPU, a core, or a timer",
+                100 * unexplained);
+    return true;
+}
+
+bool tr_evidence_state_counts(tr_evidence *e, double flops, double bytes, double seconds,
+                              GError **error)
+{
+    tr_timing run = {.cores = 1, .seconds = isnan(seconds) ? e->intra.serial_seconds : seconds};
+    bool is_stated = !isnan(run.seconds);
+    for (size_t i = 0; !is_stated && i < e->intra.timings->len; i++) {
+        tr_timing t = g_array_index(e->intra.timings, tr_timing, i);
+        run = i == 0 || (t.cores == run.cores ? t.seconds < run.seconds : t.cores < run.cores)
+                  ? t
+                  : run;
     }
-    return has_io;
+    if (isnan(run.seconds))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--flops needs the time on one core, from --run-time or a sweep");
+    tr_provenance *of = &e->of[TR_TOPIC_CORE];
+    *of = (tr_provenance){"--flops", .warnings = of->warnings};
+    g_ptr_array_set_size(of->warnings, 0);
+    g_array_set_size(e->core.work, 0);
+    g_array_append_vals(e->core.work,
+                        &(tr_work){TR_WHOLE_RUN_WORK, run.seconds, run.cores, flops / run.seconds,
+                                   bytes / run.seconds},
+                        1);
+    e->core.run_seconds = run.seconds;
+    return true;
 }
 
 static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
@@ -157,16 +197,8 @@ static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, (tr_run *)run);
     e->core.run_seconds = result_of(study, run, NULL);
-    credit(e, TR_TOPIC_CORE, run->path);
+    credit(e, TR_TOPIC_CORE, run);
     return tr_count_work(e, study, runs, &(tr_counts_opts){0}, error);
-}
-
-bool tr_evidence_add_probed(tr_evidence *e, const tr_study *study, const char *source,
-                            GError **error)
-{
-    add_io(e, study, true);
-    e->of[TR_TOPIC_INTRA_NODE].records = tr_evidence_keep(e, source);
-    return add_counts(e, study, error);
 }
 
 static const char *const PLACES[] = {"nodes", "ranks", "threads", "size", "gpus", NULL};
@@ -221,6 +253,12 @@ static bool add_sweeps(tr_evidence *e, const tr_study *study, const char *source
         return tr_fail(
             error, TR_ERROR_USAGE,
             "%s: these runs scale weakly, but the intra-node score is for strong scaling", source);
+    const tr_run *widest = choose_run(study, true);
+    if (tr_run_cores(widest) > 1 && busy_cores(study, widest) < 1.05)
+        tr_note(e->of[TR_TOPIC_INTRA_NODE].warnings,
+                "with %.0f threads the program keeps no more than one core busy; if it ignores "
+                "OMP_NUM_THREADS, hand it {threads}",
+                tr_run_cores(widest));
     if (!g_str_has_prefix(command, "srun")) /* whose ranks are no children of ours */
         e->intra.memory_bytes =
             result_of(study, smallest, "peak_memory") * fmax((double)smallest->ranks, 1);
@@ -238,7 +276,7 @@ bool tr_evidence_add_runs(tr_evidence *e, const tr_study *study, const char *sou
     tr_topic topic = e->inter.timings->len > before ? TR_TOPIC_INTER_NODE : TR_TOPIC_INTRA_NODE;
     for (size_t i = 0; has_records && i < warnings->len; i++)
         tr_note(e->of[topic].warnings, "%s", (char *)warnings->pdata[i]);
-    return add_io(e, study, false) || has_records || tr_study_counts_flops(study) ||
+    return tr_evidence_add_io(e, study, false) || has_records || tr_study_counts_flops(study) ||
            tr_fail(error, TR_ERROR_USAGE,
                    "%s is no record of `treering run`, and counts no operations; a table of times "
                    "goes after --timings",

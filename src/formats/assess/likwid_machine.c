@@ -84,15 +84,15 @@ static double size_in_bytes(tr_str text)
 static bool read_topology(tr_evidence *e, tr_stream *in, GError **error)
 {
     tr_hardware h = tr_hardware_unknown();
-    double sockets = NAN, level = NAN, size_bytes = NAN;
+    double level = NAN, size_bytes = NAN;
     for (tr_str line; tr_stream_line(in, &line);) {
         if (tr_str_skip(&line, "CPU name:")) {
             g_autofree char *name = tr_str_dup(tr_str_trim(line));
             h.cpu = g_intern_string(name);
         } else if (tr_str_skip(&line, "Sockets:")) {
-            sockets = tr_leading_number(line);
+            h.packages = tr_leading_number(line);
         } else if (tr_str_skip(&line, "Cores per socket:")) {
-            h.cores = sockets * tr_leading_number(line);
+            h.cores = h.packages * tr_leading_number(line);
         } else if (tr_str_skip(&line, "Level:")) {
             level = tr_leading_number(line);
         } else if (level >= 1 && level <= TR_CACHE_LEVELS && tr_str_skip(&line, "Size:")) {

@@ -10,34 +10,22 @@
 
 enum { VERSION = 1 };
 
-/* The numbers of a struct, up to one without a key. */
-typedef struct {
-    const char *key;
-    size_t offset;
-} member;
-
 // clang-format off
 #define MEMBER(type, name) {#name, offsetof(type, name)}
-static const member HARDWARE[] = {
-    MEMBER(tr_hardware, cores), MEMBER(tr_hardware, usable_cores), MEMBER(tr_hardware, memory_bytes),
-    {"l1_bytes", offsetof(tr_hardware, cache_bytes[0])},
-    {"l2_bytes", offsetof(tr_hardware, cache_bytes[1])},
-    {"l3_bytes", offsetof(tr_hardware, cache_bytes[2])},
-    MEMBER(tr_hardware, all_caches_bytes), MEMBER(tr_hardware, busy), {0}};
-static const member CEILING[] = {
+static const tr_member CEILING[] = {
     MEMBER(tr_ceiling, one_core), MEMBER(tr_ceiling, all_cores),
     MEMBER(tr_ceiling, one_core_bytes), MEMBER(tr_ceiling, all_cores_bytes), {0}};
-static const member WORK[] = {
+static const tr_member WORK[] = {
     MEMBER(tr_work, seconds), MEMBER(tr_work, cores),
     MEMBER(tr_work, flops_per_s), MEMBER(tr_work, bytes_per_s), {0}};
-static const member TIMING[] = {
+static const tr_member TIMING[] = {
     MEMBER(tr_timing, nodes), MEMBER(tr_timing, cores), MEMBER(tr_timing, size), MEMBER(tr_timing, seconds),
     MEMBER(tr_timing, load_balance), MEMBER(tr_timing, communication), {0}};
 // clang-format on
 
-static void put_members(tr_json_writer *w, const void *from, const member *members)
+static void put_members(tr_json_writer *w, const void *from, const tr_member *members)
 {
-    for (const member *m = members; m->key; m++)
+    for (const tr_member *m = members; m->key; m++)
         tr_json_put_number(w, m->key, G_STRUCT_MEMBER(double, from, m->offset));
 }
 
@@ -48,9 +36,9 @@ static double amount_in(const tr_json *object, const char *key)
     return value >= 0 && isfinite(value) ? value : NAN;
 }
 
-static void take_members(void *to, const tr_json *object, const member *members)
+static void take_members(void *to, const tr_json *object, const tr_member *members)
 {
-    for (const member *m = members; m->key; m++)
+    for (const tr_member *m = members; m->key; m++)
         G_STRUCT_MEMBER(double, to, m->offset) = amount_in(object, m->key);
 }
 
@@ -58,7 +46,8 @@ static void put_hardware(const tr_hardware *h, tr_json_writer *w)
 {
     tr_json_put_text(w, "host", h->host);
     tr_json_put_text(w, "cpu", h->cpu);
-    put_members(w, h, HARDWARE);
+    tr_json_put_text(w, "gpus", h->gpus);
+    put_members(w, h, TR_HARDWARE_NUMBERS);
     tr_json_open(w, "ceilings", '[');
     for (const tr_ceiling *c = h->ceilings; c < h->ceilings + h->count; c++) {
         tr_json_open_flat(w, NULL, '{');
@@ -70,11 +59,14 @@ static void put_hardware(const tr_hardware *h, tr_json_writer *w)
     tr_json_close(w, ']');
 }
 
-void tr_describe_hardware(const tr_hardware *h, tr_json_writer *w)
+void tr_write_hardware(tr_sink *out, const tr_hardware *h)
 {
-    tr_json_put_text(w, "format", MACHINE_FORMAT);
-    tr_json_put_number(w, "version", VERSION);
-    put_hardware(h, w);
+    tr_json_writer w = {.out = out->text};
+    tr_json_open(&w, NULL, '{');
+    tr_json_put_text(&w, "format", MACHINE_FORMAT);
+    tr_json_put_number(&w, "version", VERSION);
+    put_hardware(h, &w);
+    tr_json_close(&w, '}');
 }
 
 static GArray *timings_of(const tr_evidence *e, tr_topic topic)
@@ -121,11 +113,15 @@ static void put_topic(const tr_evidence *e, tr_topic topic, tr_json_writer *w)
     tr_json_close(w, '}');
 }
 
-void tr_describe_evidence(const tr_evidence *e, tr_json_writer *w)
+void tr_describe_assessment_format(const tr_evidence *e, tr_json_writer *w)
 {
     tr_json_put_text(w, "format", ASSESSMENT_FORMAT);
     tr_json_put_number(w, "version", VERSION);
     tr_json_put_text(w, "program", e->program);
+}
+
+void tr_describe_evidence(const tr_evidence *e, tr_json_writer *w)
+{
     tr_json_open(w, "evidence", '{');
     tr_json_open_flat(w, "conditions", '{');
     put_numbers(e, "conditions", w);
@@ -138,6 +134,17 @@ void tr_describe_evidence(const tr_evidence *e, tr_json_writer *w)
     tr_json_close(w, '}');
 }
 
+bool tr_evidence_save(const tr_evidence *e, const char *path, GError **error)
+{
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    tr_json_writer w = {.out = sink->text};
+    tr_json_open(&w, NULL, '{');
+    tr_describe_assessment_format(e, &w);
+    tr_describe_evidence(e, &w);
+    tr_json_close(&w, '}');
+    return tr_sink_commit(sink, path, error);
+}
+
 static bool take_hardware(tr_hardware *into, const tr_json_doc *doc, const tr_json *object,
                           GError **error)
 {
@@ -145,8 +152,9 @@ static bool take_hardware(tr_hardware *into, const tr_json_doc *doc, const tr_js
     if (!ceilings)
         return tr_json_fail(error, doc, object, "expected 'ceilings'");
     tr_hardware h = {g_intern_string(tr_json_string_in(object, "host")),
-                     g_intern_string(tr_json_string_in(object, "cpu"))};
-    take_members(&h, object, HARDWARE);
+                     g_intern_string(tr_json_string_in(object, "cpu")),
+                     g_intern_string(tr_json_string_in(object, "gpus"))};
+    take_members(&h, object, TR_HARDWARE_NUMBERS);
     TR_JSON_EACH (item, ceilings) {
         const char *name = tr_json_string_in(item, "name"), *unit = tr_json_string_in(item, "unit");
         bool is_bandwidth = g_strcmp0(unit, "B/s") == 0;
@@ -274,10 +282,9 @@ bool tr_hardware_read_record(tr_hardware *hardware, const char *path, GError **e
     if (topology) {
         tr_hardware h = {g_intern_string(tr_json_string_in(machine, "host")),
                          g_intern_string(tr_json_string_in(machine, "cpu"))};
-        take_members(&h, topology, HARDWARE);
-        h.all_caches_bytes = h.cache_bytes[2] * amount_in(topology, "packages"); /* at least */
-        tr_hardware_merge(&h, hardware);
-        *hardware = h;
+        take_members(&h, topology, TR_HARDWARE_NUMBERS);
+        h.all_caches_bytes = h.cache_bytes[2] * h.packages; /* at least */
+        tr_hardware_complete(hardware, &h);
     }
     return doc;
 }

@@ -7,6 +7,12 @@
 
 #define TR_ASSESSMENT_FILE "assessment.json" /* in the folder of its records */
 
-/* Each writes members of a document's top object, the format and its version first. */
+/* Members of a document's top object. The format has to come first. */
+void tr_describe_assessment_format(const tr_evidence *evidence, tr_json_writer *w);
 void tr_describe_evidence(const tr_evidence *evidence, tr_json_writer *w);
-void tr_describe_hardware(const tr_hardware *hardware, tr_json_writer *w);
+
+/** A file of just those. */
+bool tr_evidence_save(const tr_evidence *evidence, const char *path, GError **error);
+
+/** A whole document. */
+void tr_write_hardware(tr_sink *out, const tr_hardware *hardware);

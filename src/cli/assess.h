@@ -1,0 +1,24 @@
+/* The parts of `treering assess`. */
+#pragma once
+
+#include "analysis/assess/assess.h"
+#include "cli/output.h"
+
+extern const cli_option cli_examine_options[];
+
+/** Moves the words after "--" from `operands` to a new array, which is NULL-terminated. */
+GPtrArray *cli_take_command(GPtrArray *operands);
+
+/** Fails if an option for running a program was given. */
+bool cli_refuse_examining(GError **error);
+
+/** Where the records go. A new string; NULL if the user's folder holds a finished assessment. */
+char *cli_choose_folder(GError **error);
+
+/** tr_examine, by the options. `*is_finished` is false in a job and after an interruption. */
+bool cli_examine(tr_evidence **evidence, char **command, const char *folder, bool has_counts,
+                 bool *is_finished, tr_notes *notes, GError **error);
+
+/** The whole assessment, in the page's format. `charts` are the files of tr_assessment_plot that
+ *  Markdown shows, or NULL each. */
+void cli_write_assessment(cli_page page, const tr_assessment *assessment, char *const *charts);

@@ -1,0 +1,124 @@
+#include "measure/assess/nvml.h"
+
+#include <dlfcn.h>
+
+#include "base/tally.h"
+
+enum { SUCCESS = 0, CLOCK_OF_MULTIPROCESSORS = 1, MOST_DEVICES = 64, INTERVAL_US = 50000 };
+
+typedef struct {
+    unsigned kernels, memory; /* per cent of the time */
+} utilisation;
+
+typedef struct {
+    unsigned long long total, free, used;
+} memory;
+
+/* In the order of NAMES. Older drivers lack the last. */
+typedef struct {
+    int (*start)(void), (*stop)(void), (*count)(unsigned *), (*handle)(unsigned, void **);
+    int (*utilisation)(void *, utilisation *), (*memory)(void *, memory *);
+    int (*clock_mhz)(void *, int, unsigned *), (*cores)(void *, unsigned *);
+} functions;
+
+static const char *const NAMES[] = {"nvmlInit_v2",
+                                    "nvmlShutdown",
+                                    "nvmlDeviceGetCount_v2",
+                                    "nvmlDeviceGetHandleByIndex_v2",
+                                    "nvmlDeviceGetUtilizationRates",
+                                    "nvmlDeviceGetMemoryInfo",
+                                    "nvmlDeviceGetMaxClockInfo",
+                                    "nvmlDeviceGetNumGpuCores"};
+
+typedef struct {
+    void *handle;
+    tr_tally busy, used_bytes, all_bytes;
+} device;
+
+struct tr_gpu_watch {
+    functions nvml;
+    device devices[MOST_DEVICES];
+    unsigned count;
+    GThread *thread;
+    int must_stop; /* atomic */
+};
+
+/* The library stays loaded, since it may have threads of its own. */
+static const char *load(functions *nvml)
+{
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW), *found[G_N_ELEMENTS(NAMES)];
+    G_STATIC_ASSERT(sizeof found == sizeof *nvml);
+    if (!library)
+        return "there is no NVIDIA driver";
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
+        if (!(found[i] = dlsym(library, NAMES[i])) && i + 1 < G_N_ELEMENTS(NAMES))
+            return "the NVIDIA driver is too old";
+    memcpy(nvml, found, sizeof found);
+    return nvml->start() == SUCCESS ? NULL : "the NVIDIA driver does not answer";
+}
+
+static void *take_samples(void *data)
+{
+    tr_gpu_watch *w = data;
+    do {
+        g_usleep(INTERVAL_US);
+        for (device *d = w->devices; d < w->devices + w->count; d++) {
+            utilisation u = {0};
+            memory m = {0};
+            bool has_memory = w->nvml.memory(d->handle, &m) == SUCCESS;
+            tr_tally_add(&d->busy,
+                         w->nvml.utilisation(d->handle, &u) == SUCCESS ? u.kernels / 100.0 : NAN);
+            tr_tally_add(&d->used_bytes, has_memory ? (double)m.used : NAN);
+            tr_tally_add(&d->all_bytes, has_memory ? (double)m.total : NAN);
+        }
+    } while (!g_atomic_int_get(&w->must_stop));
+    return NULL;
+}
+
+tr_gpu_watch *tr_gpu_watch_start(tr_evidence *e)
+{
+    g_autofree tr_gpu_watch *w = g_new0(tr_gpu_watch, 1);
+    const char *obstacle = load(&w->nvml);
+    if (obstacle) {
+        e->of[TR_TOPIC_GPU].obstacle = obstacle;
+        return NULL;
+    }
+    unsigned count = 0;
+    w->nvml.count(&count);
+    for (unsigned i = 0; i < MIN(count, MOST_DEVICES); i++)
+        w->count += w->nvml.handle(i, &w->devices[w->count].handle) == SUCCESS;
+    w->thread = g_thread_new("nvml", take_samples, w);
+    return g_steal_pointer(&w);
+}
+
+/* As data sheets have it: an FMA in single precision on each core, at the highest clock. */
+static double peak_of(const functions *nvml, const device *d)
+{
+    unsigned cores = 0, mhz = 0;
+    bool is_known = nvml->cores && nvml->cores(d->handle, &cores) == SUCCESS &&
+                    nvml->clock_mhz(d->handle, CLOCK_OF_MULTIPROCESSORS, &mhz) == SUCCESS;
+    return is_known && cores > 0 && mhz > 0 ? 2e6 * cores * mhz : NAN;
+}
+
+void tr_gpu_watch_finish(tr_gpu_watch *w, tr_evidence *e)
+{
+    if (!w)
+        return;
+    g_atomic_int_set(&w->must_stop, true);
+    g_thread_join(w->thread);
+    const device *busiest = NULL;
+    for (const device *d = w->devices; d < w->devices + w->count; d++)
+        if (d->busy.count > 0 && (!busiest || d->busy.mean > busiest->busy.mean))
+            busiest = d;
+    if (e && busiest) {
+        e->gpu.utilisation = busiest->busy.mean;
+        e->gpu.used_bytes = tr_tally_max(&busiest->used_bytes);
+        e->gpu.memory_bytes = tr_tally_max(&busiest->all_bytes);
+        e->gpu.peak_flops = peak_of(&w->nvml, busiest);
+        tr_evidence_credit(e, TR_TOPIC_GPU, "NVML");
+    } else if (e) {
+        e->of[TR_TOPIC_GPU].obstacle = "the NVIDIA driver tells no GPU's utilisation";
+    }
+    w->nvml.stop();
+    g_free(w);
+}
