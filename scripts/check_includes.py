@@ -15,8 +15,10 @@ RANKS = {
     "forge": 2,
     "measure": 3,
     "history": 3,
-    "cli": 4,
-    "api": 5,
+    "report": 4,
+    "cli": 5,
+    "api": 6,
+    "mpi": 6,
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 PUBLIC_MAY_INCLUDE = re.compile(r"treering/\w+\.h|std\w+\.h")

@@ -1,3 +1,98 @@
 #include "cli/commands.h"
+#include "cli/host.h"
+#include "formats/assess/evidence.h"
+#include "report/assessment.h"
+#include "report/study/study.h"
 
-const cli_command cli_report = {.name = "report", .operands = "", .summary = "", .examples = ""};
+static struct {
+    int kind, better;
+    GPtrArray *x_keys, *ignored;
+    const char *title, *baseline, *resource, *work;
+} given;
+
+static const cli_option page_options[] = {
+    CLI_OUTPUT_OPTION("write the page to FILE (default: report.html)"),
+    {"title", "TEXT", "the page's title", .text = &given.title},
+    {"metric", "NAME", "put only this metric on the page; repeatable, the main one first", 'm',
+     .list = &cli.metrics},
+    CLI_QUIET_OPTION,
+    {0},
+};
+
+static const cli_option study_options[] = {
+    {"scaling", "strong|weak|throughput|compare", "the kind of study, if the metadata does not say",
+     .choice = &given.kind, .first = TR_SCALING_STRONG},
+    {"xaxis-parameter", "KEY", "the metadata key that varies (default: found from the runs)", 'x',
+     .list = &given.x_keys},
+    {"ignore-key", "KEY", "runs that differ only in KEY are repeats; repeatable",
+     .list = &given.ignored},
+    {"baseline", "KEY=VALUE", "as in `treering scaling`", .text = &given.baseline},
+    {"resource", "KEY", "the same", .text = &given.resource},
+    {"work", "KEY[^POWER]", "the same", .text = &given.work},
+    {"better", "lower|higher", "the same", .choice = &given.better, .first = TR_BETTER_LOWER},
+    {0},
+};
+
+/* Takes the inputs that are evidence out of `inputs`. */
+static bool add_assessment(tr_page *page, GPtrArray *inputs, GError **error)
+{
+    g_autoptr(tr_evidence) evidence = tr_evidence_new();
+    guint count = inputs->len;
+    for (guint i = 0; i < inputs->len;) {
+        g_autoptr(GError) cause = NULL;
+        if (!cli_is_study(inputs->pdata[i]) &&
+            tr_evidence_read(evidence, inputs->pdata[i], &cause)) {
+            g_ptr_array_remove_index(inputs, i);
+        } else if (!cause || g_error_matches(cause, TR_ERROR, TR_ERROR_FOREIGN)) {
+            i++;
+        } else {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+    }
+    g_autoptr(tr_assessment) assessment = inputs->len < count ? tr_assess(evidence) : NULL;
+    if (assessment)
+        tr_report_assessment(page, assessment);
+    return true;
+}
+
+static bool add_study(tr_page *page, const GPtrArray *inputs, GError **error)
+{
+    g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
+    tr_study_report_opts opts = {.metrics = cli.metrics,
+                                 .scaling = {.kind = (tr_scaling_kind)given.kind,
+                                             .better = (tr_better)given.better,
+                                             .sweep = {given.x_keys, cli.group_by, given.ignored},
+                                             .baseline = given.baseline,
+                                             .resource = given.resource,
+                                             .work = given.work}};
+    return study && tr_report_study(page, study, &opts, error);
+}
+
+static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
+{
+    const char *path = cli_output.path ? cli_output.path : "report.html";
+    if (!tr_is_page_name(path))
+        return tr_fail(error, TR_ERROR_USAGE, "-o names a page, which ends in .html, not '%s'",
+                       path);
+    g_autoptr(tr_page) page = tr_page_new(given.title, notes);
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    g_ptr_array_extend(rest, inputs, NULL, NULL);
+    if (!add_assessment(page, rest, error))
+        return false;
+    bool has_runs = rest->len > 0 || inputs->len == 0; /* cli_load says what is missing */
+    if ((has_runs && !add_study(page, rest, error)) || !tr_page_save(page, path, error))
+        return false;
+    tr_note(notes, "wrote %s", path);
+    return true;
+}
+
+const cli_command cli_report = {
+    .name = "report",
+    .operands = "INPUT...",
+    .summary = "Write one interactive page for a study, a trace or an assessment.",
+    .examples = "  treering report profiles/ --scaling weak -o report.html\n"
+                "  treering report traces.otf2\n",
+    .sections = {{"Page", page_options}, {"Study", study_options}, CLI_INPUT_SECTIONS},
+    .run = run,
+};

@@ -66,7 +66,7 @@ const cli_command cli_history = {
     .summary = "Keep results in a folder or in git, and find the commits that changed them.",
     .examples = "  treering history add . runs --branch results --push\n"
                 "  treering history changes . --branch results\n",
-    .members =
-        (const cli_command *const[]){&cli_history_add, &cli_history_changes, &cli_history_plot,
-                                     &cli_history_export, &cli_history_wiki, NULL},
+    .members = (const cli_command *const[]){&cli_history_add, &cli_history_changes,
+                                            &cli_history_plot, &cli_history_export,
+                                            &cli_history_wiki, &cli_history_site, NULL},
 };

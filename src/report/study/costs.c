@@ -1,0 +1,172 @@
+/* Where the time goes in the runs at the focus, and how evenly over the ranks. */
+#include "analysis/tree/flame.h"
+#include "analysis/tree/outline.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "render/chart/flame.h"
+#include "report/study/parts.h"
+
+/* TR_NO_NODE if no value is above 0. */
+static tr_node take_largest(double *values, size_t count, double *largest)
+{
+    tr_node best = TR_NO_NODE;
+    *largest = 0;
+    for (tr_node node = 0; node < count; node++)
+        if (values[node] > *largest)
+            *largest = values[best = node];
+    if (best != TR_NO_NODE)
+        values[best] = NAN;
+    return best;
+}
+
+static GString *start_sentence(const tr_study_report *r)
+{
+    GString *text = g_string_new(NULL);
+    const tr_sweep *sweep = r->sweep;
+    const tr_group *series = sweep ? sweep->groups->pdata[sweep->groups->len - 1] : NULL;
+    g_autofree char *label = g_strconcat(
+        series ? series->label : "", series && *series->label ? ", " : "", r->focus->label, NULL);
+    g_autofree char *shortened = tr_text_shorten(label, 200);
+    if (*label)
+        g_string_printf(text, "At %s, ", shortened);
+    return text;
+}
+
+static void add_finding(const tr_study_report *r, const char *topic, tr_node node,
+                        const tr_measure *measure, const GString *text)
+{
+    g_autofree char *link = g_strdup_printf("view=tree&region=%u&kind=%s", r->folding.target[node],
+                                            tr_kind_name(tr_measure_kind(measure)));
+    tr_page_finding(r->page, topic, link, text->str);
+}
+
+static double whole_of_focus(const tr_study_report *r)
+{
+    tr_tally whole = {0};
+    for (size_t i = 0; r->adds_up && i < r->focus->runs->len; i++)
+        tr_tally_add(&whole, tr_whole_run(r->focus->runs->pdata[i], &r->measure, true));
+    return whole.mean > 0 ? whole.mean : NAN;
+}
+
+static void find_costliest(const tr_study_report *r, double whole)
+{
+    enum { NAMED = 3 };
+    const tr_tree *tree = r->study->tree;
+    const tr_metric *metric = r->measure.metric;
+    g_autofree double *values = tr_mean_by_node(r->study, r->focus->runs, &r->measure);
+    g_autoptr(GString) text = start_sentence(r);
+    g_autoptr(GPtrArray) next = g_ptr_array_new_with_free_func(g_free);
+    double value = 0;
+    tr_node first = take_largest(values, tree->count, &value);
+    if (first == TR_NO_NODE)
+        return;
+    g_autofree char *name = tr_region_words(tree, first);
+    g_autofree char *amount = tr_amount_words(value, metric->unit);
+    g_autofree char *total = tr_amount_words(whole, metric->unit);
+    if (metric->is_time && !isnan(whole))
+        g_string_append_printf(text, "%s costs most: %s by itself", name, amount);
+    else
+        g_string_append_printf(text, "%s has the largest %s: %s", name,
+                               *metric->name ? tr_measure_name(&r->measure, r->study) : "value",
+                               amount);
+    if (!isnan(whole))
+        g_string_append_printf(text, ", %s%% of the run's %s",
+                               tr_number_fixed(100 * value / whole, 0, true).text, total);
+    for (tr_node node; next->len < NAMED - 1 &&
+                       (node = take_largest(values, tree->count, &value)) != TR_NO_NODE;) {
+        g_autofree char *other = tr_region_words(tree, node);
+        g_autofree char *its = tr_amount_words(value, metric->unit);
+        g_ptr_array_add(next, g_strdup_printf("%s (%s)", other, its));
+    }
+    for (size_t i = 0; i < next->len; i++)
+        g_string_append(g_string_append(text, i > 0           ? " and "
+                                              : next->len > 1 ? ". Next come "
+                                                              : ". Next comes "),
+                        next->pdata[i]);
+    add_finding(r, "Cost", first, &r->measure, g_string_append_c(text, '.'));
+}
+
+/* By node, the means over the focus of the maximum over ranks. NULL if no run has one. */
+static double *slowest_ranks(const tr_study_report *r, const tr_measure *measure)
+{
+    g_autofree tr_tally *tallies = g_new0(tr_tally, r->study->tree->count);
+    for (size_t i = 0; i < r->focus->runs->len; i++) {
+        const tr_run *run = r->focus->runs->pdata[i];
+        g_autofree double *least = NULL, *greatest = NULL;
+        if (!tr_rank_extremes(r->study, measure, run, &least, &greatest))
+            return NULL;
+        for (size_t row = 0; row < run->rows; row++)
+            tr_tally_add(&tallies[run->node[row]], greatest[row]);
+    }
+    double *means = g_new(double, r->study->tree->count);
+    for (size_t node = 0; node < r->study->tree->count; node++)
+        means[node] = tr_tally_mean(&tallies[node]);
+    return means;
+}
+
+/* As in `treering imbalance`: by what perfect balance would save, the maximum less the mean. */
+static void find_least_balanced(const tr_study_report *r, double whole)
+{
+    const tr_tree *tree = r->study->tree;
+    tr_measure measure = r->measure;
+    g_autofree double *most = slowest_ranks(r, &measure);
+    if (!most) {
+        measure.view = TR_VIEW_INCLUSIVE;
+        most = r->adds_up ? slowest_ranks(r, &measure) : NULL;
+    }
+    if (!most)
+        return;
+    g_autofree double *means = tr_mean_by_node(r->study, r->focus->runs, &measure);
+    g_autofree double *savings = g_new(double, tree->count);
+    for (size_t node = 0; node < tree->count; node++)
+        savings[node] = most[node] - means[node];
+    double saving = 0;
+    tr_node node = take_largest(savings, tree->count, &saving);
+    if (node == TR_NO_NODE || saving < TR_ROUNDING * most[node])
+        return;
+    const char *unit = measure.metric->unit;
+    g_autofree char *name = tr_region_words(tree, node), *max = tr_amount_words(most[node], unit),
+                    *mean = tr_amount_words(means[node], unit);
+    g_autoptr(GString) text = start_sentence(r);
+    g_string_append_printf(
+        text, "%s is least balanced: %s on one %s against a mean of %s%s", name, max,
+        tr_run_has_threads(r->focus->runs->pdata[0]) ? "thread" : "rank", mean,
+        tr_measure_kind(&measure) == TR_KIND_INCLUSIVE ? ", with what it calls" : "");
+    if (!isnan(whole))
+        g_string_append_printf(text, ". The gap is %s%% of the run",
+                               tr_number_fixed(100 * saving / whole, 1, true).text);
+    add_finding(r, "Balance", node, &measure, g_string_append_c(text, '.'));
+}
+
+static void add_plain_tree(const tr_study_report *r)
+{
+
+    tr_page_heading(r->page, "Call tree");
+    g_autoptr(tr_flame) flame =
+        tr_flame_new(r->study, (tr_sides){.new = r->focus->runs}, &r->measure, NULL);
+    for (guint i = flame ? flame->frames->len : 0; i-- > 0;) /* too narrow for a name */
+        if (g_array_index(flame->frames, tr_frame, i).width < 0.01)
+            g_array_remove_index_fast(flame->frames, i);
+    g_autoptr(tr_sink) svg = tr_sink_new(NULL);
+    if (flame && tr_render_flame(svg, flame, TR_IMAGE_SVG, NULL))
+        tr_page_picture(r->page, svg->text, "Flame graph");
+
+    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    g_ptr_array_add(groups, (tr_group *)r->focus);
+    tr_measure stored = tr_measure_in_view(r->measure, TR_VIEW_STORED);
+    tr_outline_opts opts = {.least = 0.005, .least_share = true, .sorted = true};
+    g_autoptr(tr_table) table = tr_outline(r->study, groups, &stored, &opts);
+    g_autoptr(GString) caption = start_sentence(r);
+    const char *unit = stored.metric->unit;
+    g_string_append_printf(caption, "%s%s%s of the regions with at least 0.5%% of it",
+                           stored.metric->name, *unit ? " in " : "", unit);
+    tr_page_table(r->page, caption->str, table);
+}
+
+void tr_report_costs(const tr_study_report *r)
+{
+    double whole = whole_of_focus(r);
+    find_costliest(r, whole);
+    find_least_balanced(r, whole);
+    add_plain_tree(r);
+}

@@ -1,0 +1,301 @@
+/* Each region's formula, with forecasts on a grid of scales for the page's sliders to choose from.
+ *
+ * The targets are first the grid, whose first parameter varies fastest, and then a line along each
+ * parameter for the chart, on which the others are at their largest measured values. */
+#include "analysis/model/design.h"
+#include "analysis/model/observe.h"
+#include "analysis/model/ranking.h"
+#include "analysis/model/views.h"
+#include "analysis/stats/order.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "report/study/parts.h"
+#include "study/formula_text.h"
+
+enum { MOST_GROUPS = 12, MOST_KERNELS = 1000, MOST_BYTES = 1000 * 1000, MOST_FINDINGS = 2 };
+static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured value */
+
+typedef struct {
+    const tr_study_report *r;
+    tr_models *models;
+    GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
+    size_t grid_size, usual;                                     /* the latter is a target */
+} forecast;
+
+static void clear_forecast(forecast *f)
+{
+    for (size_t k = 0; k < TR_MAX_PARAMETERS && f->steps[k]; k++) {
+        g_array_unref(f->steps[k]);
+        g_array_unref(f->lines[k]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(forecast, clear_forecast)
+
+/* The largest measured value, then powers of two. Many parameters get fewer steps each. */
+static void lay_parameter(forecast *f, size_t k, double largest)
+{
+    const GArray *points = f->models->points;
+    int stride = f->models->dimensions > 2 ? 3 : 1, first = ilogb(largest);
+    f->steps[k] = g_array_append_vals(g_array_new(false, false, sizeof(double)), &largest, 1);
+    f->lines[k] = tr_distinct_values(points->data, points->len, sizeof(tr_coordinate), k);
+    for (int power = first + 1; ldexp(1, power) <= REACH * largest; power++) {
+        g_array_append_vals(f->lines[k], &(double){ldexp(1, power)}, 1);
+        if ((power - first) % stride == 0)
+            g_array_append_vals(f->steps[k], &(double){ldexp(1, power)}, 1);
+    }
+}
+
+static void lay_targets(forecast *f)
+{
+    tr_models *models = f->models;
+    tr_coordinate largest = tr_models_largest(models);
+    f->grid_size = 1;
+    for (size_t k = 0; k < models->dimensions; k++) {
+        lay_parameter(f, k, largest.x[k]);
+        f->grid_size *= f->steps[k]->len;
+    }
+    for (size_t t = 0; t < f->grid_size; t++) {
+        tr_coordinate at = {0};
+        for (size_t k = 0, rest = t; k < models->dimensions; rest /= f->steps[k++]->len)
+            at.x[k] = g_array_index(f->steps[k], double, rest % f->steps[k]->len);
+        g_array_append_val(models->targets, at);
+        f->usual = t < f->steps[0]->len && at.x[0] <= USUAL_REACH * largest.x[0] ? t : f->usual;
+    }
+    for (size_t k = 0; k < models->dimensions; k++) {
+        for (size_t i = 0; i < f->lines[k]->len; i++) {
+            tr_coordinate at = largest;
+            at.x[k] = g_array_index(f->lines[k], double, i);
+            g_array_append_val(models->targets, at);
+        }
+    }
+}
+
+static double size_of(const tr_kernel *kernel)
+{
+    double size = 0;
+    for (size_t p = 0; p < kernel->count; p++)
+        size = fmax(size, fabs(kernel->points[p].value));
+    return size;
+}
+
+/* Keeps the `most` largest of those that have a node on the page. */
+static void limit_kernels(const forecast *f, size_t most)
+{
+    GArray *kernels = f->models->kernels;
+    tr_kernel *all = (tr_kernel *)(void *)kernels->data;
+    size_t count = kernels->len, kept = 0;
+    g_autofree double *sizes = g_new(double, count + 1);
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = tr_is_folded(&f->r->folding, all[i].node) ? -1 : size_of(&all[i]);
+    tr_sort_values(sizes, count);
+    double least = count > most ? sizes[count - most] : 0;
+    size_t ties = 0; /* how many of just that size fit */
+    for (size_t i = count - MIN(count, most); i < count; i++)
+        ties += sizes[i] == least;
+    for (size_t i = 0; i < count; i++) {
+        tr_kernel kernel = all[i];
+        double size = size_of(&kernel);
+        if (tr_is_folded(&f->r->folding, kernel.node) || size < least || (size == least && !ties))
+            continue;
+        ties -= size == least;
+        all[i] = all[kept];
+        all[kept++] = kernel;
+    }
+    g_array_set_size(kernels, (guint)kept);
+    if (kept < count)
+        tr_note(f->r->page->notes,
+                "the page has models of the %zu largest regions, and their shares are of those; "
+                "`treering model` has all",
+                kept);
+}
+
+static void put_kernel(const forecast *f, const tr_kernel *kernel, const double *shares)
+{
+    tr_page *page = f->r->page;
+    const tr_models *models = f->models;
+    const tr_formula *formula = tr_kernel_formula(kernel);
+    tr_growth growths[TR_MAX_PARAMETERS] = {0};
+    for (size_t k = 0; k < models->dimensions; k++)
+        growths[k] = tr_formula_growth(formula, k);
+    g_autofree char *text = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
+    g_autofree char *growth = tr_growths_text(growths, models->parameters);
+    tr_json_open(&page->json, NULL, '{');
+    tr_json_put_number(&page->json, "node", f->r->folding.target[kernel->node]);
+    tr_page_put_name(page, "formula", text);
+    tr_page_put_name(page, "growth", growth);
+    tr_json_put_number(&page->json, "rss", kernel->quality.rss);
+    tr_json_put_number(&page->json, "r2", formula->count > 0 ? kernel->quality.adjusted_r2 : NAN);
+    G_STATIC_ASSERT(sizeof(tr_forecast) == 3 * sizeof(double));
+    tr_page_put_numbers(page, "forecasts", (const double *)(void *)kernel->forecasts,
+                        3 * (size_t)models->targets->len);
+    tr_page_put_numbers(page, "shares", shares, f->grid_size);
+    g_autoptr(GArray) measured = g_array_new(false, false, sizeof(double));
+    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
+        g_array_append_vals(measured, (double[]){p->all.mean, p->margin}, 2);
+        g_array_append_vals(measured, p->at.x, (guint)models->dimensions);
+    }
+    tr_page_put_numbers(page, "measured", (double *)(void *)measured->data, measured->len);
+    tr_json_close(&page->json, '}');
+}
+
+static void put_kernels(const forecast *f, tr_kernels kernels)
+{
+    size_t count = (size_t)(kernels.end - kernels.first);
+    g_autofree double *shares = tr_missing_values(count * f->grid_size);
+    for (size_t t = 0; t < f->grid_size; t++) {
+        g_autoptr(GArray) standings = tr_rank_kernels(f->models, kernels, t);
+        for (size_t i = 0; i < standings->len; i++) {
+            const tr_standing *s = &g_array_index(standings, tr_standing, i);
+            shares[(size_t)(s->kernel - kernels.first) * f->grid_size + t] = s->share_then;
+        }
+    }
+    tr_json_open(&f->r->page->json, "kernels", '[');
+    for (size_t i = 0; i < count; i++)
+        if (kernels.first[i].pieces > 0)
+            put_kernel(f, &kernels.first[i], &shares[i * f->grid_size]);
+    tr_json_close(&f->r->page->json, ']');
+
+    g_autoptr(GArray) by_growth = tr_rank_kernels(f->models, kernels, SIZE_MAX);
+    g_autofree tr_node *nodes = g_new(tr_node, by_growth->len);
+    for (size_t i = 0; i < by_growth->len; i++)
+        nodes[i] = f->r->folding.target[g_array_index(by_growth, tr_standing, i).kernel->node];
+    tr_page_put_indices(f->r->page, "byGrowth", nodes, by_growth->len);
+}
+
+static void put_models(const forecast *f, tr_kernels kernels, const tr_group *group)
+{
+    tr_page *page = f->r->page;
+    tr_json_open(&page->json, NULL, '{');
+    tr_page_put_name(page, "label", group->label);
+    tr_put_group_runs(f->r, "runs", group);
+    tr_json_put_text(&page->json, "kind", tr_kind_name(tr_measure_kind(&f->r->measure)));
+    tr_json_put_number(&page->json, "usual", (double)f->usual);
+    tr_json_open(&page->json, "parameters", '[');
+    for (size_t k = 0; k < f->models->dimensions; k++) {
+        tr_json_open(&page->json, NULL, '{');
+        tr_page_put_name(page, "name", f->models->parameters[k]);
+        tr_page_put_numbers(page, "steps", (double *)(void *)f->steps[k]->data, f->steps[k]->len);
+        tr_page_put_numbers(page, "line", (double *)(void *)f->lines[k]->data, f->lines[k]->len);
+        tr_json_close(&page->json, '}');
+    }
+    tr_json_close(&page->json, ']');
+    put_kernels(f, kernels);
+    tr_json_close(&page->json, '}');
+}
+
+static void add_finding(const forecast *f, tr_kernels kernels, size_t index)
+{
+    const tr_models *models = f->models;
+    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, f->usual);
+    const tr_standing *s = &g_array_index(standings, tr_standing, 0);
+    tr_forecast at = s->kernel->forecasts[f->usual];
+    const char *unit = s->kernel->unit;
+    g_autofree char *target =
+        tr_models_label(models, &g_array_index(models->targets, tr_coordinate, f->usual));
+    g_autofree char *name = tr_region_words(models->tree, s->kernel->node),
+                    *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, ""),
+                    *high = tr_amount_words(at.high, unit),
+                    *growth = tr_growths_text(s->growths, models->parameters);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "At %s, %s is forecast to %s: %s", target, name,
+                    s->overtakes ? "have become the largest region" : "stay the largest region",
+                    value);
+    if (at.low < at.high)
+        g_string_append_printf(text, " (90%% interval: %s to %s)", low, high);
+    if (isfinite(s->share_then + s->share_now))
+        g_string_append_printf(text, ", %s%% of the run against %s%% now",
+                               tr_number_fixed(100 * s->share_then, 0, true).text,
+                               tr_number_fixed(100 * s->share_now, 0, true).text);
+    if (strcmp(growth, "1") != 0)
+        g_string_append_printf(text, ". It grows like %s", growth);
+    g_autofree char *topic =
+        g_strconcat("Forecast", *models->group ? ", " : "", models->group, NULL);
+    g_autofree char *link = g_strdup_printf("view=models&models=%zu", index);
+    tr_page_finding(f->r->page, topic, link, g_string_append_c(text, '.')->str);
+}
+
+static void add_plain_models(const forecast *f, tr_kernels kernels, const tr_method *method)
+{
+    g_autoptr(tr_chart) chart = tr_model_chart(f->models, kernels, f->usual, 5, method);
+    g_autoptr(tr_table) ranking = tr_ranking_table(f->models, kernels, f->usual, 15);
+    g_autoptr(tr_table) formulas = tr_formula_table(f->models, kernels);
+    g_autofree char *target =
+        tr_models_label(f->models, &g_array_index(f->models->targets, tr_coordinate, f->usual));
+    const char *group = f->models->group;
+    g_autofree char *caption =
+        g_strconcat("The largest regions at ", group, *group ? ", " : "", target, NULL);
+    tr_page_heading(f->r->page, "Models");
+    tr_page_chart(f->r->page, chart);
+    tr_page_table(f->r->page, caption, ranking);
+    tr_page_table(f->r->page, "Each region's formula", formulas);
+}
+
+/* `index` is the place that the group's models get on the page. */
+static bool model_group(const tr_study_report *r, tr_sweep *sweep, size_t group, size_t index,
+                        tr_notes *notes, GError **error)
+{
+    g_autoptr(tr_models) models = tr_models_for_group(r->study, sweep, group, notes, error);
+    tr_observing how = {.measure = r->measure,
+                        .name = tr_measure_name(&r->measure, r->study),
+                        .kind = tr_measure_stacks(&r->measure, r->study)
+                                    ? tr_measure_kind(&r->measure)
+                                    : TR_KIND_OTHER,
+                        .robust = true};
+    if (!models || !tr_observe_regions(models, sweep->points->pdata[group], &how, error))
+        return false;
+    g_auto(forecast) f = {.r = r, .models = models};
+    lay_targets(&f);
+    size_t numbers = 4 * models->targets->len + (2 + models->dimensions) * models->points->len;
+    size_t kernel_bytes = numbers * sizeof(double) + 300;
+    size_t groups = MIN(sweep->groups->len, MOST_GROUPS);
+    limit_kernels(&f, MAX(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes) / groups, 1));
+    tr_method method = {0};
+    tr_fit_models(models, &method, notes);
+    tr_kernels kernels = {0};
+    g_autoptr(GArray) fitted =
+        tr_models_next_metric(models, &kernels) ? tr_rank_kernels(models, kernels, 0) : NULL;
+    if (!fitted || fitted->len == 0)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "no region has values at three values of each parameter");
+    put_models(&f, kernels, sweep->groups->pdata[group]);
+    if (index < MOST_FINDINGS)
+        add_finding(&f, kernels, index);
+    if (index == 0)
+        add_plain_models(&f, kernels, &method);
+    return true;
+}
+
+/* True if some group could be modelled; only then do the sweep's notes count. */
+static bool model_sweep(const tr_study_report *r, const tr_sweep_opts *opts, GError **error)
+{
+    g_autoptr(tr_notes) notes = tr_notes_new();
+    g_autoptr(tr_sweep) sweep = tr_model_sweep(r->study->runs, opts, false, notes, error);
+    g_autoptr(GError) cause = NULL;
+    size_t count = 0, group = 0;
+    for (; sweep && group < sweep->groups->len && count < MOST_GROUPS; group++) {
+        g_autoptr(GError) failure = NULL;
+        count += model_group(r, sweep, group, count, notes, &failure);
+        cause = cause ? cause : g_steal_pointer(&failure);
+    }
+    if (count == 0) {
+        if (cause)
+            g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    if (count < sweep->groups->len)
+        tr_note(notes, "the page has models of %zu of %u series; %s", count, sweep->groups->len,
+                cause ? cause->message : "--where chooses others");
+    for (size_t i = 0; i < notes->len; i++)
+        tr_note(r->page->notes, "%s", (char *)notes->pdata[i]);
+    return true;
+}
+
+void tr_report_models(const tr_study_report *r, const tr_sweep_opts *asked)
+{
+    g_autoptr(GError) cause = NULL;
+    tr_json_open(&r->page->json, "models", '[');
+    /* In all numbers that vary, as `treering model` does; or else along x, for each series. */
+    if (r->sweep && !model_sweep(r, asked, NULL) && !model_sweep(r, &r->opts.sweep, &cause))
+        tr_note(r->page->notes, "there are no models: %s", cause->message);
+    tr_json_close(&r->page->json, ']');
+}

@@ -1,0 +1,56 @@
+/* What the parts of a study's report share. Each part adds to both halves of the page. */
+#pragma once
+
+#include "report/study/study.h"
+#include "report/words.h"
+
+/** The page's call tree: the study's, with small regions folded together if it is too large. */
+typedef struct {
+    GArray *parents; /* of tr_node; the page's nodes are in preorder too */
+    GArray *sources; /* of tr_node: the study's node, or TR_NO_NODE for folded ones */
+    GArray *counts;  /* of uint32_t: the regions that a node stands for */
+    tr_node *target; /* for each of the study's nodes, the page's that holds its values */
+    size_t folded;   /* how many regions have no node of their own */
+} tr_folding;
+
+typedef struct {
+    tr_page *page;
+    const tr_study *study;
+    tr_measure measure; /* the main one, exclusive if it has that view */
+    bool adds_up;
+    tr_scaling_opts opts; /* with the x keys and the keys of the series settled, and no NULL list */
+    tr_sweep *sweep;      /* NULL if no setting varies */
+    const tr_group *focus; /* the runs that the findings are about, and that the tree opens on */
+    tr_folding folding;
+    GHashTable *run_index;
+} tr_study_report;
+
+/** Sets `sweep`, and adds to the keys in `opts`: runs that are no repeats of each other are split
+ *  into series, where a command would stop and ask. */
+bool tr_find_series(tr_study_report *r, GError **error);
+
+/** Keeps the regions with the largest share of any run, as many as `bytes` of data hold. */
+void tr_fold_tree(tr_study_report *r, size_t bytes);
+void tr_folding_clear(tr_folding *folding);
+
+static inline bool tr_is_folded(const tr_folding *folding, tr_node node)
+{
+    return g_array_index(folding->sources, tr_node, folding->target[node]) != node;
+}
+
+/** Sets the least and the greatest value over the ranks for each row, as new arrays. False if the
+ *  run does not have them. */
+bool tr_rank_extremes(const tr_study *study, const tr_measure *measure, const tr_run *run,
+                      double **least, double **greatest);
+
+void tr_report_costs(const tr_study_report *r);
+void tr_report_runs(const tr_study_report *r);
+bool tr_report_scaling(const tr_study_report *r, GError **error);
+/** `asked` has the keys as they were before tr_find_series. */
+void tr_report_models(const tr_study_report *r, const tr_sweep_opts *asked);
+
+/** The tree, and as many of `measures` as there is room for; so this part comes last. */
+void tr_report_values(const tr_study_report *r, const GArray *measures);
+
+/** The indices of a group's runs. */
+void tr_put_group_runs(const tr_study_report *r, const char *key, const tr_group *group);

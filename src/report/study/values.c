@@ -1,0 +1,211 @@
+/* The call tree and every run's values, from which the script averages and subtracts. As in the
+ * study, a run has rows of its own; an array holds those of all runs, one run after another. */
+#include "analysis/tree/imbalance.h"
+
+#include "base/text.h"
+#include "report/study/parts.h"
+
+typedef struct {
+    const tr_study_report *r;
+    GPtrArray *places; /* for each run, each of its rows' index in the arrays */
+    size_t count;
+} layout;
+
+/* The profiler's own minimum and maximum, which `treering imbalance` knows how to find. */
+static bool stored_extremes(const tr_study *study, const tr_measure *measure, const tr_run *run,
+                            double **least, double **greatest)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, (tr_run *)run);
+    tr_study one = *study;
+    one.runs = runs;
+    g_autoptr(tr_table) table = tr_imbalance_table(&one, measure, SIZE_MAX, NULL);
+    if (!table)
+        return false;
+    g_autoptr(GHashTable) row_of = g_hash_table_new(NULL, NULL);
+    for (size_t row = 0; row < run->rows; row++)
+        g_hash_table_insert(row_of, GUINT_TO_POINTER(run->node[row]), GSIZE_TO_POINTER(row));
+    *least = tr_missing_values(run->rows);
+    *greatest = tr_missing_values(run->rows);
+    size_t path = tr_column_named(table, "path"), min = tr_column_named(table, "min"),
+           max = tr_column_named(table, "max");
+    for (size_t i = 0; i < tr_table_rows(table); i++) {
+        size_t row = GPOINTER_TO_SIZE(
+            g_hash_table_lookup(row_of, GUINT_TO_POINTER(tr_table_cell(table, i, path).node)));
+        (*least)[row] = tr_table_cell(table, i, min).number;
+        (*greatest)[row] = tr_table_cell(table, i, max).number;
+    }
+    return true;
+}
+
+bool tr_rank_extremes(const tr_study *study, const tr_measure *measure, const tr_run *run,
+                      double **least, double **greatest)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    if (!column)
+        return false;
+    if (!column->stored)
+        return run->locations->len == 0 && (run->ranks > 1 || run->reduced) &&
+               stored_extremes(study, measure, run, least, greatest);
+    if (run->locations->len < 2)
+        return false;
+    tr_measure extreme = *measure;
+    extreme.reduce = TR_REDUCE_MIN;
+    *least = tr_measure_rows(&extreme, run);
+    extreme.reduce = TR_REDUCE_MAX;
+    *greatest = tr_measure_rows(&extreme, run);
+    return true;
+}
+
+static void put_tree(const tr_study_report *r)
+{
+    const tr_folding *f = &r->folding;
+    tr_json_open(&r->page->json, "names", '[');
+    for (size_t i = 0; i < f->sources->len; i++) {
+        tr_node source = g_array_index(f->sources, tr_node, i);
+        uint32_t count = g_array_index(f->counts, uint32_t, i);
+        g_autofree char *fold = source == TR_NO_NODE ? tr_fold_words(count) : NULL;
+        tr_page_put_name(r->page, NULL, fold ? fold : r->study->tree->name[source]);
+    }
+    tr_json_close(&r->page->json, ']');
+    tr_page_put_indices(r->page, "parents", (tr_node *)(void *)f->parents->data, f->parents->len);
+}
+
+/* Writes each run's nodes, and sets where its rows go. */
+static void lay_out_rows(layout *l)
+{
+    const tr_study_report *r = l->r;
+    g_autofree size_t *place_after = g_new0(size_t, r->folding.sources->len); /* 0 if none yet */
+    tr_json_open(&r->page->json, "rows", '[');
+    for (size_t i = 0; i < r->study->runs->len; i++) {
+        const tr_run *run = tr_study_run(r->study, i);
+        g_autofree tr_node *nodes = g_new(tr_node, run->rows);
+        size_t *places = g_new(size_t, run->rows), first = l->count;
+        for (size_t row = 0; row < run->rows; row++) {
+            tr_node node = r->folding.target[run->node[row]];
+            if (place_after[node] <= first) {
+                nodes[l->count - first] = node;
+                place_after[node] = ++l->count;
+            }
+            places[row] = place_after[node] - 1;
+        }
+        g_ptr_array_add(l->places, places);
+        tr_page_put_indices(r->page, NULL, nodes, l->count - first);
+    }
+    tr_json_close(&r->page->json, ']');
+}
+
+/* A folded node has no children, so in both views it is the sum of its exclusive values. */
+static void put_values(const layout *l, const tr_measure *measure)
+{
+    const tr_study_report *r = l->r;
+    tr_measure exclusive = tr_measure_in_view(*measure, TR_VIEW_EXCLUSIVE);
+    bool sums = r->folding.folded > 0 && tr_measure_adds_up(measure, r->study);
+    g_autofree double *all = tr_missing_values(l->count);
+    for (size_t i = 0; i < r->study->runs->len; i++) {
+        const tr_run *run = tr_study_run(r->study, i);
+        const size_t *places = l->places->pdata[i];
+        g_autofree double *values = tr_measure_rows(measure, run);
+        g_autofree double *parts = sums ? tr_measure_rows(&exclusive, run) : NULL;
+        for (size_t row = 0; row < run->rows; row++) {
+            if (!tr_is_folded(&r->folding, run->node[row]))
+                all[places[row]] = values[row];
+            else if (parts)
+                all[places[row]] = tr_add_present(all[places[row]], parts[row]);
+        }
+    }
+    tr_page_put_numbers(r->page, "values", all, l->count);
+}
+
+static size_t bytes_for(const layout *l, size_t arrays, const double *sample, size_t count)
+{
+    bool is_wide = false;
+    for (size_t i = 0; i < count; i++)
+        is_wide |= tr_page_needs_double(sample[i]);
+    return arrays * l->count * (is_wide ? sizeof(double) : sizeof(float));
+}
+
+/* False if there is a spread, but no room for it beside `reserved` bytes. */
+static bool put_spread(const layout *l, const tr_measure *measure, size_t reserved)
+{
+    const tr_study_report *r = l->r;
+    g_autofree double *all = tr_missing_values(2 * l->count);
+    bool any = false;
+    for (size_t i = 0; i < r->study->runs->len; i++) {
+        const tr_run *run = tr_study_run(r->study, i);
+        const size_t *places = l->places->pdata[i];
+        g_autofree double *least = NULL, *greatest = NULL;
+        if (!tr_rank_extremes(r->study, measure, run, &least, &greatest))
+            continue;
+        any = true;
+        for (size_t row = 0; row < run->rows; row++) {
+            if (!tr_is_folded(&r->folding, run->node[row])) {
+                all[places[row]] = least[row];
+                all[l->count + places[row]] = greatest[row];
+            }
+        }
+    }
+    if (!any || bytes_for(l, 2, all, 2 * l->count) + reserved > tr_page_room(r->page))
+        return !any;
+    tr_page_put_numbers(r->page, "least", all, l->count);
+    tr_page_put_numbers(r->page, "greatest", all + l->count, l->count);
+    return true;
+}
+
+static void put_metric(const layout *l, const tr_measure *measure)
+{
+    const tr_study_report *r = l->r;
+    tr_json_writer *w = &r->page->json;
+    const tr_metric *metric = measure->metric;
+    bool adds_up = tr_measure_adds_up(measure, r->study);
+    tr_json_open(w, NULL, '{');
+    tr_page_put_name(r->page, "name", tr_metric_stem(metric->name, &(tr_view){0}));
+    tr_page_put_name(r->page, "unit", metric->unit);
+    tr_json_put_flag(w, "higherIsBetter", metric->better == TR_BETTER_HIGHER);
+    if (adds_up) {
+        g_autofree double *wholes = g_new(double, r->study->runs->len);
+        for (size_t i = 0; i < r->study->runs->len; i++)
+            wholes[i] = tr_whole_run(tr_study_run(r->study, i), measure, true);
+        tr_page_put_numbers(r->page, "wholes", wholes, r->study->runs->len);
+    }
+    tr_json_open(w, "views", '[');
+    for (tr_view view = TR_VIEW_INCLUSIVE; view <= TR_VIEW_EXCLUSIVE; view++) {
+        tr_measure shown = tr_measure_in_view(*measure, view);
+        tr_kind kind = tr_measure_kind(&shown);
+        bool is_last = view == TR_VIEW_EXCLUSIVE;
+        if (!tr_measure_check(&shown, r->study, NULL) || (kind == TR_KIND_OTHER && is_last))
+            continue;
+        tr_json_open(w, NULL, '{');
+        tr_json_put_text(w, "kind", kind == TR_KIND_OTHER ? "value" : tr_kind_name(kind));
+        put_values(l, &shown);
+        if (!put_spread(l, &shown, is_last ? 0 : l->count * sizeof(double)))
+            tr_note(r->page->notes, "the page has no room for the spread of %s over the ranks",
+                    tr_measure_name(&shown, r->study));
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
+    tr_json_close(w, '}');
+}
+
+void tr_report_values(const tr_study_report *r, const GArray *measures)
+{
+    enum { MOST_METRICS = 200, METRIC_BYTES = 4096 };
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
+    layout l = {.r = r, .places = places};
+    put_tree(r);
+    lay_out_rows(&l);
+    size_t most_bytes = (2 * l.count + r->study->runs->len) * sizeof(double) + METRIC_BYTES;
+    tr_json_open(&r->page->json, "metrics", '[');
+    for (size_t m = 0; m < measures->len; m++) {
+        const tr_measure *measure = &g_array_index(measures, tr_measure, m);
+        if (m == 0 || (m < MOST_METRICS && most_bytes <= tr_page_room(r->page)))
+            put_metric(&l, measure);
+        else
+            g_ptr_array_add(left_out, (char *)measure->metric->name);
+    }
+    tr_json_close(&r->page->json, ']');
+    g_autofree char *list = tr_text_list(left_out, 5);
+    if (left_out->len > 0)
+        tr_note(r->page->notes, "the page has no room for %s; --metric chooses the metrics", list);
+}

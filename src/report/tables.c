@@ -1,0 +1,152 @@
+/* A table on the page: as HTML, and as data. Both have the columns that are meant for people. */
+#include "base/text.h"
+#include "render/table.h"
+#include "render/terminal.h"
+#include "report/page.h"
+#include "study/labels.h"
+
+enum { MOST_PLAIN_ROWS = 100, LONGEST_TEXT = 300 };
+
+size_t tr_column_named(const tr_table *table, const char *name)
+{
+    size_t column = 0;
+    while (strcmp(tr_table_heading(table, column)->name, name) != 0)
+        column++;
+    return column;
+}
+
+static bool is_path(tr_cell_type type)
+{
+    return type == TR_CELL_PATH || type == TR_CELL_BRANCH;
+}
+
+static bool is_number(tr_cell_type type)
+{
+    return type == TR_CELL_NUMBER || type == TR_CELL_SHARE;
+}
+
+/* A cell that is no number, as a new string; NULL if it is missing. */
+static char *words_of(const tr_table *table, tr_cell_type type, tr_cell cell)
+{
+    g_autofree char *made = NULL;
+    const char *text = NULL;
+    if (type == TR_CELL_FLAG)
+        text = isnan(cell.number) ? NULL : cell.number != 0 ? "yes" : "no";
+    else if (type == TR_CELL_TEXT)
+        text = cell.text;
+    else if (type == TR_CELL_META)
+        text = cell.meta ? cell.meta->text : NULL;
+    else if (!is_path(type))
+        text = made = tr_join_items(cell.text);
+    else if (cell.node == TR_NO_NODE)
+        text = "(whole run)";
+    else if (type == TR_CELL_BRANCH)
+        text = table->tree->name[cell.node];
+    else
+        text = made = tr_node_label(table->tree, cell.node);
+    return text ? tr_text_shorten(text, LONGEST_TEXT) : NULL;
+}
+
+static char *title_of(const tr_heading *heading)
+{
+    bool has_unit = heading->unit && *heading->unit;
+    g_autofree char *title = g_strconcat(is_path(heading->type) ? "region" : heading->name,
+                                         has_unit ? " [" : NULL, heading->unit, "]", NULL);
+    return tr_text_shorten(title, LONGEST_TEXT);
+}
+
+static void append_cell(GString *out, const tr_table *table, tr_cell_type type, tr_cell cell,
+                        const tr_precision *precision)
+{
+    if (is_number(type)) {
+        tr_digits digits = type == TR_CELL_SHARE ? tr_print_share(cell.number)
+                                                 : tr_precision_print(precision, cell.number);
+        g_string_append(out, "<td class=\"number\">");
+        tr_append_html(out, digits.text);
+        return;
+    }
+    if (type == TR_CELL_BRANCH && cell.node != TR_NO_NODE)
+        g_string_append_printf(out, "<td style=\"padding-left:%uem\">",
+                               1 + MIN(table->tree->depth[cell.node], TR_DEEPEST_INDENT));
+    else
+        g_string_append(out, "<td>");
+    g_autofree char *words = words_of(table, type, cell);
+    tr_append_html(out, words ? words : "-");
+}
+
+void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
+{
+    GString *out = page->sections;
+    size_t rows = MIN(tr_table_rows(table), MOST_PLAIN_ROWS), columns = table->headings->len;
+    g_autofree tr_precision *precisions = g_new0(tr_precision, columns);
+    g_string_append(out, "<div class=\"sheet\" tabindex=\"0\"><table><caption>");
+    tr_append_html(out, caption);
+    if (rows < tr_table_rows(table))
+        g_string_append_printf(out, " (the first %zu of %zu rows)", rows, tr_table_rows(table));
+    g_string_append(out, "</caption>\n<tr>");
+    for (size_t c = 0; c < columns; c++) {
+        const tr_heading *heading = tr_table_heading(table, c);
+        if (heading->detail)
+            continue;
+        g_autofree char *title = title_of(heading);
+        g_string_append(out, is_number(heading->type) ? "<th class=\"number\">" : "<th>");
+        tr_append_html(out, title);
+        for (size_t row = 0; heading->type == TR_CELL_NUMBER && row < rows; row++)
+            tr_precision_fit(&precisions[c], tr_table_cell(table, row, c).number);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        g_string_append(out, "\n<tr>");
+        for (size_t c = 0; c < columns; c++)
+            if (!tr_table_heading(table, c)->detail)
+                append_cell(out, table, tr_table_heading(table, c)->type,
+                            tr_table_cell(table, row, c), &precisions[c]);
+    }
+    g_string_append(out, "\n</table></div>\n");
+}
+
+/* A region is [its name, which gives it its colour; its label]. */
+static void put_cell(tr_json_writer *w, const tr_table *table, tr_cell_type type, tr_cell cell)
+{
+    if (is_number(type)) {
+        tr_json_put_number(w, NULL, cell.number);
+        return;
+    }
+    g_autofree char *words = words_of(table, type, cell);
+    if (!is_path(type) || cell.node == TR_NO_NODE) {
+        tr_json_put_text(w, NULL, words);
+        return;
+    }
+    g_autofree char *name = tr_text_shorten(table->tree->name[cell.node], TR_PAGE_LONGEST_NAME);
+    tr_json_put_texts(w, NULL, (const char *[]){name, words, NULL});
+}
+
+void tr_page_put_table(tr_page *page, const char *key, const tr_table *table)
+{
+    tr_json_writer *w = &page->json;
+    tr_json_open(w, key, '{');
+    tr_json_open(w, "columns", '[');
+    for (size_t c = 0; c < table->headings->len; c++) {
+        const tr_heading *heading = tr_table_heading(table, c);
+        if (heading->detail)
+            continue;
+        g_autofree char *title = title_of(heading);
+        tr_json_open(w, NULL, '{');
+        tr_json_put_text(w, "title", title);
+        tr_json_put_text(w, "type",
+                         heading->type == TR_CELL_SHARE ? "share"
+                         : is_number(heading->type)     ? "number"
+                                                        : "text");
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
+    tr_json_open(w, "rows", '[');
+    for (size_t row = 0; row < tr_table_rows(table); row++) {
+        tr_json_open(w, NULL, '[');
+        for (size_t c = 0; c < table->headings->len; c++)
+            if (!tr_table_heading(table, c)->detail)
+                put_cell(w, table, tr_table_heading(table, c)->type, tr_table_cell(table, row, c));
+        tr_json_close(w, ']');
+    }
+    tr_json_close(w, ']');
+    tr_json_close(w, '}');
+}

@@ -1,0 +1,13 @@
+/* The parts of sentences. Each is a new string. */
+#pragma once
+
+#include "study/tree.h"
+
+/** "solve", or "solve ‹ main" if other regions have that name. */
+char *tr_region_words(const tr_tree *tree, tr_node node);
+
+/** "12.3 s". */
+char *tr_amount_words(double value, const char *unit);
+
+/** "(12 small regions)": the name of what they are folded into. */
+char *tr_fold_words(size_t regions);

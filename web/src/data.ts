@@ -1,0 +1,265 @@
+// What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
+
+/** Where an array is in the page's data: offset, count, and bytes per number. */
+export type ArrayRef = [number, number, number];
+export type Numbers = ArrayLike<number> & Iterable<number>;
+
+/** A region is its name, which gives it its colour, and its label. */
+export type CellData = string | number | null | [string, string];
+
+export interface TableData {
+  columns: { title: string; type: "number" | "share" | "text" }[];
+  rows: CellData[][];
+}
+
+export interface Axis {
+  label: string;
+  log?: number; // the base
+  percent?: boolean; // the values are percentages
+  zoomed?: boolean; // need not reach 0
+  min?: number | null;
+  max?: number | null;
+}
+
+export type Tone = "good" | "fair" | "bad";
+
+/** As in src/study/chart.h. `like` is the index of the series whose colour is shared. */
+export interface Series<Values = Numbers> {
+  name: string;
+  detail?: string;
+  role?: "plain" | "whole" | "rest" | "ideal" | "marks";
+  banded?: boolean;
+  labelled?: boolean;
+  tone?: Tone | null;
+  like?: number;
+  y: Values;
+  low?: Values;
+  high?: Values;
+}
+
+export interface Guide {
+  upright: boolean;
+  at: number;
+  label: string;
+  like?: number;
+  link?: string;
+  tone?: Tone | null;
+}
+
+export interface Chart<Values = Numbers> {
+  kind: "area" | "bar" | "line" | "scatter";
+  stacked?: boolean;
+  title: string;
+  subtitle?: string;
+  x: Axis;
+  y: Axis;
+  labels: string[]; // an empty one gets no tick
+  values?: Values; // of x, ascending; without them the labels are evenly spaced
+  series: Series<Values>[];
+  guides?: Guide[];
+}
+
+export interface ViewData {
+  kind: "inclusive" | "exclusive" | "value";
+  values: ArrayRef; // the rows of all runs, one run after another
+  least?: ArrayRef; // over the ranks
+  greatest?: ArrayRef;
+}
+
+export interface MetricData {
+  name: string;
+  unit: string;
+  higherIsBetter: boolean;
+  wholes?: ArrayRef; // of each run, if the regions add up
+  views: ViewData[];
+}
+
+export interface ReadingData {
+  kind: string;
+  verdict: string;
+  focus: string;
+  efficiency?: Chart<ArrayRef>;
+  speedup?: Chart<ArrayRef>;
+  loss?: Chart<ArrayRef>;
+  points: TableData;
+  regions: TableData;
+}
+
+export interface SweepData {
+  label: string;
+  points: ArrayRef[]; // the runs at each x
+  readings: ReadingData[]; // strong and weak, if the kind of study is not known
+}
+
+export interface KernelData {
+  node: number;
+  formula: string;
+  growth: string;
+  rss: number | null;
+  r2: number | null;
+  forecasts: ArrayRef; // value, low and high for each target; see src/report/study/models.c
+  shares: ArrayRef; // for each target on the grid
+  measured: ArrayRef; // mean, margin and coordinates for each point
+}
+
+export interface ModelsData {
+  label: string;
+  runs: ArrayRef;
+  kind: string;
+  usual: number; // the target to start with
+  parameters: { name: string; steps: ArrayRef; line: ArrayRef }[];
+  kernels: KernelData[];
+  byGrowth: ArrayRef; // nodes, the fastest growing first
+}
+
+export interface KeyData {
+  name: string;
+  setting: boolean;
+  values: string[];
+  codes: ArrayRef; // each run's index among the values
+}
+
+export interface StudyData {
+  runs: string[];
+  keys: KeyData[];
+  grouping: string[];
+  shared: TableData;
+  names: string[];
+  parents: ArrayRef;
+
+  rows: ArrayRef[]; // each run's nodes
+  metrics: MetricData[];
+  scaling?: { axis: string; keys: string[]; series: SweepData[] };
+  models: ModelsData[];
+}
+
+export interface TrackData {
+  region: number | null; // a node of the history's tree; null for the whole run
+  commits: ArrayRef;
+  values: ArrayRef;
+}
+
+export interface StepData {
+  track: number;
+  commit: number;
+  previous: number;
+  before: number;
+  after: number;
+  change: number | null;
+  verdict: "better" | "worse" | null;
+  confirmed: boolean;
+}
+
+/** One metric of a benchmark, on one machine and in one configuration. */
+export interface PanelData {
+  id: string;
+  benchmark: string;
+  machine: string;
+  configuration: string;
+  metric: string;
+  unit: string;
+  higherIsBetter: boolean;
+  tracks: TrackData[];
+  steps: StepData[];
+}
+
+export interface HistoryData {
+  commits: string[];
+  dates: ArrayRef;
+  commitUrl: string | null;
+  names: string[];
+  parents: ArrayRef;
+  panels: PanelData[];
+}
+
+export interface MatrixData {
+  labels: string[];
+  unit: string;
+  values: ArrayRef; // sender by sender
+}
+
+export interface RowData {
+  label: string;
+  tracks: number; // that share it
+  grain: number; // the seconds in a cell
+  isExact: boolean; // no cell holds more than one region
+  count: number;
+  pieces: ArrayRef;
+}
+
+export interface TraceData {
+  seconds: number;
+  regions: { name: string; seconds: number; isRest: boolean }[]; // work first, then idleness
+  rows: RowData[];
+  arrows: ArrayRef; // two rows and two times for each message
+  arrowsAreSample: boolean;
+  flat: TableData;
+  matrix?: MatrixData;
+  waits?: TableData;
+  noWaits?: string; // why
+  efficiency?: TableData;
+}
+
+export interface TopicData {
+  title: string;
+  score: number | null;
+  rating: "green" | "amber" | "red" | null;
+  finding: string | null;
+  advice: string | null;
+  command: string | null;
+  warnings: string[];
+  facts: TableData;
+  points: TableData;
+  charts: Chart<ArrayRef>[];
+}
+
+export interface AssessmentData {
+  topics: TopicData[];
+  first: number; // the topic to start with
+  scores: TableData;
+}
+
+export interface PageData {
+  assessment?: AssessmentData;
+  trace?: TraceData;
+  study?: StudyData;
+  history?: HistoryData;
+}
+
+let arrays = new ArrayBuffer(0);
+
+export async function load(base64: string): Promise<PageData> {
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const all = new Uint8Array(await new Response(stream).arrayBuffer());
+  const end = all.indexOf(0);
+  arrays = all.slice(end + 1).buffer;
+  return JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as PageData;
+}
+
+export function numbers([offset, count, width]: ArrayRef): Float32Array | Float64Array {
+  return new (width === 8 ? Float64Array : Float32Array)(arrays, offset, count);
+}
+
+export function indices([offset, count]: ArrayRef): Uint32Array {
+  return new Uint32Array(arrays, offset, count);
+}
+
+export function bytes([offset, count]: ArrayRef): Uint8Array {
+  return new Uint8Array(arrays, offset, count);
+}
+
+export function readChart(chart: Chart<ArrayRef>): Chart {
+  return {
+    ...chart,
+    values: chart.values && numbers(chart.values),
+    series: chart.series.map((series) => ({
+      ...series,
+      y: numbers(series.y),
+      low: series.low && numbers(series.low),
+      high: series.high && numbers(series.high),
+    })),
+  };
+}

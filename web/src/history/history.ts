@@ -1,0 +1,91 @@
+// A history's benchmarks and commits. Its pages are written anew with every commit, so the state
+// refers to both by name, and a link lasts.
+import { type Child, html } from "../base/dom";
+import * as format from "../base/format";
+import { type Changes, get } from "../base/state";
+import { Tree } from "../base/tree";
+import {
+  type PanelData,
+  type HistoryData,
+  indices,
+  numbers,
+  type StepData,
+  type TrackData,
+} from "../data";
+
+export const WHOLE_RUN = "whole run";
+
+/** What tells one panel from the others. The first two filter; the rest choose. */
+export const FACETS = ["machine", "configuration", "benchmark", "metric"] as const;
+
+export class History {
+  readonly tree: Tree;
+  private readonly dates: ArrayLike<number>;
+
+  constructor(readonly data: HistoryData) {
+    this.tree = new Tree(data.names, indices(data.parents));
+    this.dates = numbers(data.dates);
+  }
+
+  date(commit: number): string {
+    const seconds = this.dates[commit];
+    return Number.isNaN(seconds) ? "" : new Date(1000 * seconds).toISOString().slice(0, 10);
+  }
+
+  short(commit: number): string {
+    const name = this.data.commits[commit];
+    return /^[0-9a-f]{32,}$/i.test(name) ? name.slice(0, 8) : name;
+  }
+
+  url(commit: number): string | undefined {
+    return this.data.commitUrl?.replaceAll(
+      "{commit}",
+      encodeURIComponent(this.data.commits[commit]),
+    );
+  }
+
+  link(commit: number): Child {
+    const href = this.url(commit);
+    const text = html("code", {}, format.shorten(this.short(commit), 30));
+    return href ? html("a", { href, target: "_blank", rel: "noreferrer" }, text) : text;
+  }
+
+  /** The panels on the chosen machine and in the chosen configuration. */
+  filtered(): PanelData[] {
+    const passes = (panel: PanelData) =>
+      (["machine", "configuration"] as const).every((facet) =>
+        [undefined, panel[facet]].includes(get(facet)),
+      );
+    return this.data.panels.filter(passes);
+  }
+
+  nameOf({ region }: TrackData): string {
+    return region === null ? WHOLE_RUN : this.tree.names[region];
+  }
+
+  pathOf({ region }: TrackData): string {
+    return region === null ? WHOLE_RUN : this.tree.path(region);
+  }
+
+  /** The state that shows what changed at a step. */
+  show(panel: PanelData, step?: StepData): Changes {
+    const track = step && panel.tracks[step.track];
+    return {
+      view: "history",
+      show: panel.id,
+      track: track && track.region !== null ? this.pathOf(track) : undefined,
+      from: step && this.data.commits[step.previous],
+      to: step && this.data.commits[step.commit],
+      last: undefined,
+    };
+  }
+}
+
+export function titleOf({ benchmark, machine, configuration }: PanelData): string {
+  return benchmark + (machine && ` on ${machine}`) + (configuration && ` (${configuration})`);
+}
+
+/** NaN at a commit that the track lacks. */
+export function valueAt(track: TrackData, commit: number): number {
+  return numbers(track.values)[indices(track.commits).indexOf(commit)] ?? NaN;
+}

@@ -1,0 +1,37 @@
+import { assignColours } from "../base/colours";
+import type { StudyData } from "../data";
+import type { Part } from "../part";
+import { modelsReset, modelsView } from "./models";
+import { filterNotice, runsView } from "./runs";
+import { scalingView, stackedGlance } from "./scaling";
+import { Study } from "./study";
+import { flameGlance, treeView } from "./tree";
+
+export function studyPart(data: StudyData): Part {
+  const study = new Study(data);
+  const { scaling } = data;
+  assignColours(study.namesBySize());
+  const choices = ["group", "metric", "new", "old", "find", "zoom", "toggled", "hide"];
+  return {
+    views: [
+      { id: "tree", title: "Call tree", draw: () => treeView(study) },
+      { id: "runs", title: "Runs", draw: () => runsView(study) },
+      ...(scaling
+        ? [{ id: "scaling", title: "Scaling", draw: () => scalingView(study, scaling) }]
+        : []),
+      ...(data.models.length > 0
+        ? [{ id: "models", title: "Models", draw: () => modelsView(study) }]
+        : []),
+    ],
+    glance: () => [
+      filterNotice(study, study.selection()),
+      scaling && stackedGlance(study, scaling),
+      flameGlance(study),
+    ],
+    reset: {
+      ...study.withoutFilters(),
+      ...modelsReset(),
+      ...Object.fromEntries(choices.map((key) => [key, undefined])),
+    },
+  };
+}
