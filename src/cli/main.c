@@ -28,6 +28,15 @@ static void print_overview(void)
 }
 
 /* By the last word of its name. */
+static void print_version(void)
+{
+    printf("treering %s\n", TR_VERSION);
+    printf("charts: svg%s\n", tr_canvas_has_cairo() ? " png pdf" : "");
+    printf("topology and pinning: %s\n", tr_machine_has_hwloc() ? "hwloc" : "none");
+    printf("index of histories: %s\n", TR_HAVE_SQLITE ? "sqlite" : "none");
+    printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
+}
+
 static const cli_command *find_command(const cli_command *const *commands, const char *word,
                                        GError **error)
 {
@@ -92,8 +101,7 @@ int main(int argc, char **argv)
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview();
     else if (strcmp(first, "--version") == 0)
-        printf("treering %s\ncharts: svg%s\ntopology and pinning: %s\n", TR_VERSION,
-               tr_canvas_has_cairo() ? " png pdf" : "", tr_machine_has_hwloc() ? "hwloc" : "none");
+        print_version();
     else
         run_command(argc - 1, argv + 1, &error);
     if (error)

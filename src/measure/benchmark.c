@@ -135,9 +135,24 @@ static bool set_figure(tr_benchmark *b, const char *value, GError **error)
     return true;
 }
 
+/* No shell runs a command, so a program would get "&&" or ">out" as an argument. */
+static bool has_shell_operator(const char *command)
+{
+    static GRegex *operators;
+    return tr_text_matches(&operators,
+                           "(?:'[^']*'|\"(?:[^\"\\\\]|\\\\.)*+\"|\\\\.)(*SKIP)(*FAIL)|"
+                           "(^|\\s)(\\d?[<>]|[|&;])|;\\s|&&",
+                           command);
+}
+
 static bool set_words(char ***words, const char *key, const char *value, GError **error)
 {
     g_clear_pointer(words, g_strfreev);
+    if (has_shell_operator(value))
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "no shell runs the %s, so it cannot have |, &&, ; or >; write sh -c '...' for those",
+            key);
     return (!*value && strcmp(key, "launcher") == 0) ||
            g_shell_parse_argv(value, NULL, words, NULL) ||
            tr_fail(error, TR_ERROR_USAGE, "the %s is empty, or a quote in it is not closed", key);
@@ -152,7 +167,7 @@ static bool set_count(int *count, int least, const char *key, const char *value,
                          "%s takes a whole number from %d to 10000, not '%s'", key, least, value);
 }
 
-static bool set_duration(double *seconds, const char *value, GError **error)
+bool tr_parse_duration(const char *key, const char *value, double *seconds, GError **error)
 {
     const char *unit = tr_scan_number(value, value + strlen(value), seconds);
     unit = unit ? unit + strspn(unit, " ") : "?";
@@ -161,8 +176,8 @@ static bool set_duration(double *seconds, const char *value, GError **error)
                 : strcmp(unit, "m") == 0 || strcmp(unit, "min") == 0 ? 60
                                                                      : tr_unit_seconds(unit);
     return (*seconds > 0 && *seconds < 1e8) ||
-           tr_fail(error, TR_ERROR_USAGE,
-                   "timeout takes a time such as 90, 0.5s, 10m or 2h, not '%s'", value);
+           tr_fail(error, TR_ERROR_USAGE, "%s takes a time such as 90, 0.5s, 10m or 2h, not '%s'",
+                   key, value);
 }
 
 static bool set_flag(bool *flag, const char *key, const char *value, GError **error)
@@ -227,7 +242,7 @@ bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GErro
     case WARMUP:
         return set_count(s == REPEAT ? &b->repeat : &b->warmup, s == REPEAT, key, value, error);
     case TIMEOUT:
-        return set_duration(&b->timeout_s, value, error);
+        return tr_parse_duration(key, value, &b->timeout_s, error);
     case PROBE:
     case PIN:
         return set_flag(s == PROBE ? &b->probe : &b->pin, key, value, error);

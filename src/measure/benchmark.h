@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_benchmark, tr_benchmark_free)
 /** `key` is the name of an option. A later parameter, variable or figure replaces its namesake. */
 bool tr_benchmark_set(tr_benchmark *benchmark, const char *key, const char *value, GError **error);
 
+/** Reads "90", "10m" or "2h". `key` is for the message. */
+bool tr_parse_duration(const char *key, const char *value, double *seconds, GError **error);
+
 /** Replaces the text of the pair with this name, or adds one. */
 void tr_pairs_set(GArray *pairs, const char *name, const char *text);
 const char *tr_pairs_get(const GArray *pairs, const char *name);

@@ -5,7 +5,7 @@
 #include "formats/json_profile.h"
 #include "formats/own/record.h"
 
-static char *path_of(const tr_lab *lab, const tr_case *c, int repetition)
+char *tr_record_path(const tr_lab *lab, const tr_case *c, int repetition)
 {
     return g_strdup_printf("%s/%s.r%d.json", lab->folder, c->name, repetition);
 }
@@ -107,7 +107,8 @@ bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
 {
     static const char *const STATUSES[] = {"ok", "failed", "timeout"};
     const tr_benchmark *b = r->c->benchmark;
-    g_autofree char *path = path_of(lab, r->c, r->repetition), *folder = g_path_get_dirname(path);
+    g_autofree char *path = tr_record_path(lab, r->c, r->repetition),
+                    *folder = g_path_get_dirname(path);
     g_autofree char *key = key_of(r->c), *date = g_date_time_format(r->date, "%Y-%m-%dT%H:%M:%SZ");
     g_autoptr(GPtrArray) command = command_of(r->c);
     g_autoptr(tr_sink) sink = tr_sink_new(NULL);
@@ -147,7 +148,7 @@ bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
 bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_recorded *found,
                        GError **error)
 {
-    g_autofree char *path = path_of(lab, c, repetition), *key = key_of(c);
+    g_autofree char *path = tr_record_path(lab, c, repetition), *key = key_of(c);
     *found = (tr_recorded){.exists = g_file_test(path, G_FILE_TEST_EXISTS)};
     if (!found->exists)
         return true;

@@ -18,6 +18,9 @@ typedef struct {
     const tr_study *profile; /* may be NULL */
 } tr_record;
 
+/** A new text. */
+char *tr_record_path(const tr_lab *lab, const tr_case *c, int repetition);
+
 bool tr_write_record(const tr_lab *lab, const tr_record *record, GError **error);
 
 typedef struct {

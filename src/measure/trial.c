@@ -69,6 +69,12 @@ static setup new_setup(const tr_lab *lab, const tr_case *c, int repetition)
     return s;
 }
 
+char *tr_trial_log(const tr_lab *lab, const tr_case *c, int repetition)
+{
+    g_auto(setup) s = new_setup(lab, c, repetition);
+    return g_steal_pointer(&s.log);
+}
+
 static bool find_program(tr_lab *lab, const tr_case *c, setup *s, GError **error)
 {
     char **firsts[] = {(char **)s->command->pdata,

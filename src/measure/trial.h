@@ -28,5 +28,8 @@ bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error);
 bool tr_run_trial(tr_lab *lab, const tr_case *c, int repetition, tr_outcome *outcome,
                   GError **error);
 
+/** A new text: the file that has a run's output. */
+char *tr_trial_log(const tr_lab *lab, const tr_case *c, int repetition);
+
 /** The hidden folder, for `kind` "work" or "jobs", of the case's logs and other files. */
 char *tr_case_folder(const tr_lab *lab, const tr_case *c, const char *kind);

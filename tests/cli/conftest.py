@@ -1,10 +1,12 @@
 import pytest
-from support import CORPUS
+from forge import Forge
+from support import CORPUS, ENVIRONMENT
 
 
 @pytest.fixture(autouse=True)
-def _in_scratch_folder(tmp_path, monkeypatch):
+def _in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(ENVIRONMENT, "XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture
@@ -12,3 +14,10 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip("there is no corpus in ../shared")
     return CORPUS
+
+
+@pytest.fixture
+def forge():
+    with Forge() as server:
+        yield server
+        server.shutdown()

@@ -10,8 +10,12 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT.parent / "shared" / "corpus" / "profiles"
 PROGRAM = Path(os.environ.get("TREERING", ROOT / "build" / "treering")).resolve()
-ENVIRONMENT = os.environ | {
-    "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0"
+# Without what a CI service says of its own job: no test may find a real token or request.
+OUTSIDE = ("CI_", "GH_", "GIT_", "GITHUB_", "GITLAB_", "TREERING_APP_")
+ENVIRONMENT = {name: text for name, text in os.environ.items() if not name.startswith(OUTSIDE)} | {
+    "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
 }
 
 

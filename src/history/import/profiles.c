@@ -17,8 +17,10 @@ static double sum_of_roots(const double *values, const tr_run *run)
     return sum;
 }
 
-static void draft_measure(tr_ledger *ledger, const tr_study *study, tr_measure measure,
-                          bool is_main)
+/* A record's time is that of the whole run alone if its profile counts something else, such as
+ * samples. Then that is a main metric too. Returns true while there is none with regions. */
+static bool draft_measure(tr_ledger *ledger, const tr_study *study, tr_measure measure,
+                          bool wants_main)
 {
     const tr_run *run = tr_study_run(study, 0);
     const tr_metric *metric = measure.metric;
@@ -43,11 +45,16 @@ static void draft_measure(tr_ledger *ledger, const tr_study *study, tr_measure m
                    : is_figure || (has_views && tr_measure_adds_up(&exclusive, study)) ? sum
                                                                                        : NAN;
     tr_view view = TR_VIEW_STORED;
-    tr_gauge gauge = {
-        tr_metric_stem(metric->name, &view), metric->unit, metric->better,
-        .is_minor = !is_main && (!is_figure || has_views || strcmp(metric->name, "cpu_time") == 0)};
+    bool is_main = wants_main && (has_views || !is_figure),
+         is_users = is_figure && !has_views && strcmp(metric->name, "cpu_time") != 0 &&
+                    strcmp(metric->name, "peak_memory") != 0;
+    tr_gauge gauge = {tr_metric_stem(metric->name, &view), metric->unit,
+                      is_main && metric->better == TR_BETTER_UNKNOWN ? TR_BETTER_LOWER
+                                                                     : metric->better,
+                      .is_minor = !is_main && !is_users};
     if (values > 0)
         tr_draft_gauge(ledger, gauge, whole, own, is_figure ? 0 : run->rows);
+    return wants_main && is_figure && run->rows > 1;
 }
 
 /* Takes over `run`. */
@@ -62,12 +69,12 @@ static bool add_run(tr_ledger *ledger, tr_run *run, tr_stamp stamp, GError **err
         return false;
     for (size_t row = 0; run->rows > 1 && row < run->rows; row++)
         tr_draft_region(ledger, run->parent[row], study->tree->name[run->node[row]]);
-    draft_measure(ledger, study, main, true);
+    bool wants_main = draft_measure(ledger, study, main, true);
     g_hash_table_add(families, (char *)main.metric->family);
     for (size_t m = 0; m < study->metrics->len; m++) {
         const tr_metric *metric = study->metrics->pdata[m];
         if (g_hash_table_add(families, (char *)metric->family))
-            draft_measure(ledger, study, (tr_measure){metric}, false);
+            wants_main = draft_measure(ledger, study, (tr_measure){metric}, wants_main);
     }
     return tr_draft_commit(ledger, stamp, error);
 }

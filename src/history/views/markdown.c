@@ -24,20 +24,31 @@ void tr_append_code(GString *out, const char *text)
     g_string_append(g_string_append(out, padding), fence);
 }
 
+double tr_suit_unit(double value, const char **unit)
+{
+    static const char *const TIMES[] = {"ms", "µs", "ns"};
+    bool is_time = strcmp(*unit, "s") == 0;
+    double factor = 1;
+    for (size_t i = 0; is_time && value != 0 && fabs(value * factor) < 1 && i < G_N_ELEMENTS(TIMES);
+         i++) {
+        factor *= 1000;
+        *unit = TIMES[i];
+    }
+    return factor;
+}
+
 void tr_append_amount(GString *out, double value, const char *unit)
 {
-    static const char *const TIMES[] = {"s", "ms", "µs", "ns"};
-    bool is_time = strcmp(unit, "s") == 0;
-    size_t scale = 0;
-    for (; is_time && value != 0 && fabs(value) < 1 && scale + 1 < G_N_ELEMENTS(TIMES); scale++)
-        value *= 1000;
+    static GRegex *plain;
+    value *= tr_suit_unit(value, &unit);
     g_string_append(out, isnan(value)        ? "–"
                          : fabs(value) < 1e4 ? tr_number_short(value, 4).text
                                              : tr_number_readable(value).text);
-    if (*unit && !isnan(value))
-        g_string_append_c(out, ' ');
-    if (is_time && !isnan(value))
-        g_string_append(out, TIMES[scale]);
-    else if (*unit && !isnan(value))
+    if (!*unit || isnan(value))
+        return;
+    g_string_append_c(out, ' ');
+    if (strcmp(unit, "µs") == 0 || tr_text_matches(&plain, "^[a-z%]{1,12}(/s)?\\z", unit))
+        g_string_append(out, unit);
+    else
         tr_append_code(out, unit);
 }

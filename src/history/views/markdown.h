@@ -9,3 +9,6 @@ void tr_append_code(GString *out, const char *text);
 
 /** Appends a value with its unit; times get a prefix that suits them. */
 void tr_append_amount(GString *out, double value, const char *unit);
+
+/** That prefix: changes `*unit`, and returns the factor for values in it. */
+double tr_suit_unit(double value, const char **unit);
