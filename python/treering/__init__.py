@@ -8,6 +8,7 @@ The analyses are those of the `treering` command, run by the same C library. Eac
 command's options as keywords: `top=5` is `--top 5`, and `group_by=["a", "b"]` repeats `--group-by`.
 """
 
+from treering._assessment import assess, roofline
 from treering._frames import from_pandas
 from treering._history import History
 from treering._library import version as _version
@@ -26,8 +27,10 @@ __all__ = [
     "Result",
     "Study",
     "UsageError",
+    "assess",
     "command",
     "from_pandas",
     "read",
     "report",
+    "roofline",
 ]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from treering._library import NO_NODE, Handle, Message, c, encode
 from treering._study import Study
-from treering._task import UsageError, as_text, check
+from treering._task import UsageError, as_text, check, warn
 
 LABELS = ("run", "path", "name", "rank", "thread")
 REDUCTIONS = ("mean", "sum", "min", "max")
@@ -88,9 +88,11 @@ def from_pandas(
     `like` is the study that the frame came from: its runs keep their metadata, and its metrics
     their units and meanings. `metadata`, indexed by run, adds keys or replaces values. A new column
     is added up along the tree only if `kinds` names it, or its name ends in "(inc)" or "(exc)".
-    Without `like`, column names are understood as in a CSV file.
+    Without `like`, column names are understood as in a CSV file: "time [ms]".
     """
     reduce = frame.attrs.get("reduce", "mean")
+    if like is None and not kinds and "reduce" in frame.attrs:
+        warn(["without like=STUDY, the frame's metrics lose their units, and count as exclusive"])
     frame = frame.reset_index(drop=not set(frame.index.names) & set(LABELS))
     if "path" not in frame or not frame.columns.is_unique:
         raise UsageError("the frame needs a column 'path', and no two columns of one name")

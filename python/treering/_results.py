@@ -13,18 +13,21 @@ from typing import Any
 import pandas as pd
 
 from treering._columns import Columns
-from treering._task import Input, Option, PathLike, Task, Word, input_words, option_words
+from treering._task import Input, Option, PathLike, Task, input_words, option_words
 
 
 class Call:
     """A command with its inputs and options, which can be run again for another form of output."""
 
     def __init__(self, name: str, inputs: Iterable[Input], options: dict[str, Option]) -> None:
-        self.name = name
-        self.words: list[Word] = [*input_words(inputs), *option_words(options)]
+        self.name, self.options = name, options
+        self._inputs = list(input_words(inputs))
 
     def run(self, *, tell: bool = False, **more: Option) -> Task:
-        return Task(self.name, [*self.words, *option_words(more)], tell=tell)
+        return Task(self.name, [*self._inputs, *option_words(self.options | more)], tell=tell)
+
+    def text(self, form: str) -> str:
+        return self.run(format=form, output=None).output
 
     def file(self, name: str, *, tell: bool = False, **more: Option) -> str:
         with TemporaryDirectory() as folder:
@@ -64,14 +67,16 @@ class Result:
 
     def to_pandas(self) -> pd.DataFrame:
         """The table of `--format csv`, with all rows and digits."""
-        return Columns(self._task).to_pandas()
+        is_text = self._call.options.get("format") or self._call.options.get("output")
+        task = self._call.run(format=None, output=None) if is_text else self._task
+        return Columns(task).to_pandas()
 
     def to_json(self) -> Any:  # noqa: ANN401
         """What `--format json` prints, as lists and dictionaries."""
-        return json.loads(self._call.run(format="json").output)
+        return json.loads(self._call.text("json"))
 
     def to_markdown(self) -> str:
-        return self._call.run(format="md").output
+        return self._call.text("md")
 
     def chart(self, **options: Option) -> Chart:
         """Its chart. The options are the command's: `chart="loss"`, `chart_title="..."`."""
@@ -79,7 +84,7 @@ class Result:
 
     @cached_property
     def _text(self) -> str:
-        return (self._task.output or self._call.run(format="text").output).rstrip("\n")
+        return (self._task.output or self._call.text("text")).rstrip("\n")
 
     def __repr__(self) -> str:
         return self._text

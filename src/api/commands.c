@@ -60,9 +60,10 @@ static const cli_command METRICS = {
 };
 
 static const cli_command *const COMMANDS[] = {
-    &READ,          &METADATA,    &METRICS,    &cli_info,     &cli_tree,    &cli_table,  &cli_flat,
-    &cli_imbalance, &cli_diff,    &cli_stats,  &cli_scaling,  &cli_analyze, &cli_model,  &cli_flame,
-    &cli_export,    &cli_history, &cli_assess, &cli_roofline, &cli_trace,   &cli_report, NULL,
+    &READ,         &METADATA,      &METRICS,    &cli_info,    &cli_tree,    &cli_table,
+    &cli_flat,     &cli_imbalance, &cli_diff,   &cli_stats,   &cli_scaling, &cli_analyze,
+    &cli_model,    &cli_flame,     &cli_export, &cli_history, &cli_machine, &cli_assess,
+    &cli_roofline, &cli_trace,     &cli_report, NULL,
 };
 
 const cli_command *api_find_command(const char *name, GError **error)

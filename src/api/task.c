@@ -78,6 +78,14 @@ static void take_table(const tr_table *table)
         task->result = api_result_new(table);
 }
 
+static bool loads_profiles(const cli_command *command)
+{
+    const cli_section *section = command->sections;
+    while (section->options && section->options != cli_region_options)
+        section++;
+    return section->options;
+}
+
 static bool parse_and_run(const cli_command *command, int argc, char **argv, GError **error)
 {
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
@@ -87,6 +95,8 @@ static bool parse_and_run(const cli_command *command, int argc, char **argv, GEr
         return false;
     if (help)
         return tr_fail(error, TR_ERROR_USAGE, "--help is for the command line");
+    if (cli_host->studies->len > 0 && !loads_profiles(command))
+        return tr_fail(error, TR_ERROR_USAGE, "`%s` takes files, and no study", command->name);
     if (!command->draws && cli_wants_image(&(tr_image_format){0}))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
                        command->name, cli_output.path);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/host.h"
 
 char **cli_arguments;
 
@@ -44,6 +45,7 @@ static bool continues_list(cli_greed greed, const char *word)
 /* The words that are left, up to a NULL. */
 typedef struct {
     char **next;
+    GHashTable *seen; /* the options so far, if one that is not repeatable may come only once */
 } words;
 
 static char *take(words *rest)
@@ -80,6 +82,10 @@ static bool apply(const cli_option *option, char *value, words *rest, GError **e
 static bool take_option(const cli_option *option, const char *word, char *value, words *rest,
                         GError **error)
 {
+    if (rest->seen && !option->list && !option->flag &&
+        !g_hash_table_add(rest->seen, (void *)option))
+        return tr_fail(error, TR_ERROR_USAGE, "--%s can be given only once, as %s", option->name,
+                       option->value);
     if (option->flag && value)
         return tr_fail(error, TR_ERROR_USAGE, "--%s takes no value", option->name);
     if (!option->flag && !value)
@@ -149,7 +155,9 @@ bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *ope
             *option->list = g_ptr_array_new();
     }
 
-    words rest = {argv + MIN(argc, 1)};
+    /* In a shell the last one counts. A program that passes a list means all of it. */
+    g_autoptr(GHashTable) seen = cli_host ? g_hash_table_new(NULL, NULL) : NULL;
+    words rest = {argv + MIN(argc, 1), seen};
     bool has_ended = false;
     for (char *word = NULL; (word = take(&rest));) {
         if (has_ended || word[0] != '-' || !word[1])

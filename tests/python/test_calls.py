@@ -126,3 +126,16 @@ def test_charts(sweep, tmp_path):
     assert (tmp_path / "loss.svg").read_text() == loss.svg
     with pytest.raises(treering.UsageError, match="draws no chart"):
         gcc.flat().chart()
+
+
+def test_a_list_is_never_cut_to_its_last_item(pair):
+    with pytest.raises(treering.UsageError, match="--depth can be given only once"):
+        pair.tree(depth=[1, 2])
+
+
+def test_showing_a_result_leaves_its_file_alone(pair):
+    result = pair.flat(output="flat.csv")
+    written = Path("flat.csv").read_text()
+    assert "solve" in str(result)
+    assert len(result.to_json()) == len(result.to_pandas()) == written.count("\n") - 1
+    assert Path("flat.csv").read_text() == written

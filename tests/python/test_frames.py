@@ -88,7 +88,8 @@ def test_a_computed_frame_becomes_a_study():
 def test_any_name_survives_the_round_trip():
     names = ("a/b", "c\\", "=1+1", "<b>é", "\\/")
     study = treering.read(per_rank("a.cali", {names[: i + 1]: i for i in range(len(names))}))
-    back = treering.from_pandas(study.to_pandas())
+    with pytest.warns(treering.Note, match="like="):
+        back = treering.from_pandas(study.to_pandas())
     assert back.tree().to_json()[-1]["path"] == list(names)
     assert back.to_pandas()["name"].tolist() == list(names)
 
