@@ -28,10 +28,10 @@ all:
 	$(call build,$(BUILD))
 
 deps:
-	@scripts/deps.sh build
+	@scripts/deps.sh build web
 
 demo:
-	@scripts/deps.sh build
+	@scripts/deps.sh build web
 	$(call build,$(BUILD))
 	@examples/demo.sh $(BUILD) $(BUILD)/demo
 
@@ -40,13 +40,12 @@ install: all
 
 # No package holds anything for MPI, since that fits only the MPI that it was built with.
 package:
-	@scripts/deps.sh build python package
-	@scripts/web_deps.sh
+	@scripts/deps.sh build web python package
 	$(call build,$(BUILD)/package,-DTREERING_MPI=OFF -DCMAKE_INSTALL_LIBDIR=lib)
 	@packaging/build.sh $(BUILD)/package dist
 
 test:
-	@scripts/deps.sh build python test
+	@scripts/deps.sh build web python test
 	$(call build,$(BUILD),$(STRICT))
 	$(call build,$(BUILD)/sanitize,$(STRICT) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
 	@scripts/test.sh $(BUILD) $(BUILD)/sanitize
@@ -58,15 +57,15 @@ test-install: package
 test-slurm:
 	@scripts/deps.sh build python test slurm
 	$(call build,$(BUILD))
-	@TREERING=$(BUILD)/treering scripts/with_slurm.sh python -m pytest tests/cli/test_slurm.py
+	@TREERING=$(BUILD)/treering scripts/with_slurm.sh python -m pytest -k slurm
 
 lint:
-	@scripts/deps.sh build python test lint
+	@scripts/deps.sh build web python test lint
 	@env cmake -S . -B $(BUILD)/lint --log-level=WARNING $(STRICT) -DCMAKE_BUILD_TYPE=Debug >/dev/null
 	@scripts/lint.sh $(BUILD)/lint $(JOBS)
 
 format:
-	@scripts/deps.sh python lint
+	@scripts/deps.sh web python lint
 	@scripts/lint.sh --fix
 
 fuzz:
@@ -75,7 +74,7 @@ fuzz:
 	@env PYTHONPATH=tests python tests/fuzz/campaign.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS) $(FUZZ)
 
 bench:
-	@scripts/deps.sh build python test bench
+	@scripts/deps.sh build web python test bench
 	$(call build,$(BUILD))
 	@env PYTHONPATH=tests python bench/run.py $(BUILD)/treering $(BENCH)
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # deps.sh GROUP...   Says what is missing for each group in the table below, and installs
 # it: with apt if this user may, otherwise from conda-forge into .deps/conda. Python packages go into
-# .deps/venv. TREERING_DEPS=conda chooses conda-forge even for root.
+# .deps/venv, and Node's into web/node_modules.
+# TREERING_DEPS=conda chooses conda-forge even for root.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 deps=$PWD/.deps
@@ -27,23 +28,27 @@ build|expat|compiles '#include <expat.h>'|libexpat1-dev|expat
 build|libzip|library libzip|libzip-dev|libzip
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
-build|cairo|library cairo|libcairo2-dev|cairo xorg-xorgproto
+build|cairo|library cairo|libcairo2-dev|cairo freetype xorg-xorgproto
 build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
 build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
-build|OTF2|compiles '#include <otf2/otf2.h>'|libopen-trace-format2-dev|otf2
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
+otf2|OTF2|compiles '#include <otf2/otf2.h>'|libopen-trace-format2-dev|
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
+test|openssl|program openssl|openssl|openssl
 test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
 test|Open MPI|CXX=mpicxx compiles '#include <mpi.h>'|libopenmpi-dev|openmpi
-test|Node.js|program npm|nodejs npm|nodejs
+web|Node.js|program npm|nodejs npm|nodejs
 debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
 debian|EZTrace|program eztrace|eztrace libeztrace-dev|
 debian|the OTF2 tools|program otf2-print|otf2-tools|
 debian|Chromium|program chromium|chromium|
+debian|zsh|program zsh|zsh|
+debian|groff|program groff|groff-base|
 debian|hpcc|program hpcc|hpcc|
+package|dpkg-dev|program dpkg-shlibdeps && program file or ! program dpkg|dpkg-dev file|
 slurm|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
@@ -82,7 +87,7 @@ install_with_conda() {
     [ ! -d "$deps/conda/conda-meta" ] || verb=install
     if tool=$(command -v micromamba || command -v mamba || command -v conda); then
         CONDA_PKGS_DIRS=$deps/packages MAMBA_ROOT_PREFIX=$deps/mamba \
-            "$tool" $verb -y -q -p "$deps/conda" --override-channels -c conda-forge "${conda[@]}"
+            "$tool" $verb -y -p "$deps/conda" --override-channels -c conda-forge "${conda[@]}" >/dev/null
     elif python3 -m pip install -q --target "$deps/rattler" --upgrade py-rattler; then
         PYTHONPATH=$deps/rattler python3 scripts/conda_install.py "$deps" "${conda[@]}"
     else
@@ -116,6 +121,13 @@ if [ ${#names[@]} -gt 0 ]; then
     survey "$@"
     [ ${#names[@]} -eq 0 ] || { echo "Still missing: ${names[*]}" >&2 && exit 1; }
 fi
+if [[ " $* " == *" build "* ]]; then # conda-forge has no OTF2
+    survey otf2
+    [ ${#names[@]} -eq 0 ] || install_with_apt ||
+        echo "Without OTF2, its traces cannot be read. Put an installation of it into CMAKE_PREFIX_PATH."
+fi
+[[ " $* " != *" web "* ]] || scripts/web_deps.sh
+[[ " $* " != *" package "* ]] || install_python_packages packaging/requirements.txt
 [[ " $* " != *" test "* ]] || install_python_packages tests/requirements.txt
 [[ " $* " != *" test "* ]] || install_python_packages tests/requirements-bare.txt --no-deps
 [[ " $* " != *" lint "* ]] || install_python_packages scripts/lint-requirements.txt
