@@ -1,0 +1,127 @@
+"""The manual's Python, C and tables of equivalents, and the notebooks."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbclient
+import nbformat
+import pytest
+from profiles import per_rank, write
+from support import PROGRAM, ROOT, run
+
+import treering
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_python_of_a_page_runs(corpus, page):
+    code = "\n".join(blocks(page, "python"))
+    exec(code.replace("$PROFILES", str(corpus)).replace("$CORPUS", str(corpus.parent)), {})
+
+
+@pytest.mark.release_only
+def test_the_c_of_the_librarys_page_runs():
+    write("flat.c", *blocks(ROOT / "docs/library.md", "c"))
+    where = [f"-I{ROOT}/include", f"-L{PROGRAM.parent}", f"-Wl,-rpath,{PROGRAM.parent}"]
+    subprocess.run(["cc", "-Wall", "-Werror", "flat.c", *where, "-ltreering"], check=True)
+    file = per_rank("a.cali", "main 1 {a 2 {b 1}, b 3}")
+    assert subprocess.check_output(["./a.out", file]) == b"3 rows\n"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"docs/([\w-]+\.md)", PAGES[0].read_text()))
+    assert listed == {page.name for page in PAGES[1:]}
+
+
+def equivalents(column):
+    """The code in one column of each table."""
+    rows = re.findall(r"^\| (.*) \|$", (ROOT / "docs/migrating.md").read_text(), re.MULTILINE)
+    cells = [row.split(" | ") for row in rows]
+    return [code for row in cells for code in re.findall(r"`([^`]+)`", "".join(row[column:][:1]))]
+
+
+@pytest.fixture
+def inputs(corpus):
+    shutil.copytree(corpus / "caliper/lulesh-weak-scaling", "runs", copy_function=shutil.copyfile)
+    Path("runs").chmod(0o755)
+    shutil.copy("runs/27_cores.cali", "a.cali")
+    shutil.copy("runs/64_cores.cali", "b.cali")
+    Path("input.txt").symlink_to(corpus.parent / "modelling/text/one_parameter_6.txt")
+    Path("cubes").symlink_to(corpus.parent / "modelling/cube/single_parameter")
+
+
+def test_our_lines_for_newcomers_run(inputs):
+    names = {"treering": treering}
+    lines = equivalents(1) + equivalents(2)
+    assert len(lines) > 40
+    for line in lines:
+        if line.startswith("treering "):
+            run(*shlex.split(line)[1:])
+        else:
+            exec(line, names)
+
+
+@pytest.mark.release_only
+@pytest.mark.filterwarnings("ignore")
+def test_hatchets_and_thickets_lines_run(inputs):
+    import hatchet
+    import thicket
+
+    names = {"ht": hatchet, "th": thicket}
+    lines = [line for line in equivalents(0) if re.match(r"gf|t[hk]", line)]
+    assert len(lines) == 20
+    for line in lines:
+        exec(line, names)
+
+
+def execute(name):
+    """Returns the notebook's outputs. It works in a copy of examples/, as it would in a clone."""
+    shutil.copytree(ROOT / "examples", "examples")
+    Path("probe").symlink_to(ROOT / "probe")
+    notebook = nbformat.read(f"examples/notebooks/{name}.ipynb", as_version=4)
+    environment = os.environ | {
+        "PATH": f"{PROGRAM.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "PYTHONPATH": str(ROOT / "python"),
+        "XDG_CACHE_HOME": str(Path("cache").absolute()),
+    }
+    client = nbclient.NotebookClient(notebook, timeout=300)
+    client.execute(cwd="examples/notebooks", env=environment)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [o.text for o in outputs if re.search(r"treering: (?!note)", o.get("text", ""))]
+    return [output.data for output in outputs if "data" in output]
+
+
+@pytest.mark.release_only
+def test_the_scaling_notebook():
+    shown = execute("scaling")
+    pages = "".join(data.get("text/html", "") for data in shown)
+    assert "statistics" in pages and "efficiency" in pages and "<iframe" in pages
+    assert sum("image/svg+xml" in data for data in shown) >= 2
+
+
+@pytest.mark.release_only
+def test_the_assessment_notebook():
+    shown = execute("assessment")
+    assert "intra" in "".join(data.get("text/html", "") for data in shown).lower()
+    assert any("image/svg+xml" in data for data in shown)
