@@ -14,6 +14,10 @@ enum {
     TR_MAX_TABLE_CELLS = 50 * 1000 * 1000,
     TR_MAX_MODEL_POINTS = 1000,
 
+    TR_MAX_TRACE_RANKS = 16 << 20,
+    TR_MAX_HELD_SLICES = 100 * 1000 * 1000, /* of one thread, in a format that cannot be streamed */
+    TR_MAX_MATCHED_RECORDS = 100 * 1000 * 1000, /* the ends of messages and of collectives */
+
     TR_MAX_NESTING = 100, /* of an expression or a query */
     TR_MAX_QUERY_STEPS = 63,
 

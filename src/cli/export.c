@@ -1,30 +1,35 @@
 #include "render/export.h"
 #include "analysis/runs/groups.h"
+#include "analysis/trace/views.h"
 #include "cli/commands.h"
+#include "cli/trace/input.h"
 
-enum { BY_EXTENSION, FOLDED, DOT, HATCHET };
+#include "render/trace/chrome.h"
+
+enum { BY_EXTENSION, FOLDED, DOT, HATCHET, CHROME };
 
 static int format;
 
 static const cli_option options[] = {
-    {"format", "folded|dot|hatchet",
-     "folded stacks, Graphviz, or Hatchet's JSON (default: by the extension)", 'f',
-     .choice = &format, .first = FOLDED},
-    CLI_OUTPUT_OPTION("write to FILE: .folded, .dot or .gv, .json"),
+    {"format", "folded|dot|hatchet|chrome",
+     "folded stacks, Graphviz, Hatchet's JSON, or a trace's events (default: by the extension)",
+     'f', .choice = &format, .first = FOLDED},
+    CLI_OUTPUT_OPTION(
+        "write to FILE: .folded, .dot or .gv, .json (chrome for a trace, else hatchet)"),
     CLI_QUIET_OPTION,
     {0},
 };
 
-static bool settle_format(GError **error)
+static bool settle_format(const GPtrArray *inputs, GError **error)
 {
     g_autofree char *path = g_ascii_strdown(cli_output.path ? cli_output.path : "", -1);
     if (format == BY_EXTENSION)
         format = g_str_has_suffix(path, ".folded")                                 ? FOLDED
                  : g_str_has_suffix(path, ".dot") || g_str_has_suffix(path, ".gv") ? DOT
-                 : g_str_has_suffix(path, ".json")                                 ? HATCHET
-                                                                                   : BY_EXTENSION;
+                 : g_str_has_suffix(path, ".json") ? (cli_are_traces(inputs) ? CHROME : HATCHET)
+                                                   : BY_EXTENSION;
     return format != BY_EXTENSION ||
-           tr_fail(error, TR_ERROR_USAGE, "choose --format folded, dot or hatchet");
+           tr_fail(error, TR_ERROR_USAGE, "choose --format folded, dot, hatchet or chrome");
 }
 
 /* Without --inclusive or --exclusive, every metric that has both views gets both. */
@@ -44,11 +49,32 @@ static void clear_column(void *column)
     g_free(((tr_export_column *)column)->values);
 }
 
-static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
+static bool export_events(const GPtrArray *inputs, tr_notes *notes, GError **error)
 {
-    g_autoptr(tr_study) study = settle_format(error) && cli_refuse_each_rank(error)
-                                    ? cli_load_averaged(inputs, notes, error)
-                                    : NULL;
+    enum { MOST_FLOWS = 1000 * 1000 };
+    if (cli_changes_regions())
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "events are chosen with --from, --to and --ranks, and not by their regions");
+    g_auto(cli_trace_input) in = {0};
+    bool is_sample = false;
+    g_autoptr(GArray) arrows = cli_open_trace(&in, inputs, true, cli_accepts_cuts(), notes, error)
+                                   ? tr_trace_arrows(&in.excerpt, MOST_FLOWS, &is_sample, error)
+                                   : NULL;
+    if (is_sample)
+        tr_note(notes, "there are more than %d messages, so the flows are a sample of them",
+                MOST_FLOWS);
+    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : cli_stdout());
+    return arrows && tr_export_chrome(sink, &in.excerpt, arrows, error) &&
+           tr_sink_commit(sink, cli_output.path, error);
+}
+
+static bool export_tree(const GPtrArray *inputs, tr_notes *notes, GError **error)
+{
+    if (cli_names_excerpt())
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--from, --to, --ranks and --keep-clocks apply only to --format chrome");
+    g_autoptr(tr_study) study =
+        cli_refuse_each_rank(error) ? cli_load_averaged(inputs, notes, error) : NULL;
     g_autoptr(GArray) measures =
         study ? cli_measures(study, format == HATCHET,
                              format == HATCHET ? TR_VIEW_STORED : TR_VIEW_EXCLUSIVE, notes, error)
@@ -81,13 +107,24 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     return tr_sink_commit(sink, cli_output.path, error);
 }
 
+static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
+{
+    return settle_format(inputs, error) &&
+           (format == CHROME ? export_events : export_tree)(inputs, notes, error);
+}
+
 const cli_command cli_export = {
     .name = "export",
     .operands = "INPUT...",
-    .summary = "Write the call tree as folded stacks, Graphviz DOT or Hatchet's JSON.",
+    .summary =
+        "Write a call tree as folded stacks, DOT or Hatchet's JSON, or a trace for Perfetto.",
     .examples = "  treering export run.cali -o run.folded\n"
                 "  treering export run.cali --filter 'time (inc) > 1' --format dot | dot -Tpdf -o "
-                "calls.pdf\n",
-    .sections = {{"Output", options}, {"Values", cli_metric_options}, CLI_INPUT_SECTIONS},
+                "calls.pdf\n"
+                "  treering export traces.otf2 --from 2 --to 3 -o perfetto.json\n",
+    .sections = {{"Output", options},
+                 {"Values", cli_metric_options},
+                 CLI_INPUT_SECTIONS,
+                 {"Events of a trace", cli_excerpt_options}},
     .run = run,
 };

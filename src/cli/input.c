@@ -16,7 +16,7 @@ static struct {
     GPtrArray *where, *path_attributes, *metadata, *parameters, *values;
     const char *pattern, *split_by, *region;
     int time_unit, reduce, detail, stored, decimal;
-    bool skip_bad, files_as_ranks, inclusive, exclusive;
+    bool skip_bad, partial, files_as_ranks, inclusive, exclusive;
 } given;
 
 const cli_option cli_run_options[] = {
@@ -50,6 +50,7 @@ const cli_option cli_format_options[] = {
      .text = &given.split_by},
     {"detail", "frames|loops|lines", "HPCToolkit: what becomes a region (default: frames)",
      .choice = &given.detail},
+    {"partial", NULL, "traces: read what there is of one that is cut off", .flag = &given.partial},
     {"region-column", "NAME", "tables: the column of regions or call paths", .text = &given.region},
     {"param-columns", "A,B", "tables: columns that hold a run's parameters",
      .list = &given.parameters},
@@ -87,6 +88,11 @@ void cli_split_keys(GPtrArray *list, const GPtrArray *runs)
     }
 }
 
+char cli_decimal_mark(void)
+{
+    return "\0.,"[given.decimal];
+}
+
 static bool needs_ranks(void)
 {
     return cli_changes_regions() || cli.keep_ranks || cli_each_rank() || given.files_as_ranks;
@@ -117,8 +123,9 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
                            .parameters = given.parameters,
                            .values = given.values,
                            .kind = (tr_kind)given.stored,
-                           .decimal_mark = "\0.,"[given.decimal]},
+                           .decimal_mark = cli_decimal_mark()},
                  .time_unit = UNITS[given.time_unit],
+                 .partial_traces = given.partial,
                  .function_totals = cli.function_totals && !cli_follows_paths(),
                  .keep_ranks = needs_ranks(),
                  .only_metrics = everything ? NULL : cli.only_metrics,
@@ -144,7 +151,7 @@ static bool says_how_to_read(void)
                    given.values->len >
                0 ||
            given.pattern || given.split_by || given.region || given.time_unit || given.detail ||
-           given.stored || given.decimal;
+           given.stored || given.decimal || given.partial;
 }
 
 /* The runs of the files, and then those of the studies in memory. */
@@ -227,6 +234,11 @@ bool cli_refuse_each_rank(GError **error)
     return !cli_each_rank() ||
            tr_fail(error, TR_ERROR_USAGE,
                    "only `table` lists each rank; reduce by mean, sum, min or max");
+}
+
+bool cli_accepts_cuts(void)
+{
+    return given.partial;
 }
 
 bool cli_names_view(void)

@@ -45,6 +45,12 @@ void cli_split_keys(GPtrArray *list, const GPtrArray *runs);
 bool cli_refuse_groups(GError **error);
 bool cli_refuse_each_rank(GError **error);
 
+/** '.' or ',' after --decimal; otherwise 0. */
+char cli_decimal_mark(void);
+
+/** True for --partial. */
+bool cli_accepts_cuts(void);
+
 /** True for --inclusive or --exclusive. */
 bool cli_names_view(void);
 

@@ -11,12 +11,14 @@ typedef struct {
     GPtrArray *runs;
     tr_notes *notes;
     GError *error;
+    tr_deferral deferral;
 } outcome;
 
 typedef struct {
     const tr_load_opts *opts;
     GArray *units;
     outcome *outcomes;
+    bool reads_deferred;           /* the second round, for traces */
     GAsyncQueue *finished;         /* a token from each worker that has run out of files */
     int next_unit, stop, read_kib; /* atomic */
 } job;
@@ -38,13 +40,21 @@ static void *work(void *data)
             break;
         const tr_unit *unit = &g_array_index(j->units, tr_unit, i);
         outcome *result = &j->outcomes[i];
+        if (j->reads_deferred && !result->deferral.is_deferred)
+            continue;
+        if (j->reads_deferred)
+            g_clear_error(&result->error);
+        else
+            *result = (outcome){tr_runs_new(), tr_notes_new()};
+        bool may_defer = !j->reads_deferred && unit->finding == TR_FOUND_IN_FOLDER;
         tr_source source = {.path = unit->path,
                             .files = unit->files,
                             .finding = unit->finding,
                             .opts = &j->opts->read,
                             .progress_kib = &j->read_kib,
-                            .runs = result->runs = tr_runs_new(),
-                            .notes = result->notes = tr_notes_new()};
+                            .deferral = may_defer ? &result->deferral : NULL,
+                            .runs = result->runs,
+                            .notes = result->notes};
         if (!tr_read_source(&source, unit->reader, unit->metadata, &result->error))
             g_ptr_array_set_size(result->runs, 0);
         if (!j->opts->skip_bad && is_bad(unit, result->error))
@@ -78,6 +88,59 @@ static void read_all(job *j)
     }
     for (size_t i = 0; i < workers->len; i++)
         g_thread_join(workers->pdata[i]);
+}
+
+static bool is_within(const char *path, GHashTable *folders)
+{
+    g_autofree char *rest = g_strdup(path);
+    for (char *slash = NULL; (slash = strrchr(rest, '/'));) {
+        *slash = '\0';
+        if (g_hash_table_contains(folders, rest))
+            return true;
+    }
+    return false;
+}
+
+/* Files that a pattern tells apart are different runs. */
+static char *kinship(const tr_unit *unit, const char *kin)
+{
+    g_autofree char *folder = g_path_get_dirname(unit->path);
+    GString *key = g_string_append(g_string_new(kin), folder);
+    for (size_t m = 0; m < unit->metadata->len; m++)
+        g_string_append_printf(key, "\n%s", (char *)unit->metadata->pdata[m]);
+    return g_string_free(key, false);
+}
+
+/* A trace is read unless its folder, or one above, has a profile. */
+static void read_deferred(job *j)
+{
+    bool any = false;
+    for (size_t i = 0; i < j->units->len; i++)
+        any |= j->outcomes[i].deferral.is_deferred;
+    if (!any || j->stop)
+        return;
+    g_autoptr(GHashTable) profiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < j->units->len; i++)
+        if (j->outcomes[i].runs->len > 0)
+            g_hash_table_add(
+                profiled, g_path_get_dirname(g_array_index(j->units, tr_unit, i).files->pdata[0]));
+    for (size_t i = 0; i < j->units->len; i++) {
+        tr_unit *unit = &g_array_index(j->units, tr_unit, i);
+        tr_deferral *deferral = &j->outcomes[i].deferral;
+        deferral->is_deferred = deferral->is_deferred && !is_within(unit->path, profiled);
+        if (!deferral->is_deferred || !deferral->kin)
+            continue;
+        char *key = kinship(unit, deferral->kin);
+        tr_unit *first = g_hash_table_lookup(firsts, key);
+        g_hash_table_insert(firsts, key, first ? first : unit);
+        if (first)
+            g_ptr_array_add(first->files, g_strdup(unit->path));
+        deferral->is_deferred = !first;
+    }
+    j->reads_deferred = true;
+    j->next_unit = 0;
+    read_all(j);
 }
 
 /* The same note from many runs becomes one line. */
@@ -163,6 +226,7 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     job j = {.opts = opts, .units = units, .outcomes = outcomes, .finished = finished};
     read_all(&j);
+    read_deferred(&j);
 
     g_autoptr(GPtrArray) runs = tr_runs_new();
     g_autoptr(GPtrArray) read = g_ptr_array_new(); /* the first file of each unit that gave a run */

@@ -4,6 +4,7 @@
 static const tr_reader *const READERS[] = {
     &tr_reader_record,
     &tr_reader_probe,
+    &tr_reader_trace,
     &tr_reader_cali,
     &tr_reader_json_split,
     &tr_reader_cube,

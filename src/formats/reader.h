@@ -23,7 +23,7 @@ extern const tr_reader tr_reader_record, tr_reader_probe, tr_reader_cali, tr_rea
     tr_reader_kokkos_kernels_dat, tr_reader_kokkos_kernels_json, tr_reader_hatchet,
     tr_reader_hatchet_literal, tr_reader_pyinstrument, tr_reader_callgrind, tr_reader_gprof2dot,
     tr_reader_pstats, tr_reader_extrap_text, tr_reader_extrap_json, tr_reader_extrap_saved,
-    tr_reader_extrap_lines, tr_reader_table, tr_reader_folded;
+    tr_reader_extrap_lines, tr_reader_table, tr_reader_folded, tr_reader_trace;
 
 /** The whole that a file is a part of, and its reader; NULL for a file that stands alone. */
 char *tr_whole_of(const char *path, const tr_reader **reader);

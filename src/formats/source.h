@@ -22,6 +22,7 @@ typedef struct {
     tr_table_opts table;
     const char *time_unit; /* for times whose file does not say */
     bool keep_ranks;       /* keep each rank's values, not only their fold */
+    bool partial_traces;   /* one that is cut off gives what it has */
     bool function_totals;  /* of a call graph, in place of a tree that is estimated from it */
     /* If not NULL, a reader may leave out the values of all metrics but these and the main time. */
     const GPtrArray *only_metrics;
@@ -42,11 +43,19 @@ typedef enum {
 } tr_finding;
 
 typedef struct {
+    bool is_deferred;
+    const char *kin; /* if not NULL, neighbours with the same may be the other ranks of its run */
+} tr_deferral;
+
+typedef struct {
     const char *path;       /* of the file, or of the whole that `files` are parts of */
     const GPtrArray *files; /* their paths, sorted */
     tr_finding finding;
     const tr_read_opts *opts;
     int *progress_kib;
+    /* A trace that was found in a folder is not read at first, since a profile beside it would take
+     * its place. Its reader fails as foreign, and says so here. */
+    tr_deferral *deferral; /* NULL to read it at once */
 
     tr_stream *in;    /* the file that is open; at the start, the first */
     tr_json_doc *doc; /* its contents, after tr_source_json */

@@ -168,6 +168,9 @@ static bool add_children(parser *p, GArray *pending, uint64_t at, siblings child
                             GUINT_TO_POINTER(children.parent + 1));
         tr_tree_set_origin(p->run->tree, children.parent, children.origin);
     }
+    if (p->meta->frames)
+        g_hash_table_insert(p->meta->frames, GSIZE_TO_POINTER(field(p, at, 16, 4)),
+                            GUINT_TO_POINTER(children.parent + 1));
     g_array_append_val(pending, children);
     return step(p, at, error);
 }
@@ -251,10 +254,11 @@ bool tr_hpc_check_frame(const char *header, const char *footer, const char *tag,
            tr_fail(error, TR_ERROR_INPUT, "the file is cut off: it does not end in _%s.db", tag);
 }
 
-tr_hpc_meta *tr_hpc_read_meta(tr_run *run, tr_source *source, GError **error)
+tr_hpc_meta *tr_hpc_read_meta(tr_run *run, tr_source *source, bool with_frames, GError **error)
 {
     g_autoptr(tr_hpc_meta) meta = g_new(tr_hpc_meta, 1);
     *meta = (tr_hpc_meta){.rows = g_hash_table_new(NULL, NULL),
+                          .frames = with_frames ? g_hash_table_new(NULL, NULL) : NULL,
                           .by_value_id = g_ptr_array_new(),
                           .by_statistic_id = g_ptr_array_new(),
                           .rank_kind = -1,
@@ -270,6 +274,7 @@ tr_hpc_meta *tr_hpc_read_meta(tr_run *run, tr_source *source, GError **error)
 void tr_hpc_meta_free(tr_hpc_meta *meta)
 {
     g_hash_table_unref(meta->rows);
+    g_clear_pointer(&meta->frames, g_hash_table_unref);
     g_ptr_array_unref(meta->by_value_id);
     g_ptr_array_unref(meta->by_statistic_id);
     g_free(meta);

@@ -5,12 +5,14 @@
 
 typedef struct {
     GHashTable *rows; /* context id to row plus one, for the contexts that are regions */
+    GHashTable
+        *frames; /* the same for all contexts, with the region that holds each; if asked for */
     GPtrArray *by_value_id, *by_statistic_id; /* of tr_column, with gaps */
     int rank_kind, thread_kind;               /* in profiles' id tuples; -1 if there is none */
 } tr_hpc_meta;
 
 /** Reads the open file, and gives `run` its tree, its metadata and empty columns. */
-tr_hpc_meta *tr_hpc_read_meta(tr_run *run, tr_source *source, GError **error);
+tr_hpc_meta *tr_hpc_read_meta(tr_run *run, tr_source *source, bool with_frames, GError **error);
 void tr_hpc_meta_free(tr_hpc_meta *meta);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_hpc_meta, tr_hpc_meta_free)
 

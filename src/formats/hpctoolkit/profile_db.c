@@ -137,8 +137,9 @@ static bool read_database(tr_source *source, GError **error)
     tr_run *run = tr_source_add_run(source, NULL);
     g_autofree char *described = tr_path_in(source->path, "meta.db"),
                     *measured = tr_path_in(source->path, "profile.db");
-    g_autoptr(tr_hpc_meta) meta =
-        tr_source_open(source, described, error) ? tr_hpc_read_meta(run, source, error) : NULL;
+    g_autoptr(tr_hpc_meta) meta = tr_source_open(source, described, error)
+                                      ? tr_hpc_read_meta(run, source, false, error)
+                                      : NULL;
     g_autoptr(tr_blob) blob =
         meta && tr_source_open(source, measured, error) ? tr_blob_new(source->in, error) : NULL;
     if (!blob)

@@ -1,0 +1,186 @@
+/* The POP metrics. The time on an ideal network comes from a replay in which each rank keeps its
+ * useful time, and a step takes none but cannot end before those that it needs have begun. */
+#include "analysis/trace/causes.h"
+
+typedef struct {
+    uint32_t step;  /* the next to be replayed; it has been entered */
+    size_t need;    /* the next of that step or a later one */
+    tr_ticks delay; /* what the track has waited so far: its ideal time less its useful time */
+    bool is_busy;   /* it is being replayed, further down the stack */
+} runner;
+
+typedef struct {
+    const tr_comm_graph *graph;
+    runner *runners;
+    tr_ticks *enters;  /* of the steps that have been entered */
+    tr_ticks *arrived; /* for each slot: the latest of the enters up to it in its group */
+    uint32_t *filled;  /* for the first slot of each group: how many have `arrived` */
+} replay;
+
+/* Fills `arrived` up to `slot`. Returns the step that has to be entered first, or TR_NO_STEP.
+ * Records that contradict each other can form a cycle, which is broken by leaving the late one out.
+ */
+static uint32_t gather_arrivals(replay *r, uint32_t slot)
+{
+    uint32_t first = tr_graph_slot(r->graph, slot)->first;
+    for (uint32_t s = first + r->filled[first]; s <= slot; s++, r->filled[first]++) {
+        uint32_t step = tr_graph_slot(r->graph, s)->step;
+        const runner *other = &r->runners[tr_graph_step(r->graph, step)->track];
+        if (other->step < step && !other->is_busy)
+            return step;
+        r->arrived[s] =
+            MAX(other->step < step ? 0 : r->enters[step], s > first ? r->arrived[s - 1] : 0);
+    }
+    return TR_NO_STEP;
+}
+
+/* Replays a track until `goal` has been entered. Returns what is in the way, or TR_NO_STEP. */
+static uint32_t advance(replay *r, uint32_t track, uint32_t goal)
+{
+    const tr_comm_graph *graph = r->graph;
+    runner *own = &r->runners[track];
+    while (own->step < goal) {
+        for (; own->need < graph->needs->len && tr_graph_need(graph, own->need)->step == own->step;
+             own->need++) {
+            const tr_need *need = tr_graph_need(graph, own->need);
+            if (need->state == TR_LATE_RECEIVER) /* an ideal network buffers everything */
+                continue;
+            uint32_t obstacle = gather_arrivals(r, need->slot);
+            if (obstacle != TR_NO_STEP)
+                return obstacle;
+            own->delay =
+                MAX(own->delay, r->arrived[need->slot] - tr_graph_step(graph, own->step)->useful);
+        }
+        if (++own->step < graph->lanes[track].end_step)
+            r->enters[own->step] =
+                MIN(tr_graph_step(graph, own->step)->useful + own->delay, 2 * TR_FARTHEST_TICK);
+    }
+    return TR_NO_STEP;
+}
+
+typedef struct {
+    uint32_t track, step;
+} goal;
+
+static void finish_track(replay *r, uint32_t track, GArray *goals)
+{
+    g_array_append_vals(goals, &(goal){track, r->graph->lanes[track].end_step}, 1);
+    while (goals->len > 0) {
+        goal top = g_array_index(goals, goal, goals->len - 1);
+        r->runners[top.track].is_busy = true;
+        uint32_t obstacle = advance(r, top.track, top.step);
+        if (obstacle != TR_NO_STEP) {
+            g_array_append_vals(goals, &(goal){tr_graph_step(r->graph, obstacle)->track, obstacle},
+                                1);
+        } else {
+            r->runners[top.track].is_busy = false;
+            g_array_set_size(goals, goals->len - 1);
+        }
+    }
+}
+
+static bool counts(const tr_comm_graph *graph, size_t track)
+{
+    return tr_excerpt_shows(&graph->excerpt, track) &&
+           tr_trace_track(graph->excerpt.trace, track)->thread == 0;
+}
+
+static double ideal_ticks(const tr_comm_graph *graph)
+{
+    size_t tracks = graph->excerpt.trace->tracks->len;
+    g_autofree runner *runners = g_new0(runner, tracks);
+    g_autofree tr_ticks *enters = g_new0(tr_ticks, graph->steps->len),
+                        *arrived = g_new0(tr_ticks, graph->slots->len);
+    g_autofree uint32_t *filled = g_new0(uint32_t, graph->slots->len);
+    for (size_t t = 0, need = 0; t < tracks; t++) {
+        uint32_t first = graph->lanes[t].first_step;
+        while (need < graph->needs->len && tr_graph_need(graph, need)->step < first)
+            need++;
+        runners[t] = (runner){first, need};
+        if (first < graph->lanes[t].end_step)
+            enters[first] = tr_graph_step(graph, first)->useful;
+    }
+    replay r = {graph, runners, enters, arrived, filled};
+    g_autoptr(GArray) goals = g_array_new(false, false, sizeof(goal));
+    double longest = 0;
+    for (uint32_t t = 0; t < tracks; t++) {
+        finish_track(&r, t, goals);
+        if (counts(graph, t))
+            longest = MAX(longest, (double)graph->lanes[t].useful + (double)runners[t].delay);
+    }
+    return longest;
+}
+
+static const tr_heading HEADINGS[] = {{"parallel", TR_CELL_SHARE},
+                                      {"load_balance", TR_CELL_SHARE},
+                                      {"communication", TR_CELL_SHARE},
+                                      {"serialisation", TR_CELL_SHARE},
+                                      {"transfer", TR_CELL_SHARE},
+                                      {"from_s"},
+                                      {"to_s"},
+                                      {"mean_useful_s"},
+                                      {"max_useful_s"},
+                                      {"ideal_s"},
+                                      {"busiest_rank"}};
+
+static void draw(tr_exhibit *exhibit)
+{
+    enum { METRICS = 5 };
+    const double acceptable = 80;
+    tr_chart *chart = tr_exhibit_draw(exhibit, TR_CHART_BAR, NULL, "Efficiency");
+    chart->y.percent = chart->no_legend = true;
+    for (size_t m = 0; m < METRICS; m++)
+        g_ptr_array_add(chart->x_labels, g_strdelimit(g_strdup(HEADINGS[m].name), "_", ' '));
+    tr_chart_series *series = tr_chart_add(chart, "efficiency", TR_ROLE_PLAIN);
+    for (size_t m = 0; m < METRICS; m++)
+        series->y[m] = 100 * tr_table_cell(exhibit->table, 0, m).number;
+    tr_chart_guide(chart, (tr_guide){.at = acceptable, .label = g_strdup("acceptable")});
+}
+
+static void note_assumptions(const tr_comm_graph *graph, size_t ranks)
+{
+    const tr_excerpt *excerpt = &graph->excerpt;
+    if (tr_excerpt_count_tracks(excerpt) > ranks)
+        tr_note(excerpt->notes, "the efficiencies are those of each rank's first thread");
+    if (!graph->survey->has_mpi && !excerpt->trace->is_message_driven)
+        tr_note(excerpt->notes,
+                "the trace has no MPI calls, so time in any region counts as useful");
+    if (graph->doubt)
+        tr_note(excerpt->notes, "serialisation and transfer cannot be told apart: %s",
+                graph->doubt);
+}
+
+tr_exhibit *tr_trace_efficiency(const tr_comm_graph *graph)
+{
+    const tr_excerpt *excerpt = &graph->excerpt;
+    double sum = 0, most = 0, unrecorded = INFINITY, busiest = NAN;
+    size_t ranks = 0;
+    for (size_t t = 0; t < excerpt->trace->tracks->len; t++) {
+        if (!counts(graph, t))
+            continue;
+        double useful = (double)graph->lanes[t].useful;
+        busiest = useful > most ? (double)tr_trace_rank(excerpt->trace,
+                                                        tr_trace_track(excerpt->trace, t)->rank)
+                                : busiest;
+        most = MAX(most, useful);
+        sum += useful;
+        unrecorded = MIN(unrecorded, (double)graph->lanes[t].unrecorded);
+        ranks++;
+    }
+    note_assumptions(graph, ranks);
+    double length = (double)tr_window_length(excerpt->span) - unrecorded,
+           mean = sum / (double)ranks;
+    double ideal = graph->doubt ? NAN : MIN(ideal_ticks(graph), length),
+           second = excerpt->trace->ticks_per_s;
+    tr_exhibit *exhibit =
+        tr_exhibit_new(excerpt, "POP efficiencies", HEADINGS, G_N_ELEMENTS(HEADINGS));
+    exhibit->is_record = true;
+    tr_table_numbers(exhibit->table,
+                     (double[]){mean / length, mean / most, most / length, most / ideal,
+                                ideal / length, tr_instant(excerpt, excerpt->span.from),
+                                tr_instant(excerpt, excerpt->span.to), mean / second, most / second,
+                                ideal / second, busiest},
+                     G_N_ELEMENTS(HEADINGS));
+    draw(exhibit);
+    return exhibit;
+}

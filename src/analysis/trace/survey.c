@@ -1,0 +1,177 @@
+#include "analysis/trace/survey.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+/* Of the samples from which clocks are aligned. */
+enum { LEAST_ENDS = 8192, ENDS_PER_RANK = 48 };
+
+/** On the rank's own clock. The first two are negated, so that all merge by their maximum. */
+typedef struct {
+    tr_ticks minus_first, minus_initialised, finalising, last;
+} landmarks;
+
+#define UNSEEN (-TR_FARTHEST_TICK - 1)
+
+typedef enum { OTHER, INIT, FINALIZE } role;
+
+typedef struct {
+    const tr_trace *trace;
+    landmarks *ranks, *own;
+    uint8_t *roles; /* of the regions */
+    int64_t has_mpi;
+} surveyor;
+
+static role role_of(const tr_trace_region *region)
+{
+    if (region->kind != TR_REGION_MPI)
+        return OTHER;
+    g_autofree char *lower = g_ascii_strdown(region->name, -1);
+    tr_str name = tr_str_of(lower);
+    tr_str_skip(&name, "p");
+    role found = tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init") ? INIT
+                 : tr_str_skip(&name, "mpi_finalize")                                    ? FINALIZE
+                                                                                         : OTHER;
+    return g_ascii_isalpha(*name.at) ? OTHER : found;
+}
+
+static void on_begin(void *data, size_t track)
+{
+    surveyor *s = data;
+    s->own = &s->ranks[tr_trace_track(s->trace, track)->rank];
+}
+
+static void on_call(void *data, const tr_visit *call)
+{
+    surveyor *s = data;
+    s->has_mpi |= call->is_outermost_mpi;
+    if (s->roles[call->region] == INIT)
+        s->own->minus_initialised = MAX(s->own->minus_initialised, -call->leave);
+    else if (s->roles[call->region] == FINALIZE)
+        s->own->finalising = MAX(s->own->finalising, call->enter);
+}
+
+static void extend(landmarks *own, tr_window life)
+{
+    if (life.from > life.to)
+        return;
+    own->minus_first = MAX(own->minus_first, -life.from);
+    own->last = MAX(own->last, life.to);
+}
+
+static void on_comm(void *data, const tr_player *player G_GNUC_UNUSED, const tr_comm_event *event)
+{
+    extend(((surveyor *)data)->own, (tr_window){event->time, event->time});
+}
+
+static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life)
+{
+    extend(((surveyor *)data)->own, life);
+}
+
+static bool place_landmarks(tr_survey *survey, const landmarks *ranks, GError **error)
+{
+    tr_excerpt *whole = &survey->whole;
+    tr_window span = {TR_FARTHEST_TICK, -TR_FARTHEST_TICK}, core = span;
+    for (uint32_t r = 0; r < whole->trace->ranks->len; r++) {
+        tr_clock clock = whole->clocks ? whole->clocks[r] : (tr_clock){0};
+        if (ranks[r].last != UNSEEN) {
+            span.from = MIN(span.from, tr_clock_apply(clock, -ranks[r].minus_first));
+            span.to = MAX(span.to, tr_clock_apply(clock, ranks[r].last));
+        }
+        if (ranks[r].minus_initialised != UNSEEN)
+            core.from = MIN(core.from, tr_clock_apply(clock, -ranks[r].minus_initialised));
+        if (ranks[r].finalising != UNSEEN)
+            core.to = MAX(core.to, tr_clock_apply(clock, ranks[r].finalising));
+    }
+    whole->span = span;
+    whole->origin = span.from;
+    survey->core = (tr_window){core.from == TR_FARTHEST_TICK ? TR_ALL_TIME.from : core.from,
+                               core.to == -TR_FARTHEST_TICK ? TR_ALL_TIME.to : core.to};
+    return span.from <= span.to ||
+           tr_fail(error, TR_ERROR_INPUT, "%s: the trace holds no calls", whole->trace->path);
+}
+
+tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks, tr_notes *notes,
+                         GError **error)
+{
+    g_autoptr(tr_survey) survey = g_new0(tr_survey, 1);
+    tr_excerpt *whole = &survey->whole;
+    *whole = (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes};
+    size_t count = trace->ranks->len, most_ends = LEAST_ENDS + ENDS_PER_RANK * count;
+    g_autofree landmarks *ranks = g_new(landmarks, count);
+    g_autofree uint8_t *roles = g_new(uint8_t, trace->regions->len);
+    for (size_t r = 0; r < count; r++)
+        ranks[r] = (landmarks){UNSEEN, UNSEEN, UNSEEN, UNSEEN};
+    for (uint32_t r = 0; r < trace->regions->len; r++)
+        roles[r] = (uint8_t)role_of(tr_trace_region_at(trace, r));
+
+    surveyor s = {trace, ranks, .roles = roles};
+    g_autoptr(tr_meetings) syncs = tr_meetings_new(whole, true, TR_ALL_TIME, most_ends),
+                           messages = tr_meetings_new(whole, false, TR_ALL_TIME, most_ends);
+    tr_listener of_syncs = tr_meetings_listener(syncs, NULL),
+                of_both = tr_meetings_listener(messages, &of_syncs),
+                listener = {&s,
+                            .begin = on_begin,
+                            .call = on_call,
+                            .comm = on_comm,
+                            .end = on_end,
+                            .next = keep_clocks ? NULL : &of_both};
+    if (!tr_excerpt_play(whole, &listener, &survey->counts, error))
+        return NULL;
+    tr_team_reduce(team, ranks, count * sizeof *ranks, TR_TEAM_MAX);
+    tr_team_reduce(team, &s.has_mpi, sizeof s.has_mpi, TR_TEAM_MAX);
+    survey->has_mpi = s.has_mpi;
+    tr_note_reading(trace, &survey->counts, notes);
+    if (!keep_clocks) {
+        tr_meetings_close(syncs);
+        tr_meetings_close(messages);
+        survey->alignment = tr_align_clocks(whole, syncs, messages);
+        whole->clocks = survey->alignment.clocks;
+    }
+    return place_landmarks(survey, ranks, error) ? g_steal_pointer(&survey) : NULL;
+}
+
+void tr_survey_free(tr_survey *survey)
+{
+    g_free(survey->alignment.clocks);
+    g_free(survey->alignment.islands);
+    g_free(survey);
+}
+
+static tr_ticks time_at(const tr_excerpt *excerpt, double seconds)
+{
+    double ticks = CLAMP(seconds * excerpt->trace->ticks_per_s, -1, 2 * (double)TR_FARTHEST_TICK);
+    return tr_window_clamp(TR_ALL_TIME, excerpt->origin + llround(ticks));
+}
+
+static tr_window intersect(tr_window a, tr_window b)
+{
+    return (tr_window){MAX(a.from, b.from), MIN(a.to, b.to)};
+}
+
+bool tr_excerpt_narrow(tr_excerpt *excerpt, double from_s, double to_s, GError **error)
+{
+    if (isnan(from_s) && isnan(to_s))
+        return true;
+    tr_window window = {isnan(from_s) ? excerpt->window.from : time_at(excerpt, from_s),
+                        isnan(to_s) ? excerpt->window.to : time_at(excerpt, to_s)};
+    tr_window span = intersect(excerpt->span, window);
+    if (span.from >= span.to)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "the window holds no time of the trace, which runs from 0 to %s s",
+                       tr_number_short(tr_instant(excerpt, excerpt->span.to), 6).text);
+    excerpt->window = window;
+    excerpt->span = span;
+    return true;
+}
+
+tr_excerpt tr_excerpt_core(const tr_excerpt *excerpt, const tr_survey *survey)
+{
+    tr_excerpt core = *excerpt;
+    core.window.from = core.window.from == TR_ALL_TIME.from ? survey->core.from : core.window.from;
+    core.window.to = core.window.to == TR_ALL_TIME.to ? survey->core.to : core.window.to;
+    core.span = intersect(core.span, core.window);
+    return core.span.from < core.span.to ? core : *excerpt;
+}

@@ -1,0 +1,26 @@
+/* A first reading of the whole trace: where it starts and ends, and how its clocks relate.
+ * Its memory grows with the ranks, and not with the events. */
+#pragma once
+
+#include "analysis/trace/clocks.h"
+
+typedef struct {
+    tr_excerpt whole;
+    tr_alignment alignment;
+    tr_window core; /* from the first end of MPI_Init to the last start of MPI_Finalize */
+    tr_play_counts counts;
+    bool has_mpi;
+} tr_survey;
+
+/** Notes what was repaired and aligned. With `keep_clocks`, times stay as they were recorded. */
+tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks, tr_notes *notes,
+                         GError **error);
+void tr_survey_free(tr_survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_survey, tr_survey_free)
+
+/** Narrows an excerpt to a time in seconds from the first event. NaN leaves that end as it is.
+ *  Fails if nothing is left. */
+bool tr_excerpt_narrow(tr_excerpt *excerpt, double from_s, double to_s, GError **error);
+
+/** The same excerpt without MPI_Init and MPI_Finalize, at the ends that are still open. */
+tr_excerpt tr_excerpt_core(const tr_excerpt *excerpt, const tr_survey *survey);

@@ -1,0 +1,371 @@
+/* Chrome's trace-event JSON, as PyTorch, Kokkos Tools and many others write it. A file is a rank,
+ * and a pair of pid and tid a track. */
+#include <math.h>
+
+#include "base/bounds.h"
+#include "base/number.h"
+#include "formats/source.h"
+#include "formats/trace/chrome_split.h"
+#include "formats/trace/format.h"
+#include "formats/trace/held.h"
+
+/** A B or an E event. */
+typedef struct {
+    tr_ticks time;
+    uint32_t region; /* TR_NO_REGION for an E without a name */
+    bool begins;
+} mark;
+
+typedef struct {
+    tr_held_track *held;
+    GArray *marks;
+    double pid; /* NaN if it is no number */
+    bool calls_mpi;
+} thread;
+
+typedef struct {
+    tr_trace *trace;
+    GPtrArray *tracks;
+    GHashTable *threads; /* by pid and tid */
+    GPtrArray *listed;   /* the same, as they came */
+    GString *key;
+    int64_t rank; /* -1 unless the file says */
+    tr_ticks base_ns;
+    bool is_kokkos, is_ours;
+    size_t asynchronous;
+} parser;
+
+static void free_thread(void *data)
+{
+    g_array_unref(((thread *)data)->marks);
+    g_free(data);
+}
+
+/* Reads a decimal number times 10^`shift` exactly. In a double, a time since 1970 in microseconds
+ * has no room for nanoseconds, and slices that touch would overlap. */
+static bool parse_scaled(tr_str text, int shift, tr_ticks *value)
+{
+    double rough = 0;
+    if (!tr_parse_number(text, &rough) ||
+        fabs(rough) * pow(10, shift) > (double)TR_LATEST_HELD_TIME * 0.99)
+        return false;
+    bool is_negative = tr_str_skip(&text, "-");
+    const char *end = text.at + text.size, *stop = text.at;
+    while (stop < end && (g_ascii_isdigit(*stop) || *stop == '.'))
+        stop++;
+    double exponent = 0;
+    if (stop < end && !tr_parse_number(tr_str_between(stop + 1 + (stop[1] == '+'), end), &exponent))
+        return false;
+    /* How many of the digits are whole units. */
+    double whole = (double)(tr_find_byte(text.at, stop, '.') - text.at) + exponent + shift;
+    *value = 0;
+    const char *at = text.at;
+    for (int taken = 0; taken <= MIN(whole, 400); taken++) {
+        at += at < stop && *at == '.';
+        int digit = at < stop ? *at++ - '0' : 0;
+        *value = taken < whole ? 10 * *value + digit : *value + (digit >= 5);
+    }
+    *value = is_negative ? -*value : *value;
+    return true;
+}
+
+/* The members of an event that matter; NULL if absent. */
+typedef struct {
+    const tr_json *name, *category, *phase, *start, *duration, *pid, *tid, *args;
+} fields;
+
+static fields fields_of(const tr_json *event)
+{
+    fields f = {0};
+    TR_JSON_EACH (key, event) {
+        const char *k = key->string;
+        const tr_json **field = strcmp(k, "ph") == 0     ? &f.phase
+                                : strcmp(k, "ts") == 0   ? &f.start
+                                : strcmp(k, "name") == 0 ? &f.name
+                                : strcmp(k, "cat") == 0  ? &f.category
+                                : strcmp(k, "dur") == 0  ? &f.duration
+                                : strcmp(k, "pid") == 0  ? &f.pid
+                                : strcmp(k, "tid") == 0  ? &f.tid
+                                                         : NULL;
+        if (field && (key[1].type == TR_JSON_STRING || key[1].type == TR_JSON_NUMBER))
+            *field = key + 1;
+        else if (strcmp(k, "args") == 0)
+            f.args = key + 1;
+    }
+    return f;
+}
+
+static const char *string_of(const tr_json *value)
+{
+    return value && value->type == TR_JSON_STRING ? value->string : "";
+}
+
+static thread *thread_of(parser *p, const tr_json_doc *doc, const fields *f)
+{
+    tr_str pid = f->pid ? tr_json_text(doc, f->pid) : tr_str_of("0"),
+           tid = f->tid ? tr_json_text(doc, f->tid) : tr_str_of("0");
+    g_string_append_len(g_string_truncate(p->key, 0), pid.at, (gssize)pid.size);
+    g_string_append_len(g_string_append_c(p->key, ':'), tid.at, (gssize)tid.size);
+    thread *t = g_hash_table_lookup(p->threads, p->key->str);
+    if (t)
+        return t;
+    t = g_new(thread, 1);
+    *t = (thread){tr_held_track_add(p->tracks), g_array_new(false, false, sizeof(mark))};
+    double number = 0;
+    t->pid = tr_parse_number(pid, &number) ? number : NAN;
+    t->held->name = g_strdup(p->key->str);
+    t->held->order = !tr_parse_number(tid, &number) ? INT64_MAX
+                     : number == t->pid && number != 0 && !p->is_ours
+                         ? INT64_MIN
+                         : (int64_t)CLAMP(number, -1e18, 1e18);
+    g_hash_table_insert(p->threads, g_strdup(p->key->str), t);
+    g_ptr_array_add(p->listed, t);
+    return t;
+}
+
+static bool read_time(const parser *p, const tr_json_doc *doc, const tr_json *value,
+                      const char *key, tr_ticks *ns, GError **error)
+{
+    return (value &&
+            parse_scaled(tr_str_trim(tr_json_text(doc, value)), p->is_kokkos ? 0 : 3, ns)) ||
+           tr_fail(error, TR_ERROR_INPUT, "the event's `%s` is missing, or no time", key);
+}
+
+/* PyTorch's, under their old and new names. */
+static bool is_device_category(const char *category)
+{
+    static const char *const NAMES[] = {"kernel", "Kernel", "Memcpy", "Memset", "cuda_sync", NULL};
+    return g_str_has_prefix(category, "gpu_") || g_strv_contains(NAMES, category);
+}
+
+static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char phase,
+                      GError **error)
+{
+    const char *category = string_of(f->category);
+    p->is_kokkos |= *category == '[' && f->start && f->start->type == TR_JSON_STRING && f->args &&
+                    tr_json_get(f->args, "dummy", TR_JSON_NUMBER);
+    thread *t = thread_of(p, doc, f);
+    t->held->is_device |= is_device_category(category);
+    t->held->is_marker |= strcmp(category, "Trace") == 0 && strcmp(string_of(f->pid), "Spans") == 0;
+
+    g_autofree char *number =
+        f->name && f->name->type == TR_JSON_NUMBER ? tr_str_dup(tr_json_text(doc, f->name)) : NULL;
+    const char *name = number ? number : string_of(f->name);
+    tr_region_kind kind = !p->is_ours                     ? TR_REGION_WORK
+                          : strcmp(category, "mpi") == 0  ? TR_REGION_MPI
+                          : strcmp(category, "idle") == 0 ? TR_REGION_IDLE
+                                                          : TR_REGION_WORK;
+    uint32_t region = phase == 'E' && !*name
+                          ? TR_NO_REGION
+                          : tr_trace_add_region(p->trace, *name ? name : "(unnamed)", kind);
+    t->calls_mpi |=
+        region != TR_NO_REGION && tr_trace_region_at(p->trace, region)->kind == TR_REGION_MPI;
+    tr_ticks start = 0, duration = 0;
+    if (!read_time(p, doc, f->start, "ts", &start, error))
+        return false;
+    if (phase != 'X' || !f->duration) { /* Chrome leaves `dur` out of a slice that has not ended */
+        g_array_append_vals(t->marks, &(mark){start, region, phase != 'E'}, 1);
+        return true;
+    }
+    return read_time(p, doc, f->duration, "dur", &duration, error) &&
+           tr_held_track_add_slice(t->held, (tr_slice){start, start + duration, region}, error);
+}
+
+static bool on_event(void *data, const tr_json_doc *doc, const tr_json *event, GError **error)
+{
+    parser *p = data;
+    fields f = fields_of(event);
+    char phase = *string_of(f.phase);
+    if (phase == 'X' || phase == 'B' || phase == 'E')
+        return read_call(p, doc, &f, phase, error);
+    p->asynchronous += phase == 'b' || phase == 'S';
+    const tr_json *name = f.args ? tr_json_get(f.args, "name", TR_JSON_STRING) : NULL;
+    if (phase == 'M' && name && strcmp(string_of(f.name), "thread_name") == 0) {
+        tr_held_track *held = thread_of(p, doc, &f)->held;
+        g_free(held->name);
+        held->name = g_strstrip(g_strdup(name->string));
+    }
+    return true;
+}
+
+static void on_member(void *data, const char *key, const tr_json_doc *doc, const tr_json *value)
+{
+    parser *p = data;
+    const tr_json *rank = tr_json_get(value, "rank", TR_JSON_NUMBER),
+                  *size = tr_json_get(value, "world_size", TR_JSON_NUMBER);
+    if (strcmp(key, "distributedInfo") == 0) {
+        if (rank && rank->number >= 0 && rank->number < TR_MAX_TRACE_RANKS)
+            p->rank = (int64_t)rank->number;
+        if (size)
+            tr_metadata_add(&p->trace->metadata, "world_size", tr_number_exact(size->number).text,
+                            true);
+    } else if (strcmp(key, "baseTimeNanoseconds") == 0) {
+        (void)parse_scaled(tr_json_text(doc, value), 0, &p->base_ns);
+    }
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const mark *a = left, *b = right;
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+/* Pairs B and E by the player's rule of repair. A slice is added as it begins, so that of two with
+ * the same times the outer one comes first. `open` counts each region's calls, and ends as zeros.
+ */
+static bool pair_marks(thread *t, uint32_t *open, GError **error)
+{
+    tr_held_track *held = t->held;
+    g_autoptr(GArray) stack = g_array_new(false, false, sizeof(guint));
+    g_array_sort(t->marks, by_time);
+    tr_ticks last = -TR_LATEST_HELD_TIME;
+    for (size_t i = 0; i < held->slices->len; i++)
+        last = MAX(last, g_array_index(held->slices, tr_slice, i).end);
+    for (size_t i = 0; i < t->marks->len; i++) {
+        mark m = g_array_index(t->marks, mark, i);
+        last = MAX(last, m.time);
+        if (m.begins) {
+            g_array_append_val(stack, held->slices->len);
+            open[m.region]++;
+            if (!tr_held_track_add_slice(held, (tr_slice){m.time, m.time, m.region}, error))
+                return false;
+            continue;
+        }
+        bool is_closed = stack->len == 0 || (m.region != TR_NO_REGION && open[m.region] == 0);
+        held->repairs.stray_leaves += is_closed;
+        for (; !is_closed; g_array_set_size(stack, stack->len - 1)) {
+            tr_slice *top =
+                &g_array_index(held->slices, tr_slice, g_array_index(stack, guint, stack->len - 1));
+            top->end = m.time;
+            open[top->region]--;
+            is_closed = m.region == TR_NO_REGION || m.region == top->region;
+            held->repairs.closed_early += !is_closed;
+        }
+    }
+    for (size_t i = 0; i < stack->len; i++) {
+        tr_slice *slice = &g_array_index(held->slices, tr_slice, g_array_index(stack, guint, i));
+        slice->end = last;
+        open[slice->region]--;
+    }
+    held->repairs.left_open += stack->len;
+    return true;
+}
+
+static bool has_rank_as_pid(const thread *t)
+{
+    return t->pid >= 0 && t->pid <= G_MAXINT && t->pid == floor(t->pid);
+}
+
+/* Several processes that call MPI cannot be one rank. */
+static bool holds_many_ranks(const parser *p)
+{
+    const thread *first = NULL;
+    bool differ = false;
+    for (size_t i = 0; i < p->listed->len; i++) {
+        const thread *t = p->listed->pdata[i];
+        if (!has_rank_as_pid(t))
+            return false;
+        first = first || !t->calls_mpi ? first : t;
+        differ |= t->calls_mpi && t->pid != first->pid;
+    }
+    return differ || p->is_ours;
+}
+
+/* A track's rank becomes -1 where it is the file's. */
+static bool finish_file(parser *p, bool is_only_file, bool is_cut, GError **error)
+{
+    bool by_pid = is_only_file && holds_many_ranks(p);
+    g_autofree uint32_t *open = g_new0(uint32_t, p->trace->regions->len + 1);
+    for (size_t i = 0; i < p->listed->len; i++) {
+        thread *t = p->listed->pdata[i];
+        if (!pair_marks(t, open, error) || !tr_held_track_shift(t->held, p->base_ns, error))
+            return false;
+        t->held->rank = by_pid ? (int64_t)t->pid : -1;
+        t->held->repairs.cut_tracks = is_cut;
+        if (p->is_kokkos && has_rank_as_pid(t))
+            p->rank = (int64_t)t->pid;
+    }
+    if (p->is_kokkos)
+        p->trace->clocks = TR_CLOCKS_SEPARATE;
+    if (p->asynchronous > 0)
+        tr_note(p->trace->notes, "asynchronous events belong to no thread, and are left out");
+    return true;
+}
+
+static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtrArray *tracks,
+                      int64_t *rank, GError **error)
+{
+    g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
+    if (!in)
+        return false;
+    g_autoptr(GHashTable) threads =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_thread);
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GError) cut = NULL;
+    parser p = {trace,
+                tracks,
+                threads,
+                listed,
+                key,
+                .rank = -1,
+                .is_ours = tr_is_exported_trace(tr_stream_head(in))};
+    if (!tr_chrome_split(in, &(tr_chrome_handler){&p, on_event, on_member}, &cut, error))
+        return false;
+    if (cut && !trace->accepts_cuts)
+        return tr_fail(error, TR_ERROR_INPUT, "%s" TR_CUT_ADVICE, cut->message);
+    bool ok = finish_file(&p, is_only_file, cut, error) || tr_stream_blame(in, error);
+    *rank = p.rank;
+    return ok;
+}
+
+static bool open_chrome(tr_trace *trace, const GPtrArray *files, GError **error)
+{
+    g_autoptr(GPtrArray) tracks = tr_held_tracks_new();
+    g_autoptr(GArray) ranks =
+        g_array_set_size(g_array_new(false, true, sizeof(int64_t)), files->len);
+    g_autofree guint *ends = g_new(guint, files->len);
+    for (size_t f = 0; f < files->len; ends[f++] = tracks->len)
+        if (!read_file(trace, files->pdata[f], files->len == 1, tracks,
+                       &g_array_index(ranks, int64_t, f), error))
+            return false;
+    if (!tr_number_files(trace, ranks, files, error))
+        return false;
+    for (size_t f = 0, t = 0; f < files->len; f++) {
+        for (; t < ends[f]; t++) {
+            tr_held_track *track = tracks->pdata[t];
+            track->rank = track->rank < 0 ? g_array_index(ranks, int64_t, f) : track->rank;
+        }
+    }
+    tr_hold_tracks(trace, tracks);
+    return true;
+}
+
+static bool has_key(tr_str head, const char *quoted)
+{
+    for (const char *at = NULL; (at = memmem(head.at, head.size, quoted, strlen(quoted)));) {
+        head = tr_str_trim(tr_str_between(at + strlen(quoted), head.at + head.size));
+        if (tr_str_skip(&head, ":"))
+            return true;
+    }
+    return false;
+}
+
+/* The events may come after more than the head holds, so the keys that lead such files count too.
+ */
+static bool sniff_chrome(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    bool is_long = head.size >= TR_HEAD_BYTES;
+    head = tr_str_trim(head);
+    if (tr_str_skip(&head, "["))
+        return has_key(head, "\"ph\"") && (has_key(head, "\"ts\"") || has_key(head, "\"pid\""));
+    return tr_str_skip(&head, "{") &&
+           (has_key(head, "\"traceEvents\"") ||
+            (is_long &&
+             (has_key(head, "\"deviceProperties\"") || has_key(head, "\"stackFrames\"") ||
+              has_key(head, "\"distributedInfo\"") || has_key(head, "\"displayTimeUnit\"") ||
+              has_key(head, "\"systemTraceEvents\""))));
+}
+
+const tr_trace_format tr_format_chrome = {
+    .name = "chrome", .file_per_rank = true, .sniff = sniff_chrome, .open = open_chrome};

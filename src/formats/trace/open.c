@@ -1,0 +1,133 @@
+#include "formats/trace/open.h"
+
+#include "base/text.h"
+#include "formats/find.h"
+#include "formats/source.h"
+#include "formats/trace/format.h"
+
+static const tr_trace_format *const FORMATS[] = {&tr_format_otf2, &tr_format_projections,
+                                                 &tr_format_chrome, &tr_format_nsight,
+                                                 &tr_format_hpctoolkit_trace};
+
+const tr_trace_format *tr_trace_format_of(const char *path, tr_str head)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+        if (FORMATS[i]->sniff(path, head))
+            return FORMATS[i];
+    return NULL;
+}
+
+bool tr_is_exported_trace(tr_str head)
+{
+    return tr_str_skip(&head, "{\"otherData\": {\"producer\": \"treering\"");
+}
+
+bool tr_is_trace_file(const char *path)
+{
+    g_autoptr(tr_stream) in =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? tr_stream_open(path, NULL, NULL) : NULL;
+    return in && tr_trace_format_of(path, tr_stream_head(in));
+}
+
+tr_trace *tr_trace_open_as(const tr_trace_format *format, const char *path, const GPtrArray *files,
+                           bool accepts_cuts, GError **error)
+{
+    g_autoptr(tr_trace) trace = tr_trace_new(path, format->name, accepts_cuts);
+    if (!format->open(trace, files, error))
+        return NULL;
+    if (trace->tracks->len == 0) {
+        g_set_error(error, TR_ERROR, TR_ERROR_INPUT, "%s: the trace holds no calls", path);
+        return NULL;
+    }
+    tr_metadata_seal(&trace->metadata);
+    return g_steal_pointer(&trace);
+}
+
+/* An archive has one or two of these for every rank, and none tells what the trace is. */
+static bool is_lesser_part(const char *path)
+{
+    return tr_path_has_extension(path, ".evt") || tr_path_has_extension(path, ".def") ||
+           tr_path_has_extension(path, ".log");
+}
+
+bool tr_is_trace(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        if (!is_lesser_part(file) && tr_is_trace_file(file))
+            return true;
+    }
+    return tr_is_trace_file(path);
+}
+
+static bool fail_foreign(const tr_stream *in, GError **error)
+{
+    const char *path = tr_stream_path(in);
+    tr_str head = tr_stream_head(in);
+    const char *cause =
+        head.size == 0 ? "the file is empty"
+        : tr_path_has_extension(path, ".nsys-rep") || tr_path_has_extension(path, ".qdrep")
+            ? "Nsight's own format is closed; convert it with `nsys export --type sqlite`"
+        : tr_str_skip(&head, "PROJECTIONS-RECORD")
+            ? "this is the log of one processor; name the .sts file, or the folder"
+        : tr_path_has_extension(path, ".evt") || tr_path_has_extension(path, ".def")
+            ? "this is a part of an archive; name the .otf2 file, or the folder"
+            : "not a trace: expected OTF2, Projections, Chrome JSON, Nsight's SQLite or "
+              "HPCToolkit's trace.db";
+    return tr_stream_ok(in, error) && tr_fail(error, TR_ERROR_FOREIGN, "%s: %s", path, cause);
+}
+
+/* Adds the file to `files` if it is a trace. `*format` stays theirs while they all have one. */
+static bool consider(const tr_found *file, GPtrArray *files, const tr_trace_format **format,
+                     GError **error)
+{
+    if (!file->named && is_lesser_part(file->path))
+        return true;
+    if (file->inode != 0 && !g_file_test(file->path, G_FILE_TEST_IS_REGULAR))
+        return tr_fail(error, TR_ERROR_INPUT, "%s: a trace has to be a file, not a pipe",
+                       file->path);
+    g_autoptr(tr_stream) in = tr_stream_open(file->path, NULL, file->named ? error : NULL);
+    const tr_trace_format *own = in ? tr_trace_format_of(file->path, tr_stream_head(in)) : NULL;
+    if (!own)
+        return !file->named || (in && fail_foreign(in, error));
+    if (!file->named && tr_is_exported_trace(tr_stream_head(in)))
+        return true;
+    *format = files->len == 0 || *format == own ? own : NULL;
+    g_ptr_array_add(files, file->path);
+    return true;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return tr_text_compare(*(char *const *)a, *(char *const *)b);
+}
+
+tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cuts, GError **error)
+{
+    g_autoptr(GArray) found = tr_find_files(paths, count, NULL, error);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    const tr_trace_format *format = NULL;
+    for (size_t i = 0; found && i < found->len; i++)
+        if (!consider(&g_array_index(found, tr_found, i), files, &format, error))
+            return NULL;
+    if (!found)
+        return NULL;
+    g_ptr_array_sort(files, by_name);
+    if (files->len == 0) {
+        g_set_error(error, TR_ERROR, TR_ERROR_FOREIGN, "%s: no trace in this folder or below it",
+                    count > 0 ? paths[0] : ".");
+        return NULL;
+    }
+    if (!format || (files->len > 1 && !format->file_per_rank)) {
+        g_autofree char *list = tr_text_list(files, 3);
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
+                    "there are several traces, %s; name one, or compare them with `diff` or "
+                    "`scaling`",
+                    list);
+        return NULL;
+    }
+    g_autofree char *folder = g_path_get_dirname(files->pdata[0]);
+    return tr_trace_open_as(format, files->len == 1 ? files->pdata[0] : folder, files, accepts_cuts,
+                            error);
+}

@@ -1,0 +1,10 @@
+/* The two pictures of a trace that are no charts. */
+#pragma once
+
+#include "render/chart/canvas.h"
+#include "study/timeline.h"
+
+bool tr_render_timeline(tr_sink *out, const tr_timeline *timeline, tr_image_format format,
+                        GError **error);
+bool tr_render_matrix(tr_sink *out, const tr_matrix *matrix, tr_image_format format,
+                      GError **error);

@@ -1,0 +1,11 @@
+/* A table of one row. */
+#pragma once
+
+#include "render/table.h"
+
+/** JSON gets an object, in which a group without values is null. People get a line for each value
+ *  that is there. CSV gets the table as it is. */
+void tr_render_record(tr_sink *out, const tr_table *table, tr_style style);
+
+/** That object, with no line end after it. */
+void tr_render_json_record(tr_sink *out, const tr_table *table);
