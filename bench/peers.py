@@ -3,6 +3,7 @@
 Imports are not counted. "read" is loading the input, "work" is the analysis after it.
 """
 
+import csv
 import json
 import sys
 import time
@@ -14,6 +15,7 @@ from typing import Any
 import hatchet
 import pycubexr
 import thicket
+from asv.step_detect import detect_steps
 
 
 def read_ensemble(folder: str) -> Any:
@@ -55,6 +57,18 @@ def rank_means(frame: Any) -> Any:
     return frame.dataframe[frame.exc_metrics[0]].groupby("node").mean()
 
 
+def read_history(file: str) -> dict[str, list[float]]:
+    series: dict[str, list[float]] = {}
+    with Path(file).open(newline="") as rows:
+        for _, _, name, value in list(csv.reader(rows))[1:]:
+            series.setdefault(name, []).append(float(value))
+    return series
+
+
+def find_steps(series: dict[str, list[float]]) -> Any:
+    return [detect_steps(values) for values in series.values()]
+
+
 JOBS: dict[str, tuple[Callable[..., Any], Callable[[Any], Any]]] = {
     "ensemble": (read_ensemble, top_regions),
     "squash": (read_cali, squash),
@@ -62,6 +76,7 @@ JOBS: dict[str, tuple[Callable[..., Any], Callable[[Any], Any]]] = {
     "cube": (read_cube, exclusive_means),
     "hpctoolkit": (hatchet.GraphFrame.from_hpctoolkit, rank_means),
     "tau": (hatchet.GraphFrame.from_tau, rank_means),
+    "steps": (read_history, find_steps),
 }
 
 

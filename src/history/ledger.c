@@ -175,6 +175,7 @@ void tr_ledger_add(tr_ledger *ledger, tr_entry entry, const void *numbers)
     if (entry.stamp.commit)
         entry.stamp.commit = g_string_chunk_insert_const(ledger->commits, entry.stamp.commit);
     entry.first = ledger->numbers->len;
+    entry.source = ledger->source;
     g_array_append_vals(ledger->numbers, numbers, (guint)entry.layout->size);
     g_array_append_val(ledger->entries, entry);
 }

@@ -49,7 +49,8 @@ typedef struct {
     tr_stamp stamp;
     const tr_setup *setup;
     const tr_layout *layout;
-    size_t first; /* of its numbers */
+    size_t first;  /* of its numbers */
+    size_t source; /* the number of the file or the profile that it came from */
 } tr_entry;
 
 typedef struct {
@@ -57,6 +58,7 @@ typedef struct {
     GArray *numbers; /* NaN where there is none */
     GPtrArray *setups;
     tr_tree *tree;
+    size_t source; /* of the next entry */
 
     GHashTable *setup_index, *layout_index;
     GStringChunk *commits; /* equal names are one pointer */

@@ -18,7 +18,7 @@ static const double WANDERS[] = {4, 0.5, 0.1, 0.02, 0.004, 0};
 
 /* What is believed beforehand, in nats: a step against none at a gap, and any wander against none.
  */
-static const double STEP_COST = 4, WANDER_COST = 2;
+static const double STEP_COST = 4.5, WANDER_COST = 6;
 static const double USUAL_STEP_SIGMAS = 4;
 
 typedef struct {

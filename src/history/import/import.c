@@ -71,6 +71,7 @@ static bool import_file(tr_ledger *ledger, const char *path, tr_importer **impor
     g_autoptr(GPtrArray) runs = tr_runs_new();
     tr_source source = {
         .path = path, .opts = &(tr_read_opts){0}, .runs = runs, .notes = notes, .format = "record"};
+    ledger->source++;
     bool ok = tr_source_open(&source, path, error);
     *importer = ok ? find_importer(path, tr_stream_head(source.in)) : NULL;
     ok = ok && (!*importer || (*importer)(ledger, &source, error));

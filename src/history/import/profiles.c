@@ -97,6 +97,7 @@ static bool import_profile(tr_ledger *ledger, tr_run *run, GError **error)
     static GRegex *commits, *dates, *names, *clusters, *hosts, *programs;
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, run);
+    ledger->source++;
     for (size_t i = 0; i < run->metadata.entries->len; i++) {
         const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, i);
         g_autoptr(GPtrArray) values = tr_key_values(alone, meta->key);

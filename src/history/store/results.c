@@ -214,6 +214,7 @@ static bool pack_batch(packer *p, const GPtrArray *entries, tr_notes *notes, GEr
     return add_file(p, w->out, first, error);
 }
 
+/* Inputs share no file, so that each gets the same names whatever it is added with. */
 static bool pack_others(packer *p, const bool *is_packed, tr_notes *notes, GError **error)
 {
     g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -223,9 +224,9 @@ static bool pack_others(packer *p, const bool *is_packed, tr_notes *notes, GErro
         const tr_entry *entry = tr_ledger_entry(p->ledger, e);
         if (is_packed[e])
             continue;
-        g_autofree char *key = g_strdup_printf("%p %.0f %s", (const void *)entry->stamp.commit,
-                                               floor(entry->stamp.date),
-                                               machine_of(p, entry) ? machine_of(p, entry) : "");
+        g_autofree char *key = g_strdup_printf(
+            "%zu %p %.0f %s", entry->source, (const void *)entry->stamp.commit,
+            floor(entry->stamp.date), machine_of(p, entry) ? machine_of(p, entry) : "");
         if (!g_hash_table_contains(index, key)) {
             g_ptr_array_add(batches, g_ptr_array_new());
             g_hash_table_insert(index, g_strdup(key), batches->pdata[batches->len - 1]);

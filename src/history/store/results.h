@@ -13,7 +13,7 @@ typedef struct {
 } tr_labels;
 
 /** A new array of tr_store_file (store.h) that holds all the ledger's entries: each of `originals`
- *  as it is, and the others in a file for each commit, date and machine. An entry without a commit
- *  gets the one that is checked out here. */
+ *  as it is, and the others in a file for each source, commit, date and machine. An entry without a
+ * commit gets the one that is checked out here. */
 GArray *tr_pack_results(const tr_ledger *ledger, const GArray *originals, const tr_labels *labels,
                         tr_notes *notes, GError **error);

@@ -1,0 +1,74 @@
+"""The scripts of the workflows in examples/ci, run against a scratch repository and the stand-in."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from gits import bare, commit, enter_repository
+from measuring import script
+from support import ENVIRONMENT, PROGRAM, ROOT, ask, run
+
+pytestmark = pytest.mark.skipif(
+    "libcurl" not in run("--version").stdout, reason="this build has no libcurl"
+)
+CAMPAIGN = "[app]\ncommand = cat built\nwarmup = 0\nfigure cost [s] = (\\d+)"
+
+
+@pytest.fixture
+def job(tmp_path):
+    """Its second commit costs twice the first."""
+    remote = bare()
+    script("bin/gh", "echo 12")
+    enter_repository(origin=remote)
+    base = commit(**{"source": 1, "performance.campaign": CAMPAIGN})
+    commit(source=2)
+    return ENVIRONMENT | {
+        "PATH": f"{PROGRAM.parent}:{tmp_path}/bin:{ENVIRONMENT['PATH']}",
+        "BUILD": "cp source built",
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": base,
+        "CI_PROJECT_URL": str(remote.with_suffix("")),
+    }
+
+
+def workflow(name):
+    return yaml.safe_load((ROOT / "examples/ci" / name).read_text())
+
+
+def github_steps(name):
+    (only,) = workflow(name)["jobs"].values()
+    return {step["name"]: step["run"] for step in only["steps"] if "run" in step}
+
+
+def status(text, environment):
+    return subprocess.run(["bash", "-e", "-c", text], env=environment).returncode
+
+
+def costs():
+    return {
+        row["value"]
+        for row in ask("history", "export", "../remote.git", "--branch", "results", "-m", "cost")
+    }
+
+
+def test_githubs_workflows(job, forge):
+    steps, request = github_steps("github-performance.yml"), job | forge.github_job()
+    assert [status(steps[name], request) for name in ("Compare", "Comment")] == [0, 1]
+    Path("artifact").mkdir()
+    Path("comparison.json").rename("artifact/comparison.json")
+    assert status(github_steps("github-fork-comment.yml")["Comment"], request) == 0
+    assert (len(forge.comments), [s["state"] for s in forge.statuses]) == (1, ["failure"] * 2)
+    assert status(steps["Add to the history"], job) == 0
+    assert costs() == {2}
+
+
+def test_gitlabs_jobs(job, forge):
+    scripts = {
+        name: "\n".join(own.get("script", [])) for name, own in workflow("gitlab-ci.yml").items()
+    }
+    assert status(scripts["compare"], job | forge.gitlab_job()) == 1
+    assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
+    assert status(scripts["history"], job) == 0
+    assert costs() == {2}
