@@ -15,7 +15,7 @@ from typing import Any
 import hatchet
 import pycubexr
 import thicket
-from asv.step_detect import detect_steps
+from asv.step_detect import detect_steps  # type: ignore[import-untyped]
 
 
 def read_ensemble(folder: str) -> Any:

@@ -1,5 +1,5 @@
 import pytest
-from forge import Forge
+from services import Forge
 from support import CORPUS, ENVIRONMENT
 
 

@@ -1,4 +1,4 @@
-"""`comment`, against the stand-in of forge.py."""
+"""`comment`, against the stand-in of services.py."""
 
 import json
 import re
@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 
 import pytest
-from forge import SHA, TOKEN, Forge
 from gits import bare, enter_repository, git
 from measuring import needs
 from profiles import write
+from services import SHA, TOKEN, Forge
 from support import ENVIRONMENT, fails, run, start
 
 pytestmark = pytest.mark.skipif(

@@ -1,4 +1,4 @@
-"""The scripts of the workflows in examples/ci, run against a scratch repository and the stand-in."""
+"""The scripts of the workflows in examples/ci, run in a scratch repository."""
 
 import subprocess
 from pathlib import Path
