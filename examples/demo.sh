@@ -27,3 +27,5 @@ fi
 show run --param "threads=$counts" --probe --scaling strong -o "$out/threads" -- "$build/examples/solver" "$@"
 show scaling "$out/threads" --chart loss --chart-figsize 9 4.5 -o "$out/loss.svg" --quiet
 echo "The chart is $out/loss.svg"
+show report "$out/threads" -o "$out/report.html" --quiet
+echo "Open the report in a browser: $out/report.html"

@@ -1,0 +1,354 @@
+"""A study's page, driven in a browser and held against the command line."""
+
+import re
+from pathlib import Path
+
+import pytest
+from browsing import browser, close, column, report, visit  # noqa: F401
+from profiles import chain, per_rank, write
+from support import ask, by_path, fails, run, values
+
+RANKS = (2, 4, 8, 16, 32)
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def sweep():
+    """Strong scaling, twice for each solver. `work` scales, `halo` grows, and rank 0 writes."""
+    for solver, cost in (("cg", 640), ("gmres", 960)):
+        for ranks in RANKS:
+            for repeat in (0, 1):
+                noise = 1 + repeat / 100
+                trees = [
+                    f"main 1 {{solve 2 {{work {noise * cost / ranks}, halo {noise * ranks / 4}}}, "
+                    f"io {8 if rank == 0 else 0}}}"
+                    for rank in range(ranks)
+                ]
+                metadata = {"mpi.world.size": ranks, "solver": solver}
+                per_rank(f"runs/{solver}-{ranks}-{repeat}.cali", *trees, **metadata)
+    return "runs"
+
+
+def at(solver, ranks):
+    return sorted(Path("runs").glob(f"{solver}-{ranks}-*"))
+
+
+def means(files, *options):
+    each = [values(file, *options) for file in files]
+    return {path: sum(one[path] for one in each) / len(each) for path in each[0]}
+
+
+def test_it_opens_on_the_findings(visit):
+    page = visit(report(sweep(), "--scaling", "strong", "--where", "solver=cg"))
+    found = page.findings()
+    assert page.views() == ["Findings", "Call tree", "Runs", "Scaling", "Models"]
+    # At 32 ranks, work is 1.005 * 640 / 32, halo 1.005 * 8, and io 8 on one rank.
+    assert found["Cost"].startswith("At ranks=32, work costs most: 20.1 s by itself, 64% of")
+    assert "io is least balanced: 8 s on one rank against a mean of 0.25 s" in found["Balance"]
+    assert found["Scaling"] in run("scaling", "runs", "--scaling=strong", "--where=solver=cg").stdout
+    assert "At ranks=256, halo is forecast to have become the largest" in found["Forecast"]
+
+    page.page.locator("#findings li", has_text="Balance").get_by_role("link").click()
+    chosen = page.card("Call tree").locator("tr[aria-selected=true] td").all_inner_texts()
+    assert chosen == ["io", "0.2500", "0.8%", "0", "8", "32.00"]
+    page.page.go_back()
+    assert page.findings() == found
+
+
+def test_the_tree_has_the_values_of_the_command_line(visit):
+    page = visit(report(sweep()), "view=tree")
+    last = at("gmres", 32)
+    for kind in ("Inclusive", "Exclusive"):
+        page.press(kind)
+        rows, view = page.csv("Call tree"), f"--{kind.lower()}"
+        assert column(rows, f"{kind.lower()} [s]") == close(means(last, view))
+        assert column(rows, "max of ranks") == close(means(last, view, "--reduce", "max"))
+        assert column(rows, "min of ranks") == close(means(last, view, "--reduce", "min"))
+    page.choose("Show", "cg-4-1.cali")
+    assert column(page.csv("Call tree"), "exclusive [s]") == close(values("runs/cg-4-1.cali"))
+
+
+def test_two_groups_give_their_difference(visit):
+    page = visit(report(sweep()), "view=tree&kind=exclusive")
+    page.choose("Compare with", "solver=cg, ranks=4 (mean of 2 runs)")
+    for side, files in (("old", at("cg", 4)), ("new", at("gmres", 32))):
+        for file in files:
+            write(f"{side}/{file.name}", file.read_bytes())
+    expected, rows = ask("diff", "old", "new", "--exclusive"), page.csv("Call tree")
+    for key, title in (("old", "old [s]"), ("change", "change [s]"), ("ratio", "ratio")):
+        assert column(rows, title) == close(by_path(expected, key))
+
+
+def test_a_difference_shows_no_digit_that_was_not_stored(visit):
+    files = [per_rank(f"{i}.cali", f"main {time}") for i, time in enumerate((100, 100.0001))]
+    page = visit(report(*files), "view=tree&old=r0&new=r1")
+    assert page.csv("Call tree")[0]["change [s]"] == "0.0001"
+
+
+def test_the_tree_folds_sorts_searches_and_follows_the_keys(visit):
+    page = visit(report(per_rank("a.cali", "main 1 {b 2 {deep 9}, a 3, c 4}")), "view=tree")
+    assert page.views() == ["Findings", "Call tree", "Runs"]
+    assert page.names("Call tree") == ["main", "b", "deep", "c", "a"]
+    page.press("region")
+    assert page.names("Call tree") == ["main", "a", "b", "deep", "c"]
+    page.page.get_by_role("treegrid").focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowLeft"):
+        page.page.keyboard.press(key)
+    assert page.names("Call tree") == ["main", "a", "b", "c"]
+    page.reload("toggled")
+    assert page.names("Call tree") == ["main", "a", "b", "c"]
+
+    page.page.get_by_label("Find a region").press_sequentially("DEE")
+    assert page.names("Call tree") == ["main", "b", "deep"]
+    page.page.get_by_label("Find a region").fill("")
+    page.press("Collapse all")
+    assert page.names("Call tree") == ["main"]
+
+
+def test_the_flame_graph_zooms_and_is_linked_to_the_tree(visit):
+    page = visit(report(per_rank("a.cali", "main 0 {b 2 {deep 4}, c 2}")), "view=tree&open=none")
+    assert page.texts("Flame graph") == ["all regions", "main", "b", "c", "deep"]
+    frames = page.card("Flame graph").locator("rect")
+    widths = [float(frame.get_attribute("width")) + 1 for frame in frames.all()]
+    assert [width / widths[0] for width in widths] == close([1, 1, 6 / 8, 2 / 8, 4 / 8])
+    frames.nth(2).hover()
+    assert page.tip() == ("b", {"inclusive [s]": "6", "share": "75.0%"})
+    frames.nth(2).click()
+    assert page.texts("Flame graph") == ["b", "deep"]
+    assert page.card("Call tree").locator("tr[aria-selected=true] td").first.inner_text() == "b"
+
+
+def test_filters_and_grouping_drive_the_other_views(visit):
+    page = visit(report(sweep(), "--scaling", "strong"), "view=runs")
+    assert len(page.rows("Runs")) == 20
+    key = lambda name: page.page.get_by_role("group", name=name, exact=True)  # noqa: E731
+    page.press("cg", key("solver"))
+    for ranks in ("4", "8"):
+        page.press(ranks, key("ranks"))
+    assert page.names("Runs") == [file.name for file in at("cg", 4) + at("cg", 8)]
+    page.go("Scaling")
+    assert {x for _, x in page.chart("By region")} == {x for _, x in page.chart("Speedup")} == {"4", "8"}
+    page.go("Models")
+    assert "also to runs that the filters leave out" in page.page.locator("main").inner_text()
+
+    page.go("Runs")
+    page.press("group by", key("ranks"))
+    page.go("Call tree")
+    expected = means(at("cg", 4) + at("cg", 8), "--inclusive")
+    assert column(page.csv("Call tree"), "inclusive [s]") == close(expected)
+    assert "Runs that differ in ranks" in page.page.locator("main").inner_text()
+    page.go("Scaling")
+    assert page.chart("By region")["work", "cg"] == close(1.005 * (160 + 80) / 2)
+
+
+def test_scaling_has_the_values_of_the_command_line(visit):
+    page = visit(report(sweep()), "view=scaling")
+    assert page.card("Speedup").count() == 0  # the kind of study is never guessed
+    page.choose("Series", "solver=gmres")
+    for kind in ("weak", "strong"):
+        page.press(kind.title())
+        (expected,) = ask("scaling", "runs", "--scaling", kind, "--where", "solver=gmres")
+        for title, key, factor in (("Efficiency", "efficiency", 100), ("Speedup", "scaled_speedup", 1)):
+            drawn = page.chart(title)
+            assert [drawn["whole run", str(ranks)] for ranks in RANKS] == close(
+                [factor * point[key] for point in expected["points"]]
+            )
+    stacked = page.chart("By region")
+    for ranks in RANKS:
+        for path, value in means(at("gmres", ranks)).items():
+            assert stacked[path.split("/")[-1], str(ranks)] == close(value)
+
+
+def test_a_chart_gives_its_values_and_its_legend_toggles(visit):
+    page = visit(report(sweep(), "--scaling", "strong", "--where", "solver=cg"), "view=scaling")
+    page.page.locator("#stacked").hover(position={"x": 100, "y": 200})
+    title, lines = page.tip()
+    assert (title, lines["work"], lines["together"]) == ("MPI Ranks: 2", "321.6", "329.1")
+    page.press("work", page.card("By region"))
+    page.page.locator("#stacked").press("End")
+    assert page.tip() == (
+        "MPI Ranks: 32",
+        {"halo": "8.040", "solve": "2", "main": "1", "io": "0.2500", "together": "11.29"},
+    )
+    saved = [text.text for text in page.svg("By region").iter(f"{SVG}text")]
+    assert {"By region", "halo", "32"} <= set(saved) and "work" not in saved
+
+
+def test_a_region_has_one_colour_in_all_views(visit):
+    page = visit(report(sweep(), "--scaling", "strong"))
+    colours = []
+    for view in ("Findings", "Call tree", "Scaling", "Models"):
+        page.go(view)
+        swatches = page.page.locator(":is(td, .chip span):has(> .swatch)")
+        found = swatches.evaluate_all("all => all.map(e => [e.textContent, e.querySelector('.swatch').style.background])")
+        colours += [(name.split(" ‹")[0], colour) for name, colour in found if name.startswith(("work", "halo"))]
+        assert {name for name, _ in colours} == {"work", "halo"}
+    assert len(set(colours)) == len({colour for _, colour in colours}) == 2
+
+
+def test_the_models_are_those_of_the_command_line(visit):
+    options = (sweep(), "--where", "solver=cg")
+    page = visit(report(*options), "view=models&layout=list")
+    slider = page.page.get_by_role("slider")
+    for key, ranks, first in (("Home", 32, "work"), ("End", 2048, "halo")):
+        slider.press(key)
+        expected = {"/".join(m["path"]): m for m in ask("model", *options, "--metric", "time", "--predict", f"ranks={ranks}")}
+        rows = page.csv("Models")
+        assert page.names("Models")[0] == first
+        for title, name in (("forecast [s]", "value"), ("low", "low"), ("high", "high")):
+            assert column(rows, title) == close({p: m["predictions"][0][name] for p, m in expected.items()})
+        total = sum(m["predictions"][0]["value"] for m in expected.values())
+        assert column(rows, "share")["main/solve/halo"] == close(expected["main/solve/halo"]["predictions"][0]["value"] / total)
+    halo, model = rows[0], expected["main/solve/halo"]
+    assert halo["formula"] in run("model", *options).stdout
+    assert (float(halo["RSS"]), float(halo["adj. R²"])) == close((model["rss"], model["adjusted_r2"]))
+    drawn = page.chart("Forecasts")
+    assert drawn["halo", "2048"] == close(model["predictions"][0]["value"])
+    assert [drawn["halo, measured", str(ranks)] for ranks in RANKS] == close([1.005 * ranks / 4 for ranks in RANKS])
+
+    slider.press("Home")
+    page.press("Growth")
+    assert page.rows("Models")[0][:3] == ["halo", "", "ranks"]
+    page.card("Models").get_by_role("checkbox").first.click()
+    assert ("halo", "2") not in page.chart("Forecasts")
+
+
+def test_each_parameter_has_a_slider(visit):
+    lines = [f"{p},{n},solve,{3 * p * n}" for p in (2, 4, 8, 16, 32) for n in (10, 20, 30, 40, 50)]
+    page = visit(report(write("a.csv", "\n".join(["p,n,region,time", *lines]))), "view=models")
+    page.page.get_by_label("Target p").press("End")
+    page.page.get_by_label("Target n").press("Home")
+    page.page.get_by_label("Target n").press("ArrowRight")
+    (row,) = page.csv("Models")
+    assert float(list(row.values())[3]) == pytest.approx(3 * 2048 * 64, rel=1e-3)
+    page.press("n")
+    assert page.chart("Forecasts")["solve, measured", "20"] == 3 * 32 * 20
+
+
+NAMES = [
+    "</script><script>alert(1)</script>",
+    "<img src=x onerror=alert(2)>",
+    '"><b>bold</b>&amp;',
+    "<!--",
+    "=1+2",
+    "__proto__",
+    "a&view=runs#%",
+    "ünï 漢字 🌲",
+]
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_names_stay_text(visit, scripts):
+    for ranks in (1, 2, 4, 8):
+        times = {(name,): ranks + i for i, name in enumerate(NAMES)}
+        metadata = {"mpi.world.size": ranks, NAMES[1]: f"{NAMES[0]}{ranks}", "cluster": NAMES[2]}
+        per_rank(f"runs/<i>{ranks}.cali", times, **metadata)
+    page = visit(report("runs", "--scaling=weak", "--title", NAMES[0]), java_script_enabled=scripts)
+    assert page.page.title() == page.page.locator("h1").inner_text() == NAMES[0]
+    for view in page.views()[::-1] or [None]:
+        if view:
+            page.go(view)
+        text = page.page.locator("main").text_content()
+        assert all(name in text for name in (NAMES[:3] if view == "Runs" else NAMES))
+        assert page.page.locator("main :is(script, img[src=x], td b, p b, a i)").count() == 0
+    if scripts:
+        page.press(NAMES[6], page.card("By region"))
+        page.reload("hide")
+        assert {name for name, _ in page.chart("By region")} == {*NAMES, "'=1+2"} - {NAMES[6], "=1+2"}
+        assert NAMES[0] in [text.text for text in page.svg("By region").iter(f"{SVG}text")]
+
+
+def test_without_javascript_it_has_findings_charts_and_tables(visit):
+    file = report(sweep(), "--scaling", "strong")
+    page = visit(file, java_script_enabled=False)
+    assert page.findings() == visit(file).findings()
+    assert page.page.locator("#plain h2").all_inner_texts() == ["Call tree", "Scaling", "Models", "Runs"]
+    pictures = page.page.locator("#plain img").all()
+    assert len(pictures) == 5 and all(p.bounding_box()["height"] > 50 for p in pictures)
+    assert "30.15" in page.page.locator("tr", has_text="work").first.inner_text()  # 1.005 * 960 / 32
+
+
+def test_it_fits_a_narrow_dark_screen(visit):
+    file = report(sweep(), "--scaling", "strong")
+    page = visit(file, viewport={"width": 360, "height": 700}, color_scheme="dark")
+    for view in page.views():
+        page.go(view)
+        assert page.page.evaluate("document.documentElement.scrollWidth") <= 360, view
+
+    def lightness():
+        colour = page.page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+        return int(re.findall(r"\d+", colour)[0])
+
+    assert lightness() < 50
+    page.press("Light")
+    page.reload("theme=light")
+    assert lightness() > 200
+
+
+def test_a_damaged_link_opens_the_usual_view(visit):
+    keys = "metric kind new old region zoom toggled group series models target.0 plot along key tree.sort"
+    file = report(sweep(), "--scaling", "strong")
+    usual = visit(file, "view=tree").rows("Call tree")
+    page = visit(file, "&".join(f"{key}=99x.-1" for key in keys.split() if key != "group"))
+    for view in page.views():
+        page.go(view)
+    page.go("Call tree")
+    assert page.rows("Call tree") == usual
+
+
+def test_a_deep_chain_is_ordinary_input(visit):
+    page = visit(report(chain("a.cali", 30_000)), "view=tree")
+    page.press("Expand all")
+    page.page.get_by_role("treegrid").press("End")
+    assert page.rows("Call tree")[-1][:2] == ["f29999", "1"]
+    assert len(page.rows("Call tree")) < 120
+
+
+@pytest.mark.release_only
+def test_beyond_the_cap_small_regions_are_folded_and_callers_still_add_up(visit):
+    leaves = 120_000
+    stacks = (f"main;part{i % 7};{'long_name_' * 6}{i} {1 + i % 5}" for i in range(leaves))
+    file = write("a.folded", "\n".join(["main;big 1000000", *stacks]))
+    done = run("report", file, "-o", "page.html")
+    assert re.search(r"the [\d,]+ smallest of 120,009 regions are folded", done.stderr)
+    assert Path("page.html").stat().st_size < 10e6
+    page = visit("page.html")
+    assert "regions are folded" in page.page.locator("#notes").inner_text()
+    page.go("Call tree")
+    page.press("Exclusive")
+    rows = [list(row.values()) for row in page.csv("Call tree")]
+    assert sum(float(row[1] or 0) for row in rows) == 1_000_000 + 3 * leaves
+    assert len([row for row in rows if "small regions)" in row[0]]) == 7
+
+
+def test_what_cannot_be_done_is_an_error_and_leaves_no_page():
+    file = per_rank("a.cali", "main 1")
+    assert "ends in .html" in fails("report", file, "-o", "a.pdf")
+    assert "no setting varies" in fails("report", file, "--scaling", "weak")
+    assert "unknown metric" in fails("report", file, "--metric", "tiem")
+    assert "b.cali" in fails("report", "b.cali")
+    assert fails("report")
+    assert list(Path().iterdir()) == [file]
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize(
+    "study",
+    [
+        "caliper/amg2023-weak-scaling",
+        "caliper/lulesh-ranks-by-size",
+        "caliper/rajaperf-topdown",
+        "cube/fastest-p16",
+        "../modelling/real/relearn.txt",
+    ],
+)
+def test_real_studies_open_in_every_view(visit, corpus, study):
+    page = visit(report(corpus / study))
+    assert "Cost" in page.findings()
+    for view in page.views():
+        page.go(view)
+        assert page.page.locator(".card").count() > 0
+
+
+def test_a_small_study_gives_a_small_page(corpus):
+    page = report(corpus / "caliper/lulesh-weak-scaling", "--scaling", "weak")
+    assert Path(page).stat().st_size < 500_000
