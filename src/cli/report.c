@@ -56,9 +56,8 @@ static bool add_assessment(tr_page *page, GPtrArray *inputs, GError **error)
     return true;
 }
 
-static bool add_study(tr_page *page, const GPtrArray *inputs, GError **error)
+static bool add_study(tr_page *page, const tr_study *study, GError **error)
 {
-    g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
     tr_study_report_opts opts = {.metrics = cli.metrics,
                                  .scaling = {.kind = (tr_scaling_kind)given.kind,
                                              .better = (tr_better)given.better,
@@ -66,7 +65,22 @@ static bool add_study(tr_page *page, const GPtrArray *inputs, GError **error)
                                              .baseline = given.baseline,
                                              .resource = given.resource,
                                              .work = given.work}};
-    return study && tr_report_study(page, study, &opts, error);
+    return tr_report_study(page, study, &opts, error);
+}
+
+static bool add_runs(tr_page *page, const GPtrArray *inputs, GError **error)
+{
+    g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
+    return study && add_study(page, study, error);
+}
+
+/* The folder of an assessment holds its sweep over the cores, if the runs of that succeeded. */
+static bool add_sweep(tr_page *page, const char *assessment, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(inputs, g_build_filename(assessment, "cores", NULL));
+    g_autoptr(tr_study) study = cli_load(inputs, page->notes, NULL);
+    return !study || add_study(page, study, error);
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
@@ -80,8 +94,10 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     g_ptr_array_extend(rest, inputs, NULL, NULL);
     if (!add_assessment(page, rest, error))
         return false;
-    bool has_runs = rest->len > 0 || inputs->len == 0; /* cli_load says what is missing */
-    if ((has_runs && !add_study(page, rest, error)) || !tr_page_save(page, path, error))
+    bool is_all_evidence = rest->len == 0 && inputs->len > 0;
+    if (!(is_all_evidence ? add_sweep(page, inputs->pdata[0], error)
+                          : add_runs(page, rest, error)) ||
+        !tr_page_save(page, path, error))
         return false;
     tr_note(notes, "wrote %s", path);
     return true;

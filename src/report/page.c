@@ -125,12 +125,17 @@ static void put_array(tr_page *page, const char *key, const void *items, size_t 
     tr_json_close(&page->json, ']');
 }
 
+void tr_page_put_doubles(tr_page *page, const char *key, const double *values, size_t count)
+{
+    put_array(page, key, values, count, sizeof *values);
+}
+
 void tr_page_put_numbers(tr_page *page, const char *key, const double *values, size_t count)
 {
     g_autofree float *floats = g_new(float, count);
     for (size_t i = 0; i < count; i++) {
         if (tr_page_needs_double(values[i])) {
-            put_array(page, key, values, count, sizeof *values);
+            tr_page_put_doubles(page, key, values, count);
             return;
         }
         floats[i] = (float)values[i];

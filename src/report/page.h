@@ -54,6 +54,7 @@ static inline bool tr_page_needs_double(double value)
 
 /* The data. An array of numbers is of floats, unless one of them needs a double. */
 void tr_page_put_numbers(tr_page *page, const char *key, const double *values, size_t count);
+void tr_page_put_doubles(tr_page *page, const char *key, const double *values, size_t count);
 void tr_page_put_indices(tr_page *page, const char *key, const uint32_t *values, size_t count);
 void tr_page_put_bytes(tr_page *page, const char *key, const uint8_t *values, size_t count);
 void tr_page_put_name(tr_page *page, const char *key, const char *name);

@@ -146,11 +146,11 @@ def test_scaling_has_the_values_of_the_command_line(visit):
     page.choose("Series", "solver=gmres")
     for kind in ("weak", "strong"):
         page.press(kind.title())
-        (expected,) = ask("scaling", "runs", "--scaling", kind, "--where", "solver=gmres")
+        rows = ask("scaling", "runs", "--scaling", kind, "--where", "solver=gmres")
         for title, key, factor in (("Efficiency", "efficiency", 100), ("Speedup", "scaled_speedup", 1)):
             drawn = page.chart(title)
             assert [drawn["whole run", str(ranks)] for ranks in RANKS] == close(
-                [factor * point[key] for point in expected["points"]]
+                [factor * point[key] for point in rows if not point["path"]]
             )
     stacked = page.chart("By region")
     for ranks in RANKS:
@@ -214,8 +214,8 @@ def test_the_models_are_those_of_the_command_line(visit):
 
 def test_each_parameter_has_a_slider(visit):
     lines = [f"{p},{n},solve,{3 * p * n}" for p in (2, 4, 8, 16, 32) for n in (10, 20, 30, 40, 50)]
-    page = visit(report(write("a.csv", "\n".join(["p,n,region,time", *lines]))), "view=models")
-    page.page.get_by_label("Target p").press("End")
+    page = visit(report(write("a.csv", "\n".join(["ranks,n,region,time", *lines]))), "view=models")
+    page.page.get_by_label("Target ranks").press("End")
     page.page.get_by_label("Target n").press("Home")
     page.page.get_by_label("Target n").press("ArrowRight")
     (row,) = page.csv("Models")
@@ -322,7 +322,7 @@ def test_beyond_the_cap_small_regions_are_folded_and_callers_still_add_up(visit)
 
 def test_what_cannot_be_done_is_an_error_and_leaves_no_page():
     file = per_rank("a.cali", "main 1")
-    assert "ends in .html" in fails("report", file, "-o", "a.pdf")
+    assert "ends in .html" in fails("report", file, "-o", "a.txt")
     assert "no setting varies" in fails("report", file, "--scaling", "weak")
     assert "unknown metric" in fails("report", file, "--metric", "tiem")
     assert "b.cali" in fails("report", "b.cali")

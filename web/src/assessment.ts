@@ -1,5 +1,5 @@
 // The five scores, and the evidence for each.
-import { TONES } from "./base/colours";
+import { assignColours, TONES } from "./base/colours";
 import { type Child, html } from "./base/dom";
 import * as format from "./base/format";
 import { getIndex } from "./base/state";
@@ -55,7 +55,10 @@ function evidence({
 }
 
 export function assessmentPart(data: AssessmentData): Part {
+  const series = data.topics.flatMap(({ charts }) => charts.flatMap((chart) => chart.series));
   const draw = () => {
+    // Not before, so that the regions of a study on the same page get their colours first.
+    assignColours(series.filter(({ role }) => role === "plain").map(({ name }) => name));
     const topic = getIndex("topic", data.topics.length) ?? data.first;
     return [
       scores(data, topic),

@@ -50,20 +50,29 @@ static GPtrArray *copy_of(const GPtrArray *keys)
     return copy;
 }
 
+/* What the metadata calls the experiment, or else the one file or folder that holds the runs. */
+static char *title_of(const GPtrArray *runs)
+{
+    char *title = tr_experiment_title(&(tr_group){.runs = (GPtrArray *)runs}, TR_SCALING_UNKNOWN);
+    const tr_run *first = runs->pdata[0];
+    g_autofree char *folder = g_path_get_dirname(first->path);
+    bool is_one_file = true, is_one_folder = strspn(folder, "./") < strlen(folder);
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_run *run = runs->pdata[i];
+        is_one_file &= strcmp(run->path, first->path) == 0;
+        is_one_folder &= !strchr(run->name, '/');
+    }
+    if (!g_str_has_prefix(title, "Runs") || !(is_one_file || is_one_folder))
+        return title;
+    g_free(title);
+    return g_path_get_basename(is_one_file ? first->path : folder);
+}
+
 static void introduce(const tr_study_report *r)
 {
     const GPtrArray *runs = r->study->runs;
-    g_autofree char *title =
-        tr_experiment_title(&(tr_group){.runs = (GPtrArray *)runs}, TR_SCALING_UNKNOWN);
-    g_autofree char *folder = g_path_get_dirname(tr_study_run(r->study, 0)->path);
-    g_autofree char *folder_name = g_path_get_basename(folder);
-    bool is_one_folder = strspn(folder_name, "./") < strlen(folder_name);
-    for (size_t i = 0; i < runs->len; i++)
-        is_one_folder &= !strchr(tr_study_run(r->study, i)->name, '/');
-    tr_page_suggest_title(r->page, !g_str_has_prefix(title, "Runs") ? title
-                                   : runs->len == 1 ? tr_study_run(r->study, 0)->name
-                                   : is_one_folder  ? folder_name
-                                                    : title);
+    g_autofree char *title = title_of(runs);
+    tr_page_suggest_title(r->page, title);
     tr_page_count(r->page, runs->len, "run");
     tr_page_count(r->page, r->study->tree->count, "region");
     for (size_t k = 0; r->sweep && k < r->sweep->x_keys->len; k++) {

@@ -72,7 +72,7 @@ function paint(trace: Trace, window: Window, place: Place, hidden: string[]): Im
 
 /** Each is its two rows, and its two times. */
 function arrowsIn({ data }: Trace, [from, to]: Window): Float64Array[] {
-  const all = Float64Array.from(numbers(data.arrows));
+  const all = numbers(data.arrows) as Float64Array;
   return range(all.length / 4)
     .map((i) => all.subarray(4 * i, 4 * i + 4))
     .filter(([, , sent, received]) => sent < to && received >= from);

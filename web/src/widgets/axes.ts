@@ -12,7 +12,8 @@ export interface Plot {
   bottom: number;
   xs: number[]; // of each label
   x: (value: number) => number;
-  y: (value: number) => number;
+  y: (value: number) => number; // never outside the plot
+  freeY: (value: number) => number;
   slot: number; // the width that each label has to itself
 }
 
@@ -102,9 +103,10 @@ export function frame(
       (chart.y.percent ? "%" : ""),
   );
   const left = 10 + Math.max(widest(texts), 20);
-  const y = (value: number) =>
-    chart.y.log && value <= 0 ? bottom : clamp(scale(value), top, bottom);
-  const plot = { left, right, top, bottom, y, ...across(chart, left, right) };
+  const freeY = (value: number) =>
+    chart.y.log && value <= 0 ? height : clamp(scale(value), -1e6, 1e6);
+  const y = (value: number) => clamp(freeY(value), top, bottom);
+  const plot = { left, right, top, bottom, y, freeY, ...across(chart, left, right) };
   const labels = chart.labels.some(Boolean)
     ? chart.labels.map((label, i): [number, string] => [plot.xs[i], label])
     : scaleLinear([chart.values?.[0] ?? 0, chart.values?.[plot.xs.length - 1] ?? 0], [0, 1])

@@ -62,6 +62,16 @@ function band(plot: Plot, low: Numbers, high: Numbers): string {
     .join("");
 }
 
+/** It may leave the plot, and is cut off there. */
+function interval(plot: Plot, low: Numbers, high: Numbers, fill: string): Child {
+  const d = band({ ...plot, y: (value) => plot.freeY(value) - plot.top }, low, high);
+  return svg(
+    "svg",
+    { y: plot.top, height: plot.bottom - plot.top },
+    svg("path", { d, fill, opacity: 0.14 }),
+  );
+}
+
 function whiskers(plot: Plot, { low, high }: Layer, shift: number, stroke: string): Child {
   if (!low || !high) return false;
   const d = plot.xs.map((x, i) =>
@@ -114,9 +124,7 @@ function line(plot: Plot, layer: Layer, isJoined: boolean): Child {
   const marked = (hasMarkers ? all : all.filter((at) => at.length === 1)).flat();
   const r = isJoined ? (y.length > MOST_MARKERS ? 1.8 : 3.2) : 5;
   return [
-    banded
-      ? low && high && svg("path", { d: band(plot, low, high), fill: colour, opacity: 0.16 })
-      : whiskers(plot, layer, 0, colour),
+    banded ? low && high && interval(plot, low, high, colour) : whiskers(plot, layer, 0, colour),
     hasLine && svg("path", { d: all.map((at) => `M${through(plot, y, at)}`).join(""), ...pen }),
     marked.map((i) => svg("circle", { cx: plot.xs[i], cy: plot.y(y[i]), r, fill: colour })),
     layer.labelled && lineLabel(plot, layer, all.flat()),

@@ -1,0 +1,60 @@
+"""How large a report is, and how soon it can be used."""
+
+import shutil
+from pathlib import Path
+from statistics import median
+
+import synthetic_cali
+from playwright.sync_api import Browser, sync_playwright
+from timing import in_turn, ours, report
+
+# Both end when the view has been painted, which is before the second frame starts.
+PAINTED = "for (const _ of [0, 1]) await new Promise(requestAnimationFrame);"
+OPENING = f"""async () => {{
+    while (!document.querySelector("nav")) await new Promise(requestAnimationFrame);
+    {PAINTED} return performance.now() / 1000;
+}}"""
+CLICK = f"""async (control) => {{
+    const start = performance.now();
+    control.click();
+    {PAINTED} return (performance.now() - start) / 1000;
+}}"""
+
+
+def visit(browser: Browser, file: Path) -> tuple[float, float]:
+    """The seconds until the findings show, and those that the slowest view or button takes."""
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
+        page.goto(file.as_uri(), wait_until="commit")
+        opening, clicks = page.evaluate(OPENING), []
+        for tab in page.locator("nav a").all():
+            clicks.append(tab.evaluate(CLICK))
+            clicks += [b.evaluate(CLICK) for b in page.locator("#expand, #zoom-in").all()]
+        return opening, max(clicks)
+
+
+def reports(folder: Path) -> None:
+    synthetic_cali.write_ensemble(folder / "small", 5, trials=1, regions=50, seed=1)
+    synthetic_cali.write_ensemble(folder / "runs", 1000, trials=1, regions=200, seed=1)
+    synthetic_cali.write_ranks(folder / "tree.cali", ranks=4, regions=50_000, seed=1)
+    inputs = {
+        "5 runs x 50 regions": folder / "small",
+        "1,000 runs x 200 regions": folder / "runs",
+        "a tree of 50,000 regions": folder / "tree.cali",
+    }
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        file, smallest = folder / "report.html", 0.0
+        for what, source in inputs.items():
+            (own,) = in_turn(ours("report", source, "-o", file), rounds=3)
+            visits = [visit(browser, file) for _ in range(5)]
+            opening, click = map(median, zip(*visits, strict=True))
+            smallest = smallest or opening
+            report(
+                f"report, {what}",
+                own,
+                f"{file.stat().st_size / 1e6:.2f} MB; opens in {opening:.2f} s "
+                f"({opening / smallest:.1f} times the first); slowest view {click:.2f} s",
+            )
+
+
+CASES = [reports]
