@@ -35,10 +35,12 @@ def visit(browser: Browser, file: Path) -> tuple[float, float]:
 def reports(folder: Path) -> None:
     synthetic_cali.write_ensemble(folder / "small", 5, trials=1, regions=50, seed=1)
     synthetic_cali.write_ensemble(folder / "runs", 1000, trials=1, regions=200, seed=1)
+    synthetic_cali.write_ensemble(folder / "repeats", 1000, trials=100, regions=200, seed=1)
     synthetic_cali.write_ranks(folder / "tree.cali", ranks=4, regions=50_000, seed=1)
     inputs = {
         "5 runs x 50 regions": folder / "small",
         "1,000 runs x 200 regions": folder / "runs",
+        "the same at 10 scales": folder / "repeats",
         "a tree of 50,000 regions": folder / "tree.cali",
     }
     with sync_playwright() as playwright:

@@ -1,8 +1,10 @@
 #include "cli/commands.h"
 #include "cli/host.h"
+#include "cli/trace/input.h"
 #include "formats/assess/evidence.h"
 #include "report/assessment.h"
 #include "report/study/study.h"
+#include "report/trace/trace.h"
 
 static struct {
     int kind, better;
@@ -56,9 +58,11 @@ static bool add_assessment(tr_page *page, GPtrArray *inputs, GError **error)
     return true;
 }
 
-static bool add_study(tr_page *page, const tr_study *study, GError **error)
+static bool add_study(tr_page *page, const tr_study *study, bool is_trace, GError **error)
 {
     tr_study_report_opts opts = {.metrics = cli.metrics,
+                                 .has_unlike_tracks =
+                                     is_trace && tr_run_has_threads(tr_study_run(study, 0)),
                                  .scaling = {.kind = (tr_scaling_kind)given.kind,
                                              .better = (tr_better)given.better,
                                              .sweep = {given.x_keys, cli.group_by, given.ignored},
@@ -68,10 +72,38 @@ static bool add_study(tr_page *page, const tr_study *study, GError **error)
     return tr_report_study(page, study, &opts, error);
 }
 
+static bool add_trace(tr_page *page, const GPtrArray *inputs, GError **error)
+{
+    g_auto(cli_trace_input) in = {0};
+    return cli_open_trace(&in, inputs, true, cli_accepts_cuts(), page->notes, error) &&
+           tr_report_trace(page, &in.excerpt, in.survey, error);
+}
+
+/* A trace is read twice. The `first` notes have its path before what later ones say too. */
+static void drop_echoes(tr_notes *notes, guint first)
+{
+    for (; first > 0; first--) {
+        bool is_echoed = false;
+        for (guint later = first; later < notes->len; later++)
+            is_echoed |= g_str_has_suffix(notes->pdata[first - 1], notes->pdata[later]);
+        if (is_echoed)
+            g_ptr_array_remove_index(notes, first - 1);
+    }
+}
+
+/* One trace gets its own views, and those of a run; several are a study. An excerpt has no call
+ * tree, which would be that of the whole trace. */
 static bool add_runs(tr_page *page, const GPtrArray *inputs, GError **error)
 {
+    if (cli_names_excerpt())
+        return add_trace(page, inputs, error);
     g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
-    return study && add_study(page, study, error);
+    bool is_trace = study && study->runs->len == 1 && cli_are_traces(inputs);
+    guint loading = page->notes->len;
+    if (!study || (is_trace && !add_trace(page, inputs, error)))
+        return false;
+    drop_echoes(page->notes, loading);
+    return add_study(page, study, is_trace, error);
 }
 
 /* The folder of an assessment holds its sweep over the cores, if the runs of that succeeded. */
@@ -80,7 +112,7 @@ static bool add_sweep(tr_page *page, const char *assessment, GError **error)
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(inputs, g_build_filename(assessment, "cores", NULL));
     g_autoptr(tr_study) study = cli_load(inputs, page->notes, NULL);
-    return !study || add_study(page, study, error);
+    return !study || add_study(page, study, false, error);
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
@@ -109,6 +141,9 @@ const cli_command cli_report = {
     .summary = "Write one interactive page for a study, a trace or an assessment.",
     .examples = "  treering report profiles/ --scaling weak -o report.html\n"
                 "  treering report traces.otf2\n",
-    .sections = {{"Page", page_options}, {"Study", study_options}, CLI_INPUT_SECTIONS},
+    .sections = {{"Page", page_options},
+                 {"Study", study_options},
+                 {"Trace", cli_excerpt_options},
+                 CLI_INPUT_SECTIONS},
     .run = run,
 };

@@ -188,7 +188,10 @@ export interface RowData {
 }
 
 export interface TraceData {
-  seconds: number;
+  start: number; // in seconds after the first event
+  end: number;
+  core: ArrayRef; // from the end of MPI_Init to the start of MPI_Finalize
+  analysed: string; // the ranks and the time that the waits and the efficiency are of
   regions: { name: string; seconds: number; isRest: boolean }[]; // work first, then idleness
   rows: RowData[];
   arrows: ArrayRef; // two rows and two times for each message

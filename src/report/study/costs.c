@@ -132,7 +132,7 @@ static void find_least_balanced(const tr_study_report *r, double whole)
         text, "%s is least balanced: %s on one %s against a mean of %s%s", name, max,
         tr_run_has_threads(r->focus->runs->pdata[0]) ? "thread" : "rank", mean,
         tr_measure_kind(&measure) == TR_KIND_INCLUSIVE ? ", with what it calls" : "");
-    if (!isnan(whole))
+    if (saving < whole)
         g_string_append_printf(text, ". The gap is %s%% of the run",
                                tr_number_fixed(100 * saving / whole, 1, true).text);
     add_finding(r, "Balance", node, &measure, g_string_append_c(text, '.'));
@@ -166,7 +166,9 @@ static void add_plain_tree(const tr_study_report *r)
 void tr_report_costs(const tr_study_report *r)
 {
     double whole = whole_of_focus(r);
-    find_costliest(r, whole);
-    find_least_balanced(r, whole);
+    if (r->has_peers) {
+        find_costliest(r, whole);
+        find_least_balanced(r, whole);
+    }
     add_plain_tree(r);
 }

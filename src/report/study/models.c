@@ -13,6 +13,9 @@
 #include "study/formula_text.h"
 
 enum { MOST_GROUPS = 12, MOST_KERNELS = 1000, MOST_BYTES = 1000 * 1000, MOST_FINDINGS = 2 };
+enum { MOST_DRAWN = 16 }; /* of a parameter's measured values */
+/* A fit takes time with the square of its points, and from a few hundred on with their cube. */
+enum { MOST_POINTS = 200, MOST_WORK = 50 * MOST_POINTS * MOST_POINTS };
 static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured value */
 
 typedef struct {
@@ -31,13 +34,23 @@ static void clear_forecast(forecast *f)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(forecast, clear_forecast)
 
+/* Keeps the first, the last, and evenly many between. */
+static GArray *thin_out(GArray *values, size_t most)
+{
+    for (size_t i = 0; values->len > most && i < most; i++)
+        g_array_index(values, double, i) =
+            g_array_index(values, double, i *(values->len - 1) / (most - 1));
+    return g_array_set_size(values, (guint)MIN(values->len, most));
+}
+
 /* The largest measured value, then powers of two. Many parameters get fewer steps each. */
 static void lay_parameter(forecast *f, size_t k, double largest)
 {
     const GArray *points = f->models->points;
     int stride = f->models->dimensions > 2 ? 3 : 1, first = ilogb(largest);
     f->steps[k] = g_array_append_vals(g_array_new(false, false, sizeof(double)), &largest, 1);
-    f->lines[k] = tr_distinct_values(points->data, points->len, sizeof(tr_coordinate), k);
+    f->lines[k] = thin_out(tr_distinct_values(points->data, points->len, sizeof(tr_coordinate), k),
+                           MOST_DRAWN);
     for (int power = first + 1; ldexp(1, power) <= REACH * largest; power++) {
         g_array_append_vals(f->lines[k], &(double){ldexp(1, power)}, 1);
         if ((power - first) % stride == 0)
@@ -109,6 +122,19 @@ static void limit_kernels(const forecast *f, size_t most)
                 kept);
 }
 
+static bool is_on_a_line(const forecast *f, const tr_coordinate *at)
+{
+    const GArray *targets = f->models->targets;
+    for (size_t t = f->grid_size; t < targets->len; t++) {
+        bool is_there = true;
+        for (size_t k = 0; k < f->models->dimensions; k++)
+            is_there &= g_array_index(targets, tr_coordinate, t).x[k] == at->x[k];
+        if (is_there)
+            return true;
+    }
+    return false;
+}
+
 static void put_kernel(const forecast *f, const tr_kernel *kernel, const double *shares)
 {
     tr_page *page = f->r->page;
@@ -131,6 +157,8 @@ static void put_kernel(const forecast *f, const tr_kernel *kernel, const double 
     tr_page_put_numbers(page, "shares", shares, f->grid_size);
     g_autoptr(GArray) measured = g_array_new(false, false, sizeof(double));
     for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
+        if (!is_on_a_line(f, &p->at))
+            continue;
         g_array_append_vals(measured, (double[]){p->all.mean, p->margin}, 2);
         g_array_append_vals(measured, p->at.x, (guint)models->dimensions);
     }
@@ -234,6 +262,11 @@ static void add_plain_models(const forecast *f, tr_kernels kernels, const tr_met
 static bool model_group(const tr_study_report *r, tr_sweep *sweep, size_t group, size_t index,
                         tr_notes *notes, GError **error)
 {
+    size_t points = ((GPtrArray *)sweep->points->pdata[group])->len;
+    if (points > MOST_POINTS)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "a page fits at most %d points, not %zu; --where chooses some", MOST_POINTS,
+                       points);
     g_autoptr(tr_models) models = tr_models_for_group(r->study, sweep, group, notes, error);
     tr_observing how = {.measure = r->measure,
                         .name = tr_measure_name(&r->measure, r->study),
@@ -245,10 +278,12 @@ static bool model_group(const tr_study_report *r, tr_sweep *sweep, size_t group,
         return false;
     g_auto(forecast) f = {.r = r, .models = models};
     lay_targets(&f);
-    size_t numbers = 4 * models->targets->len + (2 + models->dimensions) * models->points->len;
+    size_t numbers =
+        4 * f.grid_size + (5 + models->dimensions) * (models->targets->len - f.grid_size);
     size_t kernel_bytes = numbers * sizeof(double) + 300;
     size_t groups = MIN(sweep->groups->len, MOST_GROUPS);
-    limit_kernels(&f, MAX(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes) / groups, 1));
+    size_t most = MIN(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes), MOST_WORK / (points * points));
+    limit_kernels(&f, MAX(most / groups, 1));
     tr_method method = {0};
     tr_fit_models(models, &method, notes);
     tr_kernels kernels = {0};

@@ -17,7 +17,7 @@ typedef struct {
     tr_page *page;
     const tr_study *study;
     tr_measure measure; /* the main one, exclusive if it has that view */
-    bool adds_up;
+    bool adds_up, has_peers;
     tr_scaling_opts opts; /* with the x keys and the keys of the series settled, and no NULL list */
     tr_sweep *sweep;      /* NULL if no setting varies */
     const tr_group *focus; /* the runs that the findings are about, and that the tree opens on */

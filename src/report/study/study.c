@@ -73,7 +73,8 @@ static void introduce(const tr_study_report *r)
     const GPtrArray *runs = r->study->runs;
     g_autofree char *title = title_of(runs);
     tr_page_suggest_title(r->page, title);
-    tr_page_count(r->page, runs->len, "run");
+    if (runs->len > 1)
+        tr_page_count(r->page, runs->len, "run");
     tr_page_count(r->page, r->study->tree->count, "region");
     for (size_t k = 0; r->sweep && k < r->sweep->x_keys->len; k++) {
         g_autoptr(GPtrArray) values = tr_key_values(runs, r->sweep->x_keys->pdata[k]);
@@ -114,6 +115,7 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
                                  .measure = g_array_index(measures, tr_measure, 0),
                                  .opts = opts->scaling,
                                  .run_index = g_hash_table_new(NULL, NULL)};
+    r.has_peers = !opts->has_unlike_tracks;
     r.adds_up = tr_measure_adds_up(&r.measure, study);
     r.opts.quantity = (tr_quantity){.measure = r.measure};
     r.opts.sweep = (tr_sweep_opts){x_keys, group_by, ignored};
@@ -124,7 +126,8 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
     g_autoptr(GPtrArray) groups = tr_group_runs(study->runs, group_by, NULL);
     r.focus = r.sweep ? last_point(r.sweep) : groups->pdata[groups->len - 1];
     tr_measure_note_surprises(&r.measure, study, page->notes);
-    tr_fold_tree(&r, tr_page_room(page) - MIN(RESERVED_BYTES, tr_page_room(page)));
+    size_t reserved = study->runs->len > 1 ? RESERVED_BYTES : RESERVED_BYTES / 10;
+    tr_fold_tree(&r, tr_page_room(page) - MIN(reserved, tr_page_room(page)));
 
     introduce(&r);
     tr_json_open(&page->json, "study", '{');

@@ -52,6 +52,8 @@ export function onWidth(element: Element, react: (width: number) => void): void 
   }).observe(element);
 }
 
+const NARROWEST = 200;
+
 /** A box of a fixed height for a drawing that depends on its width. */
 export function drawing(
   height: number,
@@ -61,7 +63,7 @@ export function drawing(
   const box = html("div", { class: "drawing", style: `height:${height}px`, ...attributes });
   onWidth(box, (width) => {
     const size = { width, height, "font-size": 12, fill: "currentColor" };
-    box.replaceChildren(svg("svg", size, draw(width)));
+    box.replaceChildren(svg("svg", size, draw(Math.max(width, NARROWEST))));
   });
   return box;
 }

@@ -1,7 +1,7 @@
 // What each row of a trace did, in bins of many widths; see src/report/trace/bins.c.
 // Any window is drawn by summing the bins, of which one that is cut counts in proportion.
 import { clamp } from "../base/arrays";
-import { bytes, type RowData } from "../data";
+import { bytes, type RowData, type TraceData } from "../data";
 
 const FULL_SHARE = 16383;
 
@@ -14,7 +14,7 @@ export class Row {
   private readonly regions: Uint8Array;
   private readonly shares: Float32Array;
 
-  constructor(data: RowData) {
+  constructor(data: RowData, start: number) {
     const packed = bytes(data.pieces);
     let at = 0;
     const next = () => {
@@ -28,8 +28,8 @@ export class Row {
     this.shares = new Float32Array(data.count);
     for (let i = 0, cell = 0; i < data.count; i++) {
       cell += next();
-      this.starts[i] = cell * data.grain;
-      this.ends[i] = (cell + next()) * data.grain;
+      this.starts[i] = start + cell * data.grain;
+      this.ends[i] = start + (cell + next()) * data.grain;
       this.regions[i] = next();
       this.shares[i] = 1 - next() / FULL_SHARE;
     }
@@ -54,8 +54,9 @@ export class Row {
 }
 
 /** The nearest window of the same length that lies within the trace. */
-export function within([from, to]: Window, seconds: number): Window {
-  const length = clamp(to - from, seconds * 1e-9, seconds);
-  const start = clamp(from, 0, seconds - length);
-  return [start, start + length];
+export function within([from, to]: Window, { start, end }: TraceData): Window {
+  const length = Math.max(to - from, end * 1e-10, 1e-12);
+  if (length >= end - start) return [start, Math.max(end, start + 1e-12)];
+  const first = clamp(from, start, end - length);
+  return [first, first + length];
 }

@@ -98,5 +98,5 @@ export function matrixCard({ labels, unit, values: array }: MatrixData): Child {
     SVG: () => saveSvg("Messages", box),
     CSV: () => saveCsv("Messages", [["from", "to", unit], ...rows()]),
   };
-  return card("Messages", "Of the whole trace.", saves, box);
+  return card("Messages", `The ${unit} from each rank to each other.`, saves, box);
 }

@@ -4,7 +4,7 @@ import { assignColours } from "../base/colours";
 import type { Child } from "../base/dom";
 import * as format from "../base/format";
 import { live } from "../base/state";
-import type { Chart, Series, TraceData } from "../data";
+import type { CellData, Chart, Series, TraceData } from "../data";
 import type { Part } from "../part";
 import { chartCard } from "../widgets/chart";
 import { notice, pair } from "../widgets/controls";
@@ -70,13 +70,19 @@ function profiles(trace: Trace): Child {
   );
 }
 
-function causes({ matrix, waits, noWaits, efficiency }: TraceData): Child {
+function causes({ matrix, waits, noWaits, efficiency, analysed }: TraceData): Child {
   return [
     noWaits && notice(noWaits),
-    waits && dataCard("waits", "Wait states", waits, "Who waited, where, and because of whom."),
+    waits &&
+      dataCard(
+        "waits",
+        "Wait states",
+        waits,
+        `Who waited, where, and because of whom: ${analysed}.`,
+      ),
     pair(
       matrix && matrixCard(matrix),
-      efficiency && dataCard("efficiency", "Efficiency", efficiency, "POP's metrics."),
+      efficiency && dataCard("efficiency", "Efficiency", efficiency, `POP's metrics: ${analysed}.`),
     ),
   ];
 }
@@ -90,8 +96,17 @@ export function tracePart(data: TraceData): Part {
   );
   const trace = new Trace(data);
   const timeline = () => live(() => timelineCard(trace));
+  const named = data.flat.rows.map(([name, ...rest]): CellData[] => [
+    [String(name), String(name)],
+    ...rest,
+  ]);
   const flat = () =>
-    dataCard("flat", "Regions", data.flat, "Of the whole trace, summed over the ranks.");
+    dataCard(
+      "flat",
+      "Regions",
+      { ...data.flat, rows: named },
+      "Summed over the ranks, whatever the zoom.",
+    );
   return {
     views: [
       {

@@ -118,17 +118,13 @@ function axes({ data }: Trace, window: Window, place: Place, width: number): Chi
 
 function mover({ data }: Trace, [from, to]: Window) {
   const show = (window: Window) => {
-    const [start, end] = within(window, data.seconds);
-    const isAll = end - start >= data.seconds;
-    set({
-      start: isAll ? undefined : start.toPrecision(12),
-      end: isAll ? undefined : end.toPrecision(12),
-    });
+    const [start, end] = within(window, data);
+    set({ start, end });
   };
   const zoom = (factor: number, at = (from + to) / 2) =>
     show([at - (at - from) * factor, at + (to - at) * factor]);
   const pan = (part: number) => show([from + part * (to - from), to + part * (to - from)]);
-  return { show, zoom, pan, reset: () => show([0, data.seconds]) };
+  return { show, zoom, pan, reset: () => show([0, Infinity]) };
 }
 
 function pixelTip(trace: Trace, row: number, pixel: Window): [string, TipLine[]] {
@@ -209,6 +205,7 @@ function picture(
     place.width = width - place.x;
     const pixels = raster(paint(trace, window, place, hidden), place);
     return [
+      svg("rect", { ...place, opacity: 0.05 }),
       pixels,
       drawArrows(arrows, window, place, pitch),
       axes(trace, window, place, width),
@@ -225,9 +222,10 @@ export function timelineCard(trace: Trace): Child {
   const hidden = getAll(HIDDEN);
   const arrows = arrowsIn(trace, window);
   const box = picture(trace, window, arrows.length > MOST_ARROWS ? [] : arrows, hidden);
+  const hasMargins = trace.core()[0] > data.start || trace.core()[1] < data.end;
   const grain = Math.max(...data.rows.map((row) => (row.isExact ? 0 : row.grain)));
   const subtitle = [
-    `${format.number(window[1] - window[0])} of ${format.amount(data.seconds, "s")}.`,
+    `${format.amount(window[1] - window[0], "s")} of the trace's ${format.amount(data.end - data.start, "s")}.`,
     grain > 0 && `Calls shorter than ${format.amount(grain, "s")} may be mixed in one bin.`,
     arrows.length > MOST_ARROWS && "Zoom in to see the messages.",
     arrows.length > 0 &&
@@ -251,6 +249,8 @@ export function timelineCard(trace: Trace): Child {
       button("Earlier", () => move.pan(-0.5), "earlier"),
       button("Later", () => move.pan(0.5), "later"),
       button("Show all", move.reset, "zoom-reset"),
+      hasMargins &&
+        button("Without MPI's start and end", () => move.show(trace.core()), "zoom-core"),
       html(
         "span",
         { class: "hint" },
