@@ -130,13 +130,15 @@ static bool save_charts(const tr_assessment *a, GPtrArray *links, GError **error
            save_chart(a, (tr_assessment_plot)given.plot, cli_output.path, error);
 }
 
-static bool show(const tr_evidence *e, GError **error)
+static bool show(const tr_evidence *e, tr_notes *notes, GError **error)
 {
     g_autoptr(tr_assessment) a = tr_assess(e);
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
     if (!save_charts(a, links, error))
         return false;
     cli_page page = cli_page_open();
+    for (size_t i = 0; page.style.format == TR_FORMAT_CSV && i < a->warnings->len; i++)
+        tr_note(notes, "%s", (char *)a->warnings->pdata[i]); /* they belong to no row */
     cli_write_assessment(page, a, (char **)links->pdata);
     return cli_page_close(page, error);
 }
@@ -151,19 +153,18 @@ static bool add_stated_counts(tr_evidence *e, GError **error)
 
 static bool examine_and_show(tr_evidence **e, char **command, tr_notes *notes, GError **error)
 {
-    g_autofree char *folder = cli_choose_folder(error);
-    bool is_finished = false;
-    if (!folder || !cli_examine(e, command, folder, given.flops > 0, &is_finished, notes, error))
-        return false;
-    if (!is_finished)
-        return true;
+    const char *folder = NULL;
+    bool ok = cli_examine(e, command, given.flops > 0, &folder, notes, error);
+    if (!folder)
+        return ok;
     g_autofree char *path = g_build_filename(folder, TR_ASSESSMENT_FILE, NULL);
     apply_options(*e);
     if ((*e)->core.work->len > 0) /* which has the ceilings too */
-        (*e)->of[TR_TOPIC_CORE].records = tr_evidence_keep(*e, folder);
+        (*e)->of[TR_TOPIC_CORE].records = folder;
     tr_note(notes, "the runs and the evidence are kept; name %s as an input to score them again",
             folder);
-    return add_stated_counts(*e, error) && tr_evidence_save(*e, path, error) && show(*e, error);
+    return add_stated_counts(*e, error) && tr_evidence_save(*e, path, error) &&
+           show(*e, notes, error);
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
@@ -185,7 +186,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         return false;
     apply_options(e);
     return *command ? examine_and_show(&e, command, notes, error)
-                    : add_stated_counts(e, error) && show(e, error);
+                    : add_stated_counts(e, error) && show(e, notes, error);
 }
 
 const cli_command cli_assess = {

@@ -12,12 +12,10 @@ GPtrArray *cli_take_command(GPtrArray *operands);
 /** Fails if an option for running a program was given. */
 bool cli_refuse_examining(GError **error);
 
-/** Where the records go. A new string; NULL if the user's folder holds a finished assessment. */
-char *cli_choose_folder(GError **error);
-
-/** tr_examine, by the options. `*is_finished` is false in a job and after an interruption. */
-bool cli_examine(tr_evidence **evidence, char **command, const char *folder, bool has_counts,
-                 bool *is_finished, tr_notes *notes, GError **error);
+/** tr_examine, by the options. `*result_folder` lives as long as the evidence; it is NULL in a job
+ *  and after an interruption, which have no result. */
+bool cli_examine(tr_evidence **evidence, char **command, bool has_counts,
+                 const char **result_folder, tr_notes *notes, GError **error);
 
 /** The whole assessment, in the page's format. `charts` are the files of tr_assessment_plot that
  *  Markdown shows, or NULL each. */

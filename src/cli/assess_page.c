@@ -131,7 +131,7 @@ static void put_topic(cli_page page, const tr_assessment *a, tr_topic topic, cha
         if (TOPIC_OF[plot] == topic)
             put_chart(page, charts, plot);
     put_warnings(page, v->warnings);
-    if (v->rating != TR_GREEN && topic != a->next)
+    if (topic != a->next)
         put_advice(page, v);
 }
 

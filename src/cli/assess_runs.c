@@ -3,8 +3,7 @@
 #include "cli/assess.h"
 #include "cli/evidence.h"
 #include "cli/host.h"
-#include "formats/assess/saved.h"
-#include "measure/assess/examine.h"
+#include "measure/assess/folder.h"
 #include "measure/slurm.h"
 
 static struct {
@@ -66,31 +65,6 @@ bool cli_refuse_examining(GError **error)
     return true;
 }
 
-static bool holds_result(const char *folder)
-{
-    g_autofree char *path = g_build_filename(folder, TR_ASSESSMENT_FILE, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-/* An unfinished assessment goes on. A finished one never lends its runs to another, since the
- * program has most likely been changed in between. */
-char *cli_choose_folder(GError **error)
-{
-    if (given.folder && holds_result(given.folder)) {
-        g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
-                    "%s holds a finished assessment; name it as the input to see it, or choose "
-                    "other --records",
-                    given.folder);
-        return NULL;
-    }
-    char *folder = g_strdup(given.folder ? given.folder : "assessment");
-    for (int number = 2; holds_result(folder); number++) {
-        g_free(folder);
-        folder = g_strdup_printf("assessment-%d", number);
-    }
-    return folder;
-}
-
 static void show_progress(size_t done, size_t all, const tr_case *next)
 {
     g_autofree char *text = next ? g_strdup_printf("%.40s", next->name) : NULL;
@@ -110,13 +84,13 @@ static char *as_typed(char **command)
     return g_string_free(line, false);
 }
 
-bool cli_examine(tr_evidence **e, char **command, const char *folder, bool has_counts,
-                 bool *is_finished, tr_notes *notes, GError **error)
+bool cli_examine(tr_evidence **e, char **command, bool has_counts, const char **result_folder,
+                 tr_notes *notes, GError **error)
 {
     if (cli_host)
         return tr_fail(error, TR_ERROR_USAGE, "only the command line runs programs");
     tr_examination request = {.command = command,
-                              .folder = folder,
+                              .folder = given.folder,
                               .kind = (tr_sweep_kind)given.kind,
                               .cores = given.cores,
                               .nodes = given.nodes,
@@ -132,16 +106,20 @@ bool cli_examine(tr_evidence **e, char **command, const char *folder, bool has_c
                               .argv = cli_arguments,
                               .progress = show_progress,
                               .ceilings_progress = cli_show_ceilings_progress};
-    g_autofree char *program = as_typed(command);
+    g_autofree char *folder = tr_choose_folder(&request, error), *program = as_typed(command);
+    if (!folder)
+        return false;
+    request.folder = folder;
     (*e)->program = tr_evidence_keep(*e, program);
     tr_hold_signals();
-    bool ok = tr_examine(e, &request, notes, error);
+    bool ok = tr_examine(e, &request, error);
     cli_end_progress();
     cli_output.signal = tr_pause(0);
     if (cli_output.signal)
         tr_note(notes,
                 "interrupted; the finished runs are kept in %s, and the same command goes on",
                 folder);
-    *is_finished = ok && !cli_output.signal && !(given.slurm && tr_slurm_case());
+    bool is_finished = ok && !cli_output.signal && !(given.slurm && tr_slurm_case());
+    *result_folder = is_finished ? tr_evidence_keep(*e, folder) : NULL;
     return ok;
 }

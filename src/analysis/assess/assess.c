@@ -161,6 +161,10 @@ tr_assessment *tr_assess(const tr_evidence *e)
         for (size_t i = 0; i < e->of[t].warnings->len; i++)
             tr_note(v->warnings, "%s", (char *)e->of[t].warnings->pdata[i]);
         JUDGES[t](e, v);
+        if (v->rating == TR_GREEN) {
+            g_clear_pointer(&v->advice, g_free);
+            g_clear_pointer(&v->command, g_free);
+        }
     }
     check_conditions(a);
     a->next = choose_next(a);

@@ -26,7 +26,7 @@ typedef struct {
     tr_rating rating;
     double score;  /* NaN if unrated */
     char *finding; /* a sentence: what the score means, or why there is none */
-    char *advice;  /* what to look at, or how to get a score; may be NULL */
+    char *advice;  /* what to look at, or how to get a score; NULL if it is green */
     char *command; /* that does so; may be NULL */
     GArray *facts;
     GArray *points;     /* empty but for the two sweeps */

@@ -3,12 +3,15 @@
 
 const char *const TR_PLOT_NAMES[TR_PLOTS] = {"scores", "time", "efficiency", "nodes", "roofline"};
 
+/* Labels would fall on bars. */
 static void add_thresholds(tr_chart *chart, const tr_evidence *e)
 {
-    tr_chart_guide(
-        chart, (tr_guide){.at = 100 * e->green, .label = g_strdup_printf("%g%%", 100 * e->green)});
-    tr_chart_guide(
-        chart, (tr_guide){.at = 100 * e->amber, .label = g_strdup_printf("%g%%", 100 * e->amber)});
+    const double levels[] = {100 * e->green, 100 * e->amber};
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
+        tr_chart_guide(chart, (tr_guide){.at = levels[i],
+                                         .label = chart->kind == TR_CHART_BAR
+                                                      ? NULL
+                                                      : g_strdup_printf("%g%%", levels[i])});
 }
 
 static tr_chart *chart_scores(const tr_assessment *a)
@@ -18,14 +21,13 @@ static tr_chart *chart_scores(const tr_assessment *a)
     chart->title = g_strdup("Scores");
     chart->subtitle = g_strdup(a->evidence->program);
     chart->stacked = chart->no_legend = chart->y.percent = true;
-    chart->y.max = 100;
+
     for (tr_topic t = 0; t < TR_TOPICS; t++) {
         const tr_verdict *v = &a->of[t];
         g_ptr_array_add(
             chart->x_labels,
             g_strdup_printf("%s: %s", TR_TOPIC_TITLES[t],
                             v->rating == TR_UNRATED ? "not rated" : TR_RATING_WORDS[v->rating]));
-        chart->y.max = v->score > 1 ? NAN : chart->y.max;
     }
     for (tr_rating rating = TR_RED; rating < TR_UNRATED; rating++) {
         tr_chart_series *series = tr_chart_add(chart, TR_RATING_WORDS[rating], TR_ROLE_PLAIN);

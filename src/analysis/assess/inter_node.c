@@ -69,6 +69,11 @@ static void rate(const tr_evidence *e, tr_verdict *v, const walk *w)
         tr_note(v->warnings,
                 "the efficiency is %s on %.0f nodes, and no larger problem was tried there",
                 tr_quantity_text(w->stalled->efficiency, "%").text, w->stalled->run.nodes);
+    if (w->increases > 0 && w->widest->efficiency > 1.2)
+        tr_note(v->warnings,
+                "an efficiency of %s suggests that the work grows more slowly than the size to "
+                "the power %g; --cost-exponent sets that",
+                tr_quantity_text(w->widest->efficiency, "%").text, e->inter.cost_exponent);
     bool is_uneven = run->load_balance < run->communication;
     tr_advise(v, e, TOPIC,
               is_uneven ? "More is lost to uneven work than to communication. Find the regions in "
@@ -108,6 +113,8 @@ void tr_judge_inter_node(const tr_evidence *e, tr_verdict *v)
         {"communication", "Communication efficiency (POP)", "%", run->communication},
         {"parallel", "Parallel efficiency (POP)", "%", run->load_balance * run->communication},
         {"increases", "Increases of the size", "", w.increases},
+        {"cost_exponent", "Cost, as a power of the size", "",
+         w.increases > 0 ? e->inter.cost_exponent : NAN},
         {"n80", "Followed by a green efficiency", "", w.green},
         {"n60", "Followed by an amber one", "", w.amber},
     };

@@ -89,7 +89,7 @@ tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
 char *tr_roofline_verdict(const tr_roofline *r)
 {
     const tr_hardware *h = r->hardware;
-    double seconds[TR_MOST_CEILINGS] = {0}, reached[TR_MOST_CEILINGS] = {0}, all = 0;
+    double seconds[TR_MOST_CEILINGS] = {0}, reached[TR_MOST_CEILINGS] = {0}, all = 0, above = 0;
     size_t main = 0;
     for (size_t i = 0; i < r->work->len; i++) {
         const tr_work *w = &g_array_index(r->work, tr_work, i);
@@ -98,12 +98,16 @@ char *tr_roofline_verdict(const tr_roofline *r)
             continue;
         size_t c = (size_t)(p.roof - h->ceilings);
         all += w->seconds;
+        above += p.is_above ? w->seconds : 0;
         seconds[c] += w->seconds;
         reached[c] += w->seconds * p.share;
         main = seconds[c] > seconds[main] ? c : main;
     }
     if (!(all > 0))
         return g_strdup("To tell which ceiling binds takes both counts, a peak and a bandwidth.");
+    if (above > all / 2)
+        return g_strdup(
+            "Most of the counted time is above all ceilings, so none of these binds it.");
     return g_strdup_printf("The %s %s binds %s of the counted time, which reaches %s of it.",
                            h->ceilings[main].name,
                            h->ceilings[main].is_bandwidth ? "bandwidth" : "peak",

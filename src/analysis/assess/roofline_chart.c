@@ -5,6 +5,9 @@
 
 enum { MOST_POINTS = 1000 };
 
+/* No ceiling bends beyond this, so points there are drawn at it, and leave room for the others. */
+static const double HIGHEST_INTENSITY = 1000;
+
 typedef struct {
     const tr_roofline *roofline;
     double cores;
@@ -14,7 +17,7 @@ typedef struct {
 static double intensity_of(const tr_work *w)
 {
     double intensity = w->flops_per_s / w->bytes_per_s;
-    return intensity > 1e-12 && intensity < 1e12 ? intensity : NAN;
+    return intensity > 1e-12 ? fmin(intensity, HIGHEST_INTENSITY) : NAN;
 }
 
 /* A bandwidth ends at the highest peak, and a peak starts at the highest bandwidth. */
@@ -84,6 +87,16 @@ static char *subtitle_of(const roofs *r)
     return g_strconcat(roofline->is_fixed ? "" : whose, verdict, NULL);
 }
 
+static char *suffix_of(const roofs *r, const tr_work *w)
+{
+    GString *text = g_string_new(NULL);
+    if (w->cores != r->cores && !r->roofline->is_fixed)
+        g_string_append_printf(text, " (%.0f core%s)", w->cores, w->cores == 1 ? "" : "s");
+    if (intensity_of(w) == HIGHEST_INTENSITY)
+        g_string_append(text, " (further right)");
+    return g_string_free(text, text->len == 0);
+}
+
 tr_chart *tr_roofline_chart(const tr_roofline *roofline, size_t top, GError **error)
 {
     const tr_hardware *h = roofline->hardware;
@@ -123,8 +136,7 @@ tr_chart *tr_roofline_chart(const tr_roofline *roofline, size_t top, GError **er
                                   sizeof *x, by_value);
         tr_chart_series *series = tr_chart_add(chart, w->name, TR_ROLE_PLAIN);
         series->y[x - chart->x_values] = w->flops_per_s / 1e9;
-        if (w->cores != r.cores && !roofline->is_fixed)
-            series->suffix = g_strdup_printf(" (%.0f core%s)", w->cores, w->cores == 1 ? "" : "s");
+        series->suffix = suffix_of(&r, w);
     }
     return chart;
 }

@@ -8,7 +8,8 @@ tr_table *tr_assessment_table(const tr_assessment *a)
                                           {"rating", TR_CELL_TEXT},
                                           {"finding", TR_CELL_TEXT},
                                           {"advice", TR_CELL_TEXT, .detail = true},
-                                          {"command", TR_CELL_TEXT, .detail = true}};
+                                          {"command", TR_CELL_TEXT, .detail = true},
+                                          {"warnings", TR_CELL_TEXTS, .detail = true}};
     tr_table *table = tr_table_new(NULL);
     tr_table_columns(table, HEADINGS, G_N_ELEMENTS(HEADINGS));
     for (tr_topic t = 0; t < TR_TOPICS; t++) {
@@ -19,6 +20,10 @@ tr_table *tr_assessment_table(const tr_assessment *a)
         const char *texts[] = {v->finding, v->advice, v->command};
         for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
             tr_table_text(table, texts[i] ? tr_table_keep(table, texts[i]) : NULL);
+        g_autoptr(GString) warnings = g_string_new(NULL);
+        for (size_t i = 0; i < v->warnings->len; i++)
+            g_string_append_printf(warnings, "%s" TR_ITEM_END, (char *)v->warnings->pdata[i]);
+        tr_table_text(table, tr_table_keep(table, warnings->str));
     }
     return table;
 }

@@ -16,9 +16,10 @@ static const struct {
 enum { KINDS = G_N_ELEMENTS(OPERATIONS), SLOTS = 2 * KINDS };
 
 typedef struct {
-    double counts[SLOTS];       /* by SM, then the same instructions by its sub-partitions */
-    size_t name, value, device; /* columns; SIZE_MAX if there is none */
-    GArray *slots;              /* of size_t, for each column */
+    double counts[SLOTS];           /* by SM, then the same instructions by its sub-partitions */
+    char separator;                 /* another than the comma once a spreadsheet has saved it */
+    size_t id, name, value, device; /* columns; SIZE_MAX if there is none */
+    GArray *slots;                  /* of size_t, for each column */
     GHashTable *devices;
     bool has_gaps;
 } parser;
@@ -56,6 +57,7 @@ static void take_headings(parser *p, const tr_csv *csv)
     g_array_set_size(p->slots, 0);
     for (size_t c = 0; c < csv->starts->len; c++) {
         const char *heading = tr_csv_cell(csv, c);
+        p->id = strcmp(heading, "ID") == 0 ? c : p->id;
         p->name = strcmp(heading, "Metric Name") == 0 ? c : p->name;
         p->value = strcmp(heading, "Metric Value") == 0 ? c : p->value;
         p->device = strcmp(heading, "Device") == 0 ? c : p->device;
@@ -63,14 +65,22 @@ static void take_headings(parser *p, const tr_csv *csv)
     }
 }
 
+static bool sniff_heading(tr_str text)
+{
+    return tr_str_holds(text, "Process ID") && tr_str_holds(text, "Kernel Name");
+}
+
 static bool take_row(parser *p, tr_str line, GError **error)
 {
-    g_autoptr(tr_csv) csv = tr_csv_new(line, ',');
+    bool is_heading = sniff_heading(line);
+    if (is_heading)
+        p->separator = tr_str_holds(line, "\t") ? '\t' : tr_str_holds(line, ";") ? ';' : ',';
+    g_autoptr(tr_csv) csv = tr_csv_new(line, p->separator);
     if (!tr_csv_next(csv))
         return true;
-    if (strcmp(tr_csv_cell(csv, 0), "ID") == 0)
+    if (is_heading)
         take_headings(p, csv);
-    if (p->slots->len == 0 || !tr_cell_is_number(tr_csv_cell(csv, 0)) || csv->starts->len == 1)
+    if (p->slots->len == 0 || !tr_cell_is_number(tr_csv_cell(csv, p->id)) || csv->starts->len == 1)
         return true; /* the program's own output, or a row of units */
     if (csv->quote_is_open || (p->value != SIZE_MAX && csv->starts->len <= p->value))
         return *line.at != '"' || tr_fail(error, TR_ERROR_INPUT, "the row is cut off");
@@ -119,7 +129,7 @@ static bool read_ncu(tr_evidence *e, tr_stream *in, GError **error)
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GHashTable) devices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *failure = NULL;
-    parser p = {{0}, SIZE_MAX, SIZE_MAX, SIZE_MAX, slots, devices};
+    parser p = {{0}, ',', 0, SIZE_MAX, SIZE_MAX, SIZE_MAX, slots, devices};
     for (size_t slot = 0; slot < SLOTS; slot++)
         p.counts[slot] = NAN;
     for (tr_str line; tr_stream_line(in, &line);) {
@@ -133,8 +143,7 @@ static bool read_ncu(tr_evidence *e, tr_stream *in, GError **error)
 
 static bool sniff_ncu(tr_str head)
 {
-    return tr_str_holds(head, "==PROF==") || tr_str_holds(head, "==ERROR==") ||
-           (tr_str_holds(head, "Process ID") && tr_str_holds(head, "Kernel Name"));
+    return tr_str_holds(head, "==PROF==") || tr_str_holds(head, "==ERROR==") || sniff_heading(head);
 }
 
 const tr_tool tr_tool_ncu = {sniff_ncu, read_ncu};

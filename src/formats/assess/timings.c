@@ -103,6 +103,19 @@ static double unit_of(const char *heading)
                                                                                  : 1;
 }
 
+/* As time(1) and sacct print it: 1:02.5, 1:02:03, 2-01:02:03 or 1m2.5s. NaN for any other text. */
+static double clock_seconds(const char *cell)
+{
+    enum { DAYS = 1, SECONDS = 4 };
+    static const double FACTORS[] = {[DAYS] = 86400, 3600, 60, 1};
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^(?:(?:(\\d+)-)?(\\d+)[:h])?(\\d+)[:m]([0-5]?\\d(?:[.,]\\d+)?)s?$", cell, G_REGEX_RAW, 0);
+    double seconds = g_strv_length(parts) > SECONDS ? 0 : NAN;
+    for (size_t i = DAYS; !isnan(seconds) && i <= SECONDS; i++)
+        seconds += FACTORS[i] * g_ascii_strtod(g_strdelimit(parts[i], ",", '.'), NULL);
+    return seconds;
+}
+
 /* 1 without such a column, and 0 for a count that reads "serial". */
 static bool read_cell(const parser *p, field f, size_t row, double *value, GError **error)
 {
@@ -111,6 +124,8 @@ static bool read_cell(const parser *p, field f, size_t row, double *value, GErro
     tr_cell_number number;
     *value = column ? 0 : 1;
     if (!column || (f < SIZE && g_ascii_strcasecmp(cell, "serial") == 0))
+        return true;
+    if (f == TIME && (*value = clock_seconds(cell)) > 0)
         return true;
     if (!tr_cell_read(cell, column->decimal_mark, &number) || !(number.value > 0) ||
         (f < SIZE && number.value != floor(number.value)) ||

@@ -132,14 +132,15 @@ static bool work_as_job(const tr_stage *stage, const char *name, tr_evidence *e,
     return tr_run_sweep(stage->lab, grid.cases, 0, stage->request->progress, error);
 }
 
-bool tr_examine(tr_evidence **e, const tr_examination *x, tr_notes *notes, GError **error)
+bool tr_examine(tr_evidence **e, const tr_examination *request, GError **error)
 {
+    g_autoptr(tr_notes) notes = tr_notes_new(); /* which the stages turn into warnings */
     g_auto(tr_stage) stage = {0};
-    if (!set_up(&stage, x, error))
+    if (!set_up(&stage, request, error))
         return false;
-    stage.lab = tr_lab_new(x->folder, false, notes);
-    if (x->slurm && tr_slurm_case())
+    stage.lab = tr_lab_new(request->folder, false, notes);
+    if (request->slurm && tr_slurm_case())
         return work_as_job(&stage, tr_slurm_case(), *e, error);
-    return (x->slurm ? submit_node(&stage, e, error) : tr_examine_node(&stage, *e, error)) &&
-           (!x->nodes || tr_pause(0) || tr_examine_nodes(&stage, *e, error));
+    return (request->slurm ? submit_node(&stage, e, error) : tr_examine_node(&stage, *e, error)) &&
+           (!request->nodes || tr_pause(0) || tr_examine_nodes(&stage, *e, error));
 }

@@ -27,5 +27,4 @@ typedef struct {
 /** Adds to `*evidence` what it lacks. With Slurm, a job does that to its own copy, which then
  *  replaces this one. In such a job (tr_slurm_case) it does only that job's part. An interruption
  *  (tr_pause) ends it early, and is no failure. */
-bool tr_examine(tr_evidence **evidence, const tr_examination *request, tr_notes *notes,
-                GError **error);
+bool tr_examine(tr_evidence **evidence, const tr_examination *request, GError **error);

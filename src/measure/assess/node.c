@@ -1,15 +1,16 @@
 /* What one node can tell: its ceilings, the sweep over its cores, the counters, and the GPUs. */
 #include "analysis/assess/runs.h"
-#include "base/number.h"
-#include "base/text.h"
+
 #include "formats/assess/evidence.h"
+#include "measure/assess/folder.h"
 #include "measure/assess/nvml.h"
 #include "measure/assess/stages.h"
 
 /* The powers of two, and the counts at which the rating changes. */
-static char *usual_cores(const tr_evidence *e)
+static char *usual_cores(const tr_stage *stage, const tr_evidence *e)
 {
-    int usable = (int)fmin(e->hardware.usable_cores, e->hardware.cores),
+    int usable =
+            (int)fmin(tr_machine_hardware(stage->lab->machine).usable_cores, e->hardware.cores),
         amber = (int)ceil(e->amber * e->hardware.cores - 1e-9),
         green = (int)ceil(e->green * e->hardware.cores - 1e-9);
     GString *list = g_string_new("1");
@@ -21,7 +22,7 @@ static char *usual_cores(const tr_evidence *e)
 
 static bool plan_cores(tr_batch *sweep, const tr_stage *stage, const tr_evidence *e, GError **error)
 {
-    g_autofree char *list = *stage->cores ? g_strjoinv(",", stage->cores) : usual_cores(e),
+    g_autofree char *list = *stage->cores ? g_strjoinv(",", stage->cores) : usual_cores(stage, e),
                     *parameter = g_strconcat(stage->has_ranks ? "ranks=" : "threads=", list, NULL);
     const char *settings[] = {"param",    parameter,
                               "derive",   "nodes=1",
@@ -68,6 +69,7 @@ static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidenc
     }
     if (!widest) {
         g_autofree char *failure = tr_stage_failure(stage, cases->pdata[0], 1);
+        tr_release_folder(stage->request);
         return tr_fail(error, TR_ERROR_INPUT, "no run succeeded: %s", failure);
     }
     e->gpu.seconds = isnan(e->gpu.seconds) ? best_s : e->gpu.seconds;
@@ -145,11 +147,11 @@ bool tr_examine_node(const tr_stage *stage, tr_evidence *e, GError **error)
 {
     const tr_examination *x = stage->request;
     tr_hardware here = tr_machine_hardware(stage->lab->machine);
-    e->hardware.usable_cores = here.usable_cores;
+
     tr_hardware_complete(&e->hardware, &here);
     g_auto(tr_batch) sweep = {0}, serial = {0};
     if (!plan_cores(&sweep, stage, e, error) || !plan_serial(&serial, stage, error) ||
-        !tr_check_case(stage->lab, sweep.cases->pdata[0], error))
+        !tr_check_case(stage->lab, sweep.cases->pdata[0], error) || !tr_claim_folder(x, error))
         return false;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_extend(all, sweep.cases, NULL, NULL);

@@ -140,14 +140,16 @@ static void draw_side_by_side(const tr_plot *plot)
     }
 }
 
-/* Above a level line's end, or a sloping one's start, where each is clear of the others. */
+/* Above a level line's end, or a sloping one's start, where each is clear of the others; below
+ * a line at the very top. */
 static void draw_label(const tr_plot *plot, const char *name, tr_point from, tr_point to,
                        tr_colour colour)
 {
     double angle = atan2(from.y - to.y, to.x - from.x), em = plot->em;
     bool is_level = from.y == to.y;
     tr_point anchor = is_level ? to : from;
-    double along = is_level ? 0 : 0.8 * em, above = 0.65 * em;
+    double along = is_level ? 0 : 0.8 * em,
+           above = (is_level && to.y - plot->box.top < em ? -0.75 : 0.65) * em;
     tr_font font = {.size = 0.85 * em,
                     .colour = colour,
                     .align = is_level ? TR_ALIGN_RIGHT : TR_ALIGN_LEFT,
