@@ -61,6 +61,17 @@ def test_fortran():
     subprocess.run([app], check=True)
     measure("--probe", "--", app)
     assert totals("calls") == {"outer": 1, "outer/inner": 3}
+    assert (totals("flops"), totals("traffic")) == ({"outer/inner": 15}, {"outer/inner": 120})
+
+
+def test_declared_counts_are_added_over_threads_and_cover_what_their_region_calls():
+    measure("--probe", "--", build("counts.c", "-fopenmp"))
+    assert totals("flops") == {"solve": 300000}
+    assert totals("traffic") == {"solve": 800000, "solve/copy": 1e20}
+    assert "outside all regions" in run("tree", "runs").stderr
+    rows = ask("roofline", "runs", "--peak-gflops", 1, "--peak-gbytes", 1)
+    assert [row["name"] for row in rows] == ["solve", "copy"]
+    assert rows[0]["seconds"] >= 0.1
 
 
 def test_unbalanced_regions():
