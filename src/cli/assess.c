@@ -84,7 +84,8 @@ static bool read_inputs(tr_evidence *e, const GPtrArray *inputs, tr_notes *notes
         return false;
     for (size_t i = 0; i < given.timings->len; i++)
         if (!tr_evidence_read_timings(e, given.timings->pdata[i],
-                                      (tr_timings_opts){given.time_column}, error))
+                                      (tr_timings_opts){given.time_column, cli_decimal_mark()},
+                                      error))
             return false;
     if (profiles->len == 0)
         return true;

@@ -125,6 +125,13 @@ def test_timings_that_are_wrong_or_ambiguous(text, cause):
     assert cause in fails("assess", "--timings", save("times.csv", text))
 
 
+def test_an_open_decimal_mark_can_be_named():
+    table = ("--timings", save("times.csv", "cores;seconds\n1;2,000\n2;1,000\n"))
+    for mark, seconds in (("comma", 2), ("point", 2000)):
+        assert ask("assess", *table, "--decimal", mark)["intra_node"]["serial_seconds"] == seconds
+    assert "--decimal" in fails("assess", *table)
+
+
 def test_the_column_of_times_can_be_named():
     found = timings("1,8,9 2,4,9", "--time-column", "solve", heading="cores,Solve,total time")
     assert extent(found) == (2, 2, "green")

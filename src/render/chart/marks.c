@@ -39,7 +39,10 @@ void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *least,
     }
     for (size_t i = 0; i < chart->guides->len; i++) {
         const tr_guide *guide = &g_array_index(chart->guides, tr_guide, i);
-        *most = guide->is_upright ? *most : fmax(*most, guide->at);
+        if (!guide->is_upright && (!chart->y.log_base || guide->at > 0)) {
+            *least = fmin(*least, guide->at);
+            *most = fmax(*most, guide->at);
+        }
     }
     if (!(*least <= *most))
         *least = *most = chart->y.log_base ? 1 : 0;
