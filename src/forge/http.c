@@ -44,6 +44,7 @@ static size_t take_body(char *data, size_t one, size_t size, void *body)
                : 0;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's
 static size_t take_header(char *data, size_t one, size_t size, void *headers)
 {
     tr_str value = {data, one * size}, name = tr_str_take_until(&value, ':');

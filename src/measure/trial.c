@@ -185,18 +185,18 @@ static int64_t file_time_ns(const char *path)
     return status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
-static bool finish(const tr_lab *lab, const setup *s, tr_record *record, int64_t since_ns,
+static bool finish(const tr_lab *lab, const setup *s, tr_record record, int64_t since_ns,
                    GError **error)
 {
-    const tr_benchmark *b = record->c->benchmark;
+    const tr_benchmark *b = record.c->benchmark;
     g_auto(tr_log) log = tr_read_log(s->log, b->figures);
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < b->profiles->len; i++)
-        g_ptr_array_add(named, tr_case_fill(record->c, b->profiles->pdata[i], s->output, NULL));
+        g_ptr_array_add(named, tr_case_fill(record.c, b->profiles->pdata[i], s->output, NULL));
     tr_traces traces = {
         named,         s->probe,    s->output, log.has_kokkos_report ? s->log : NULL,
         lab->is_alone, lab->folder, since_ns};
-    bool is_ok = record->outcome->ending == TR_ENDED_OK;
+    bool is_ok = record.outcome->ending == TR_ENDED_OK;
     g_autoptr(tr_study) profile = is_ok ? tr_collect_profile(&traces, lab->notes) : NULL;
     if (is_ok && s->probe &&
         (!profile || (named->len == 0 && strcmp(tr_study_run(profile, 0)->format, "probe") != 0)))
@@ -207,9 +207,9 @@ static bool finish(const tr_lab *lab, const setup *s, tr_record *record, int64_t
         if (isnan(log.figures[i]))
             tr_note(lab->notes, "in some runs, no line of the output gave the figure '%s'",
                     g_array_index(b->figures, tr_figure, i).name);
-    record->log = &log;
-    record->profile = profile;
-    return tr_write_record(lab, record, error);
+    record.log = &log;
+    record.profile = profile;
+    return tr_write_record(lab, &record, error);
 }
 
 bool tr_run_trial(tr_lab *lab, const tr_case *c, int repetition, tr_outcome *outcome,
@@ -238,5 +238,5 @@ bool tr_run_trial(tr_lab *lab, const tr_case *c, int repetition, tr_outcome *out
     tr_machine_unpin(lab->machine);
     tr_record record = {c, repetition, date, environment, s.deck, s.program, outcome};
     return ok && (repetition == 0 || outcome->ending == TR_ENDED_INTERRUPTED ||
-                  finish(lab, &s, &record, since_ns, error));
+                  finish(lab, &s, record, since_ns, error));
 }

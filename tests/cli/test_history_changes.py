@@ -111,6 +111,7 @@ def spelt(separator=",", date="%Y-%m-%d", mark=".", head="", filler="", headings
         spelt(separator=", ", date="%d %b %Y").encode("utf-8-sig"),
         spelt(head="Nightly results\n\n", filler=",,,\n").replace("\n", "\r\n").encode(),
         spelt(headings=["Commit ", "DATE", " Benchmark", "Value"], date="%Y/%m/%d").encode(),
+        spelt().replace("é a", "é\u00a0a", 3).encode(),
         spelt(order=-1, date="%Y-%m-%d 00:00:00+00:00").encode(),
     ],
 )
@@ -129,6 +130,7 @@ def test_a_table_as_people_save_it_gives_the_same_steps(content, tmp_path):
         ("a,2026-01-01,x,1,5", "h.csv:2: 5 cells under 4 headings"),
         ("a,2026-01-01,x,1\nb,soon,x,1", "h.csv:3: 'soon' is not a date"),
         ("a,2026-01-01,x,fast", "'fast' is not a number"),
+        ("a,2026-01-01,,1", "no benchmark"),
         ("", "no values"),
     ],
 )

@@ -157,16 +157,26 @@ static const char *unguarded(const char *text)
     return text + (*text == '\'' && text[1] && strchr("=+-@", text[1]));
 }
 
+/* A space that does not break looks like any other, so it must not start a series of its own. */
+static void draft_cell(tr_ledger *ledger, const char *key, const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(unguarded(text));
+    g_string_replace(plain, "\u00a0", " ", 0);
+    tr_draft_setting(ledger, key, g_strstrip(plain->str));
+}
+
 static bool add_new_kind(tr_ledger *ledger, const table *t, tr_stamp stamp, tr_cell_number number,
                          GError **error)
 {
     for (size_t c = 0; c < t->width; c++)
         if (role_of(t, c) == SETTING && *t->headings[c]) {
             g_autofree char *key = g_utf8_strdown(t->headings[c], -1);
-            tr_draft_setting(ledger, key, unguarded(tr_csv_cell(t->csv, c)));
+            draft_cell(ledger, key, tr_csv_cell(t->csv, c));
         }
-    tr_draft_setting(ledger, TR_BENCHMARK, unguarded(cell(t, BENCHMARK)));
-    tr_draft_setting(ledger, TR_MACHINE, unguarded(cell(t, MACHINE)));
+    if (t->column[BENCHMARK] != ABSENT && !*cell(t, BENCHMARK))
+ return tr_fail(error, TR_ERROR_INPUT, "the row has no benchmark");
+draft_cell(ledger, TR_BENCHMARK, cell(t, BENCHMARK));
+    draft_cell(ledger, TR_MACHINE, cell(t, MACHINE));
     tr_str in_heading = tr_unit_in_brackets(t->headings[t->column[VALUE]]);
     g_autofree char *unit = *number.unit || !in_heading.at
                                 ? g_strdup(*number.unit ? number.unit : cell(t, UNIT))

@@ -173,9 +173,9 @@ bool tr_store_put(tr_store *store, const GArray *files, const char *message, siz
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *staging =
         store->folder ? NULL : g_build_filename(store->cache, "staging", NULL);
-    const char *folder = staging ? staging : store->folder;
-    if (staging)
-        tr_remove_tree(staging);
+    const char *folder = store->folder ? store->folder : staging;
+ g_assert(folder);
+ if (staging) tr_remove_tree(staging);
     *written = 0;
     bool ok = write_files(folder, files, !staging, paths, written, error) &&
               (!store->repository ||
