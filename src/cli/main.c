@@ -4,6 +4,7 @@
 #endif
 
 #include "cli/commands.h"
+#include "formats/trace/open.h"
 #include "measure/machine.h"
 
 enum { EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNALLED = 128 };
@@ -33,6 +34,8 @@ static void print_version(void)
     printf("treering %s\n", TR_VERSION);
     printf("charts: svg%s\n", tr_canvas_has_cairo() ? " png pdf" : "");
     printf("topology and pinning: %s\n", tr_machine_has_hwloc() ? "hwloc" : "none");
+    printf("traces: chrome projections hpctoolkit%s%s\n", tr_trace_has_otf2() ? " otf2" : "",
+           TR_HAVE_SQLITE ? " nsight" : "");
     printf("index of histories: %s\n", TR_HAVE_SQLITE ? "sqlite" : "none");
     printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
 }
