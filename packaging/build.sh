@@ -17,6 +17,6 @@ find "$build/staged" -maxdepth 1 -type f -exec mv -t "$dist" {} +
 trap 'rm -rf web/dist' EXIT
 scripts/web_deps.sh --bundle
 python -m build -q --outdir "$build/staged" --config-setting cmake.define.TREERING_MPI=OFF .
-auditwheel repair --wheel-dir "$dist" "$build"/staged/*.whl 2>&1 | tail -n 1
+python packaging/repair_wheel.py --wheel-dir "$dist" "$build"/staged/*.whl 2>&1 | tail -n 1
 mv "$build"/staged/*.tar.gz "$dist"
 ls -1sh "$dist"

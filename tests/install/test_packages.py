@@ -17,10 +17,7 @@ from support import ROOT
 
 DIST = ROOT / "dist"
 GLIBC = re.compile(r"linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|resolv|util)\.so")
-# What a manylinux wheel may take from the system besides.
-MANYLINUX = re.compile(
-    r"lib(stdc\+\+|gcc_s|z|expat|glib-2.0|pcre2?(-8)?|X11|Xext|Xrender|xcb|Xau|Xdmcp|bsd|md)\.so"
-)
+MANYLINUX = re.compile(r"lib(stdc\+\+|gcc_s|z)\.so")  # which NumPy takes from the system too
 PLAIN = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
 
 
