@@ -15,6 +15,7 @@ from treering._library import version as _version
 from treering._results import Chart, Report, Result, command, report
 from treering._study import Study, read
 from treering._task import Error, InputError, Note, UsageError
+from treering._trace import Trace
 
 __version__ = _version()
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Report",
     "Result",
     "Study",
+    "Trace",
     "UsageError",
     "assess",
     "command",

@@ -14,7 +14,19 @@ from treering._task import Task, UsageError
 
 ITEM_END = "\x1f"
 # Columns of these names count or number things. Any other may hold whole numbers by chance.
-INTEGERS = {"rank", "thread", "ranks", "runs", "index", "from", "to", "count", "caused_by"}
+INTEGERS = {
+    "rank",
+    "thread",
+    "ranks",
+    "runs",
+    "index",
+    "from",
+    "to",
+    "count",
+    "caused_by",
+    "bytes",
+    "events",
+}
 
 
 class Columns:

@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from treering._columns import Columns
-from treering._task import Input, Option, PathLike, Task, input_words, option_words
+from treering._task import Input, Option, PathLike, Task, input_words, option_words, warn
 
 
 class Call:
@@ -31,7 +31,8 @@ class Call:
 
     def file(self, name: str, *, tell: bool = False, **more: Option) -> str:
         with TemporaryDirectory() as folder:
-            self.run(tell=tell, **more | {"output": Path(folder, name)})
+            notes = self.run(tell=False, **more | {"output": Path(folder, name)}).notes
+            warn(note for note in notes if tell and folder not in note)  # "wrote FILE" is no news
             return Path(folder, name).read_text(encoding="utf-8")
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import html
+import json
 import tempfile
 
 import pandas as pd
@@ -79,3 +80,35 @@ def test_a_report_is_shown_in_a_frame_of_its_own(sweep, tmp_path):
     assert html.unescape(shown.split('srcdoc="')[1].split('"')[0]) == report.html
     report.save("page.html")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["page.html", "sweep"]
+
+
+def test_an_excerpt_of_a_trace():
+    calls = [("solve", 0, 0, 4), ("solve", 1, 0, 2), ("io", 1, 2, 1), ("solve", 2, 0, 3)]
+    events = [
+        {"ph": "X", "name": name, "pid": rank, "tid": 0, "ts": start * 1e6, "dur": time * 1e6}
+        for name, rank, start, time in calls
+    ]
+    file = write("trace.json", json.dumps({"traceEvents": events}))
+
+    def seconds(**excerpt):
+        table = treering.Trace(file, **excerpt).flat().to_pandas()
+        return table.set_index("name")["exclusive_s"].to_dict()
+
+    assert seconds() == {"solve": 9, "io": 1}
+    assert seconds(ranks=range(2), from_=1, to="2500ms") == {"solve": 1.5 + 1, "io": 0.5}
+    assert "io" in texts(treering.Trace(file).timeline().svg)
+    assert treering.read(file).to_pandas(reduce="sum").set_index("name").loc["solve", "calls"] == 3
+
+
+@pytest.mark.parametrize(
+    "view", [name for name in vars(treering.Trace) if name[0] != "_" and name != "timeline"]
+)
+def test_each_view_of_a_real_trace_is_the_command_lines(corpus, view):
+    path = corpus.parent / "traces/otf2/eztrace-planted"
+    if "otf2" not in run("--version").stdout.lower():
+        pytest.skip("built without OTF2")
+    result = getattr(treering.Trace(path), view)()
+    words = [] if view == "summary" else [view.replace("_", "-")]
+    assert result.to_json() == ask("trace", *words, path)
+    assert not result.to_pandas().empty
+    assert ("<img" in result._repr_html_()) == (view not in ("summary", "info"))
