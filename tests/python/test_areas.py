@@ -85,8 +85,8 @@ def test_a_report_is_shown_in_a_frame_of_its_own(sweep, tmp_path):
 def test_an_excerpt_of_a_trace():
     calls = [("solve", 0, 0, 4), ("solve", 1, 0, 2), ("io", 1, 2, 1), ("solve", 2, 0, 3)]
     events = [
-        {"ph": "X", "name": name, "pid": rank, "tid": 0, "ts": start * 1e6, "dur": time * 1e6}
-        for name, rank, start, time in calls
+        {"ph": "X", "name": name, "pid": 0, "tid": thread, "ts": start * 1e6, "dur": time * 1e6}
+        for name, thread, start, time in calls
     ]
     file = write("trace.json", json.dumps({"traceEvents": events}))
 
@@ -95,7 +95,9 @@ def test_an_excerpt_of_a_trace():
         return table.set_index("name")["exclusive_s"].to_dict()
 
     assert seconds() == {"solve": 9, "io": 1}
-    assert seconds(ranks=range(2), from_=1, to="2500ms") == {"solve": 1.5 + 1, "io": 0.5}
+    assert seconds(ranks=range(1), from_=1, to="2500ms") == {"solve": 1.5 + 1 + 1.5, "io": 0.5}
+    with pytest.raises(treering.UsageError, match="no rank 1"):
+        seconds(ranks=[0, 1])
     assert "io" in texts(treering.Trace(file).timeline().svg)
     assert treering.read(file).to_pandas(reduce="sum").set_index("name").loc["solve", "calls"] == 3
 
