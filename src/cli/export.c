@@ -1,8 +1,11 @@
-#include "render/export.h"
+#include <errno.h>
+#include <fcntl.h>
+
 #include "analysis/runs/groups.h"
 #include "analysis/trace/views.h"
 #include "cli/commands.h"
 #include "cli/trace/input.h"
+#include "render/export.h"
 
 #include "render/trace/chrome.h"
 
@@ -49,6 +52,24 @@ static void clear_column(void *column)
     g_free(((tr_export_column *)column)->values);
 }
 
+/* The events may be more than memory holds, so a file is filled under another name. */
+static bool write_events(const tr_excerpt *excerpt, const GArray *arrows, GError **error)
+{
+    const char *path = cli_output.path;
+    bool is_plain =
+        path && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+        (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS));
+    g_autofree char *draft = is_plain ? g_strconcat(path, ".XXXXXX", NULL) : NULL;
+    FILE *file = draft ? fdopen(g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666), "w") : NULL;
+    g_autoptr(tr_sink) sink = tr_sink_new(path ? file : cli_stdout());
+    bool ok = tr_export_chrome(sink, excerpt, arrows, error) && tr_sink_commit(sink, path, error);
+    if (file && (fclose(file) != 0 || !ok || rename(draft, path) != 0)) {
+        ok = ok && tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno));
+        (void)remove(draft);
+    }
+    return ok;
+}
+
 static bool export_events(const GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     enum { MOST_FLOWS = 1000 * 1000 };
@@ -63,9 +84,7 @@ static bool export_events(const GPtrArray *inputs, tr_notes *notes, GError **err
     if (is_sample)
         tr_note(notes, "there are more than %d messages, so the flows are a sample of them",
                 MOST_FLOWS);
-    g_autoptr(tr_sink) sink = tr_sink_new(cli_output.path ? NULL : cli_stdout());
-    return arrows && tr_export_chrome(sink, &in.excerpt, arrows, error) &&
-           tr_sink_commit(sink, cli_output.path, error);
+    return arrows && write_events(&in.excerpt, arrows, error);
 }
 
 static bool export_tree(const GPtrArray *inputs, tr_notes *notes, GError **error)

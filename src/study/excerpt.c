@@ -33,7 +33,8 @@ bool tr_excerpt_play(const tr_excerpt *excerpt, const tr_listener *listener, tr_
         begun += track->thread == 0;
         if (tr_is_cancelled())
             (void)tr_fail(&failure, TR_ERROR_INPUT, "cancelled");
-        else if (is_own(excerpt, begun - 1, chosen))
+        else if (is_own(excerpt, begun - 1, chosen) &&
+                 !(track->is_marker && excerpt->skips_markers))
             tr_player_run(player, t, excerpt->clocks ? excerpt->clocks[track->rank] : (tr_clock){0},
                           &failure);
     }

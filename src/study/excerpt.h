@@ -15,6 +15,7 @@ typedef struct {
                        while the trace has not been surveyed */
     tr_ticks origin; /* what users call 0 s: the first event */
     tr_notes *notes;
+    bool skips_markers; /* the tracks that only show how long the recording lasted */
 } tr_excerpt;
 
 /** Plays the tracks of the chosen ranks that fall to this process, in their order. If any process

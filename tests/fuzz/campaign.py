@@ -5,6 +5,7 @@ Inputs are kept in BUILD/corpus from run to run, and what fails in BUILD/found.
 
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -13,20 +14,33 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from writers import extrap, kokkos, trees
+from writers import extrap, kokkos, traces, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
 
 from cli import profiles
 
 TREE = "main 1 {a 2 {b 3}, b 4}"
+STORED = Path(__file__).parents[1] / "stored"
 TEXTS = {
     "folded": ["main;a 2\nmain;a;b 3.5\n"],
     "table": ['Title\n\nRegion;ranks;time (ms);unit\n"a;b";8;1.234,5;s\nc;8;0:01:02;\nTotal;;9\n'],
-    "record": [(Path(__file__).parents[1] / "stored/record-1.json").read_text()],
+    "record": [(STORED / "record-1.json").read_text()],
     "probe": [
         "treering-probe 1\nmpi-rank 0\nmemory 8 Host\nregion 1 0 0 1 90 0 a\n"
         "region 2 1 1 1 50 0 b\ncall 3 1 0 2 10 16 MPI_Send\ndropped 0\nunbalanced 0\nend\n"
+    ],
+    "history": [
+        (STORED / "results-1.json").read_text(),
+        "commit,date,benchmark,value\n"
+        + "".join(f"c{i},2026-01-{i + 1:02},a,{1 + i // 6}.5\n" for i in range(12)),
+        '{"results": [{"command": "a", "times": [1, 2], "exit_codes": [0, 0]}]}',
+        '{"a": {"latency": {"value": 5}}}',
+        '{"context": {}, "benchmarks": [{"name": "a", "real_time": 2, "time_unit": "ms"}]}',
+        'x = {"lastUpdate": 1, "entries": {"s": [{"commit": {"id": "c"}, "date": 1, '
+        '"benches": [{"name": "a", "value": 2, "unit": "us"}]}]}}',
+        '{"format": "treering-comparison", "version": 1, "threshold": 0.05, "benchmarks": ['
+        '{"verdict": "slower", "old": 1, "change": 1, "regions": [{"region": "a", "share": 1}]}]}',
     ],
     "campaign": [
         "repeat 2\nparam n = 1, 2\nderive m = n^2\nfigure r [B/s]:higher = (\\d+)\n"
@@ -47,7 +61,25 @@ TEXTS = {
 }
 
 
+def trace_seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
+    def joined(folder: Path, *names: str) -> bytes:
+        return b"\n--next file--\n".join((folder / name).read_bytes() for name in names)
+
+    rng = random.Random(1)
+    tracks = [traces.random_track(rng, 0, 99), traces.call("MPI_Recv", 5, 50)]
+    for name, write in traces.WRITERS.items():
+        path = write(scratch / name, tracks)
+        if path.is_dir():
+            yield name.removesuffix("-pairs"), max(path.iterdir()).read_bytes()
+        else:
+            yield name, joined(path.parent, "trace.db", "meta.db", "profile.db")
+    logs = traces.projections(scratch / "logs", traces.TWO_PROCESSORS).parent
+    yield "projections", joined(logs, "app.sts", "app.0.log", "app.1.log")
+    yield "events", rng.randbytes(600)
+
+
 def seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
+    yield from trace_seeds(scratch)
     profile = random_profile(1, 5, 2, ["a", "b"])
     for name, write in WRITERS.items():
         path = write(scratch / name, profile)

@@ -1,12 +1,19 @@
-/* Writes the input to files, reads them as a study, and takes every metric in both views. */
+/* Writes the input to files, reads them as a study, and takes every metric in both views.
+ * A trace goes through its own views too. */
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
 #include "formats/load.h"
+#include "formats/trace/open.h"
 #include "study/measure.h"
+#include "views.h"
 
 #ifndef FILE_NAMES
 #define FILE_NAMES "profile"
+#endif
+
+#ifndef IS_TRACE
+#define IS_TRACE 0
 #endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -44,13 +51,17 @@ static void write_files(tr_str rest)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     write_files((tr_str){(const char *)data, size});
+    g_autoptr(tr_trace) trace =
+        IS_TRACE ? tr_trace_open((const char *const *)paths, 1, size % 2, NULL) : NULL;
+    if (trace)
+        fuzz_views(trace, size % 3 == 0);
     /* The size chooses the options, so that an input stays a file that the program can be given. */
     tr_load_opts opts = {.read = {.keep_ranks = size % 2,
                                   .function_totals = size % 5 == 0,
                                   .detail = (tr_detail)(size % 3)}};
     g_autoptr(GError) error = NULL;
-    GPtrArray *runs =
-        tr_load((const char *const *)paths, g_strv_length(paths), &opts, NULL, &error);
+    GPtrArray *runs = tr_load((const char *const *)paths, IS_TRACE ? 1 : g_strv_length(paths),
+                              &opts, NULL, &error);
     g_autoptr(tr_study) study = runs ? tr_study_new(runs, &error) : NULL;
     g_assert((study == NULL) == (error != NULL));
     for (size_t m = 0; study && m < study->metrics->len; m++) {

@@ -117,11 +117,19 @@ static void append_place(GString *text, const tr_tree *paths, tr_node path)
         g_string_append_printf(text, " (called from %s)", caller);
 }
 
-static void append_size(GString *text, double seconds, double whole_s)
+static double share_of(const tr_excerpt *excerpt, double seconds)
 {
+    return seconds / tr_seconds(excerpt, tr_window_length(excerpt->span)) /
+           (double)tr_excerpt_count_tracks(excerpt);
+}
+
+static void append_size(GString *text, const tr_excerpt *excerpt, double seconds)
+{
+    double share = share_of(excerpt, seconds);
     g_string_append_printf(
-        text, "%s s, %s%% of the ranks' time", tr_number_short(seconds, 3).text,
-        tr_number_fixed(100 * seconds / whole_s, seconds < 0.1 * whole_s, false).text);
+        text, "%s s, %s%% of the %s' time", tr_number_short(seconds, 3).text,
+        tr_number_fixed(100 * share, share < 0.1, false).text,
+        tr_excerpt_count_tracks(excerpt) > tr_excerpt_count_ranks(excerpt) ? "threads" : "ranks");
 }
 
 /* What holds the others up is what takes longer on the critical path than on the mean rank. */
@@ -167,26 +175,24 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     if (!find_largest(excerpt, waits ? waits->table : NULL, others, error))
         return NULL;
     loss work = others[0], lost = wait.seconds >= others[1].seconds ? wait : others[1];
-    double whole_s = tr_seconds(excerpt, tr_window_length(excerpt->span)) *
-                     (double)tr_excerpt_count_tracks(excerpt);
     g_autoptr(GString) text = g_string_new(NULL);
     if (lost.seconds == 0) {
         lost = (loss){.path = TR_NO_NODE, .cause = NAN};
         g_string_append(text, "No time goes to MPI or to recorded idleness");
         if (work.seconds > 0) {
             append_place(g_string_append(text, ". Most goes to "), paths, work.path);
-            append_size(g_string_append(text, ": "), work.seconds, whole_s);
+            append_size(g_string_append(text, ": "), excerpt, work.seconds);
         }
     } else if (lost.state) {
         append_place(g_string_append(text, "The largest loss is waiting in "), paths, lost.path);
         g_string_append_printf(text, ": %zu rank%s ", lost.ranks,
                                lost.ranks == 1 ? " waits" : "s wait");
-        append_size(text, lost.seconds, whole_s);
+        append_size(text, excerpt, lost.seconds);
         if (!append_reason(text, graph, lost, error))
             return NULL;
     } else {
         append_place(g_string_append(text, "The largest loss is in "), paths, lost.path);
-        append_size(g_string_append(text, ": "), lost.seconds, whole_s);
+        append_size(g_string_append(text, ": "), excerpt, lost.seconds);
         g_string_append_printf(text, graph->doubt ? ". Who waited cannot be told: %s" : "%s",
                                graph->doubt ? graph->doubt
                                             : ", which no late partner explains: it is transfer "
@@ -198,7 +204,7 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     tr_table_text(exhibit->table, tr_table_keep(exhibit->table, g_string_append_c(text, '.')->str));
     tr_table_text(exhibit->table, lost.state);
     tr_table_node(exhibit->table, lost.path);
-    tr_table_numbers(exhibit->table, (double[]){lost.cause, lost.seconds, lost.seconds / whole_s},
-                     3);
+    tr_table_numbers(exhibit->table,
+                     (double[]){lost.cause, lost.seconds, share_of(excerpt, lost.seconds)}, 3);
     return exhibit;
 }

@@ -1,5 +1,13 @@
 #include "analysis/trace/meetings.h"
 
+typedef struct {
+    uint32_t count, track;
+    bool
+        is_shared; /* by threads, which are read one after another and so not in their true order */
+} channel;
+
+#define UNCOUNTED UINT32_MAX
+
 tr_meetings *tr_meetings_new(const tr_excerpt *excerpt, bool of_syncs, tr_window window,
                              size_t most_ends)
 {
@@ -10,7 +18,7 @@ tr_meetings *tr_meetings_new(const tr_excerpt *excerpt, bool of_syncs, tr_window
                        .window = window,
                        .most_ends = most_ends,
                        .threshold = UINT64_MAX,
-                       .counts = g_array_new(false, true, sizeof(uint32_t))};
+                       .counts = g_array_new(false, false, sizeof(channel))};
     return m;
 }
 
@@ -51,8 +59,10 @@ static void make_fit(tr_meetings *m)
 /* Until its rank has been read, an end's `total` is the number of its channel. */
 static void finish_rank(tr_meetings *m)
 {
-    for (size_t i = m->first_of_rank; m->counts->len > 0 && i < m->ends->len; i++)
-        ends_of(m)[i].total = g_array_index(m->counts, uint32_t, ends_of(m)[i].total);
+    for (size_t i = m->first_of_rank; m->counts->len > 0 && i < m->ends->len; i++) {
+        channel own = g_array_index(m->counts, channel, ends_of(m)[i].total);
+        ends_of(m)[i].total = own.is_shared ? UNCOUNTED : own.count;
+    }
     m->first_of_rank = m->ends->len;
     tr_index_clear(&m->channels);
     g_array_set_size(m->counts, 0);
@@ -86,12 +96,14 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
     if (m->excerpt->trace->is_message_driven) {
         end.id = tr_scramble(tr_numbered_message(event, m->rank));
     } else {
-        uint64_t channel =
+        uint64_t key =
             m->of_syncs ? tr_scramble(event->communicator + 1ULL) : tr_channel_of(event, m->rank);
-        end.total = tr_index_add(&m->channels, channel + sends);
+        end.total = tr_index_add(&m->channels, key + sends);
         if (end.total == m->counts->len)
-            g_array_set_size(m->counts, end.total + 1);
-        end.id = tr_scramble(channel + g_array_index(m->counts, uint32_t, end.total)++);
+            g_array_append_vals(m->counts, &(channel){.track = m->track}, 1);
+        channel *own = &g_array_index(m->counts, channel, end.total);
+        own->is_shared |= own->track != m->track;
+        end.id = tr_scramble(key + own->count++);
     }
     if (end.id >= m->threshold || !tr_window_holds(m->window, event->time))
         return;
@@ -133,9 +145,10 @@ size_t tr_meeting_end_of(const tr_meetings *meetings, size_t first)
 static bool is_whole(const tr_meetings *m, size_t first, size_t end)
 {
     const tr_meeting_end *ends = ends_of(m);
-    bool whole = end - first >= 2 && ends[first].gives != TR_NEVER;
+    bool whole =
+        end - first >= 2 && ends[first].gives != TR_NEVER && ends[first].total != UNCOUNTED;
     for (size_t i = first + 1; whole && i < end; i++)
-        whole = ends[i].takes != TR_NEVER &&
+        whole = ends[i].takes != TR_NEVER && ends[i].total != UNCOUNTED &&
                 (ends[i].total == ends[first].total || m->excerpt->trace->accepts_cuts);
     return whole;
 }

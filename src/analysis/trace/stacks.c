@@ -4,7 +4,8 @@
 
 enum { CHARTED_PARTS = 14, LISTED_PARTS = 6, LONGEST_HEADING = 18 };
 
-static const char SENDING[] = "(sending)", UNRECORDED[] = "(unrecorded)", OVERHEAD[] = "(overhead)";
+static const char SENDING[] = "(sending)", UNRECORDED[] = "(unrecorded)", OVERHEAD[] = "(overhead)",
+                  OTHER[] = "(other)";
 
 const char *tr_part_name(const tr_trace *trace, uint32_t part)
 {
@@ -79,7 +80,7 @@ static double *condense(const tr_stacks *stacks, size_t most, size_t merged, GPt
         if (g_array_index(parts, piece, i).part != OVERHEAD)
             g_ptr_array_add(names, (char *)g_array_index(parts, piece, i).part);
     if (named < plain)
-        g_ptr_array_add(names, "(other)");
+        g_ptr_array_add(names, (char *)OTHER);
     if (has_overhead)
         g_ptr_array_add(names, (char *)OVERHEAD);
     for (size_t n = 0; n < names->len; n++)
@@ -108,11 +109,12 @@ void tr_stacks_draw(const tr_stacks *stacks, tr_chart *chart, size_t most_bars)
         g_autofree char *label = chart->x.label;
         chart->x.label = g_strdup_printf("%s (means of %zu)", label, merged);
     }
-    for (size_t n = 0, bars = chart->x_labels->len; n < names->len; n++)
-        memcpy(tr_chart_add(chart, names->pdata[n],
-                            names->pdata[n] == OVERHEAD ? TR_ROLE_REST : TR_ROLE_PLAIN)
-                   ->y,
+    for (size_t n = 0, bars = chart->x_labels->len; n < names->len; n++) {
+        const char *name = names->pdata[n];
+        bool is_rest = n + 1 == names->len && (name == OVERHEAD || name == OTHER);
+        memcpy(tr_chart_add(chart, name, is_rest ? TR_ROLE_REST : TR_ROLE_PLAIN)->y,
                values + n * bars, bars * sizeof *values);
+    }
 }
 
 tr_table *tr_stacks_table(const tr_stacks *stacks, const char *what, tr_cell_type type)

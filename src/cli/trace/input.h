@@ -36,5 +36,5 @@ bool cli_names_excerpt(void);
 /** Seconds from "1.5" or "20ms"; NaN for NULL. */
 bool cli_parse_time(const char *option, const char *text, double *seconds, GError **error);
 
-/** True if every operand is the file of a trace, or a folder with one directly in it. */
+/** True if every operand is the file of a trace, or a folder with one and no profile. */
 bool cli_are_traces(const GPtrArray *operands);

@@ -53,12 +53,14 @@ static bool is_lesser_part(const char *path)
 bool tr_is_trace(const char *path)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    bool found = tr_is_trace_file(path);
     for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *file = g_build_filename(path, name, NULL);
-        if (!is_lesser_part(file) && tr_is_trace_file(file))
-            return true;
+        if (tr_path_has_extension(file, ".cubex") || tr_path_is_named(file, "profile.db"))
+            return false;
+        found = found || (!is_lesser_part(file) && tr_is_trace_file(file));
     }
-    return tr_is_trace_file(path);
+    return found;
 }
 
 static bool fail_foreign(const tr_stream *in, GError **error)

@@ -11,7 +11,7 @@ tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cut
 /** True if `path` is a file that starts as a trace does. */
 bool tr_is_trace_file(const char *path);
 
-/** The same, or a folder with such a file directly in it. */
+/** The same, or a folder with such a file directly in it and no profile of the same run. */
 bool tr_is_trace(const char *path);
 
 /** False in a build without libotf2. */

@@ -7,15 +7,17 @@
 #include <inttypes.h>
 
 #include "formats/trace/otf2_defs.h"
+#include "formats/trace/otf2_ends.h"
 
 typedef struct {
     const tr_trace *trace;
     OTF2_Reader *reader;
     OTF2_EvtReaderCallbacks *callbacks;
     tr_otf2_defs defs;
-    char *stem;          /* the anchor's path without its extension: the folder of the events */
-    tr_index introduced; /* the locations whose own definitions have been read */
-    GArray *stack;       /* of regions, from a calling context */
+    char *stem;           /* the anchor's path without its extension: the folder of the events */
+    uint64_t chunk_bytes; /* of the events */
+    tr_index introduced;  /* the locations whose own definitions have been read */
+    GArray *stack;        /* of regions, from a calling context */
 
     tr_player *player;
     uint32_t rank;
@@ -309,10 +311,12 @@ static bool introduce(archive *a, OTF2_LocationRef location, GError **error)
     if (tr_index_find(&a->introduced, location) != TR_NOT_INDEXED)
         return true;
     g_autofree char *path = g_strdup_printf("%s/%" PRIu64 ".def", a->stem, location);
-    OTF2_DefReader *in = OTF2_Reader_GetDefReader(a->reader, location);
+    tr_otf2_ending ending = tr_otf2_read_ending(path, 0);
+    OTF2_DefReader *in =
+        ending.is_whole || !ending.exists ? OTF2_Reader_GetDefReader(a->reader, location) : NULL;
     uint64_t count = 0;
     bool ok = in ? OTF2_Reader_ReadAllLocalDefinitions(a->reader, in, &count) == OTF2_SUCCESS
-                 : !g_file_test(path, G_FILE_TEST_EXISTS);
+                 : !ending.exists;
     if (in)
         OTF2_Reader_CloseDefReader(a->reader, in);
     if (ok)
@@ -323,23 +327,27 @@ static bool introduce(archive *a, OTF2_LocationRef location, GError **error)
 static bool read_events(archive *a, OTF2_LocationRef location, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/%" PRIu64 ".evt", a->stem, location);
+    tr_otf2_ending ending = tr_otf2_read_ending(path, a->chunk_bytes);
     OTF2_EvtReader *in = OTF2_Reader_GetEvtReader(a->reader, location);
     if (!in)
         return tr_fail(error, TR_ERROR_INPUT, "%s: the file is %s", path,
-                       g_file_test(path, G_FILE_TEST_EXISTS) ? "cut off or damaged" : "missing");
+                       ending.exists ? "cut off or damaged" : "missing");
     uint64_t count = 0;
     a->undefined = NULL;
     OTF2_Reader_RegisterEvtCallbacks(a->reader, in, a->callbacks, a);
-    OTF2_ErrorCode status = OTF2_Reader_ReadAllLocalEvents(a->reader, in, &count);
+    /* Asking for one more shows that there is none. Archives that use SIONlib have no such file. */
+    uint64_t most = ending.exists ? ending.events + ending.is_whole : UINT64_MAX;
+    bool ok =
+        (most == 0 || OTF2_Reader_ReadLocalEvents(a->reader, in, most, &count) == OTF2_SUCCESS) &&
+        count < most && (ending.is_whole || !ending.exists);
     OTF2_EvtReader_GetPos(in, &count);
     OTF2_Reader_CloseEvtReader(a->reader, in);
     if (a->undefined)
         return tr_fail(error, TR_ERROR_INPUT,
                        "%s: event %" PRIu64 " names a %s that is not defined", path, count,
                        a->undefined);
-    return status == OTF2_SUCCESS ||
-           tr_fail(error, TR_ERROR_INPUT, "%s: the file is cut off or damaged after event %" PRIu64,
-                   path, count);
+    return ok || tr_fail(error, TR_ERROR_INPUT,
+                         "%s: the file is cut off or damaged after event %" PRIu64, path, count);
 }
 
 static bool play(void *reader, const tr_track_info *track, tr_player *player, GError **error)
@@ -402,12 +410,15 @@ static bool open_otf2(tr_trace *trace, const GPtrArray *files, GError **error)
         return tr_fail(error, TR_ERROR_INPUT,
                        "%s: the anchor is cut off, damaged, or too new for libotf2 " OTF2_VERSION,
                        path);
-    if (tr_otf2_read_defs(&a->defs, a->reader, trace) != OTF2_SUCCESS)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "%s.def: the definitions are missing, cut off or damaged", a->stem);
+    OTF2_Reader_GetChunkSize(a->reader, &a->chunk_bytes, &(uint64_t){0});
+    g_autofree char *definitions = g_strconcat(a->stem, ".def", NULL);
+    if (!tr_otf2_read_ending(definitions, 0).is_whole ||
+        tr_otf2_read_defs(&a->defs, a->reader, trace) != OTF2_SUCCESS)
+        return tr_fail(error, TR_ERROR_INPUT, "%s: the definitions are missing, cut off or damaged",
+                       definitions);
     if (trace->ticks_per_s == 0)
-        return tr_fail(error, TR_ERROR_INPUT, "%s.def: the clock's resolution is not given",
-                       a->stem);
+        return tr_fail(error, TR_ERROR_INPUT, "%s: the clock's resolution is not given",
+                       definitions);
     describe(trace, a->reader);
     return (OTF2_Reader_OpenDefFiles(a->reader) == OTF2_SUCCESS &&
             OTF2_Reader_OpenEvtFiles(a->reader) == OTF2_SUCCESS) ||

@@ -91,8 +91,8 @@ static bool add_run(tr_source *source, tr_trace *trace, GError **error)
     tr_play_counts counts;
     tr_tree *unused = trace->paths;
     trace->paths = run->tree;
-    ok = ok &&
-         tr_excerpt_play(&(tr_excerpt){trace, .window = TR_ALL_TIME}, &listener, &counts, error);
+    ok = ok && tr_excerpt_play(&(tr_excerpt){trace, .window = TR_ALL_TIME, .skips_markers = true},
+                               &listener, &counts, error);
     trace->paths = unused;
     if (!ok)
         return false;

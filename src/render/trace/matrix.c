@@ -30,7 +30,7 @@ static void draw_key(tr_canvas *canvas, const tr_matrix *matrix, range r, tr_poi
         at.y += 17;
         tr_canvas_box(canvas, (tr_box){at.x, at.y - 7, at.x + 14, at.y + 7}, SHADES[i], NULL);
         double from = ceil(r.least * pow(r.most / r.least, (double)i / STEPS));
-        canvas->text(canvas, (tr_point){at.x + 20, at.y}, tr_number_readable(from).text,
+        canvas->text(canvas, (tr_point){at.x + 20, at.y}, tr_number_fixed(from, 0, true).text,
                      TR_LABEL_FONT);
     }
 }
@@ -69,7 +69,7 @@ bool tr_render_matrix(tr_sink *out, const tr_matrix *matrix, tr_image_format for
         if (matrix->values[i] <= 0)
             continue;
         tr_point corner = {box.left + (double)to * pitch, box.top + (double)from * pitch};
-        tr_digits value = tr_number_readable(matrix->values[i]);
+        tr_digits value = tr_number_fixed(matrix->values[i], 0, true);
         g_autofree char *tip =
             g_strdup_printf("%s → %s: %s %s", (char *)matrix->labels->pdata[from],
                             (char *)matrix->labels->pdata[to], value.text, matrix->unit);
