@@ -6,11 +6,11 @@
  *
  * A sweep goes in blocks of BLOCK columns. `-v parallel` shares the statistics out. */
 #include <math.h>
-#include <omp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <treering/probe.h>
 #include <unistd.h>
 #ifdef WITH_MPI
@@ -106,7 +106,7 @@ static double statistics(const problem *p)
 
 static void solve(problem *p)
 {
-    double start = omp_get_wtime(), result = 0;
+    double start = now_s(), result = 0;
     tr_region_begin("solve");
     for (long step = 1; step <= p->steps; step++) {
         exchange_halos(p);
@@ -120,8 +120,7 @@ static void solve(problem *p)
     tr_region_end("solve");
     double updates = (double)(p->all_rows * p->columns * p->steps);
     if (p->rank == 0)
-        printf("entropy: %.6f\nrate: %.1f Mcells/s\n", result,
-               updates / (omp_get_wtime() - start) / 1e6);
+        printf("entropy: %.6f\nrate: %.1f Mcells/s\n", result, updates / (now_s() - start) / 1e6);
 }
 
 static bool parse(problem *p, int argc, char **argv)
@@ -138,6 +137,13 @@ static bool parse(problem *p, int argc, char **argv)
     }
     p->rows = p->all_rows / p->ranks;
     return p->rows * p->ranks == p->all_rows;
+}
+
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 int main(int argc, char **argv)

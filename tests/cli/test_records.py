@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,8 @@ def test_the_commit_the_branch_and_changes():
     git("add", write("source", "1"))
     git("commit", "-qm", "first")
     expected = {"commit": git("rev-parse", "HEAD"), "branch": "topic", "pull_request": None}
+    committed = time.strftime("%FT%TZ", time.gmtime(int(git("log", "--format=%ct"))))
+    expected |= {"committed": committed, "depth": 1}
     assert measure_in({}, "--name", "a", "--", "true")["git"] == expected | {"dirty": False}
     write("source", "2")
     assert measure_in({}, "--name", "b", "--", "true")["git"] == expected | {"dirty": True}

@@ -6,7 +6,7 @@ int main()
     for (int i = 0; i < 3; i++) {
         try {
             tr_region inner("inner");
-            throw i;
+            throw 0;
         } catch (int) {
             continue;
         }
