@@ -1,5 +1,6 @@
 """How large a report is, and how soon it can be used."""
 
+import random
 import shutil
 from pathlib import Path
 from statistics import median
@@ -32,16 +33,33 @@ def visit(browser: Browser, file: Path) -> tuple[float, float]:
         return opening, max(clicks)
 
 
+def write_trace(file: Path, events: int, ranks: int = 16) -> None:
+    """Calls of random lengths. The ranks of a regular trace would compress to next to nothing."""
+    rng, names = random.Random(1), ["flux", "update", "pack", "MPI_Waitall", "MPI_Allreduce"]
+    with file.open("w") as out:
+        out.write("[\n")
+        for rank in range(ranks):
+            now = 0
+            for i in range(events // 2 // ranks):
+                length = rng.randrange(1, 400)
+                call = f'"name":"{names[i % len(names)]}","ts":{now},"dur":{length}'
+                out.write(f'{{"ph":"X","pid":{rank},"tid":0,{call}}},\n')
+                now += length + rng.randrange(20)
+        out.write("{}]")
+
+
 def reports(folder: Path) -> None:
     synthetic_cali.write_ensemble(folder / "small", 5, trials=1, regions=50, seed=1)
     synthetic_cali.write_ensemble(folder / "runs", 1000, trials=1, regions=200, seed=1)
     synthetic_cali.write_ensemble(folder / "repeats", 1000, trials=100, regions=200, seed=1)
     synthetic_cali.write_ranks(folder / "tree.cali", ranks=4, regions=50_000, seed=1)
+    write_trace(folder / "trace.json", 2_000_000)
     inputs = {
         "5 runs x 50 regions": folder / "small",
         "1,000 runs x 200 regions": folder / "runs",
         "the same at 10 scales": folder / "repeats",
         "a tree of 50,000 regions": folder / "tree.cali",
+        "a trace of 2,000,000 events": folder / "trace.json",
     }
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "report/study/parts.h"
 
-enum { MOST_SERIES = 24, MOST_POINTS = 200, MOST_FINDINGS = 3 };
+enum { MOST_SERIES = 24, MOST_POINTS = 1000, MOST_FINDINGS = 3 };
 enum { CHART_REGIONS = 6, TABLE_REGIONS = 25, MOST_BYTES = 500 * 1000 };
 
 /* One curve as a study of its own, which is how its charts get their regions. */

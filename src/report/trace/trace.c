@@ -5,7 +5,7 @@
 #include "render/trace/pictures.h"
 #include "report/trace/timeline.h"
 
-enum { MOST_TABLE_ROWS = 500, MATRIX_ROWS = 128, TIMELINE_BYTES = 3000 * 1000 };
+enum { MOST_TABLE_ROWS = 500, MATRIX_ROWS = 128, TIMELINE_BYTES = 5000 * 1000 };
 
 static void add_ranking(tr_page *page, const char *key, const tr_exhibit *exhibit)
 {

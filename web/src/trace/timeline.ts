@@ -98,7 +98,7 @@ function axes({ data }: Trace, window: Window, place: Place, width: number): Chi
   const x = scaleLinear(window, [place.x, place.x + place.width]);
   const count = place.width / 120;
   const pitch = place.height / data.rows.length;
-  const every = Math.ceil(16 / pitch);
+  const every = Math.ceil(20 / pitch);
   const label = (text: string, row: number) =>
     svg(
       "text",
@@ -226,7 +226,8 @@ export function timelineCard(trace: Trace): Child {
   const grain = Math.max(...data.rows.map((row) => (row.isExact ? 0 : row.grain)));
   const subtitle = [
     `${format.amount(window[1] - window[0], "s")} of the trace's ${format.amount(data.end - data.start, "s")}.`,
-    grain > 0 && `Calls shorter than ${format.amount(grain, "s")} may be mixed in one bin.`,
+    grain > 0 &&
+      `Calls shorter than ${format.amount(grain, "s")} may be mixed in one bin; --from and --to give a page with more detail.`,
     arrows.length > MOST_ARROWS && "Zoom in to see the messages.",
     arrows.length > 0 &&
       arrows.length <= MOST_ARROWS &&

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browsing import browser, close, column, report, visit  # noqa: F401
+from browsing import close, column, report
 from profiles import chain, per_rank, write
 from support import ask, by_path, fails, run, values
 
@@ -44,7 +44,9 @@ def test_it_opens_on_the_findings(visit):
     # At 32 ranks, work is 1.005 * 640 / 32, halo 1.005 * 8, and io 8 on one rank.
     assert found["Cost"].startswith("At ranks=32, work costs most: 20.1 s by itself, 64% of")
     assert "io is least balanced: 8 s on one rank against a mean of 0.25 s" in found["Balance"]
-    assert found["Scaling"] in run("scaling", "runs", "--scaling=strong", "--where=solver=cg").stdout
+    assert (
+        found["Scaling"] in run("scaling", "runs", "--scaling=strong", "--where=solver=cg").stdout
+    )
     assert "At ranks=256, halo is forecast to have become the largest" in found["Forecast"]
 
     page.page.locator("#findings li", has_text="Balance").get_by_role("link").click()
@@ -120,13 +122,20 @@ def test_the_flame_graph_zooms_and_is_linked_to_the_tree(visit):
 def test_filters_and_grouping_drive_the_other_views(visit):
     page = visit(report(sweep(), "--scaling", "strong"), "view=runs")
     assert len(page.rows("Runs")) == 20
-    key = lambda name: page.page.get_by_role("group", name=name, exact=True)  # noqa: E731
+
+    def key(name):
+        return page.page.get_by_role("group", name=name, exact=True)
+
     page.press("cg", key("solver"))
     for ranks in ("4", "8"):
         page.press(ranks, key("ranks"))
     assert page.names("Runs") == [file.name for file in at("cg", 4) + at("cg", 8)]
     page.go("Scaling")
-    assert {x for _, x in page.chart("By region")} == {x for _, x in page.chart("Speedup")} == {"4", "8"}
+    assert (
+        {x for _, x in page.chart("By region")}
+        == {x for _, x in page.chart("Speedup")}
+        == {"4", "8"}
+    )
     page.go("Models")
     assert "also to runs that the filters leave out" in page.page.locator("main").inner_text()
 
@@ -147,7 +156,10 @@ def test_scaling_has_the_values_of_the_command_line(visit):
     for kind in ("weak", "strong"):
         page.press(kind.title())
         rows = ask("scaling", "runs", "--scaling", kind, "--where", "solver=gmres")
-        for title, key, factor in (("Efficiency", "efficiency", 100), ("Speedup", "scaled_speedup", 1)):
+        for title, key, factor in (
+            ("Efficiency", "efficiency", 100),
+            ("Speedup", "scaled_speedup", 1),
+        ):
             drawn = page.chart(title)
             assert [drawn["whole run", str(ranks)] for ranks in RANKS] == close(
                 [factor * point[key] for point in rows if not point["path"]]
@@ -179,8 +191,14 @@ def test_a_region_has_one_colour_in_all_views(visit):
     for view in ("Findings", "Call tree", "Scaling", "Models"):
         page.go(view)
         swatches = page.page.locator(":is(td, .chip span):has(> .swatch)")
-        found = swatches.evaluate_all("all => all.map(e => [e.textContent, e.querySelector('.swatch').style.background])")
-        colours += [(name.split(" ‹")[0], colour) for name, colour in found if name.startswith(("work", "halo"))]
+        found = swatches.evaluate_all(
+            "all => all.map(e => [e.textContent, e.querySelector('.swatch').style.background])"
+        )
+        colours += [
+            (name.split(" ‹")[0], colour)
+            for name, colour in found
+            if name.startswith(("work", "halo"))
+        ]
         assert {name for name, _ in colours} == {"work", "halo"}
     assert len(set(colours)) == len({colour for _, colour in colours}) == 2
 
@@ -191,19 +209,30 @@ def test_the_models_are_those_of_the_command_line(visit):
     slider = page.page.get_by_role("slider")
     for key, ranks, first in (("Home", 32, "work"), ("End", 2048, "halo")):
         slider.press(key)
-        expected = {"/".join(m["path"]): m for m in ask("model", *options, "--metric", "time", "--predict", f"ranks={ranks}")}
+        expected = {
+            "/".join(m["path"]): m
+            for m in ask("model", *options, "--metric", "time", "--predict", f"ranks={ranks}")
+        }
         rows = page.csv("Models")
         assert page.names("Models")[0] == first
         for title, name in (("forecast [s]", "value"), ("low", "low"), ("high", "high")):
-            assert column(rows, title) == close({p: m["predictions"][0][name] for p, m in expected.items()})
+            assert column(rows, title) == close(
+                {p: m["predictions"][0][name] for p, m in expected.items()}
+            )
         total = sum(m["predictions"][0]["value"] for m in expected.values())
-        assert column(rows, "share")["main/solve/halo"] == close(expected["main/solve/halo"]["predictions"][0]["value"] / total)
+        assert column(rows, "share")["main/solve/halo"] == close(
+            expected["main/solve/halo"]["predictions"][0]["value"] / total
+        )
     halo, model = rows[0], expected["main/solve/halo"]
     assert halo["formula"] in run("model", *options).stdout
-    assert (float(halo["RSS"]), float(halo["adj. R²"])) == close((model["rss"], model["adjusted_r2"]))
+    assert (float(halo["RSS"]), float(halo["adj. R²"])) == close(
+        (model["rss"], model["adjusted_r2"])
+    )
     drawn = page.chart("Forecasts")
     assert drawn["halo", "2048"] == close(model["predictions"][0]["value"])
-    assert [drawn["halo, measured", str(ranks)] for ranks in RANKS] == close([1.005 * ranks / 4 for ranks in RANKS])
+    assert [drawn["halo, measured", str(ranks)] for ranks in RANKS] == close(
+        [1.005 * ranks / 4 for ranks in RANKS]
+    )
 
     slider.press("Home")
     page.press("Growth")
@@ -253,7 +282,10 @@ def test_names_stay_text(visit, scripts):
     if scripts:
         page.press(NAMES[6], page.card("By region"))
         page.reload("hide")
-        assert {name for name, _ in page.chart("By region")} == {*NAMES, "'=1+2"} - {NAMES[6], "=1+2"}
+        assert {name for name, _ in page.chart("By region")} == {*NAMES, "'=1+2"} - {
+            NAMES[6],
+            "=1+2",
+        }
         assert NAMES[0] in [text.text for text in page.svg("By region").iter(f"{SVG}text")]
 
 
@@ -261,10 +293,17 @@ def test_without_javascript_it_has_findings_charts_and_tables(visit):
     file = report(sweep(), "--scaling", "strong")
     page = visit(file, java_script_enabled=False)
     assert page.findings() == visit(file).findings()
-    assert page.page.locator("#plain h2").all_inner_texts() == ["Call tree", "Scaling", "Models", "Runs"]
+    assert page.page.locator("#plain h2").all_inner_texts() == [
+        "Call tree",
+        "Scaling",
+        "Models",
+        "Runs",
+    ]
     pictures = page.page.locator("#plain img").all()
     assert len(pictures) == 5 and all(p.bounding_box()["height"] > 50 for p in pictures)
-    assert "30.15" in page.page.locator("tr", has_text="work").first.inner_text()  # 1.005 * 960 / 32
+    assert (
+        "30.15" in page.page.locator("tr", has_text="work").first.inner_text()
+    )  # 1.005 * 960 / 32
 
 
 def test_it_fits_a_narrow_dark_screen(visit):
@@ -285,10 +324,10 @@ def test_it_fits_a_narrow_dark_screen(visit):
 
 
 def test_a_damaged_link_opens_the_usual_view(visit):
-    keys = "metric kind new old region zoom toggled group series models target.0 plot along key tree.sort"
+    keys = "metric kind new old region zoom toggled series models target.0 plot along key tree.sort"
     file = report(sweep(), "--scaling", "strong")
     usual = visit(file, "view=tree").rows("Call tree")
-    page = visit(file, "&".join(f"{key}=99x.-1" for key in keys.split() if key != "group"))
+    page = visit(file, "&".join(f"{key}=99x.-1" for key in keys.split()))
     for view in page.views():
         page.go(view)
     page.go("Call tree")

@@ -2,7 +2,7 @@
 
 import json
 
-from browsing import browser, close, column, report, visit  # noqa: F401
+from browsing import close, column, report
 from profiles import per_rank, write
 from support import fails, run
 
@@ -11,7 +11,9 @@ TIMINGS = "cores,seconds\n1,80\n2,40\n4,25\n8,20\n"
 
 def assess(file, *options):
     timings = ["--timings", write("t.csv", TIMINGS), "--node-cores", 8]
-    return json.loads(write(file, run("assess", *timings, *options, "-f", "json").stdout).read_text())
+    return json.loads(
+        write(file, run("assess", *timings, *options, "-f", "json").stdout).read_text()
+    )
 
 
 def test_the_scores_and_their_evidence_are_those_of_the_command_line(visit):

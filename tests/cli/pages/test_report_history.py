@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from browsing import browser, close, column, visit  # noqa: F401
+from browsing import close, column
 from profiles import per_rank, write
 from support import ENVIRONMENT, ask, fails, run, start
 
@@ -54,7 +54,8 @@ def test_the_steps_are_those_of_the_command_line(visit, store):
     rows = visit(site(store), "view=steps").csv("Steps")
     expected = ask("history", "changes", store, "--unconfirmed")
     assert [(row["commit"], row["machine"], row["region"]) for row in rows] == [
-        (step["commit"], step["machine"], "/".join(step["path"] or ["whole run"])) for step in expected
+        (step["commit"], step["machine"], "/".join(step["path"] or ["whole run"]))
+        for step in expected
     ]
     for key in ("before", "after", "change"):
         assert [float(row[key]) for row in rows] == close([step[key] for step in expected])
@@ -98,7 +99,10 @@ def test_names_stay_text(visit, scripts):
 @pytest.mark.parametrize(
     ("variables", "expected"),
     [
-        ({"GITHUB_SERVER_URL": "https://example.org", "GITHUB_REPOSITORY": "a/b"}, "a/b/commit/c10"),
+        (
+            {"GITHUB_SERVER_URL": "https://example.org", "GITHUB_REPOSITORY": "a/b"},
+            "a/b/commit/c10",
+        ),
         ({"CI_PROJECT_URL": "https://example.org/a/b"}, "a/b/-/commit/c10"),
     ],
 )
@@ -109,7 +113,9 @@ def test_in_ci_commits_link_to_the_project(visit, variables, expected):
     assert link.get_attribute("href") == f"https://example.org/{expected}"
 
 
-@pytest.mark.parametrize("url", ["javascript:alert('{commit}')", "https://example.org/", "x/{commit}"])
+@pytest.mark.parametrize(
+    "url", ["javascript:alert('{commit}')", "https://example.org/", "x/{commit}"]
+)
 def test_a_link_must_be_a_web_address_with_the_commit_in_it(url):
     assert "--commit-url" in fails("history", "site", history_csv(["a"], [1]), "--commit-url", url)
     assert not Path("public").exists()
