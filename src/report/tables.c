@@ -28,22 +28,15 @@ static bool is_number(tr_cell_type type)
 /* A cell that is no number, as a new string; NULL if it is missing. */
 static char *words_of(const tr_table *table, tr_cell_type type, tr_cell cell)
 {
-    g_autofree char *made = NULL;
-    const char *text = NULL;
     if (type == TR_CELL_FLAG)
-        text = isnan(cell.number) ? NULL : cell.number != 0 ? "yes" : "no";
-    else if (type == TR_CELL_TEXT)
-        text = cell.text;
-    else if (type == TR_CELL_META)
-        text = cell.meta ? cell.meta->text : NULL;
-    else if (!is_path(type))
-        text = made = tr_join_items(cell.text);
-    else if (cell.node == TR_NO_NODE)
-        text = "(whole run)";
-    else if (type == TR_CELL_BRANCH)
-        text = table->tree->name[cell.node];
-    else
-        text = made = tr_node_label(table->tree, cell.node);
+        return g_strdup(isnan(cell.number) ? NULL : cell.number != 0 ? "yes" : "no");
+    if (is_path(type) && cell.node == TR_NO_NODE)
+        return g_strdup("(whole run)");
+    g_autofree char *text = type == TR_CELL_TEXT     ? g_strdup(cell.text)
+                            : type == TR_CELL_META   ? g_strdup(cell.meta ? cell.meta->text : NULL)
+                            : type == TR_CELL_BRANCH ? g_strdup(table->tree->name[cell.node])
+                            : type == TR_CELL_PATH   ? tr_node_label(table->tree, cell.node)
+                                                     : tr_join_items(cell.text);
     return text ? tr_text_shorten(text, LONGEST_TEXT) : NULL;
 }
 

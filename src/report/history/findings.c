@@ -23,7 +23,7 @@ static int latest_first(const void *left, const void *right)
 
 static double size_of(tr_listed_step listed)
 {
-    return listed.step ? fabs(listed.step->after - listed.step->before) : 0;
+    return fabs(listed.step->after - listed.step->before);
 }
 
 /* The largest step of a region at this commit; all NULL if there is none. */
@@ -32,11 +32,7 @@ static tr_listed_step region_step_at(const tr_panel *panel, uint32_t commit)
     tr_listed_step best = {0};
     for (size_t s = 0; s < panel->steps->len; s++) {
         tr_listed_step listed = g_array_index(panel->steps, tr_listed_step, s);
-        if (listed.track->region != TR_NO_NODE && tr_step_point(listed)->commit == commit &&
-            size_of(listed) > size_of(best))
-            best = listed;
-    }
-    return best;
+        if (listed.track->region != TR_NO_NODE && tr_step_point(listed)->commit == commit && (!best.step || size_of(listed) > size_of(best))) best = listed; } return best;
 }
 
 static void append_levels(GString *text, tr_listed_step listed)
@@ -70,7 +66,7 @@ static char *describe(const tr_history *history, candidate c)
                                : step->after > step->before ? "more"
                                                             : "less");
     tr_listed_step part = region_step_at(c.panel, tr_step_point(c.listed)->commit);
-    if (!region && part.track) {
+    if (!region && part.step) {
         g_autofree char *name = tr_region_words(tree, part.track->region);
         g_string_append_printf(text, ". Of its regions, %s changed most: ", name);
         append_levels(text, part);
@@ -93,18 +89,16 @@ static void add_finding(tr_page *page, const tr_history *history, candidate c)
 }
 
 /* A panel's latest step; at one commit the whole run's, and otherwise the largest. */
-static bool find_latest(const tr_panel *panel, candidate *latest)
+static candidate latest_step(const tr_panel *panel)
 {
-    *latest = (candidate){.panel = panel};
-    for (size_t s = 0; s < panel->steps->len; s++) {
+    tr_listed_step best = g_array_index(panel->steps, tr_listed_step, 0);
+    for (size_t s = 1; s < panel->steps->len; s++) {
         tr_listed_step listed = g_array_index(panel->steps, tr_listed_step, s);
-        if (!latest->listed.step ||
-            tr_step_point(listed)->commit > tr_step_point(latest->listed)->commit)
-            latest->listed = listed;
+        uint32_t at = tr_step_point(listed)->commit, latest = tr_step_point(best)->commit;
+        if (at > latest || (at == latest && best.track->region != TR_NO_NODE && size_of(listed) > size_of(best)))
+            best = listed;
     }
-    if (latest->listed.step && latest->listed.track->region != TR_NO_NODE)
-        latest->listed = region_step_at(panel, tr_step_point(latest->listed)->commit);
-    return latest->listed.step;
+    return (candidate){panel, best};
 }
 
 void tr_report_steps(tr_page *page, const tr_history *history, const GArray *panels,
@@ -114,11 +108,13 @@ void tr_report_steps(tr_page *page, const tr_history *history, const GArray *pan
     size_t longest = 0;
     for (size_t p = 0; p < panels->len; p++) {
         const tr_panel *panel = &g_array_index(panels, tr_panel, p);
-        candidate c;
-        if (find_latest(panel, &c) && (tr_step_point(c.listed) - 1)->commit >= first_commit)
-            g_array_append_val(all, c);
         longest = MAX(longest, tr_panel_track(panel, 0)->count);
-    }
+        if (panel->steps->len == 0)
+            continue;
+        candidate c = latest_step(panel);
+        if (tr_step_point(c.listed)[-1].commit >= first_commit)
+            g_array_append_val(all, c);
+}
     g_array_sort(all, latest_first);
     for (size_t i = 0; i < MIN(all->len, MOST_FINDINGS); i++)
         add_finding(page, history, g_array_index(all, candidate, i));

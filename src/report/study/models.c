@@ -21,13 +21,14 @@ static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured v
 typedef struct {
     const tr_study_report *r;
     tr_models *models;
-    GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
+size_t dimensions;
+GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
     size_t grid_size, usual;                                     /* the latter is a target */
 } forecast;
 
 static void clear_forecast(forecast *f)
 {
-    for (size_t k = 0; k < TR_MAX_PARAMETERS && f->steps[k]; k++) {
+    for (size_t k = 0; k < f->dimensions; k++) {
         g_array_unref(f->steps[k]);
         g_array_unref(f->lines[k]);
     }
@@ -47,7 +48,7 @@ static GArray *thin_out(GArray *values, size_t most)
 static void lay_parameter(forecast *f, size_t k, double largest)
 {
     const GArray *points = f->models->points;
-    int stride = f->models->dimensions > 2 ? 3 : 1, first = ilogb(largest);
+    int stride = f->dimensions > 2 ? 3 : 1, first = ilogb(largest);
     f->steps[k] = g_array_append_vals(g_array_new(false, false, sizeof(double)), &largest, 1);
     f->lines[k] = thin_out(tr_distinct_values(points->data, points->len, sizeof(tr_coordinate), k),
                            MOST_DRAWN);
@@ -63,18 +64,20 @@ static void lay_targets(forecast *f)
     tr_models *models = f->models;
     tr_coordinate largest = tr_models_largest(models);
     f->grid_size = 1;
-    for (size_t k = 0; k < models->dimensions; k++) {
+    for (size_t k = 0; k < f->dimensions; k++) {
         lay_parameter(f, k, largest.x[k]);
         f->grid_size *= f->steps[k]->len;
     }
     for (size_t t = 0; t < f->grid_size; t++) {
         tr_coordinate at = {0};
-        for (size_t k = 0, rest = t; k < models->dimensions; rest /= f->steps[k++]->len)
+        for (size_t k = 0, rest = t; k < f->dimensions; rest /= f->steps[k++]->len)
             at.x[k] = g_array_index(f->steps[k], double, rest % f->steps[k]->len);
         g_array_append_val(models->targets, at);
-        f->usual = t < f->steps[0]->len && at.x[0] <= USUAL_REACH * largest.x[0] ? t : f->usual;
+        bool is_usual = at.x[0] <= USUAL_REACH * largest.x[0];
+for (size_t k = 1; k < f->dimensions; k++) is_usual &= at.x[k] == largest.x[k];
+        f->usual = is_usual ? t : f->usual;
     }
-    for (size_t k = 0; k < models->dimensions; k++) {
+    for (size_t k = 0; k < f->dimensions; k++) {
         for (size_t i = 0; i < f->lines[k]->len; i++) {
             tr_coordinate at = largest;
             at.x[k] = g_array_index(f->lines[k], double, i);
@@ -127,7 +130,7 @@ static bool is_on_a_line(const forecast *f, const tr_coordinate *at)
     const GArray *targets = f->models->targets;
     for (size_t t = f->grid_size; t < targets->len; t++) {
         bool is_there = true;
-        for (size_t k = 0; k < f->models->dimensions; k++)
+        for (size_t k = 0; k < f->dimensions; k++)
             is_there &= g_array_index(targets, tr_coordinate, t).x[k] == at->x[k];
         if (is_there)
             return true;
@@ -141,7 +144,7 @@ static void put_kernel(const forecast *f, const tr_kernel *kernel, const double 
     const tr_models *models = f->models;
     const tr_formula *formula = tr_kernel_formula(kernel);
     tr_growth growths[TR_MAX_PARAMETERS] = {0};
-    for (size_t k = 0; k < models->dimensions; k++)
+    for (size_t k = 0; k < f->dimensions; k++)
         growths[k] = tr_formula_growth(formula, k);
     g_autofree char *text = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
     g_autofree char *growth = tr_growths_text(growths, models->parameters);
@@ -199,7 +202,7 @@ static void put_models(const forecast *f, tr_kernels kernels, const tr_group *gr
     tr_json_put_text(&page->json, "kind", tr_kind_name(tr_measure_kind(&f->r->measure)));
     tr_json_put_number(&page->json, "usual", (double)f->usual);
     tr_json_open(&page->json, "parameters", '[');
-    for (size_t k = 0; k < f->models->dimensions; k++) {
+    for (size_t k = 0; k < f->dimensions; k++) {
         tr_json_open(&page->json, NULL, '{');
         tr_page_put_name(page, "name", f->models->parameters[k]);
         tr_page_put_numbers(page, "steps", (double *)(void *)f->steps[k]->data, f->steps[k]->len);
@@ -276,7 +279,7 @@ static bool model_group(const tr_study_report *r, tr_sweep *sweep, size_t group,
                         .robust = true};
     if (!models || !tr_observe_regions(models, sweep->points->pdata[group], &how, error))
         return false;
-    g_auto(forecast) f = {.r = r, .models = models};
+    g_auto(forecast) f = {.r = r, .models = models, .dimensions = models->dimensions};
     lay_targets(&f);
     size_t numbers =
         4 * f.grid_size + (5 + models->dimensions) * (models->targets->len - f.grid_size);

@@ -1,5 +1,6 @@
 """A study's page, driven in a browser and held against the command line."""
 
+import html
 import re
 from pathlib import Path
 
@@ -332,6 +333,17 @@ def test_a_damaged_link_opens_the_usual_view(visit):
         page.go(view)
     page.go("Call tree")
     assert page.rows("Call tree") == usual
+
+
+def test_it_works_in_the_frame_of_a_notebook(visit):
+    page = visit(report(per_rank("a.cali", "main 1 {a 2}")))
+    frame = html.escape(Path("page.html").read_text())
+    notebook = write("notebook.html", f'<iframe width=900 height=800 srcdoc="{frame}"></iframe>')
+    page.url = notebook.resolve().as_uri()
+    page.page.goto(page.url)
+    inside = page.page.frame_locator("iframe")
+    inside.get_by_role("link", name="Call tree").click()
+    assert inside.get_by_role("treegrid").locator("td").first.inner_text() == "main"
 
 
 def test_a_deep_chain_is_ordinary_input(visit):

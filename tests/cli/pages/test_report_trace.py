@@ -12,14 +12,16 @@ from support import ask, fails
 from tracing import archive, simulate
 
 
-def calls(file, tracks):
+def calls(tracks):
     """A Chrome trace with a rank for each list of (name, start, length), in microseconds."""
-    events = [
-        {"ph": "X", "pid": rank, "tid": 0, "name": name, "ts": start, "dur": length}
-        for rank, track in enumerate(tracks)
-        for name, start, length in track
-    ]
-    return write(file, json.dumps(events))
+    for rank, track in enumerate(tracks):
+        events = [
+            {"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": length}
+            for name, start, length in track
+        ]
+        content = {"distributedInfo": {"rank": rank}, "traceEvents": events}
+        write(f"trace/{rank}.json", json.dumps(content))
+    return Path("trace")
 
 
 def window(page):
@@ -89,13 +91,18 @@ def test_the_profiles_follow_the_zoom(visit):
 
 
 def test_the_timeline_paints_each_region_where_it_ran(visit):
-    file = calls("t.json", [[("a", 0, 50), ("b", 50, 50)], [("b", 0, 25), ("a", 75, 25)]])
+    file = calls([[("a", 0, 50), ("b", 50, 50)], [("b", 0, 25), ("a", 75, 25)]])
     page = visit(report(file), "view=timeline")
     canvas = page.page.locator("#timeline canvas")
 
     def pixels():
-        return canvas.evaluate("""c => [0.25, 0.75].map(y => [0.1, 0.4, 0.6, 0.9].map(x =>
-            c.getContext("2d").getImageData(x * c.width, y * c.height, 1, 1).data.join(", ")))""")
+        return canvas.evaluate("""canvas => {
+            const copy = new OffscreenCanvas(100, 4).getContext("2d", {willReadFrequently: true});
+            copy.imageSmoothingEnabled = false;
+            copy.drawImage(canvas, 0, 0, 100, 4);
+            const at = (x, y) => copy.getImageData(x, y, 1, 1).data.join(", ");
+            return [0, 2].map(y => [10, 40, 60, 90].map(x => at(x, y)));
+        }""")
 
     swatches = page.card("Timeline").locator(".swatch")
     a, b = (s.evaluate("s => s.style.background")[4:-1] + ", 255" for s in swatches.all())
@@ -110,7 +117,7 @@ def test_the_timeline_paints_each_region_where_it_ran(visit):
 
 
 def test_an_excerpt_keeps_the_times_of_the_trace(visit):
-    file = calls("t.json", [[("a", 0, 50), ("b", 50, 50)]] * 3)
+    file = calls([[("a", 0, 50), ("b", 50, 50)]] * 3)
     page = visit(report(file, "--from", "40us", "--to", "80us", "--ranks", "1"), "view=timeline")
     assert "Call tree" not in page.views()
     assert drawn(page, "Usage") == close({("a", "1"): 10e-6, ("b", "1"): 30e-6})
@@ -129,7 +136,7 @@ def test_a_trace_beyond_the_cap_keeps_its_sums(visit):
             tracks[-1].append((name, now, length))
             totals[name, f"{rank - rank % 3}–{rank - rank % 3 + 2}"] += length / 3e6
             now += length + rng.randrange(9)
-    page = visit(report(calls("t.json", tracks)), "view=timeline")
+    page = visit(report(calls(tracks)), "view=timeline")
     assert "may be mixed in one bin" in page.card("Timeline").inner_text()
     found = drawn(page, "Usage")
     named = {name for name, _ in found}
@@ -141,9 +148,9 @@ def test_a_trace_beyond_the_cap_keeps_its_sums(visit):
 
 
 def test_a_trace_that_is_cut_off_is_an_error():
-    file = calls("t.json", [[("a", 0, 50)]])
+    file = calls([[("a", 0, 50)]]) / "0.json"
     assert "--from" in fails("report", file, "--from", "soon")
-    assert "t.json" in fails("report", write(file, file.read_text()[:-9]))
+    assert "0.json" in fails("report", write(file, file.read_text()[:-9]))
     assert not Path("report.html").exists()
 
 

@@ -62,19 +62,22 @@ export function live(build: () => Child): HTMLElement {
 
 /** Builds the parts that read any of these keys, or else all. The focus follows its `id`. */
 export function refresh(changed?: string[]): void {
-  const focused = document.activeElement?.id;
+  const { id, scrollTop } = document.activeElement ?? {};
   for (const element of document.querySelectorAll(".live")) {
     const part = parts.get(element);
     if (part && element.isConnected && (!changed || changed.some((key) => part.reads.has(key)))) {
       rebuild(element, part.build);
     }
   }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const focused = id ? document.getElementById(id) : null;
+  focused?.focus({ preventScroll: true });
+  if (scrollTop) focused?.scrollTo(0, scrollTop);
   dispatchEvent(new Event("refreshed"));
 }
 
 function writeUrl(): void {
-  history.replaceState(null, "", `#${params.toString()}`);
+  // In a notebook's frame, a bare fragment would be taken as one of the notebook's own URL.
+  history.replaceState(null, "", `${location.href.split("#")[0]}#${params.toString()}`);
 }
 
 export function set(changes: Changes): void {
