@@ -22,15 +22,19 @@ CLICK = f"""async (control) => {{
 }}"""
 
 
-def visit(browser: Browser, file: Path) -> tuple[float, float]:
-    """The seconds until the findings show, and those that the slowest view or button takes."""
+def visit(browser: Browser, file: Path) -> tuple[float, float, float]:
+    """The seconds until the findings show, the CPU seconds of the page's process until then, and
+    the seconds that the slowest view or button takes."""
     with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
         page.goto(file.as_uri(), wait_until="commit")
         opening, clicks = page.evaluate(OPENING), []
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable")
+        metrics = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
         for tab in page.locator("nav a").all():
             clicks.append(tab.evaluate(CLICK))
             clicks += [b.evaluate(CLICK) for b in page.locator("#expand, #zoom-in").all()]
-        return opening, max(clicks)
+        return opening, metrics["ProcessTime"], max(clicks)
 
 
 def write_trace(file: Path, events: int, ranks: int = 16) -> None:
@@ -66,14 +70,14 @@ def reports(folder: Path) -> None:
         file, smallest = folder / "report.html", 0.0
         for what, source in inputs.items():
             (own,) = in_turn(ours("report", source, "-o", file), rounds=3)
-            visits = [visit(browser, file) for _ in range(5)]
-            opening, click = map(median, zip(*visits, strict=True))
-            smallest = smallest or opening
+            visits = [visit(browser, file) for _ in range(3)]
+            opening, cpu, click = map(median, zip(*visits, strict=True))
+            smallest = smallest or cpu
             report(
                 f"report, {what}",
                 own,
-                f"{file.stat().st_size / 1e6:.2f} MB; opens in {opening:.2f} s "
-                f"({opening / smallest:.1f} times the first); slowest view {click:.2f} s",
+                f"{file.stat().st_size / 1e6:.2f} MB; opens in {opening:.2f} s, with {cpu:.2f} s "
+                f"of CPU ({cpu / smallest:.1f} times the first); slowest view {click:.2f} s",
             )
 
 

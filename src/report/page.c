@@ -115,7 +115,9 @@ static void put_array(tr_page *page, const char *key, const void *items, size_t 
         static const uint8_t PADDING[sizeof(double)];
         offset = GUINT_TO_POINTER(page->arrays->len);
         g_byte_array_append(page->arrays, items, (guint)(count * width));
-        g_byte_array_append(page->arrays, PADDING, (guint)(-page->arrays->len % sizeof PADDING));
+        g_byte_array_append(
+            page->arrays, PADDING,
+            (guint)((sizeof PADDING - page->arrays->len % sizeof PADDING) % sizeof PADDING));
     }
     g_hash_table_insert(page->offsets, digest, offset);
     tr_json_open(&page->json, key, '[');
