@@ -148,7 +148,7 @@ tr_status tr_task_run(tr_task *task, tr_error *err)
     const cli_command *command = api_find_command(task->words->pdata[COMMAND_WORD], &error);
     if (command && task->has_run)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "a task runs only once");
-    if (error)
+    if (!command || error)
         return api_report(error, err);
     task->has_run = true;
 

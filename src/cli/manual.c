@@ -14,7 +14,7 @@ static const cli_option options[] = {
 /* Left as they are, a hyphen and the quotes would be set as signs that no shell accepts. */
 static void append_roff(GString *out, const char *text)
 {
-    for (; *text; text = g_utf8_next_char(text)) {
+    for (; text && *text; text = g_utf8_next_char(text)) {
         gunichar c = g_utf8_get_char(text);
         if (c == '.' && out->str[out->len - 1] == '\n')
             g_string_append(out, "\\&");

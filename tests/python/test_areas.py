@@ -10,6 +10,7 @@ import pytest
 from profiles import per_rank, write
 from support import ask, run
 from test_calls import texts
+from test_frames import times
 
 import treering
 
@@ -99,7 +100,7 @@ def test_an_excerpt_of_a_trace():
     with pytest.raises(treering.UsageError, match="no rank 1"):
         seconds(ranks=[0, 1])
     assert "io" in texts(treering.Trace(file).timeline().svg)
-    assert treering.read(file).to_pandas(reduce="sum").set_index("name").loc["solve", "calls"] == 3
+    assert times(treering.read(file), reduce="sum") == {"solve": 9, "io": 1}
 
 
 @pytest.mark.parametrize(
