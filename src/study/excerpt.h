@@ -57,7 +57,7 @@ static inline tr_ticks tr_window_length(tr_window window)
 /** Where interval number `index` of `count` equal ones starts. */
 static inline tr_ticks tr_interval_start(tr_window span, size_t count, size_t index)
 {
-    tr_ticks length = tr_window_length(span), n = (tr_ticks)count, i = (tr_ticks)index;
+    tr_ticks length = tr_window_length(span), n = (tr_ticks)MAX(count, 1), i = (tr_ticks)index;
     return span.from + length / n * i + length % n * i / n;
 }
 

@@ -218,3 +218,19 @@ def test_a_failure_on_one_process_ends_all():
     shared = on_three_processes("trace", "usage", trace)
     assert (shared.returncode, shared.stdout) == (2, "")
     assert shared.stderr.count(start("trace", "usage", trace).stderr) == 1
+
+
+@pytest.mark.parametrize(
+    "view", ["flat", "timeline", "histogram", "messages", "waits", "critical-path"]
+)
+def test_a_window_in_which_nothing_happens(view):
+    command = [
+        "trace",
+        view,
+        archive(call("a", 0, 1), call("a", 99, 100)),
+        "--from=9us",
+        "--to=20us",
+    ]
+    assert ask(*command) == []
+    done = start(*command, "-o", "empty.svg")
+    assert done.returncode == 0 or "nothing to draw" in done.stderr

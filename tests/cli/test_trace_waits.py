@@ -167,10 +167,13 @@ def test_what_cannot_be_matched_is_counted():
     assert (info["unmatched_sends"], info["unmatched_receives"]) == (1, 1)
 
 
-def test_a_channel_with_an_unrecorded_receive_is_not_paired_by_counting():
-    receiver = post(0, 1) + call("MPI_Waitall", 2, 9) + receive(10, 51, 0)
-    trace = archive(send(5, 6, 1) + send(50, 51, 1), receiver)
-    assert "2 sends and 1 receive could not be matched" in run("trace", "waits", trace).stderr
+@pytest.mark.parametrize(
+    "unrecorded",
+    [post(0, 1) + call("MPI_Waitall", 2, 9), call("MPI_Sendrecv", 0, 9), receive(0, 9, 2**32 - 1)],
+)
+def test_a_channel_with_an_unrecorded_receive_is_not_paired_by_counting(unrecorded):
+    trace = archive(send(5, 6, 1) + send(50, 51, 1), unrecorded + receive(10, 51, 0))
+    assert "note: 2 sends and" in run("trace", "waits", trace).stderr
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     const tr_trace *trace;
+    uint32_t ranks;
     const tr_meetings *samples[2];
     GArray *ties;   /* by rank, other rank, relation and the other's time */
     size_t *starts; /* of each rank's ties */
@@ -199,7 +200,7 @@ static void spread(fitter *f, uint32_t rank, bool by_messages, bool forces_drift
 /* A rank's messages are used only when no collective leads any further. */
 static tr_alignment fit_all(fitter *f, bool forces_drift)
 {
-    uint32_t ranks = f->trace->ranks->len;
+    uint32_t ranks = f->ranks;
     tr_alignment a = {g_new0(tr_clock, ranks), g_new(uint32_t, ranks)};
     memset(a.islands, 0xFF, ranks * sizeof *a.islands);
     g_autoptr(GArray) reached = g_array_new(false, false, sizeof(uint32_t));
@@ -249,7 +250,7 @@ static double sum_violations(const fitter *f, tr_clock *clocks, bool mends)
 static double settle(const fitter *f, tr_clock *clocks)
 {
     enum { MOST_ROUNDS = 20 };
-    size_t bytes = f->trace->ranks->len * sizeof *clocks;
+    size_t bytes = f->ranks * sizeof *clocks;
     g_autofree tr_clock *moved = g_memdup2(clocks, bytes);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         if (sum_violations(f, moved, true) == 0) {
@@ -268,7 +269,7 @@ static void clear_alignment(tr_alignment *a)
 
 static tr_alignment choose(fitter *f)
 {
-    g_autofree tr_clock *unchanged = g_new0(tr_clock, f->trace->ranks->len);
+    g_autofree tr_clock *unchanged = g_new0(tr_clock, f->ranks);
     double before = sum_violations(f, unchanged, false);
     tr_alignment best = fit_all(f, false);
     bool is_off = f->trace->clocks == TR_CLOCKS_SEPARATE ||
@@ -288,10 +289,10 @@ static tr_alignment choose(fitter *f)
     return best;
 }
 
-static void describe(const tr_excerpt *whole, tr_alignment *a)
+static void describe(const tr_excerpt *whole, uint32_t ranks, tr_alignment *a)
 {
     size_t islands = 0;
-    for (uint32_t r = 0; r < whole->trace->ranks->len; r++) {
+    for (uint32_t r = 0; r < ranks; r++) {
         islands += a->islands && a->islands[r] == r;
         if (!a->clocks)
             continue;
@@ -313,7 +314,7 @@ static void describe(const tr_excerpt *whole, tr_alignment *a)
         tr_note(
             whole->notes,
             "each rank counts from a zero of its own, and no message or barrier relates %s of them",
-            islands == whole->trace->ranks->len ? "any" : "some");
+            islands == ranks ? "any" : "some");
 }
 
 tr_alignment tr_align_clocks(const tr_excerpt *whole, const tr_meetings *syncs,
@@ -323,15 +324,16 @@ tr_alignment tr_align_clocks(const tr_excerpt *whole, const tr_meetings *syncs,
                       points = g_array_new(false, false, sizeof(point)),
                       scratch = g_array_new(false, false, sizeof(double));
     g_autofree size_t *starts = g_new0(size_t, whole->trace->ranks->len + 1);
-    fitter f = {whole->trace, {syncs, messages}, ties, starts, points, scratch};
+    fitter f = {whole->trace, whole->trace->ranks->len, {syncs, messages}, ties, starts, points,
+                scratch};
     add_ties(&f, syncs);
     add_ties(&f, messages);
     g_array_sort(ties, by_ranks);
     for (size_t i = 0; i < ties->len; i++)
         starts[g_array_index(ties, tie, i).rank + 1]++;
-    for (size_t r = 0; r < whole->trace->ranks->len; r++)
+    for (size_t r = 0; r < f.ranks; r++)
         starts[r + 1] += starts[r];
     tr_alignment alignment = choose(&f);
-    describe(whole, &alignment);
+    describe(whole, f.ranks, &alignment);
     return alignment;
 }

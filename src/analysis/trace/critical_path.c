@@ -152,6 +152,8 @@ static void draw(tr_exhibit *exhibit)
         g_ptr_array_add(
             chart->x_labels,
             g_strdup(table->tree->name[tr_table_cell(table, row, TR_CRITICAL_PATH).node]));
+    if (chart->x_labels->len == 0)
+        return;
     tr_chart_series *usual = tr_chart_add(chart, "as on the mean rank", TR_ROLE_PLAIN),
                     *excess = tr_chart_add(chart, "imbalance", TR_ROLE_PLAIN);
     for (size_t row = 0; row < chart->x_labels->len; row++) {

@@ -23,6 +23,8 @@ static void draw(tr_exhibit *exhibit)
     chart->no_legend = true;
     for (size_t row = 0; row < rows; row++)
         g_ptr_array_add(chart->x_labels, g_strdup(tr_table_cell(exhibit->table, row, NAME).text));
+    if (rows == 0)
+        return;
     tr_chart_series *series = tr_chart_add(chart, "exclusive", TR_ROLE_PLAIN);
     for (size_t row = 0; row < rows; row++)
         series->y[row] = tr_table_cell(exhibit->table, row, EXCLUSIVE).number;

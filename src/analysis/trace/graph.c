@@ -13,7 +13,6 @@ typedef struct {
     tr_comm_graph *graph;
     tr_recording *recording;
     size_t lone_sends, lone_receives, broken_operations;
-    bool *loses_receives; /* of each rank: it posts some whose completion is not recorded */
 } matcher;
 
 /* A counting sort, which is stable, of items that start with a key of type uint32_t. Those whose
@@ -93,7 +92,7 @@ static bool has_holes(const matcher *m, const tr_message_end *sends, size_t sent
     if (sent == received || sent == 0 || received == 0)
         return false;
     if (sent > received)
-        return m->loses_receives[tr_graph_rank(m->graph, receives->start)] &&
+        return m->recording->loses_receives[tr_graph_rank(m->graph, receives->start)] &&
                m->graph->survey->counts.cut_tracks == 0;
     for (size_t i = 0; i < sent; i++)
         if (tr_graph_step(m->graph, sends[i].start)->enter >
@@ -126,7 +125,7 @@ static void match_messages(matcher *m)
     tr_recording *r = m->recording;
     for (size_t i = 0; i < r->receives->len; i++) {
         tr_message_end end = g_array_index(r->receives, tr_message_end, i);
-        m->loses_receives[tr_graph_rank(m->graph, end.start)] |= end.finish == TR_NO_STEP;
+        r->loses_receives[tr_graph_rank(m->graph, end.start)] |= end.finish == TR_NO_STEP;
     }
     g_autofree uint32_t *sends = group_by_key(&r->sends, r->channels),
                         *receives = group_by_key(&r->receives, r->channels);
@@ -263,8 +262,7 @@ tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *sur
     g_auto(tr_recording) recording;
     if (!tr_record_steps(&recording, graph, error))
         return NULL;
-    g_autofree bool *loses_receives = g_new0(bool, trace->ranks->len);
-    matcher m = {graph, &recording, .loses_receives = loses_receives};
+    matcher m = {graph, &recording};
     match_messages(&m);
     g_autofree uint32_t *starts = group_by_key(&recording.members, recording.operations);
     for (size_t i = 0; i < recording.operations; i++)

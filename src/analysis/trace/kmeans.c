@@ -54,20 +54,21 @@ static bool move_centres(clustering *c, size_t clusters)
             sums[c->cluster[p] * c->width + d] += c->points[p * c->width + d];
     }
     bool moved = false;
-    for (size_t i = 0; i < clusters * c->width; i++) {
-        double mean = sizes[i / c->width] > 0 ? sums[i] / sizes[i / c->width] : c->centres[i];
-        moved |= mean != c->centres[i];
-        c->centres[i] = mean;
+    for (size_t k = 0; k < clusters; k++) {
+        for (size_t i = k * c->width; sizes[k] > 0 && i < (k + 1) * c->width; i++) {
+            moved |= sums[i] / sizes[k] != c->centres[i];
+            c->centres[i] = sums[i] / sizes[k];
+        }
     }
     return moved;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): written through `c`
 void tr_kmeans(const double *points, size_t count, size_t width, size_t clusters, uint32_t seed,
                uint32_t *cluster, double *distance)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree double *centres = g_new(double, clusters *width);
+    memset(cluster, 0, count * sizeof *cluster);
     clustering c = {points, count, width, centres, cluster, distance};
     for (uint32_t k = 0; k < clusters; k++) {
         size_t start =

@@ -82,7 +82,9 @@ static void on_call(void *data, const tr_visit *call)
     if (!call->is_outermost_mpi)
         return;
     if (r->open_step == TR_NO_STEP) {
-        r->out->silent_exchanges += (r->names[call->region] & NAMED_EXCHANGE) != 0;
+        bool is_exchange = r->names[call->region] & NAMED_EXCHANGE;
+        r->out->silent_exchanges += is_exchange;
+        r->out->loses_receives[r->rank] |= is_exchange;
         return;
     }
     tr_comm_step *step = &g_array_index(r->graph->steps, tr_comm_step, r->open_step);
@@ -190,6 +192,8 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
         start(r, event, step);
         break;
     case TR_COMM_RECEIVE:
+        /* Some tools leave wildcards as they were. */
+        r->out->loses_receives[r->rank] |= event->peer == TR_NO_RANK || event->tag == UINT32_MAX;
         end = complete(r, event, step);
         end = end ? end : start(r, event, step);
         *end = (tr_message_end){channel_of(r, event), end->start, step};
@@ -208,10 +212,10 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
 bool tr_record_steps(tr_recording *recording, tr_comm_graph *graph, GError **error)
 {
     const tr_trace *trace = graph->excerpt.trace;
-    *recording =
-        (tr_recording){g_array_new(false, false, sizeof(tr_message_end)),
-                       g_array_new(false, false, sizeof(tr_message_end)),
-                       g_array_new(false, false, sizeof(tr_participant)), g_byte_array_new()};
+    *recording = (tr_recording){g_array_new(false, false, sizeof(tr_message_end)),
+                                g_array_new(false, false, sizeof(tr_message_end)),
+                                g_array_new(false, false, sizeof(tr_participant)),
+                                g_byte_array_new(), g_new0(bool, trace->ranks->len)};
     g_autofree uint8_t *names = g_new(uint8_t, trace->regions->len);
     for (uint32_t i = 0; i < trace->regions->len; i++) {
         const char *name = tr_trace_region_at(trace, i)->name;
@@ -245,4 +249,5 @@ void tr_recording_clear(tr_recording *recording)
     g_array_unref(recording->receives);
     g_array_unref(recording->members);
     g_byte_array_unref(recording->traits);
+    g_free(recording->loses_receives);
 }

@@ -27,7 +27,8 @@ enum {
 typedef struct {
     GArray *sends, *receives; /* of tr_message_end */
     GArray *members;
-    GByteArray *traits; /* of each step */
+    GByteArray *traits;   /* of each step */
+    bool *loses_receives; /* of each rank: it has some whose sender is not recorded */
     uint32_t channels, operations;
     size_t outside_calls;    /* records in no MPI call */
     size_t silent_exchanges; /* calls of MPI_Sendrecv without records */

@@ -115,10 +115,10 @@ static void fill_cells(tr_timeline *timeline, const painter *p, const GArray *si
     }
     timeline->cells = g_new0(tr_timeline_cell, cells);
     for (size_t i = 0; i < cells; i++) {
-        size_t column = i % p->columns;
+        size_t row = i / p->columns, column = i % p->columns;
         tr_ticks width = tr_interval_start(excerpt->span, p->columns, column + 1) -
                          tr_interval_start(excerpt->span, p->columns, column);
-        double room = (double)MAX(width, 1) * g_array_index(sizes, uint32_t, i / p->columns);
+        double room = (double)MAX(width, 1) * g_array_index(sizes, uint32_t, row);
         const int64_t *ticks = p->ticks + i * SIDES, *leaders = p->leaders + i * SIDES;
         timeline->cells[i] = (tr_timeline_cell){
             ticks[WORK] > 0 ? tr_index_find(&places, tr_pair_key(WORK, (uint32_t)leaders[WORK]))

@@ -37,12 +37,12 @@ static bool save_picture(const tr_exhibit *exhibit, tr_image_format format, GErr
            tr_sink_commit(sink, cli_output.path, error);
 }
 
-bool cli_show_exhibit(tr_exhibit *exhibit, GError **error)
+bool cli_show_exhibit(tr_exhibit *owned, GError **error)
 {
-    g_autoptr(tr_exhibit) owned = exhibit;
+    g_autoptr(tr_exhibit) exhibit = owned;
     tr_image_format format = TR_IMAGE_SVG;
     if (!exhibit || !cli_is_spokesman())
-        return exhibit;
+        return exhibit != NULL;
     if (cli_wants_image(&format) && !save_picture(exhibit, format, error))
         return false;
     if (cli_wants_image(&format) && !cli_has_format())

@@ -324,7 +324,7 @@ static bool open_chrome(tr_trace *trace, const GPtrArray *files, GError **error)
     g_autoptr(GPtrArray) tracks = tr_held_tracks_new();
     g_autoptr(GArray) ranks =
         g_array_set_size(g_array_new(false, true, sizeof(int64_t)), files->len);
-    g_autofree guint *ends = g_new(guint, files->len);
+    g_autofree guint *ends = g_new0(guint, files->len + 1);
     for (size_t f = 0; f < files->len; ends[f++] = tracks->len)
         if (!read_file(trace, files->pdata[f], files->len == 1, tracks,
                        &g_array_index(ranks, int64_t, f), error))

@@ -3,6 +3,11 @@
 #include "formats/source.h"
 #include "formats/trace/format.h"
 
+static bool is_anchor(tr_str head)
+{
+    return head.size > 7 && memcmp(head.at + 2, "OTF2", 5) == 0;
+}
+
 #if TR_HAVE_OTF2
 #include <inttypes.h>
 
@@ -398,9 +403,12 @@ static bool open_otf2(tr_trace *trace, const GPtrArray *files, GError **error)
     if (!g_str_has_suffix(path, ".otf2"))
         return tr_fail(error, TR_ERROR_INPUT,
                        "%s: an archive's anchor has to be unpacked, and named *.otf2", path);
+    g_autoptr(tr_stream) anchor = tr_stream_open(path, NULL, error);
+    if (!anchor)
+        return false;
     archive *a = trace->reader = g_new(archive, 1);
     *a = (archive){.trace = trace,
-                   .reader = OTF2_Reader_Open(path),
+                   .reader = is_anchor(tr_stream_head(anchor)) ? OTF2_Reader_Open(path) : NULL,
                    .callbacks = new_callbacks(),
                    .stem = g_strndup(path, strlen(path) - strlen(".otf2")),
                    .stack = g_array_new(false, false, sizeof(uint32_t))};
@@ -434,8 +442,7 @@ static bool open_otf2(tr_trace *trace, const GPtrArray *files G_GNUC_UNUSED, GEr
 
 static bool sniff_otf2(const char *path, tr_str head)
 {
-    return tr_path_has_extension(path, ".otf2") ||
-           (head.size > 7 && memcmp(head.at + 2, "OTF2", 5) == 0);
+    return tr_path_has_extension(path, ".otf2") || is_anchor(head);
 }
 
 const tr_trace_format tr_format_otf2 = {.name = "otf2", .sniff = sniff_otf2, .open = open_otf2};
