@@ -61,7 +61,7 @@ typedef struct {
 } tr_comm_graph;
 
 /** Reads all ranks, whichever the excerpt chooses, and notes what could not be matched. It takes
- *  about 100 bytes for each call that communicates. */
+ *  about 80 bytes for each call that communicates. */
 tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *survey,
                                  GError **error);
 void tr_comm_graph_free(tr_comm_graph *graph);

@@ -114,8 +114,7 @@ static void fill_cells(tr_timeline *timeline, const painter *p, const GArray *si
         g_array_append_val(timeline->regions, region);
     }
     timeline->cells = g_new0(tr_timeline_cell, cells);
-    for (size_t i = 0; i < cells; i++) {
-        size_t row = i / p->columns, column = i % p->columns;
+    for (size_t i = 0, row = 0, column = 0; i < cells; i++) {
         tr_ticks width = tr_interval_start(excerpt->span, p->columns, column + 1) -
                          tr_interval_start(excerpt->span, p->columns, column);
         double room = (double)MAX(width, 1) * g_array_index(sizes, uint32_t, row);
@@ -126,6 +125,8 @@ static void fill_cells(tr_timeline *timeline, const painter *p, const GArray *si
             ticks[IDLE] > 0 ? tr_index_find(&places, tr_pair_key(IDLE, (uint32_t)leaders[IDLE]))
                             : 0,
             (float)((double)ticks[WORK] / room), (float)((double)ticks[IDLE] / room)};
+        column = column + 1 < p->columns ? column + 1 : 0;
+        row += column == 0;
     }
 }
 
