@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "study/labels.h"
+#include "study/metric.h"
 
 char *tr_region_words(const tr_tree *tree, tr_node node)
 {
@@ -16,6 +17,11 @@ char *tr_region_words(const tr_tree *tree, tr_node node)
 
 char *tr_amount_words(double value, const char *unit)
 {
+    double factor = tr_unit_seconds(unit);
+    if (factor > 0 && factor < 1 && fabs(value) >= 999.5) {
+        value *= factor;
+        unit = "s";
+    }
     tr_digits digits = fabs(value) >= 999.5 && fabs(value) < 1e15 ? tr_number_fixed(value, 0, true)
                                                                   : tr_number_short(value, 3);
     return g_strconcat(digits.text, *unit ? " " : "", unit, NULL);

@@ -6,7 +6,7 @@
 /** "solve", or "solve ‹ main" if other regions have that name. */
 char *tr_region_words(const tr_tree *tree, tr_node node);
 
-/** "12.3 s". */
+/** "12.3 s", also for 12,300 ms. */
 char *tr_amount_words(double value, const char *unit);
 
 /** "(12 small regions)": the name of what they are folded into. */

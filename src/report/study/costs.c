@@ -69,7 +69,7 @@ static void find_costliest(const tr_study_report *r, double whole)
         g_string_append_printf(text, "%s has the largest %s: %s", name,
                                *metric->name ? tr_measure_name(&r->measure, r->study) : "value",
                                amount);
-    if (!isnan(whole))
+    if (value < 1.005 * whole) /* not so if other regions are below 0 */
         g_string_append_printf(text, ", %s%% of the run's %s",
                                tr_number_fixed(100 * value / whole, 0, true).text, total);
     for (tr_node node; next->len < NAMED - 1 &&

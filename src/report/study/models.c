@@ -21,8 +21,8 @@ static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured v
 typedef struct {
     const tr_study_report *r;
     tr_models *models;
-size_t dimensions;
-GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
+    size_t dimensions;
+    GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
     size_t grid_size, usual;                                     /* the latter is a target */
 } forecast;
 
@@ -74,7 +74,8 @@ static void lay_targets(forecast *f)
             at.x[k] = g_array_index(f->steps[k], double, rest % f->steps[k]->len);
         g_array_append_val(models->targets, at);
         bool is_usual = at.x[0] <= USUAL_REACH * largest.x[0];
-for (size_t k = 1; k < f->dimensions; k++) is_usual &= at.x[k] == largest.x[k];
+        for (size_t k = 1; k < f->dimensions; k++)
+            is_usual &= at.x[k] == largest.x[k];
         f->usual = is_usual ? t : f->usual;
     }
     for (size_t k = 0; k < f->dimensions; k++) {
@@ -224,7 +225,7 @@ static void add_finding(const forecast *f, tr_kernels kernels, size_t index)
     g_autofree char *target =
         tr_models_label(models, &g_array_index(models->targets, tr_coordinate, f->usual));
     g_autofree char *name = tr_region_words(models->tree, s->kernel->node),
-                    *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, ""),
+                    *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, unit),
                     *high = tr_amount_words(at.high, unit),
                     *growth = tr_growths_text(s->growths, models->parameters);
     g_autoptr(GString) text = g_string_new(NULL);

@@ -57,6 +57,13 @@ def test_it_opens_on_the_findings(visit):
     assert page.findings() == found
 
 
+def test_a_finding_gives_long_times_in_seconds():
+    page = report(write("a.csv", "region,time [ns]\nsolve,2100000000\nio,900000000\n"))
+    assert "solve costs most: 2.1 s by itself, 70% of the run's 3 s" in html.unescape(
+        Path(page).read_text()
+    )
+
+
 def test_the_tree_has_the_values_of_the_command_line(visit):
     page = visit(report(sweep()), "view=tree")
     last = at("gmres", 32)
