@@ -72,11 +72,19 @@ static bool add_study(tr_page *page, const tr_study *study, bool is_trace, GErro
     return tr_report_study(page, study, &opts, error);
 }
 
-static bool add_trace(tr_page *page, const GPtrArray *inputs, GError **error)
+/* A trace beside a profile, as Score-P and HPCToolkit leave one, `is_optional`. */
+static bool add_trace(tr_page *page, const GPtrArray *inputs, bool is_optional, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, inputs, true, cli_accepts_cuts(), page->notes, error) &&
-           tr_report_trace(page, &in.excerpt, in.survey, error);
+    g_autoptr(GError) cause = NULL;
+    if (!cli_open_trace(&in, inputs, true, cli_accepts_cuts(), page->notes,
+                        is_optional ? &cause : error)) {
+        if (cause && cause->code != TR_ERROR_FOREIGN)
+            tr_note(page->notes, "there is no timeline: %s", cause->message);
+        return is_optional;
+    }
+    in.excerpt.skips_markers = true;
+    return tr_report_trace(page, &in.excerpt, in.survey, error);
 }
 
 /* A trace is read twice. The `first` notes have its path before what later ones say too. */
@@ -96,11 +104,15 @@ static void drop_echoes(tr_notes *notes, guint first)
 static bool add_runs(tr_page *page, const GPtrArray *inputs, GError **error)
 {
     if (cli_names_excerpt())
-        return add_trace(page, inputs, error);
+        return add_trace(page, inputs, false, error);
     g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
-    bool is_trace = study && study->runs->len == 1 && cli_are_traces(inputs);
+    if (!study)
+        return false;
+    bool is_one = study->runs->len == 1, is_trace = is_one && cli_are_traces(inputs);
+    bool is_folder =
+        !cli_is_study(inputs->pdata[0]) && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR);
     guint loading = page->notes->len;
-    if (!study || (is_trace && !add_trace(page, inputs, error)))
+    if ((is_trace || (is_one && is_folder)) && !add_trace(page, inputs, !is_trace, error))
         return false;
     drop_echoes(page->notes, loading);
     return add_study(page, study, is_trace, error);
