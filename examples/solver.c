@@ -104,6 +104,13 @@ static double statistics(const problem *p)
 
 #endif
 
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static void solve(problem *p)
 {
     double start = now_s(), result = 0;
@@ -137,13 +144,6 @@ static bool parse(problem *p, int argc, char **argv)
     }
     p->rows = p->all_rows / p->ranks;
     return p->rows * p->ranks == p->all_rows;
-}
-
-static double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 int main(int argc, char **argv)
