@@ -16,8 +16,8 @@ static const cli_option options[] = {
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
- tr_step_filter filter = {0, with_unconfirmed};
- if (!cli_parse_percent("min-change", cli_min_change, &filter.least, error))
+    tr_step_filter filter = {0, with_unconfirmed};
+    if (!cli_parse_percent("min-change", cli_min_change, &filter.least, error))
         return false;
     g_autoptr(tr_history) history = cli_load_history(inputs, false, notes, error);
     if (!history)

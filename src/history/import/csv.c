@@ -174,8 +174,8 @@ static bool add_new_kind(tr_ledger *ledger, const table *t, tr_stamp stamp, tr_c
             draft_cell(ledger, key, tr_csv_cell(t->csv, c));
         }
     if (t->column[BENCHMARK] != ABSENT && !*cell(t, BENCHMARK))
- return tr_fail(error, TR_ERROR_INPUT, "the row has no benchmark");
-draft_cell(ledger, TR_BENCHMARK, cell(t, BENCHMARK));
+        return tr_fail(error, TR_ERROR_INPUT, "the row has no benchmark");
+    draft_cell(ledger, TR_BENCHMARK, cell(t, BENCHMARK));
     draft_cell(ledger, TR_MACHINE, cell(t, MACHINE));
     tr_str in_heading = tr_unit_in_brackets(t->headings[t->column[VALUE]]);
     g_autofree char *unit = *number.unit || !in_heading.at

@@ -106,7 +106,9 @@ bool tr_import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
             tr_draft_setting(ledger, TR_BENCHMARK, command);
             tr_draft_gauge(ledger, tr_guess_gauge("time", "s"), time->number, NULL, 0);
             if (memory)
-                tr_draft_gauge(ledger, (tr_gauge){"peak_memory", "B", TR_BETTER_LOWER, .is_minor = true}, memory->number, NULL, 0);
+                tr_draft_gauge(ledger,
+                               (tr_gauge){"peak_memory", "B", TR_BETTER_LOWER, .is_minor = true},
+                               memory->number, NULL, 0);
             tr_draft_commit(ledger, TR_NO_STAMP, NULL);
         }
     }

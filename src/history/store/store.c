@@ -174,8 +174,9 @@ bool tr_store_put(tr_store *store, const GArray *files, const char *message, siz
     g_autofree char *staging =
         store->folder ? NULL : g_build_filename(store->cache, "staging", NULL);
     const char *folder = store->folder ? store->folder : staging;
- g_assert(folder);
- if (staging) tr_remove_tree(staging);
+    g_assert(folder);
+    if (staging)
+        tr_remove_tree(staging);
     *written = 0;
     bool ok = write_files(folder, files, !staging, paths, written, error) &&
               (!store->repository ||

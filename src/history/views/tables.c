@@ -122,9 +122,9 @@ static void note_suspect(const tr_history *history, const tr_track *track, const
 tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, tr_notes *notes)
 {
     enum { MOST_NOTES = 8 };
- bool has_direction = false;
- for (size_t t = 0; t < history->tracks->len; t++)
-   has_direction |= ((tr_track *)history->tracks->pdata[t])->gauge.better != TR_BETTER_UNKNOWN;
+    bool has_direction = false;
+    for (size_t t = 0; t < history->tracks->len; t++)
+        has_direction |= ((tr_track *)history->tracks->pdata[t])->gauge.better != TR_BETTER_UNKNOWN;
     const tr_heading headings[] = {
         {"commit", TR_CELL_TEXT, .detail = true},
         {"previous", TR_CELL_TEXT, .detail = true},
