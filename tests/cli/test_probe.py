@@ -193,8 +193,10 @@ def test_the_example_campaigns(name):
 
 
 @pytest.mark.release_only
-def test_the_demo_ends_with_a_verdict_and_a_chart():
+def test_the_demo_gives_a_verdict_a_chart_and_a_report():
     demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "40"]
     output = subprocess.check_output(demo, text=True, env=ENVIRONMENT)
-    assert re.search(r"At threads=\d the efficiency is .*\nThe chart is demo/loss.svg\n$", output)
+    assert re.search(r"At threads=\d the efficiency is .*\nThe chart is demo/loss.svg\n", output)
+    assert output.endswith("demo/report.html\n")
+    assert Path("demo/report.html").is_file()
     assert any("statistics" in text for text in svg_texts("demo/loss.svg"))
