@@ -275,3 +275,12 @@ def test_a_damaged_file_gives_a_result_or_one_line(name):
         Path("bad").write_bytes(whole[:at] + patch + (whole[at + 1 :] if patch else b""))
         done = start("assess", "bad", "--charts", "charts")
         assert (done.returncode, done.stderr.count("\n")) in {(0, 0), (2, 1)}, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("separator", "line_end", "cause"), [(";", "\n", "another separator"), (",", "\r", "CR alone")]
+)
+def test_a_tools_output_that_was_saved_again_is_named_so(separator, line_end, cause, tmp_path):
+    text = "TABLE,Group 1 Raw,FLOPS_DP,1\nMetric,HWThread 0\nRuntime (RDTSC) [s],2\n"
+    (tmp_path / "a.csv").write_bytes(text.replace(",", separator).replace("\n", line_end).encode())
+    assert cause in fails("assess", "a.csv")

@@ -28,6 +28,18 @@ static const tr_tool *recognise(tr_str head)
     return NULL;
 }
 
+/* What an editor or a spreadsheet did to a tool's output, if that is why it cannot be read. */
+static const char *find_damage(tr_str head, const tr_tool *tool)
+{
+    if (tool && tool != &tr_tool_saved && tr_str_holds(head, "\r") && !tr_str_holds(head, "\n"))
+        return "the lines end in CR alone; save the file with LF or CRLF";
+    return tr_str_holds(head, "TABLE;Group ") || tr_str_holds(head, "TABLE;Region ") ||
+                   tr_str_holds(head, "TABLE\tGroup ") || tr_str_holds(head, "TABLE\tRegion ")
+               ? "LIKWID's table was saved again with another separator; give the file that it "
+                 "wrote"
+               : NULL;
+}
+
 bool tr_evidence_read(tr_evidence *e, const char *path, GError **error)
 {
     g_autofree char *saved = g_build_filename(path, TR_ASSESSMENT_FILE, NULL);
@@ -37,6 +49,9 @@ bool tr_evidence_read(tr_evidence *e, const char *path, GError **error)
     if (is_file && !in)
         return false;
     const tr_tool *tool = in ? recognise(tr_stream_head(in)) : NULL;
+    const char *damage = in ? find_damage(tr_stream_head(in), tool) : NULL;
+    if (damage)
+        return tr_fail(error, TR_ERROR_INPUT, "%s:1: %s", path, damage);
     if (!tool)
         return tr_fail(error, TR_ERROR_FOREIGN,
                        "%s: not an assessment, a machine, or the output of LIKWID, darshan-parser, "
