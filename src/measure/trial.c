@@ -147,7 +147,8 @@ static void pin(const tr_lab *lab, const tr_case *c, setup *s)
         tr_pairs_set(s->variables, "OMP_PLACES", places);
         tr_pairs_set(s->variables, "OMP_PROC_BIND", "close");
     } else if (is_ours) {
-        tr_note(lab->notes, "%d threads are not pinned, since %s", c->threads,
+        tr_note(lab->notes, "%d thread%s not pinned, since %s", c->threads,
+                c->threads == 1 ? " is" : "s are",
                 tr_machine_has_hwloc() ? "fewer processors are available"
                                        : "this build has no hwloc");
     }

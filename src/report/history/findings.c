@@ -32,7 +32,11 @@ static tr_listed_step region_step_at(const tr_panel *panel, uint32_t commit)
     tr_listed_step best = {0};
     for (size_t s = 0; s < panel->steps->len; s++) {
         tr_listed_step listed = g_array_index(panel->steps, tr_listed_step, s);
-        if (listed.track->region != TR_NO_NODE && tr_step_point(listed)->commit == commit && (!best.step || size_of(listed) > size_of(best))) best = listed; } return best;
+        if (listed.track->region != TR_NO_NODE && tr_step_point(listed)->commit == commit &&
+            (!best.step || size_of(listed) > size_of(best)))
+            best = listed;
+    }
+    return best;
 }
 
 static void append_levels(GString *text, tr_listed_step listed)
@@ -95,7 +99,8 @@ static candidate latest_step(const tr_panel *panel)
     for (size_t s = 1; s < panel->steps->len; s++) {
         tr_listed_step listed = g_array_index(panel->steps, tr_listed_step, s);
         uint32_t at = tr_step_point(listed)->commit, latest = tr_step_point(best)->commit;
-        if (at > latest || (at == latest && best.track->region != TR_NO_NODE && size_of(listed) > size_of(best)))
+        if (at > latest ||
+            (at == latest && best.track->region != TR_NO_NODE && size_of(listed) > size_of(best)))
             best = listed;
     }
     return (candidate){panel, best};
@@ -114,7 +119,7 @@ void tr_report_steps(tr_page *page, const tr_history *history, const GArray *pan
         candidate c = latest_step(panel);
         if (tr_step_point(c.listed)[-1].commit >= first_commit)
             g_array_append_val(all, c);
-}
+    }
     g_array_sort(all, latest_first);
     for (size_t i = 0; i < MIN(all->len, MOST_FINDINGS); i++)
         add_finding(page, history, g_array_index(all, candidate, i));
