@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
     g_assert(write(file, data, size) == (ssize_t)size);
     g_autoptr(GPtrArray) benchmarks = tr_read_campaign(path, NULL);
-    g_autoptr(GPtrArray) cases = benchmarks ? tr_plan(benchmarks, NULL) : NULL;
+    G_GNUC_UNUSED g_autoptr(GPtrArray) cases = benchmarks ? tr_plan(benchmarks, NULL) : NULL;
     g_autoptr(GArray) settings = tr_pairs_new();
     tr_read_deck(path, settings, NULL);
     close(file);

@@ -8,9 +8,10 @@ foreach(source ${tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-# Tests and benchmarks build these themselves. The target only tells the linter how to read them.
+# Tests, benchmarks and `make fuzz` build these. The target only tells the linter how to read them.
 file(GLOB programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.cpp ../../bench/*.c
-  ../../examples/hot_regions.c)
+  ../../examples/hot_regions.c ../fuzz/*.c)
 add_library(test_programs OBJECT EXCLUDE_FROM_ALL ${programs})
-target_include_directories(test_programs PRIVATE ../../include ../../probe/include)
+target_include_directories(test_programs PRIVATE ../../probe/include)
+target_link_libraries(test_programs PRIVATE treering_core)
 target_include_directories(test_programs SYSTEM PRIVATE /usr/include/trilinos ${MPI_C_INCLUDE_DIRS})
