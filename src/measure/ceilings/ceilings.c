@@ -48,11 +48,16 @@ static GArray *list_tests(const tr_machine *machine, const tr_hardware *h)
     return g_array_append_val(tests, memory);
 }
 
+/* Memory is shared with whatever else the host runs, for longer than one measurement takes. */
 static double run_test(const tr_machine *machine, const test *t, int cores, double bytes_per_core)
 {
-    return isnan(bytes_per_core) ? NAN
-           : bytes_per_core > 0  ? tr_measure_triad(machine, t->set, cores, bytes_per_core)
-                                 : tr_measure_peak(machine, t->set, cores);
+    enum { TRIES_OF_MEMORY = 3 };
+    if (!(bytes_per_core > 0))
+        return isnan(bytes_per_core) ? NAN : tr_measure_peak(machine, t->set, cores);
+    double best = NAN;
+    for (int tries = strcmp(t->name, TR_MEMORY) == 0 ? TRIES_OF_MEMORY : 1; tries > 0; tries--)
+        best = fmax(best, tr_measure_triad(machine, t->set, cores, bytes_per_core));
+    return best;
 }
 
 static void measure(const tr_machine *machine, tr_hardware *h, tr_ceilings_progress *progress)
