@@ -94,6 +94,8 @@ void explain(const tr_json_doc *doc, simdjson::error_code code, GError **error)
     } else if (!g_utf8_validate_len(text.data(), text.size(), &bad_byte)) {
         place.offset = (uint32_t)(bad_byte - text.data());
         (void)tr_fail(error, TR_ERROR_INPUT, "the JSON is not UTF-8 text");
+    } else if (code == simdjson::SCALAR_DOCUMENT_AS_VALUE) {
+        (void)tr_fail(error, TR_ERROR_INPUT, "expected JSON that starts with { or [");
     } else if (last == text.npos || code == simdjson::UNCLOSED_STRING ||
                std::count(text.begin(), text.end(), '{') +
                        std::count(text.begin(), text.end(), '[') >

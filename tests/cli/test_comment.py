@@ -11,7 +11,7 @@ from gits import bare, enter_repository, git
 from measuring import needs
 from profiles import write
 from services import SHA, TOKEN, Forge
-from support import ENVIRONMENT, fails, run, start
+from support import ENVIRONMENT, ROOT, fails, run, start
 
 pytestmark = pytest.mark.skipif(
     "comments: libcurl" not in run("--version").stdout, reason="this build has no libcurl"
@@ -249,3 +249,10 @@ def test_what_cannot_be_posted_is_refused_before_any_request(forge):
     assert "no known verdict" in fails("comment", comparison("fine"), "--dry-run")
     assert "not a comparison" in fails("comment", write("x.json", "[]"), "--dry-run")
     assert forge.requests == []
+
+
+def test_a_released_comparison_opens_and_other_text_is_named():
+    text = comment({}, ROOT / "tests/stored/comparison-1.json", "--dry-run").stdout
+    assert "| `solver` | `time` | 2 s | 2.5 s | +25.0% | +20.0% to +30.0% | 8 + 8 |" in text
+    assert "| `solver` | `run/solve` | 1 s | 1.5 s | 100% |" in text
+    assert "expected JSON" in fails("comment", write("a.txt", "units lj"), "--dry-run")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from measuring import ONCE, measure, python, records, script
 from profiles import write
-from support import ENVIRONMENT, PROGRAM, ask, fails, run, start, values
+from support import ENVIRONMENT, PROGRAM, ROOT, ask, fails, run, start, values
 
 
 def calls():
@@ -274,3 +274,11 @@ def test_names_cannot_leave_the_folder():
     run("run", *ONCE, "--name", "..", "-p", "v=../../x," + "y" * 300, "--", "true")
     assert os.listdir() == ["runs"]
     assert len(ask("info", "runs")["runs"]) == 2
+
+
+def test_a_released_campaign_with_every_setting_opens():
+    cases = ask("run", "-c", ROOT / "tests/stored/campaign-1.campaign", "--dry-run")
+    assert [case["command"] for case in cases] == [
+        "env RANKS=1 ./solver --size 100",
+        "env RANKS=2 ./solver --size 200",
+    ]

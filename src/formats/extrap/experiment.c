@@ -160,8 +160,37 @@ bool tr_experiment_add_summary(tr_experiment *e, tr_kernel_id kernel, const tr_c
     return add(e, kernel, at, &summary.mean, 1, &summary, error);
 }
 
+/* By chance, one or two callers may outweigh all that they call; hardly every one of several. */
+static bool looks_inclusive(const tr_run *run, const tr_column *column)
+{
+    enum { FEWEST_CALLERS = 3 };
+    const tr_tree *tree = run->tree;
+    const double *values = column->value.whole;
+    size_t rows = values ? MIN(tree->count, column->capacity) : 0, callers = 0;
+    g_autofree double *below = g_new0(double, tree->count + 1);
+    for (size_t row = 0; row < rows; row++)
+        if (tree->parent[row] != TR_NO_NODE && values[row] > 0)
+            below[tree->parent[row]] += values[row];
+    for (size_t row = 0; row < rows; row++) {
+        if (values[row] < 0.9 * below[row]) /* means over different ranks need not add up */
+            return false;
+        callers += below[row] > 0 && values[row] > 0;
+    }
+    return callers >= FEWEST_CALLERS;
+}
+
 bool tr_experiment_finish(const tr_experiment *e, GError **error)
 {
-    return e->source->runs->len > 0 ||
-           tr_fail(error, TR_ERROR_INPUT, "%s: the file holds no measurement", e->source->path);
+    if (e->source->runs->len == 0)
+        return tr_fail(error, TR_ERROR_INPUT, "%s: the file holds no measurement", e->source->path);
+    const tr_run *run = e->source->runs->pdata[0];
+    for (size_t c = 0; e->source->opts->table.kind == TR_KIND_OTHER && c < run->columns->len; c++) {
+        const tr_column *column = run->columns->pdata[c];
+        if (column->metric.kind == TR_KIND_EXCLUSIVE && looks_inclusive(run, column))
+            tr_note(run->notes,
+                    "took '%s' to exclude the regions below, as Extra-P does, but it looks "
+                    "inclusive; --stored says which it is",
+                    column->metric.name);
+    }
+    return true;
 }
