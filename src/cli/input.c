@@ -93,6 +93,11 @@ char cli_decimal_mark(void)
     return "\0.,"[given.decimal];
 }
 
+const GPtrArray *cli_given_metadata(void)
+{
+    return given.metadata;
+}
+
 static bool needs_ranks(void)
 {
     return cli_changes_regions() || cli.keep_ranks || cli_each_rank() || given.files_as_ranks;
@@ -185,7 +190,8 @@ GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error
     g_autoptr(GPtrArray) files = read_inputs(paths, notes, error);
     g_autoptr(GPtrArray) runs =
         files && given.files_as_ranks ? tr_join_ranks(files, error) : g_steal_pointer(&files);
-    return runs && tr_keep_runs(runs, given.where, error) ? g_steal_pointer(&runs) : NULL;
+    return runs && (!given.where || tr_keep_runs(runs, given.where, error)) ? g_steal_pointer(&runs)
+                                                                            : NULL;
 }
 
 static tr_reduce reduction(void)

@@ -8,11 +8,10 @@
 extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[],
     cli_metric_options[], cli_reduce_options[];
 
-#define CLI_INPUT_SECTIONS                                                                         \
-    {"Runs", cli_run_options}, {"Regions", cli_region_options}, {"Reading", cli_reading_options},  \
-    {                                                                                              \
-        "Single formats", cli_format_options                                                       \
-    }
+// clang-format off
+#define CLI_READING_SECTIONS {"Reading", cli_reading_options}, {"Single formats", cli_format_options}
+#define CLI_INPUT_SECTIONS {"Runs", cli_run_options}, {"Regions", cli_region_options}, CLI_READING_SECTIONS
+// clang-format on
 
 typedef struct {
     GPtrArray *group_by;
@@ -47,6 +46,9 @@ bool cli_refuse_each_rank(GError **error);
 
 /** '.' or ',' after --decimal; otherwise 0. */
 char cli_decimal_mark(void);
+
+/** The "KEY=VALUE" after each --meta. */
+const GPtrArray *cli_given_metadata(void);
 
 /** True for --partial. */
 bool cli_accepts_cuts(void);

@@ -250,3 +250,18 @@ def test_every_value_of_released_results_comes_back():
             "stream metric=rate unit=GB/s value=40",
         ]
     ]
+
+
+def test_profiles_are_read_by_the_usual_options():
+    file = write("size-8.txt", "main 1000\nmain;solve 2000\n")
+    how = ("--time-unit", "ms", "--pattern", "size-{size}.txt", "--meta", "queue=short")
+    run("history", "add", "store", file, "--commit", "c", *how)
+    assert [row[2] for row in stored("store", "--where", "size=8", "--where", "queue=short")] == [
+        3,
+        1,
+        2,
+    ]
+    assert ask("compare", file, file, *how)["benchmarks"][0]["old"] == 3
+    assert "--time-unit is for two sets" in fails(
+        "compare", "--old", "true", "--new", "true", *how[:2]
+    )

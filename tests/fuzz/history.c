@@ -20,9 +20,9 @@ static void use(const char *path)
         tr_export_elasticsearch(sink, history);
     }
     g_autoptr(tr_comparison) comparison = tr_read_comparison(path, NULL);
-    comparison = comparison
-                     ? comparison
-                     : tr_compare_recorded((const char *[]){path, path}, &query, 0.05, NULL, NULL);
+    comparison = comparison ? comparison
+                            : tr_compare_recorded((const char *[]){path, path}, NULL, &query, 0.05,
+                                                  NULL, NULL);
     if (comparison) {
         g_free(tr_comparison_markdown(comparison, NULL, 2000));
         tr_chart_free(tr_comparison_chart(comparison));

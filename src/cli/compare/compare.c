@@ -52,7 +52,7 @@ static const char *first_given(const cli_option *options)
 {
     for (const cli_option *o = options; o->name; o++)
         if ((o->text && *o->text) || (o->list && (*o->list)->len > 0) || (o->flag && *o->flag) ||
-            (o->integer && *o->integer > 0))
+            (o->integer && *o->integer > 0) || (o->choice && *o->choice > 0))
             return o->name;
     return NULL;
 }
@@ -62,15 +62,17 @@ static bool check_usage(const GPtrArray *operands, GError **error)
     const cli_version_request *v = &given.versions;
     bool has_commands = v->commands[TR_OLD] || v->commands[TR_NEW],
          is_live = has_commands || v->reference;
-    const cli_option *foreign[] = {recorded_options, live_options, cli_benchmark_options,
-                                   cli_campaign_options};
+    const cli_option *for_sets[] = {recorded_options, cli_reading_options, cli_format_options},
+                     *for_runs[] = {live_options, cli_benchmark_options, cli_campaign_options},
+                     **foreign = is_live ? for_sets : for_runs;
+    G_STATIC_ASSERT(sizeof for_sets == sizeof for_runs);
     if (has_commands
             ? !v->commands[TR_OLD] || !v->commands[TR_NEW] || v->reference || operands->len > 0
             : !v->reference && operands->len != TR_SIDES)
         return tr_fail(
             error, TR_ERROR_USAGE,
             "give --old and --new; or --ref with a command or a campaign; or two sets of results");
-    for (size_t i = is_live ? 0 : 1; i < (is_live ? 1 : G_N_ELEMENTS(foreign)); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(for_sets); i++)
         if (first_given(foreign[i]))
             return tr_fail(error, TR_ERROR_USAGE, "--%s is for %s", first_given(foreign[i]),
                            is_live ? "two sets of results"
@@ -161,8 +163,8 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     g_autoptr(tr_comparison) comparison =
         given.versions.reference || given.versions.commands[TR_OLD]
             ? measure(operands, threshold, notes, error)
-            : tr_compare_recorded((const char *const *)operands->pdata, &query, threshold, notes,
-                                  error);
+            : tr_compare_recorded((const char *const *)operands->pdata, cli_read_runs, &query,
+                                  threshold, notes, error);
     if (!comparison)
         return false;
     tr_comparison_sort(comparison);
@@ -186,6 +188,7 @@ const cli_command cli_compare = {
                  {"Benchmark", cli_benchmark_options},
                  {"Campaign", cli_campaign_options},
                  {"Two sets of results", recorded_options},
+                 CLI_READING_SECTIONS,
                  {"Output", cli_output_options},
                  {"Chart", cli_chart_options}},
     .run = run,

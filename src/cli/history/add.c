@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "cli/history/query.h"
+#include "cli/input.h"
 
 static struct {
     const char *commit, *machine, *benchmark;
-    GPtrArray *metadata;
     bool push;
 } given;
 
@@ -16,7 +16,7 @@ static const cli_option options[] = {
      .text = &given.commit},
     {"machine", "NAME", "where (default: the cluster, else the host)", .text = &given.machine},
     {"name", "NAME", "the benchmark's name, for profiles that have none", .text = &given.benchmark},
-    {"meta", "KEY=VALUE", "give every run this setting; repeatable", .list = &given.metadata},
+
     CLI_FORMAT_OPTION,
     CLI_QUIET_OPTION,
     {0},
@@ -38,15 +38,15 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
                                      ? g_strconcat(TR_BENCHMARK "=", given.benchmark, NULL)
                                      : NULL;
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
-    g_ptr_array_extend(settings, given.metadata, NULL, NULL);
+    g_ptr_array_extend(settings, (GPtrArray *)cli_given_metadata(), NULL, NULL);
     if (machine)
         g_ptr_array_add(settings, machine);
     if (benchmark)
         g_ptr_array_add(settings, benchmark);
     tr_added added;
     g_autoptr(tr_store) store = tr_store_open(location, cli_store_branch, given.push, error);
-    if (!store ||
-        !tr_store_add(store, operands, &(tr_labels){given.commit, settings}, &added, notes, error))
+    if (!store || !tr_store_add(store, operands, cli_read_runs,
+                                &(tr_labels){given.commit, settings}, &added, notes, error))
         return false;
     g_autoptr(tr_table) table = tr_table_new(NULL);
     tr_table_columns(table, HEADINGS, G_N_ELEMENTS(HEADINGS));
@@ -71,6 +71,6 @@ const cli_command cli_history_add = {
         "  treering history add ~/results runs\n"
         "  treering history add . runs --branch results --machine github --push\n"
         "  treering history add git@example.org:team/app.wiki.git benchmark.json --commit v2.1\n",
-    .sections = {{"Options", options}},
+    .sections = {{"Options", options}, CLI_READING_SECTIONS},
     .run = run,
 };

@@ -128,10 +128,11 @@ static void drop_common_machine(const GPtrArray *subjects)
 }
 
 tr_comparison *tr_compare_recorded(const char *const inputs[TR_SIDES],
-                                   const tr_history_query *query, double threshold, tr_notes *notes,
-                                   GError **error)
+                                   tr_profile_loader *load_profiles, const tr_history_query *query,
+                                   double threshold, tr_notes *notes, GError **error)
 {
     g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    ledger->load_profiles = load_profiles;
     if (!tr_read_results(ledger, inputs[TR_OLD], NULL, notes, error))
         return NULL;
     size_t old_entries = ledger->entries->len;

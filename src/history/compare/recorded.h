@@ -8,5 +8,5 @@
  *  that tell the two sets apart. Of the query, the benchmarks, metrics, conditions and ignored keys
  * count. */
 tr_comparison *tr_compare_recorded(const char *const inputs[TR_SIDES],
-                                   const tr_history_query *query, double threshold, tr_notes *notes,
-                                   GError **error);
+                                   tr_profile_loader *load_profiles, const tr_history_query *query,
+                                   double threshold, tr_notes *notes, GError **error);

@@ -92,9 +92,13 @@ static bool import_profiles(tr_ledger *ledger, const char *path, const GPtrArray
                             bool are_all, tr_notes *notes, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    GPtrArray *runs = are_all ? tr_load(&path, 1, &(tr_load_opts){0}, notes, &failure)
-                              : tr_load((const char *const *)rest->pdata, rest->len,
-                                        &(tr_load_opts){.are_guesses = true}, NULL, &failure);
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    g_ptr_array_add(whole, (char *)path);
+    GPtrArray *runs = !are_all ? tr_load((const char *const *)rest->pdata, rest->len,
+                                         &(tr_load_opts){.are_guesses = true}, NULL, &failure)
+                      : ledger->load_profiles
+                          ? ledger->load_profiles(whole, notes, &failure)
+                          : tr_load(&path, 1, &(tr_load_opts){0}, notes, &failure);
     if (runs)
         return tr_import_profiles(ledger, runs, error);
     if (!are_all && failure->code == TR_ERROR_FOREIGN)
