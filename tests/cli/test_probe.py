@@ -111,9 +111,9 @@ def test_a_sweep_feeds_scaling_imbalance_and_model():
     assert "serial ‹ run accounts for" in run("scaling", "runs").stdout
     spread = ask("imbalance", "runs", "--where", "threads=4")
     assert by_path(spread, "mean")["run/serial"] >= 0.12
-    assert (
-        by_path(ask("model", "runs", "--metric", "time"), "lead")["run/parallel"]["threads"][0] < 0
-    )
+    models = ask("model", "runs", "-m", "time", "--predict", "threads=1", "--predict", "threads=16")
+    one, sixteen = by_path(models, "predictions")["run/parallel"]
+    assert one["value"] > 3 * sixteen["value"]  # 16 times, less what a busy machine adds
 
 
 @pytest.mark.release_only
