@@ -123,7 +123,7 @@ static void find_steps(void *tracks, size_t first, size_t end)
         merge_repeats(track, values);
         for (size_t p = 0; p < track->count; p++)
             values[p] = track->points[p].value;
-        track->steps = tr_find_steps(values, track->count, NULL);
+        track->steps = tr_find_steps(values, track->count);
     }
 }
 

@@ -204,25 +204,15 @@ static void add_suspect(GArray *steps, const history *h)
     }
 }
 
-static double smoothed(const history *h, size_t i)
-{
-    if (h->starts[i + 1])
-        return h->left[i].mean;
-    return h->left[i].mean +
-           (h->right[i + 1].mean - h->left[i].mean) * h->left[i].variance / spread_at(h, i + 1);
-}
-
 /* Times change by factors, so positive values are taken as logarithms; others are scaled to
  * about 1. */
-GArray *tr_find_steps(const double *values, size_t count, double *levels)
+GArray *tr_find_steps(const double *values, size_t count)
 {
     GArray *steps = g_array_new(false, false, sizeof(tr_step));
     double least = INFINITY, size = DBL_MIN;
     for (size_t i = 0; i < count; i++) {
         least = MIN(least, values[i]);
         size = MAX(size, fabs(values[i]));
-        if (levels)
-            levels[i] = NAN;
     }
     G_STATIC_ASSERT(TR_SHORTEST_HISTORY == 2 * TR_SHORTEST_LEVEL);
     if (count < TR_SHORTEST_HISTORY)
@@ -245,7 +235,5 @@ GArray *tr_find_steps(const double *values, size_t count, double *levels)
         step->before = least > 0 ? exp(step->before) : step->before * size;
         step->after = least > 0 ? exp(step->after) : step->after * size;
     }
-    for (size_t i = 0; levels && i < count; i++)
-        levels[i] = least > 0 ? exp(smoothed(&h, i)) : smoothed(&h, i) * size;
     return steps;
 }

@@ -13,6 +13,6 @@ typedef struct {
     bool is_confirmed;    /* otherwise the last points look off, but are too few for a level */
 } tr_step;
 
-/** A new array of tr_step, in order. `values` are finite. `levels`, unless it is NULL, gets the
- * level at each point. Takes time in proportion to the points, times the logarithm of the steps. */
-GArray *tr_find_steps(const double *values, size_t count, double *levels);
+/** A new array of tr_step, in order. `values` are finite.  Takes time in proportion to the points,
+ * times the logarithm of the steps. */
+GArray *tr_find_steps(const double *values, size_t count);
