@@ -71,12 +71,13 @@ static bool run_pair(const match *m, tr_turn turn, size_t *culprit, GError **err
     return true;
 }
 
-static bool judge(const match *m, size_t index, tr_comparison *into, tr_notes *notes,
+static bool judge(const match *m, size_t index, bool blames, tr_comparison *into, tr_notes *notes,
                   GError **error)
 {
     const tr_ledger *ledger = m->ledgers->pdata[index];
+    tr_history_query query = {.metrics = m->rules.metrics, .whole_only = !blames};
     return ledger->entries->len == 0 ||
-           tr_judge_pairs(into, ledger, name_of(case_of(m, TR_NEW, index)), m->rules.metrics,
+           tr_judge_pairs(into, ledger, name_of(case_of(m, TR_NEW, index)), &query,
                           tr_gate_alpha(m->gate), notes, error);
 }
 
@@ -84,7 +85,7 @@ static bool judge(const match *m, size_t index, tr_comparison *into, tr_notes *n
 static bool look(const match *m, tr_turn turn, GError **error)
 {
     g_autoptr(tr_comparison) so_far = tr_comparison_new(NULL, NULL, m->rules.threshold, true);
-    if (!judge(m, turn.index, so_far, NULL, error))
+    if (!judge(m, turn.index, false, so_far, NULL, error))
         return false;
     bool is_settled = turn.is_look;
     for (size_t i = 0; i < so_far->judgements->len; i++)
@@ -151,7 +152,7 @@ tr_comparison *cli_run_pairs(cli_versions *versions, cli_pairing pairing, tr_not
         versions->sides[TR_OLD].name, versions->sides[TR_NEW].name, pairing.threshold, true);
     bool ok = take_turns(&m, error);
     for (size_t i = 0; ok && i < cases; i++)
-        ok = judge(&m, i, c, notes, error);
+        ok = judge(&m, i, true, c, notes, error);
     if (ok && c->judgements->len == 0)
         ok = tr_fail(error, TR_ERROR_USAGE, "%s%s",
                      is_stopped() ? "interrupted" : "nothing could be compared: ",

@@ -168,7 +168,7 @@ void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
 }
 
 bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const char *name,
-                    const GPtrArray *metrics, double alpha, tr_notes *notes, GError **error)
+                    const tr_history_query *query, double alpha, tr_notes *notes, GError **error)
 {
     tr_subject subject = {(char *)name};
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
@@ -179,10 +179,9 @@ bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const ch
         subjects[s] = &subject;
     for (uint32_t e = 0; e < ledger->entries->len; e++)
         g_array_append_vals(placed, &(tr_placed){e, e % TR_SIDES}, 1);
-    g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, placed, subjects, sorted,
-                                                &(tr_history_query){.metrics = metrics}, error);
+    g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, placed, subjects, sorted, query, error);
     if (tracks)
-        tr_judge_tracks(comparison, ledger->tree, tracks, metrics && metrics->len > 0, alpha,
-                        notes);
+        tr_judge_tracks(comparison, ledger->tree, tracks, query->metrics && query->metrics->len > 0,
+                        alpha, notes);
     return tracks;
 }

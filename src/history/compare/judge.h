@@ -14,6 +14,6 @@ void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
                      bool are_named, double alpha, tr_notes *notes);
 
 /** The same for a ledger that holds nothing but the pairs of one case, each with its old run first.
- *  `metrics` is as in a tr_history_query. */
+ */
 bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const char *name,
-                    const GPtrArray *metrics, double alpha, tr_notes *notes, GError **error);
+                    const tr_history_query *query, double alpha, tr_notes *notes, GError **error);
