@@ -98,12 +98,14 @@ const GPtrArray *cli_given_metadata(void)
     return given.metadata;
 }
 
-static bool needs_ranks(void)
+static bool needs_ranks(bool everything)
 {
-    return cli_changes_regions() || cli.keep_ranks || cli_each_rank() || given.files_as_ranks;
+    return everything || cli.keep_ranks || cli_each_rank() || given.files_as_ranks;
 }
 
-static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **error)
+/* `everything` asks for all metrics of each rank, whatever the command needs. */
+static GPtrArray *read_files(const GPtrArray *paths, bool everything, tr_notes *notes,
+                             GError **error)
 {
     static const char *const UNITS[] = {NULL, "s", "ms", "us", "ns"};
     for (size_t i = 0; i < given.metadata->len; i++) {
@@ -119,7 +121,6 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
     g_autofree const char **attributes = g_new0(const char *, given.path_attributes->len + 1);
     for (size_t i = 0; i < given.path_attributes->len; i++)
         attributes[i] = given.path_attributes->pdata[i];
-    bool everything = cli_changes_regions();
     tr_load_opts opts = {
         .read = {.path_attributes = *attributes ? attributes : NULL,
                  .split_by = given.split_by,
@@ -132,7 +133,7 @@ static GPtrArray *read_files(const GPtrArray *paths, tr_notes *notes, GError **e
                  .time_unit = UNITS[given.time_unit],
                  .partial_traces = given.partial,
                  .function_totals = cli.function_totals && !cli_follows_paths(),
-                 .keep_ranks = needs_ranks(),
+                 .keep_ranks = needs_ranks(everything),
                  .only_metrics = everything ? NULL : cli.only_metrics,
                  .only_exclusive = !everything && cli.mostly_exclusive && cli.metrics->len == 0 &&
                                    !given.inclusive},
@@ -160,7 +161,8 @@ static bool says_how_to_read(void)
 }
 
 /* The runs of the files, and then those of the studies in memory. */
-static GPtrArray *read_inputs(const GPtrArray *inputs, tr_notes *notes, GError **error)
+static GPtrArray *read_inputs(const GPtrArray *inputs, bool everything, tr_notes *notes,
+                              GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (size_t i = 0; i < inputs->len; i++)
@@ -172,26 +174,36 @@ static GPtrArray *read_inputs(const GPtrArray *inputs, tr_notes *notes, GError *
             "the options on how to read files do not apply to a study that is read already");
         return NULL;
     }
-    g_autoptr(GPtrArray) runs = paths->len > 0 ? read_files(paths, notes, error) : tr_runs_new();
+    g_autoptr(GPtrArray) runs =
+        paths->len > 0 ? read_files(paths, everything, notes, error) : tr_runs_new();
     for (size_t i = 0; runs && i < inputs->len; i++)
         if (cli_is_study(inputs->pdata[i]) &&
-            !cli_copy_study(inputs->pdata[i], needs_ranks(), runs, notes, error))
+            !cli_copy_study(inputs->pdata[i], needs_ranks(everything), runs, notes, error))
             return NULL;
     return g_steal_pointer(&runs);
 }
 
-GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
+static GPtrArray *read_runs(const GPtrArray *paths, bool everything, tr_notes *notes,
+                            GError **error)
 {
     if (paths->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
                     "no input; name a profile, or a folder of them");
         return NULL;
     }
-    g_autoptr(GPtrArray) files = read_inputs(paths, notes, error);
-    g_autoptr(GPtrArray) runs =
-        files && given.files_as_ranks ? tr_join_ranks(files, error) : g_steal_pointer(&files);
-    return runs && (!given.where || tr_keep_runs(runs, given.where, error)) ? g_steal_pointer(&runs)
-                                                                            : NULL;
+    g_autoptr(GPtrArray) files = read_inputs(paths, everything, notes, error);
+    return files && given.files_as_ranks ? tr_join_ranks(files, error) : g_steal_pointer(&files);
+}
+
+GPtrArray *cli_read_all_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
+{
+    return read_runs(paths, false, notes, error);
+}
+
+GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error)
+{
+    g_autoptr(GPtrArray) runs = read_runs(paths, cli_changes_regions(), notes, error);
+    return runs && tr_keep_runs(runs, given.where, error) ? g_steal_pointer(&runs) : NULL;
 }
 
 static tr_reduce reduction(void)

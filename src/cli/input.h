@@ -34,6 +34,9 @@ tr_study *cli_load(const GPtrArray *paths, tr_notes *notes, GError **error);
 GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error);
 tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error);
 
+/** cli_read_runs for a command that has only CLI_READING_SECTIONS. */
+GPtrArray *cli_read_all_runs(const GPtrArray *paths, tr_notes *notes, GError **error);
+
 /** cli_load for a command that shows the mean of all runs, with a note if there are several. */
 tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **error);
 

@@ -31,8 +31,6 @@ const cli_option cli_region_options[] = {
 
 bool cli_changes_regions(void)
 {
-    if (!given.filters) /* the command has none of these options */
-        return false;
     return given.intersection || given.filters->len + given.queries->len + given.formulas->len +
                                          given.renames->len + given.roots->len >
                                      0;

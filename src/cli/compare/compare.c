@@ -163,7 +163,7 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     g_autoptr(tr_comparison) comparison =
         given.versions.reference || given.versions.commands[TR_OLD]
             ? measure(operands, threshold, notes, error)
-            : tr_compare_recorded((const char *const *)operands->pdata, cli_read_runs, &query,
+            : tr_compare_recorded((const char *const *)operands->pdata, cli_read_all_runs, &query,
                                   threshold, notes, error);
     if (!comparison)
         return false;
