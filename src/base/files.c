@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
 
@@ -12,4 +13,23 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 void tr_remove_tree(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+char *tr_cache_path(const char *name)
+{
+    return g_build_filename(g_get_user_cache_dir(), "treering", name, NULL);
+}
+
+char *tr_cache_path_for(const char *prefix, const char *identity)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1),
+                    *name = g_strdup_printf("%s-%.16s", prefix, hash);
+    return tr_cache_path(name);
+}
+
+bool tr_fail_in_cache(GError **error, const char *path)
+{
+    return tr_fail(error, TR_ERROR_OUTPUT,
+                   "cannot write %s: %s; XDG_CACHE_HOME names another place", path,
+                   g_strerror(errno));
 }

@@ -11,7 +11,7 @@
 
 G_BEGIN_DECLS
 
-#include "base/error.h"
+#include "base/stream.h"
 
 typedef enum {
     TR_JSON_NULL,
@@ -40,6 +40,12 @@ typedef struct tr_json_doc tr_json_doc;
 /** Parses `source`, which must be followed by 64 readable bytes and outlive the document.
  *  `name`, borrowed as well, starts every error message. */
 tr_json_doc *tr_json_parse(tr_str source, const char *name, GError **error);
+
+/** The same for a text without such room, which it gets; and for the rest of a stream, which is
+ * NULL if it could not be opened. */
+tr_json_doc *tr_json_parse_string(GString *source, const char *name, GError **error);
+tr_json_doc *tr_json_read(tr_stream *in, GError **error);
+
 void tr_json_free(tr_json_doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_json_doc, tr_json_free)
 
@@ -69,5 +75,9 @@ static inline const tr_json *tr_json_next(const tr_json *value)
 /** The member `key` of `object`, if it has this type. NULL also if `object` is NULL or no object.
  */
 const tr_json *tr_json_get(const tr_json *object, const char *key, tr_json_type type);
+
+/** A member's string, or NULL; a member's number, or NaN. */
+const char *tr_json_string_in(const tr_json *object, const char *key);
+double tr_json_number_in(const tr_json *object, const char *key);
 
 G_END_DECLS

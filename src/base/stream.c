@@ -106,6 +106,14 @@ tr_str tr_stream_head(const tr_stream *in)
     return tr_str_between(in->buffer + in->start, in->buffer + in->end);
 }
 
+const char *tr_fault_of_line_ends(tr_str head)
+{
+    return tr_str_holds(head, "\r") && !tr_str_holds(head, "\n") &&
+                   !memchr(head.at, '\0', head.size)
+               ? "the lines end in CR alone; save the file with LF or CRLF"
+               : NULL;
+}
+
 bool tr_stream_line(tr_stream *in, tr_str *line)
 {
     const char *stop = memchr(in->buffer + in->start, '\n', in->end - in->start);

@@ -19,6 +19,9 @@ enum { TR_HEAD_BYTES = 60 << 10 }; /* a shorter head is the whole file */
 /** The first 64 KiB or so, less a byte-order mark, to tell the format by. Consumes nothing. */
 tr_str tr_stream_head(const tr_stream *in);
 
+/** What is wrong with a text whose lines end in CR alone, as an old Mac's do; otherwise NULL. */
+const char *tr_fault_of_line_ends(tr_str head);
+
 /** The next line without its LF or CRLF, valid until the next call. False at the end of the input
  *  and on failure, which tr_stream_ok tells apart. */
 bool tr_stream_line(tr_stream *in, tr_str *line);

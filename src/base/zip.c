@@ -18,7 +18,6 @@ static zip_t *open_source(zip_source_t *source, int flags)
 
 static bool extract(zip_t *zip, const char *name, size_t packed_bytes, GString *out, GError **error)
 {
-    enum { PADDING = 64 };
     zip_stat_t status;
     if (!zip)
         return tr_fail(error, TR_ERROR_INPUT, "the zip archive is cut off or corrupt");
@@ -30,13 +29,11 @@ static bool extract(zip_t *zip, const char *name, size_t packed_bytes, GString *
                        "%s expands past the limit of %d times its size, or of %d MiB", name,
                        TR_MAX_INFLATION, TR_MAX_DOCUMENT_BYTES >> 20);
     g_autoptr(zip_file_t) file = zip_fopen(zip, name, 0);
-    g_string_set_size(out, status.size + PADDING);
+    g_string_set_size(out, status.size);
     char extra = 0; /* only reading to the end checks the sum */
     if (!file || zip_fread(file, out->str, status.size) != (zip_int64_t)status.size ||
         zip_fread(file, &extra, 1) != 0)
         return tr_fail(error, TR_ERROR_INPUT, "%s is corrupt", name);
-    memset(out->str + status.size, 0, PADDING);
-    g_string_truncate(out, status.size);
     return true;
 }
 

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/str.h"
 
-/** A new copy of the member's content, followed by 64 zero bytes that its length leaves out. Fails
- *  as a foreign file if the archive has no such member. */
+/** A new copy of the member's content. Fails as a foreign file if the archive has no such member.
+ */
 GString *tr_zip_extract(tr_str archive, const char *name, GError **error);
 
 /** Appends an archive that holds just this member. */

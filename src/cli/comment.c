@@ -1,5 +1,6 @@
 #include <errno.h>
 
+#include "base/ci.h"
 #include "base/git.h"
 #include "base/text.h"
 #include "cli/commands.h"

@@ -19,12 +19,6 @@ void tr_answer_free(tr_answer *answer)
     g_free(answer);
 }
 
-const char *tr_answer_text(const tr_json *object, const char *key)
-{
-    const tr_json *text = tr_json_get(object, key, TR_JSON_STRING);
-    return text ? text->string : NULL;
-}
-
 char *tr_answer_id(const tr_answer *answer, const tr_json *object)
 {
     const tr_json *id = tr_json_get(object, "id", TR_JSON_NUMBER);
@@ -134,10 +128,7 @@ static bool send_once(const tr_api *api, tr_request request, const char *type,
 
 static void parse(tr_answer *answer, GError **error)
 {
-    GString *body = answer->response.body;
-    size_t size = body->len;
-    g_string_append_len(body, (char[64]){0}, 64);
-    answer->doc = tr_json_parse((tr_str){body->str, size}, "the answer", error);
+    answer->doc = tr_json_parse_string(answer->response.body, "the answer", error);
     answer->json = answer->doc ? tr_json_root(answer->doc) : NULL;
 }
 
@@ -146,9 +137,9 @@ static void explain(const tr_api *api, tr_answer *answer, double wait_s, GError 
 {
     long status = answer->response.status;
     parse(answer, NULL);
-    const char *message = tr_answer_text(answer->json, "message");
+    const char *message = tr_json_string_in(answer->json, "message");
     g_autoptr(GString) said =
-        g_string_new(message ? message : tr_answer_text(answer->json, "error"));
+        g_string_new(message ? message : tr_json_string_in(answer->json, "error"));
     g_string_replace(said, api->token, "***", 0);
     g_autofree char *shown = tr_text_shorten(said->str, 200);
     if (!isnan(wait_s))

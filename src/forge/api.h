@@ -54,6 +54,3 @@ static inline tr_answer *tr_api_get(const tr_api *api, const char *place, GError
 /** An object's "id" as a new text of digits, since a double may not hold it; NULL if it has none.
  */
 char *tr_answer_id(const tr_answer *answer, const tr_json *object);
-
-/** A member's text, or NULL. */
-const char *tr_answer_text(const tr_json *object, const char *key);

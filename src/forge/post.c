@@ -1,5 +1,6 @@
 #include "forge/post.h"
 
+#include "base/ci.h"
 #include "base/text.h"
 
 size_t tr_comment_limit(tr_service service)
@@ -20,8 +21,8 @@ static bool is_ours(const tr_thread *t, const tr_json *comment, tr_str marker)
     static GRegex *bots;
     bool is_github = t->api.service == TR_GITHUB;
     const tr_json *is_system = tr_json_get(comment, "system", TR_JSON_BOOL);
-    const char *body = tr_answer_text(comment, "body"),
-               *author = tr_answer_text(
+    const char *body = tr_json_string_in(comment, "body"),
+               *author = tr_json_string_in(
                    tr_json_get(comment, is_github ? "user" : "author", TR_JSON_OBJECT),
                    is_github ? "login" : "username");
     return body && author && strncmp(body, marker.at, marker.size) == 0 &&
@@ -76,7 +77,7 @@ char *tr_post_comment(const tr_thread *thread, const char *body, GError **error)
         answer = write_comment(thread, body, error);
     else if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
-    const char *page = answer ? tr_answer_text(answer->json, "html_url") : NULL;
+    const char *page = answer ? tr_json_string_in(answer->json, "html_url") : NULL;
     return answer ? g_strdup(page ? page : "") : NULL;
 }
 
@@ -114,7 +115,7 @@ char *tr_post_picture(const tr_thread *thread, const char *name, GBytes *picture
     g_string_append_printf(body, "\r\n--%s--\r\n", boundary);
     g_autoptr(tr_answer) answer =
         tr_api_call(&thread->api, "POST", place, type, (tr_str){body->str, body->len}, error);
-    const char *url = answer ? tr_answer_text(answer->json, "url") : NULL;
+    const char *url = answer ? tr_json_string_in(answer->json, "url") : NULL;
     if (answer && !url)
         g_set_error(error, TR_ERROR, TR_ERROR_OUTPUT, "the upload got no URL");
     return g_strdup(url);

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 
+#include "base/ci.h"
 #include "base/command.h"
 #include "base/sink.h"
 
@@ -68,10 +69,10 @@ static bool sign_in_as_app(tr_thread *t, const char *app, const char *key, GErro
         tr_api_send(&t->api, "POST", tokens, (const char *[]){NULL}, error);
     if (!granted)
         return false;
-    const char *slug = tr_answer_text(installation->json, "app_slug");
+    const char *slug = tr_json_string_in(installation->json, "app_slug");
     t->author = slug ? g_strconcat(slug, "[bot]", NULL) : NULL;
     g_free(t->api.token);
-    t->api.token = g_strdup(tr_answer_text(granted->json, "token"));
+    t->api.token = g_strdup(tr_json_string_in(granted->json, "token"));
     return t->api.token ? tr_api_check(&t->api, error)
                         : tr_fail(error, TR_ERROR_OUTPUT, "the app was given no token");
 }
@@ -83,7 +84,7 @@ static bool ask_author(tr_thread *t, GError **error)
     g_autoptr(tr_answer) user = tr_api_get(&t->api, "/user", &failure);
     if (user)
         t->author = g_strdup(
-            tr_answer_text(user->json, t->api.service == TR_GITHUB ? "login" : "username"));
+            tr_json_string_in(user->json, t->api.service == TR_GITHUB ? "login" : "username"));
     if (user || g_error_matches(failure, TR_API_ERROR, TR_API_REFUSED) ||
         g_error_matches(failure, TR_API_ERROR, TR_API_MISSING))
         return true;
@@ -95,10 +96,10 @@ bool tr_sign_in(tr_thread *t, GError **error)
 {
     bool is_github = t->api.service == TR_GITHUB;
     const char *app = tr_variable("TREERING_APP_ID"), *key = tr_variable("TREERING_APP_KEY"),
-               *token = tr_variable(is_github ? "GITHUB_TOKEN" : "GITLAB_TOKEN");
+               *token = is_github ? tr_variable("GITHUB_TOKEN", "GH_TOKEN")
+                                  : tr_variable("GITLAB_TOKEN");
     if (is_github && app && key)
         return sign_in_as_app(t, app, key, error);
-    token = !token && is_github ? tr_variable("GH_TOKEN") : token;
     if (!token) {
         g_set_error(error, TR_API_ERROR, TR_API_REFUSED, "there is no %s",
                     is_github ? "GITHUB_TOKEN, nor TREERING_APP_ID with TREERING_APP_KEY"

@@ -23,7 +23,3 @@ tr_service tr_find_service(tr_thread_hints hints);
 tr_thread *tr_find_thread(tr_thread_hints hints, GError **error);
 void tr_thread_free(tr_thread *thread);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_thread, tr_thread_free)
-
-/** A variable's value, or NULL if it is missing or empty, as secrets are in a fork's pull request.
- */
-const char *tr_variable(const char *name);

@@ -16,18 +16,6 @@ bool tr_head_has_key(tr_str head, char opening, const char *key)
     return false;
 }
 
-const char *tr_json_string_in(const tr_json *object, const char *key)
-{
-    const tr_json *value = tr_json_get(object, key, TR_JSON_STRING);
-    return value ? value->string : NULL;
-}
-
-double tr_json_number_in(const tr_json *object, const char *key)
-{
-    const tr_json *value = tr_json_get(object, key, TR_JSON_NUMBER);
-    return value ? value->number : NAN;
-}
-
 void tr_add_json_metadata(tr_run *run, const tr_json_doc *doc, const tr_json *object,
                           const char *const *skipped)
 {

@@ -6,10 +6,6 @@
 /** True if `head` starts a JSON object or array, as `opening` says, and has this key somewhere. */
 bool tr_head_has_key(tr_str head, char opening, const char *key);
 
-/** A member's string, or NULL; a member's number, or NaN. */
-const char *tr_json_string_in(const tr_json *object, const char *key);
-double tr_json_number_in(const tr_json *object, const char *key);
-
 /** Adds the scalar members of an object to the metadata, except those in `skipped`, which is
  *  NULL-terminated or NULL. */
 void tr_add_json_metadata(tr_run *run, const tr_json_doc *doc, const tr_json *object,

@@ -70,10 +70,8 @@ static const tr_reader *recognise(const tr_stream *in, bool named, GError **erro
         g_set_error(error, TR_ERROR, code,
                     "%s:1: the file is a workbook or a zip archive; save it as CSV, or unpack it",
                     path);
-    else if (tr_str_holds(head, "\r") && !tr_str_holds(head, "\n") &&
-             !memchr(head.at, '\0', head.size))
-        g_set_error(error, TR_ERROR, code,
-                    "%s:1: the lines end in CR alone; save the file with LF or CRLF", path);
+    else if (tr_fault_of_line_ends(head))
+        g_set_error(error, TR_ERROR, code, "%s:1: %s", path, tr_fault_of_line_ends(head));
     else if (tr_path_has_extension(path, ".csv") || tr_path_has_extension(path, ".tsv"))
         g_set_error(error, TR_ERROR, code,
                     "%s:1: expected a row of headings that are no numbers, such as "

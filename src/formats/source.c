@@ -64,9 +64,8 @@ bool tr_source_open(tr_source *source, const char *path, GError **error)
 
 const tr_json *tr_source_json(tr_source *source, GError **error)
 {
-    tr_str text;
-    if (!source->doc && tr_stream_rest(source->in, &text, error))
-        source->doc = tr_json_parse(text, tr_stream_path(source->in), error);
+    if (!source->doc)
+        source->doc = tr_json_read(source->in, error);
     return source->doc ? tr_json_root(source->doc) : NULL;
 }
 

@@ -152,10 +152,8 @@ bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_r
     *found = (tr_recorded){.exists = g_file_test(path, G_FILE_TEST_EXISTS)};
     if (!found->exists)
         return true;
-    tr_str text;
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
-    g_autoptr(tr_json_doc) doc =
-        in && tr_stream_rest(in, &text, error) ? tr_json_parse(text, path, error) : NULL;
+    g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
     if (!doc)
         return false;
     const tr_json *root = tr_json_root(doc), *result = tr_json_get(root, "result", TR_JSON_OBJECT);

@@ -1,6 +1,6 @@
 import pytest
 from services import Forge
-from support import CORPUS, ENVIRONMENT
+from support import CORPUS, ENVIRONMENT, run
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +18,8 @@ def corpus():
 
 @pytest.fixture
 def forge():
+    if "libcurl" not in run("--version").stdout:
+        pytest.skip("this build has no libcurl")
     with Forge() as server:
         yield server
         server.shutdown()

@@ -11,11 +11,7 @@ from gits import bare, enter_repository, git
 from measuring import needs
 from profiles import write
 from services import SHA, TOKEN, Forge
-from support import ENVIRONMENT, ROOT, fails, run, start
-
-pytestmark = pytest.mark.skipif(
-    "comments: libcurl" not in run("--version").stdout, reason="this build has no libcurl"
-)
+from support import ENVIRONMENT, ROOT, fails, start
 
 
 def comparison(*verdicts, name="solver", **head):

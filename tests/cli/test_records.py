@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from gits import commit, git
 from measuring import ONCE, measure, records, script
 from profiles import per_rank, spot, write
 from support import ENVIRONMENT, ROOT, ask, by_path, fails, run, start, values
@@ -14,22 +15,14 @@ from writers.all import BY_RANK
 from writers.model import random_profile
 
 
-def git(*args):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
-    return subprocess.check_output(["git", *identity, *args], text=True).strip()
-
-
 def measure_in(variables, *args):
-    plain = {k: v for k, v in ENVIRONMENT.items() if not k.startswith(("GITHUB_", "CI_"))}
-    assert start("run", *ONCE, *args, env=plain | variables).returncode == 0
+    assert start("run", *ONCE, *args, env=ENVIRONMENT | variables).returncode == 0
     return records()[-1]
 
 
 def test_the_commit_the_branch_and_changes():
     git("init", "-qb", "topic")
-    git("add", write("source", "1"))
-    git("commit", "-qm", "first")
-    expected = {"commit": git("rev-parse", "HEAD"), "branch": "topic", "pull_request": None}
+    expected = {"commit": commit(source=1), "branch": "topic", "pull_request": None}
     committed = time.strftime("%FT%TZ", time.gmtime(int(git("log", "--format=%ct"))))
     expected |= {"committed": committed, "depth": 1}
     assert measure_in({}, "--name", "a", "--", "true")["git"] == expected | {"dirty": False}

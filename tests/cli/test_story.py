@@ -4,7 +4,6 @@ import json
 import subprocess
 from pathlib import Path
 
-import pytest
 from gits import bare, commit, enter_repository, git
 from support import ENVIRONMENT, ROOT, ask, run, start
 
@@ -32,7 +31,6 @@ def nightly():
     )
 
 
-@pytest.mark.skipif("libcurl" not in run("--version").stdout, reason="this build has no libcurl")
 def test_a_slow_commit_fails_the_gate_is_reported_and_is_found_again(forge):
     job = ENVIRONMENT | forge.github_job()
     remote = bare()

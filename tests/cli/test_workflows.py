@@ -7,11 +7,8 @@ import pytest
 import yaml
 from gits import bare, commit, enter_repository
 from measuring import script
-from support import ENVIRONMENT, PROGRAM, ROOT, ask, run
+from support import ENVIRONMENT, PROGRAM, ROOT, ask
 
-pytestmark = pytest.mark.skipif(
-    "libcurl" not in run("--version").stdout, reason="this build has no libcurl"
-)
 CAMPAIGN = "[app]\ncommand = cat built\nwarmup = 0\nfigure cost [s] = (\\d+)"
 
 

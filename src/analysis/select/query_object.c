@@ -126,9 +126,8 @@ static bool read_query(const reader *r, const tr_json *query, int depth, tr_set_
 
 bool *tr_query_object(const tr_query_scope *scope, const char *text, GError **error)
 {
-    size_t size = strlen(text);
-    g_autofree char *padded = g_strndup(text, size + TR_STREAM_PADDING);
-    g_autoptr(tr_json_doc) doc = tr_json_parse((tr_str){padded, size}, "query", error);
+    g_autoptr(GString) copy = g_string_new(text);
+    g_autoptr(tr_json_doc) doc = tr_json_parse_string(copy, "query", error);
     reader r = {.scope = scope, .doc = doc, .nodes = scope->study->tree->count, .error = error};
     bool *result = NULL;
     if (doc)

@@ -75,12 +75,9 @@ static bool plan(cli_versions *v, size_t side, const cli_version_request *reques
 
 static bool make_labs(cli_versions *v, const char *records, tr_notes *notes, GError **error)
 {
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "treering", NULL),
-                    *scratch = g_build_filename(cache, "compare-XXXXXX", NULL);
+    g_autofree char *cache = tr_cache_path(NULL), *scratch = tr_cache_path("compare-XXXXXX");
     if (g_mkdir_with_parents(cache, 0700) != 0 || !g_mkdtemp(scratch))
-        return tr_fail(error, TR_ERROR_OUTPUT,
-                       "cannot write %s: %s; XDG_CACHE_HOME names another place", cache,
-                       g_strerror(errno));
+        return tr_fail_in_cache(error, cache);
     v->scratch = g_canonicalize_filename(scratch, NULL);
     for (size_t side = 0; side < TR_SIDES; side++) {
         g_autofree char *folder =

@@ -1,3 +1,4 @@
+#include "base/ci.h"
 #include "cli/history/query.h"
 #include "report/history/history.h"
 
@@ -20,8 +21,9 @@ static const cli_option options[] = {
 /* GitHub Actions and GitLab CI say which project they work on. */
 static char *commit_url(void)
 {
-    const char *server = g_getenv("GITHUB_SERVER_URL"), *repository = g_getenv("GITHUB_REPOSITORY"),
-               *project = g_getenv("CI_PROJECT_URL");
+    const char *server = tr_variable("GITHUB_SERVER_URL"),
+               *repository = tr_variable("GITHUB_REPOSITORY"),
+               *project = tr_variable("CI_PROJECT_URL");
     return given.commit_url       ? g_strdup(given.commit_url)
            : server && repository ? g_strdup_printf("%s/%s/commit/{commit}", server, repository)
            : project              ? g_strdup_printf("%s/-/commit/{commit}", project)

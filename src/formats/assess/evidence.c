@@ -31,8 +31,8 @@ static const tr_tool *recognise(tr_str head)
 /* What an editor or a spreadsheet did to a tool's output, if that is why it cannot be read. */
 static const char *find_damage(tr_str head, const tr_tool *tool)
 {
-    if (tool && tool != &tr_tool_saved && tr_str_holds(head, "\r") && !tr_str_holds(head, "\n"))
-        return "the lines end in CR alone; save the file with LF or CRLF";
+    if (tool && tool != &tr_tool_saved && tr_fault_of_line_ends(head))
+        return tr_fault_of_line_ends(head);
     return tr_str_holds(head, "TABLE;Group ") || tr_str_holds(head, "TABLE;Region ") ||
                    tr_str_holds(head, "TABLE\tGroup ") || tr_str_holds(head, "TABLE\tRegion ")
                ? "LIKWID's table was saved again with another separator; give the file that it "

@@ -241,16 +241,9 @@ static bool take_evidence(tr_evidence *e, const tr_json_doc *doc, GError **error
     return take_hardware(&e->hardware, doc, machine, error);
 }
 
-static tr_json_doc *parse(tr_stream *in, GError **error)
-{
-    tr_str text;
-    return in && tr_stream_rest(in, &text, error) ? tr_json_parse(text, tr_stream_path(in), error)
-                                                  : NULL;
-}
-
 static bool read_saved(tr_evidence *e, tr_stream *in, GError **error)
 {
-    g_autoptr(tr_json_doc) doc = parse(in, error);
+    g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
     if (!doc)
         return false;
     const tr_json *root = tr_json_root(doc);
@@ -276,7 +269,7 @@ const tr_tool tr_tool_saved = {sniff_saved, read_saved};
 bool tr_hardware_read_record(tr_hardware *hardware, const char *path, GError **error)
 {
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
-    g_autoptr(tr_json_doc) doc = parse(in, error);
+    g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
     const tr_json *machine = doc ? tr_json_get(tr_json_root(doc), "machine", TR_JSON_OBJECT) : NULL,
                   *topology = machine ? tr_json_get(machine, "topology", TR_JSON_OBJECT) : NULL;
     if (topology) {

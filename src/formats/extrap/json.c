@@ -213,7 +213,7 @@ static bool read_saved(tr_source *source, GError **error)
     g_autoptr(GString) text = tr_zip_extract(archive, "experiment.json", error);
     if (!text)
         return tr_stream_blame(source->in, error);
-    g_autoptr(tr_json_doc) doc = tr_json_parse((tr_str){text->str, text->len}, source->path, error);
+    g_autoptr(tr_json_doc) doc = tr_json_parse_string(text, source->path, error);
     return doc && read_document(source, doc, error);
 }
 

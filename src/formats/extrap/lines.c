@@ -7,16 +7,14 @@
 /* `copy` has to outlive the document. Semicolons in names stay. */
 static tr_json_doc *parse_line(tr_str line, GString *copy)
 {
-    static const char PADDING[TR_STREAM_PADDING];
-    g_string_append_len(g_string_append_len(g_string_truncate(copy, 0), line.at, (gssize)line.size),
-                        PADDING, sizeof PADDING);
+    g_string_append_len(g_string_truncate(copy, 0), line.at, (gssize)line.size);
     bool in_string = false;
     for (char *p = copy->str; p < copy->str + line.size; p++) {
         in_string ^= *p == '"';
         *p = *p == ';' && !in_string ? ',' : *p;
         p += *p == '\\';
     }
-    return tr_json_parse((tr_str){copy->str, line.size}, "", NULL);
+    return tr_json_parse_string(copy, "", NULL);
 }
 
 static const tr_json *parameters_of(const tr_json *record)

@@ -34,7 +34,6 @@ static void mend_line(GString *out, tr_str line)
 
 tr_kokkos_json *tr_kokkos_json_read(tr_stream *in, GError **error)
 {
-    static const char PADDING[TR_STREAM_PADDING];
     tr_str text;
     if (!tr_stream_rest(in, &text, error))
         return NULL;
@@ -44,9 +43,7 @@ tr_kokkos_json *tr_kokkos_json_read(tr_stream *in, GError **error)
         json->mended = g_string_sized_new(text.size);
         while (text.size > 0)
             mend_line(json->mended, tr_str_take_until(&text, '\n'));
-        size_t size = json->mended->len;
-        g_string_append_len(json->mended, PADDING, sizeof PADDING);
-        json->doc = tr_json_parse((tr_str){json->mended->str, size}, tr_stream_path(in), error);
+        json->doc = tr_json_parse_string(json->mended, tr_stream_path(in), error);
     }
     return json->doc ? g_steal_pointer(&json) : NULL;
 }

@@ -33,16 +33,14 @@ static void keep(splitter *s, const char *at, size_t size)
         g_string_append_len(s->member, at, (gssize)size);
 }
 
-/* `text` gets the padding that the parser needs, and has to outlive the document. */
+/* `text` has to outlive the document. */
 static tr_json_doc *parse(GString *text)
 {
     if (!g_utf8_validate_len(text->str, text->len, NULL)) {
         g_autofree char *mended = g_utf8_make_valid(text->str, (gssize)text->len);
         g_string_assign(text, mended);
     }
-    size_t size = text->len;
-    memset(g_string_set_size(text, size + TR_STREAM_PADDING)->str + size, 0, TR_STREAM_PADDING);
-    return tr_json_parse((tr_str){text->str, size}, "", NULL);
+    return tr_json_parse_string(text, "", NULL);
 }
 
 static size_t line_of_bad_event(const splitter *s)

@@ -118,10 +118,8 @@ static bool check_head(const tr_json *root, const char *path, GError **error)
 
 tr_comparison *tr_read_comparison(const char *path, GError **error)
 {
-    tr_str text;
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
-    g_autoptr(tr_json_doc) doc =
-        in && tr_stream_rest(in, &text, error) ? tr_json_parse(text, path, error) : NULL;
+    g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
     if (!doc || !check_head(tr_json_root(doc), path, error))
         return NULL;
     const tr_json *root = tr_json_root(doc), *paired = tr_json_get(root, "paired", TR_JSON_BOOL),

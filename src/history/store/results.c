@@ -60,10 +60,7 @@ static const char *machine_of(const packer *p, const tr_entry *entry)
 /* Takes over `text`. */
 static bool add_file(packer *p, GString *text, const tr_entry *entry, GError **error)
 {
-    size_t size = text->len;
-    g_string_set_size(text, size + TR_STREAM_PADDING);
-    memset(text->str + size, 0, TR_STREAM_PADDING);
-    g_autoptr(tr_json_doc) doc = tr_json_parse((tr_str){text->str, size}, "the results", error);
+    g_autoptr(tr_json_doc) doc = tr_json_parse_string(text, "the results", error);
     g_autofree char *name = doc ? identify(tr_json_root(doc)) : NULL;
     g_autofree char *machine =
         tr_store_name(machine_of(p, entry) ? machine_of(p, entry) : "unknown");
@@ -71,7 +68,7 @@ static bool add_file(packer *p, GString *text, const tr_entry *entry, GError **e
         g_strdup_printf(TR_STORE_RESULTS "/%s/%.7s/%s.json", machine,
                         tr_format_date(isnan(entry->stamp.date) ? p->now : entry->stamp.date).text,
                         name ? name : ""),
-        g_string_free_to_bytes(g_string_truncate(text, size))};
+        g_string_free_to_bytes(text)};
     g_array_append_val(p->files, file);
     return doc;
 }

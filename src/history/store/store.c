@@ -59,16 +59,13 @@ bool tr_is_store(const char *location)
 /* Those who share a cache take turns. Where locks do not work, git's own still keep it whole. */
 static bool take_cache(tr_store *store, const char *location, GError **error)
 {
-    g_autofree char *key = g_strconcat(location, "\n", store->branch, NULL),
-                    *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    store->cache = g_strdup_printf("%s/treering/history/%.16s", g_get_user_cache_dir(), hash);
+    g_autofree char *key = g_strconcat(location, "\n", store->branch, NULL);
+    store->cache = tr_cache_path_for("history", key);
     g_autofree char *lock = g_build_filename(store->cache, "lock", NULL);
     if (g_mkdir_with_parents(store->cache, 0700) == 0 &&
         (store->lock = g_open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) >= 0)
         flock(store->lock, LOCK_EX);
-    return store->lock >= 0 || tr_fail(error, TR_ERROR_OUTPUT,
-                                       "cannot write %s: %s; XDG_CACHE_HOME names another place",
-                                       store->cache, g_strerror(errno));
+    return store->lock >= 0 || tr_fail_in_cache(error, store->cache);
 }
 
 tr_store *tr_store_open(const char *location, const char *branch, bool push, GError **error)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/cancel.h"
+#include "base/files.h"
 #include "formats/assess/evidence.h"
 #include "formats/assess/saved.h"
 #include "measure/ceilings/team.h"
@@ -85,8 +86,7 @@ static char *cache_path(const tr_hardware *h)
 {
     g_autofree char *identity = g_strdup_printf(TR_VERSION "\n%s\n%s\n%.0f\n%.0f", h->host,
                                                 h->cpu ? h->cpu : "", h->cores, h->usable_cores);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
-    return g_strdup_printf("%s/treering/machine-%.16s.json", g_get_user_cache_dir(), hash);
+    return tr_cache_path_for("machine", identity);
 }
 
 static void keep(const tr_hardware *h, const char *path, tr_notes *notes)
