@@ -1,5 +1,7 @@
 #include "formats/json_profile.h"
 
+#include "base/number.h"
+
 bool tr_head_has_key(tr_str head, char opening, const char *key)
 {
     head = tr_str_trim(head);
@@ -61,6 +63,19 @@ bool tr_visit_json_tree(const tr_json_doc *doc, const tr_json *top, tr_json_visi
             g_array_append_vals(levels, &(level){children + 1, tr_json_next(children), row}, 1);
     }
     return true;
+}
+
+bool tr_check_version(const tr_json_doc *doc, int newest, GError **error)
+{
+    const tr_json *root = tr_json_root(doc),
+                  *version = tr_json_get(root, "version", TR_JSON_NUMBER);
+    if (!version || !(version->number >= 1))
+        return tr_json_fail(error, doc, root, "expected a 'version' of 1 or more");
+    return version->number <= newest ||
+           tr_json_fail(
+               error, doc, version,
+               "the file has version %s, and this treering reads up to %d; use a newer one",
+               tr_number_exact(version->number).text, newest);
 }
 
 bool tr_fail_other_json(GError **error, const tr_source *source, const char *key)

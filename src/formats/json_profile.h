@@ -19,5 +19,8 @@ typedef bool tr_json_visitor(void *data, const tr_json *node, tr_node *row, GErr
 bool tr_visit_json_tree(const tr_json_doc *doc, const tr_json *top, tr_json_visitor *visit,
                         void *data, GError **error);
 
+/** For one of treering's own files: fails unless its "version" is from 1 to `newest`. */
+bool tr_check_version(const tr_json_doc *doc, int newest, GError **error);
+
 /** Fails as a foreign file: JSON that only looked like `format`, since it has no `key`. */
 bool tr_fail_other_json(GError **error, const tr_source *source, const char *key);

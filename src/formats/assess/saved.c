@@ -1,6 +1,5 @@
 #include "formats/assess/saved.h"
 
-#include "base/number.h"
 #include "formats/assess/evidence.h"
 #include "formats/assess/tools.h"
 #include "formats/json_profile.h"
@@ -244,14 +243,9 @@ static bool take_evidence(tr_evidence *e, const tr_json_doc *doc, GError **error
 static bool read_saved(tr_evidence *e, tr_stream *in, GError **error)
 {
     g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
-    if (!doc)
+    if (!doc || !tr_check_version(doc, VERSION, error))
         return false;
     const tr_json *root = tr_json_root(doc);
-    double version = tr_json_number_in(root, "version");
-    if (!(version <= VERSION))
-        return tr_json_fail(error, doc, root,
-                            "the file has version %s, and this treering reads up to %d",
-                            tr_number_exact(version).text, VERSION);
     return g_strcmp0(tr_json_string_in(root, "format"), MACHINE_FORMAT) == 0
                ? take_hardware(&e->hardware, doc, root, error)
                : take_evidence(e, doc, error);

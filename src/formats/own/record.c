@@ -1,7 +1,6 @@
 #include "formats/own/record.h"
 
 #include "base/bounds.h"
-#include "base/number.h"
 #include "formats/json_profile.h"
 #include "formats/reader.h"
 
@@ -202,20 +201,16 @@ static bool read_record(tr_source *source, GError **error)
     const tr_json *root = tr_source_json(source, error);
     if (!root)
         return false;
-    double version = tr_json_number_in(root, "version");
     const char *status = tr_json_string_in(root, "status");
     const tr_json *result = tr_json_get(root, "result", TR_JSON_OBJECT),
                   *profile = tr_json_get(root, "profile", TR_JSON_OBJECT);
     if (g_strcmp0(tr_json_string_in(root, "format"), TR_RECORD_FORMAT) != 0)
         return tr_fail_other_json(error, source, "format");
-    if (version > TR_RECORD_VERSION)
-        return tr_json_fail(
-            error, source->doc, root,
-            "the record has version %s, and this treering reads up to %d; use a newer one",
-            tr_number_exact(version).text, TR_RECORD_VERSION);
-    if (isnan(version) || !status || !result || !(tr_json_number_in(result, "time") >= 0))
+    if (!tr_check_version(source->doc, TR_RECORD_VERSION, error))
+        return false;
+    if (!status || !result || !(tr_json_number_in(result, "time") >= 0))
         return tr_json_fail(error, source->doc, root,
-                            "expected a 'version', a 'status', and a 'result' with its 'time'");
+                            "expected a 'status', and a 'result' with its 'time'");
     if (strcmp(status, "ok") != 0)
         return tr_fail(error, TR_ERROR_FAILED_RUN, "%s: the run failed", source->path);
     tr_run *run = tr_source_add_run(source, NULL);

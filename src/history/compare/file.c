@@ -101,16 +101,15 @@ static bool read_judgement(tr_comparison *c, const tr_json_doc *doc, const tr_js
     return true;
 }
 
-static bool check_head(const tr_json *root, const char *path, GError **error)
+static bool check_head(const tr_json_doc *doc, const char *path, GError **error)
 {
-    const tr_json *items = tr_json_get(root, "benchmarks", TR_JSON_ARRAY);
+    const tr_json *root = tr_json_root(doc),
+                  *items = tr_json_get(root, "benchmarks", TR_JSON_ARRAY);
     if (strcmp(text_in(root, "format"), FORMAT) != 0)
         return tr_fail(error, TR_ERROR_INPUT,
                        "%s: not a comparison; `treering compare -o FILE.json` writes one", path);
-    if (tr_json_number_in(root, "version") != VERSION)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "%s: this treering reads comparisons of version %d; a newer one wrote this",
-                       path, VERSION);
+    if (!tr_check_version(doc, VERSION, error))
+        return false;
     return (items && items->items.count > 0 && finite_in(root, "threshold") >= 0) ||
            tr_fail(error, TR_ERROR_INPUT,
                    "%s: the comparison lacks its benchmarks or its threshold", path);
@@ -120,7 +119,7 @@ tr_comparison *tr_read_comparison(const char *path, GError **error)
 {
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
     g_autoptr(tr_json_doc) doc = tr_json_read(in, error);
-    if (!doc || !check_head(tr_json_root(doc), path, error))
+    if (!doc || !check_head(doc, path, error))
         return NULL;
     const tr_json *root = tr_json_root(doc), *paired = tr_json_get(root, "paired", TR_JSON_BOOL),
                   *items = tr_json_get(root, "benchmarks", TR_JSON_ARRAY);

@@ -1,5 +1,4 @@
 /* The files in which a store keeps what did not come as a run record. */
-#include "base/number.h"
 #include "formats/own/record.h"
 #include "history/import/importers.h"
 #include "history/store/results.h"
@@ -56,22 +55,17 @@ bool tr_import_own_results(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *root = tr_source_json(source, error),
                   *results = tr_json_get(root, "results", TR_JSON_ARRAY);
-    if (!root)
+    if (!root || !tr_check_version(source->doc, TR_RESULTS_VERSION, error))
         return false;
-    double version = tr_json_number_in(root, "version"), date = tr_json_date_in(root, "date");
+    double date = tr_json_date_in(root, "date");
     const tr_json *provisional = tr_json_get(root, "provisional", TR_JSON_BOOL);
     tr_stamp stamp = {tr_json_string_in(root, "commit"),
                       isnan(date) ? tr_json_date_in(root, "added") : date,
                       {tr_json_date_in(root, "committed"), tr_json_number_in(root, "depth")},
                       provisional && provisional->number != 0};
-    if (version > TR_RESULTS_VERSION)
-        return tr_json_fail(
-            error, source->doc, root,
-            "the results have version %s, and this treering reads up to %d; use a newer one",
-            tr_number_exact(version).text, TR_RESULTS_VERSION);
-    if (isnan(version) || !stamp.commit || !results)
+    if (!stamp.commit || !results)
         return tr_json_fail(error, source->doc, root,
-                            "expected a 'version', a 'commit' and a list of 'results'");
+                            "expected a 'commit' and a list of 'results'");
     TR_JSON_EACH (result, results)
         if (!draft_result(ledger, source->doc, result, error) ||
             !tr_draft_commit(ledger, stamp, error))
