@@ -89,7 +89,6 @@ static bool loads_profiles(const cli_command *command)
 static bool parse_and_run(const cli_command *command, int argc, char **argv, GError **error)
 {
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
-    g_autoptr(tr_notes) notes = tr_notes_new();
     bool help = false;
     if (!cli_parse(command, argc, argv, operands, &help, error))
         return false;
@@ -97,13 +96,7 @@ static bool parse_and_run(const cli_command *command, int argc, char **argv, GEr
         return tr_fail(error, TR_ERROR_USAGE, "--help is for the command line");
     if (cli_host->studies->len > 0 && !loads_profiles(command))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` takes files, and no study", command->name);
-    if (!command->draws && cli_wants_image(&(tr_image_format){0}))
-        return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
-                       command->name, cli_output.path);
-    if (!command->run(operands, notes, error))
-        return false;
-    cli_print_notes(notes);
-    return true;
+    return cli_execute(command, operands, error);
 }
 
 /* Leaves every static variable as it found it. */

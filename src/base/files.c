@@ -4,6 +4,12 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 
+bool tr_make_folder(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           tr_fail(error, TR_ERROR_OUTPUT, "cannot make %s: %s", path, g_strerror(errno));
+}
+
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
 {

@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/** Makes a folder and those above it, unless they exist. */
+bool tr_make_folder(const char *path, GError **error);
+
 /** Removes a folder with all that it holds, as far as it can. Links are not followed. */
 void tr_remove_tree(const char *path);
 

@@ -1,8 +1,7 @@
 #include "cli/assess.h"
 
-#include <errno.h>
-
 #include "analysis/assess/runs.h"
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/evidence.h"
 #include "formats/assess/evidence.h"
@@ -117,9 +116,8 @@ static char *link_to(const char *path)
 static bool save_charts(const tr_assessment *a, GPtrArray *links, GError **error)
 {
     g_ptr_array_set_size(links, TR_PLOTS);
-    if (given.charts && g_mkdir_with_parents(given.charts, 0777) != 0)
-        return tr_fail(error, TR_ERROR_OUTPUT, "cannot make %s: %s", given.charts,
-                       g_strerror(errno));
+    if (given.charts && !tr_make_folder(given.charts, error))
+        return false;
     for (tr_assessment_plot plot = 0; given.charts && plot < TR_PLOTS; plot++) {
         g_autoptr(tr_chart) chart = tr_assessment_chart(a, plot, NULL);
         g_autofree char *path = g_strdup_printf("%s/%s.svg", given.charts, TR_PLOT_NAMES[plot]);

@@ -28,7 +28,6 @@ static void print_overview(void)
          "built in.");
 }
 
-/* By the last word of its name. */
 static void print_version(void)
 {
     printf("treering %s\n", TR_VERSION);
@@ -40,13 +39,13 @@ static void print_version(void)
     printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
 }
 
+/* By the last word of its name. */
 static const cli_command *find_command(const cli_command *const *commands, const char *word,
                                        GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (; *commands; commands++) {
-        const char *name = (*commands)->name,
-                   *last = strchr(name, ' ') ? strchr(name, ' ') + 1 : name;
+        const char *last = cli_last_word(*commands);
         if (strcmp(last, word) == 0)
             return *commands;
         g_ptr_array_add(names, (char *)last);
@@ -55,7 +54,7 @@ static const cli_command *find_command(const cli_command *const *commands, const
     return NULL;
 }
 
-static bool run_command(int argc, char **argv, GError **error)
+static bool run_command(int argc, char **argv, bool only_help, GError **error)
 {
     const cli_command *command = find_command(cli_commands, argv[0], error);
     if (command && command->members && argc > 1 && argv[1][0] != '-') {
@@ -71,7 +70,7 @@ static bool run_command(int argc, char **argv, GError **error)
     bool help = false;
     if (!command || !cli_parse(command, argc, argv, operands, &help, error))
         return false;
-    if (help) {
+    if (help || only_help) {
         cli_print_help(command);
         return true;
     }
@@ -79,16 +78,7 @@ static bool run_command(int argc, char **argv, GError **error)
         return tr_fail(error, TR_ERROR_USAGE,
                        "`%s` needs a second word; `treering %s --help` lists them", command->name,
                        command->name);
-    tr_image_format image = TR_IMAGE_SVG;
-    if (!command->draws && cli_wants_image(&image))
-        return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
-                       command->name, cli_output.path);
-    /* A failure is one line, so notes are printed only with a result. */
-    g_autoptr(tr_notes) notes = tr_notes_new();
-    if (!command->run(operands, notes, error))
-        return false;
-    cli_print_notes(notes);
-    return true;
+    return cli_execute(command, operands, error);
 }
 
 int main(int argc, char **argv)
@@ -101,12 +91,14 @@ int main(int argc, char **argv)
 #endif
     if (!first)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "no command; `treering --help` lists them");
+    else if (strcmp(first, "help") == 0 && argc > 2)
+        run_command(argc - 2, argv + 2, true, &error);
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview();
     else if (strcmp(first, "--version") == 0)
         print_version();
     else
-        run_command(argc - 1, argv + 1, &error);
+        run_command(argc - 1, argv + 1, false, &error);
     if (error)
         cli_print_error(error);
     if (cli_output.signal)

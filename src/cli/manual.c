@@ -1,6 +1,5 @@
 /* `treering manual`: a man page for each command, from the tables that drive --help. */
-#include <errno.h>
-
+#include "base/files.h"
 #include "cli/commands.h"
 
 static const char *folder;
@@ -100,8 +99,8 @@ static bool run(GPtrArray *operands, G_GNUC_UNUSED tr_notes *notes, GError **err
     const char *target = folder ? folder : "man1";
     if (operands->len > 0)
         return tr_fail(error, TR_ERROR_USAGE, "`manual` takes no input; name a folder with -o");
-    if (g_mkdir_with_parents(target, 0777) != 0)
-        return tr_fail(error, TR_ERROR_OUTPUT, "cannot create %s: %s", target, g_strerror(errno));
+    if (!tr_make_folder(target, error))
+        return false;
     g_autoptr(GPtrArray) commands = cli_list_commands(cli_commands);
     g_ptr_array_add(commands, NULL);
     for (size_t i = 0; i < commands->len; i++) {

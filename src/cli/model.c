@@ -30,15 +30,16 @@ static const cli_option options[] = {
     {0},
 };
 
+#define BY_CONTENT "no effect, since formats are told by their content"
 static bool unused_flag;
 static const char *unused_text;
 
 static const cli_option extrap_options[] = {
     {"modeler", "NAME", "basic, refining, segmented or multi-parameter; implies --method extrap",
      .text = &cli_modelling.modeler},
-    {"options", "KEY=VALUE...", "the modeler's settings, which --help-modeler lists; the same",
+    {"options", "KEY=VALUE...", "the modeler's settings; implies --method extrap",
      .list = &cli_modelling.settings, .greedy = CLI_WORDS},
-    {"help-modeler", "NAME", "list those settings", .text = &cli_modelling.help_modeler},
+    {"help-modeler", "NAME", "list a modeler's settings", .text = &cli_modelling.help_modeler},
     {"measure", "mean|median|minimum|maximum",
      "which of a point's repetitions to model (default: mean)", .choice = &cli_modelling.statistic},
     {"median", NULL, "--measure median", .flag = &cli_modelling.median},
@@ -52,11 +53,11 @@ static const cli_option extrap_options[] = {
      .text = &cli_modelling.experiment_path},
     {"model-set-name", "NAME", "the models' name in that file", .text = &cli_modelling.set_name},
     {"cube", NULL, "take only .cubex files from folders", .flag = &cli_modelling.cube},
-    {"text", NULL, "no effect, since formats are told by their content", .flag = &unused_flag},
-    {"json", NULL, "the same", .flag = &unused_flag},
-    {"talpas", NULL, "the same", .flag = &unused_flag},
-    {"experiment", NULL, "the same", .flag = &unused_flag},
-    {"extra-p-3", NULL, "the same", .flag = &unused_flag},
+    {"text", NULL, BY_CONTENT, .flag = &unused_flag},
+    {"json", NULL, BY_CONTENT, .flag = &unused_flag},
+    {"talpas", NULL, BY_CONTENT, .flag = &unused_flag},
+    {"experiment", NULL, BY_CONTENT, .flag = &unused_flag},
+    {"extra-p-3", NULL, BY_CONTENT, .flag = &unused_flag},
     {"keep-values", NULL, "no effect", .flag = &unused_flag},
     {"disable-progress", NULL, "no effect", .flag = &unused_flag},
     {"log", "LEVEL", "no effect", .text = &unused_text},

@@ -35,6 +35,24 @@ static bool parse_number(const cli_option *option, const char *word, double *val
     return true;
 }
 
+/* A bare 0.05 could mean 5% as well as 0.05%. */
+bool cli_parse_percent(const char *option, const char *text, double *share, GError **error)
+{
+    if (!text)
+        return true;
+    g_autofree char *plain = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+    tr_str digits = tr_str_of(plain);
+    bool has_sign = g_str_has_suffix(plain, "%");
+    digits.size -= has_sign;
+    if (!tr_parse_number(tr_str_trim(digits), share) || *share < 0 ||
+        (!has_sign && *share > 0 && *share < 1))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--%s takes a percentage with its sign, such as 5%%, not '%s'", option,
+                       text);
+    *share /= 100;
+    return true;
+}
+
 static bool continues_list(cli_greed greed, const char *word)
 {
     if (greed == CLI_ONE_WORD || !word || word[0] == '-')

@@ -53,6 +53,9 @@ typedef struct cli_command {
 bool cli_parse(const cli_command *command, int argc, char **argv, GPtrArray *operands, bool *help,
                GError **error);
 
+/** Reads an option's "5%" as 0.05, and leaves `*share` as it is if `text` is NULL. */
+bool cli_parse_percent(const char *option, const char *text, double *share, GError **error);
+
 void cli_print_help(const cli_command *command);
 
 /* The library runs many commands in one process. It saves the options' targets before it parses,

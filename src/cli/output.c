@@ -169,6 +169,18 @@ void cli_print_notes(tr_notes *notes)
     g_ptr_array_set_size(notes, 0);
 }
 
+bool cli_execute(const cli_command *command, GPtrArray *operands, GError **error)
+{
+    if (!command->draws && cli_wants_image(&(tr_image_format){0}))
+        return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
+                       command->name, cli_output.path);
+    g_autoptr(tr_notes) notes = tr_notes_new();
+    if (!command->run(operands, notes, error))
+        return false;
+    cli_print_notes(notes);
+    return true;
+}
+
 void cli_print_error(const GError *error)
 {
     print_message("", error->message);

@@ -63,6 +63,10 @@ bool cli_print_table(const tr_table *table, GError **error);
 /** Applies the chart options, and writes the chart to `path` in the format of its extension. */
 bool cli_save_chart(tr_chart *chart, const char *path, GError **error);
 
+/** Runs a command whose options are parsed. A failure is one line, so notes come only with a
+ * result. */
+bool cli_execute(const cli_command *command, GPtrArray *operands, GError **error);
+
 /** Print to standard error, as one printable line each. Notes are removed as they are printed. */
 void cli_print_notes(tr_notes *notes);
 void cli_print_error(const GError *error);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/curves.h"
 #include "cli/host.h"
 #include "cli/trace/input.h"
 #include "formats/assess/evidence.h"
@@ -6,32 +7,14 @@
 #include "report/study/study.h"
 #include "report/trace/trace.h"
 
-static struct {
-    int kind, better;
-    GPtrArray *x_keys, *ignored;
-    const char *title, *baseline, *resource, *work;
-} given;
+static const char *title;
 
 static const cli_option page_options[] = {
     CLI_OUTPUT_OPTION("write the page to FILE (default: report.html)"),
-    {"title", "TEXT", "the page's title", .text = &given.title},
+    {"title", "TEXT", "the page's title", .text = &title},
     {"metric", "NAME", "put only this metric on the page; repeatable, the main one first", 'm',
      .list = &cli.metrics},
     CLI_QUIET_OPTION,
-    {0},
-};
-
-static const cli_option study_options[] = {
-    {"scaling", "strong|weak|throughput|compare", "the kind of study, if the metadata does not say",
-     .choice = &given.kind, .first = TR_SCALING_STRONG},
-    {"xaxis-parameter", "KEY", "the metadata key that varies (default: found from the runs)", 'x',
-     .list = &given.x_keys},
-    {"ignore-key", "KEY", "runs that differ only in KEY are repeats; repeatable",
-     .list = &given.ignored},
-    {"baseline", "KEY=VALUE", "as in `treering scaling`", .text = &given.baseline},
-    {"resource", "KEY", "the same", .text = &given.resource},
-    {"work", "KEY[^POWER]", "the same", .text = &given.work},
-    {"better", "lower|higher", "the same", .choice = &given.better, .first = TR_BETTER_LOWER},
     {0},
 };
 
@@ -63,12 +46,7 @@ static bool add_study(tr_page *page, const tr_study *study, bool is_trace, GErro
     tr_study_report_opts opts = {.metrics = cli.metrics,
                                  .has_unlike_tracks =
                                      is_trace && tr_run_has_threads(tr_study_run(study, 0)),
-                                 .scaling = {.kind = (tr_scaling_kind)given.kind,
-                                             .better = (tr_better)given.better,
-                                             .sweep = {given.x_keys, cli.group_by, given.ignored},
-                                             .baseline = given.baseline,
-                                             .resource = given.resource,
-                                             .work = given.work}};
+                                 .scaling = cli_scaling_opts()};
     return tr_report_study(page, study, &opts, error);
 }
 
@@ -133,7 +111,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     if (!tr_is_page_name(path))
         return tr_fail(error, TR_ERROR_USAGE, "-o names a page, which ends in .html, not '%s'",
                        path);
-    g_autoptr(tr_page) page = tr_page_new(given.title, notes);
+    g_autoptr(tr_page) page = tr_page_new(title, notes);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     g_ptr_array_extend(rest, inputs, NULL, NULL);
     if (!add_assessment(page, rest, error))
@@ -154,7 +132,7 @@ const cli_command cli_report = {
     .examples = "  treering report profiles/ --scaling weak -o report.html\n"
                 "  treering report traces.otf2\n",
     .sections = {{"Page", page_options},
-                 {"Study", study_options},
+                 {"Study", cli_curve_options},
                  {"Trace", cli_excerpt_options},
                  CLI_INPUT_SECTIONS},
     .run = run,

@@ -1,31 +1,15 @@
 #include "analysis/scaling/scaling_views.h"
 #include "cli/commands.h"
+#include "cli/curves.h"
 
 enum { USUAL_ROWS = 10, USUAL_SERIES = 5 };
 
-static struct {
-    int kind, better, plot;
-    GPtrArray *x_keys, *ignored;
-    const char *baseline, *resource, *work;
-} given;
+static int plot;
 
 static const cli_option options[] = {
-    {"scaling", "strong|weak|throughput|compare", "the kind of study, if the metadata does not say",
-     .choice = &given.kind, .first = TR_SCALING_STRONG},
-    {"xaxis-parameter", "KEY", "the metadata key that varies (default: found from the runs)", 'x',
-     .list = &given.x_keys},
-    {"baseline", "KEY=VALUE", "the runs to compare with (default: the smallest x)",
-     .text = &given.baseline},
-    {"resource", "KEY", "the key that counts the resources (default: the x axis)",
-     .text = &given.resource},
-    {"work", "KEY[^POWER]", "the key that the work is proportional to", .text = &given.work},
-    {"better", "lower|higher", "whether the metric is a cost or a rate, if its name does not tell",
-     .choice = &given.better, .first = TR_BETTER_LOWER},
-    {"ignore-key", "KEY", "runs that differ only in KEY are repeats; repeatable",
-     .list = &given.ignored},
     CLI_TOP_OPTION,
     {"chart", "efficiency|speedup|value|loss", "what -o FILE.svg, .png or .pdf shows",
-     .choice = &given.plot},
+     .choice = &plot},
     {0},
 };
 
@@ -78,14 +62,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
-    tr_scaling_opts opts = {
-        .kind = (tr_scaling_kind)given.kind,
-        .better = (tr_better)given.better,
-        .sweep = {.x_keys = given.x_keys, .group_by = cli.group_by, .ignored = given.ignored},
-        .baseline = given.baseline,
-        .resource = given.resource,
-        .work = given.work,
-    };
+    tr_scaling_opts opts = cli_scaling_opts();
     if (!study || !find_quantity(study, &opts.quantity, notes, error))
         return false;
     g_autoptr(tr_scaling) scaling = tr_scaling_new(study, &opts, notes, error);
@@ -95,7 +72,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     tr_image_format image = TR_IMAGE_SVG;
     if (cli_wants_image(&image)) {
         g_autoptr(tr_chart) chart =
-            tr_scaling_chart(scaling, (tr_scaling_plot)given.plot,
+            tr_scaling_chart(scaling, (tr_scaling_plot)plot,
                              cli_output.top < 0 ? USUAL_SERIES : (size_t)cli_output.top, error);
         if (!chart || !cli_save_chart(chart, cli_output.path, error))
             return false;
@@ -122,7 +99,8 @@ const cli_command cli_scaling = {
                 "  treering scaling profiles/ --scaling weak --metric figure_of_merit\n"
                 "  treering scaling profiles/ --scaling compare --baseline variant=cpu\n",
     .draws = true,
-    .sections = {{"Study", options},
+    .sections = {{"Study", cli_curve_options},
+                 {NULL, options},
                  {"Values", cli_metric_options},
                  CLI_INPUT_SECTIONS,
                  {"Chart", cli_chart_options},

@@ -1,6 +1,5 @@
 #include "measure/trial.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 
 #include "base/files.h"
@@ -129,9 +128,7 @@ bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error)
 static bool make_folders(const setup *s, GError **error)
 {
     tr_remove_tree(s->folder); /* of an earlier try */
-    return (g_mkdir_with_parents(s->output, 0777) == 0 &&
-            (!s->probe || g_mkdir(s->probe, 0777) == 0)) ||
-           tr_fail(error, TR_ERROR_OUTPUT, "cannot make %s: %s", s->folder, g_strerror(errno));
+    return tr_make_folder(s->output, error) && (!s->probe || tr_make_folder(s->probe, error));
 }
 
 /* Ranks are the launcher's to place. So are threads, once the user has said where they go. */

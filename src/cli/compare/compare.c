@@ -2,7 +2,6 @@
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
 #include "cli/compare/pairs.h"
-#include "cli/history/query.h"
 #include "history/compare/file.h"
 #include "history/compare/recorded.h"
 #include "history/compare/views.h"
@@ -40,7 +39,7 @@ static const cli_option live_options[] = {
 static const cli_option recorded_options[] = {
     {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable",
      .list = &given.benchmarks},
-    {"where", "KEY=VALUE", "only runs with this setting; also != < > ~; repeatable",
+    {"where", "KEY=VALUE", "only runs with this setting; also != < <= > >= ~; repeatable",
      .list = &given.where},
     {"ignore-key", "KEY", "match runs that differ in this setting; repeatable",
      .list = &given.ignored_keys},

@@ -16,9 +16,6 @@ static const cli_option options[] = {
      .text = &given.commit},
     {"machine", "NAME", "where (default: the cluster, else the host)", .text = &given.machine},
     {"name", "NAME", "the benchmark's name, for profiles that have none", .text = &given.benchmark},
-
-    CLI_FORMAT_OPTION,
-    CLI_QUIET_OPTION,
     {0},
 };
 
@@ -71,6 +68,6 @@ const cli_command cli_history_add = {
         "  treering history add ~/results runs\n"
         "  treering history add . runs --branch results --machine github --push\n"
         "  treering history add git@example.org:team/app.wiki.git benchmark.json --commit v2.1\n",
-    .sections = {{"Options", options}, CLI_READING_SECTIONS},
+    .sections = {{"Options", options}, CLI_READING_SECTIONS, {"Output", cli_output_options}},
     .run = run,
 };

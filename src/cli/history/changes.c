@@ -8,9 +8,6 @@ static const cli_option options[] = {
     CLI_MIN_CHANGE_OPTION,
     {"unconfirmed", NULL, "list the latest commits too, where they look off",
      .flag = &with_unconfirmed},
-    CLI_OUTPUT_OPTION("write to FILE, in the format of its extension"),
-    CLI_FORMAT_OPTION,
-    CLI_QUIET_OPTION,
     {0},
 };
 
@@ -39,6 +36,8 @@ const cli_command cli_history_changes = {
     .summary = "Find the commits at which a benchmark or a region stepped.",
     .examples = "  treering history changes ~/results --min-change 3%\n"
                 "  treering history changes history.csv --format json\n",
-    .sections = {{"Steps", options}, {"Selection", cli_history_options}},
+    .sections = {{"Steps", options},
+                 {"Selection", cli_history_options},
+                 {"Output", cli_output_options}},
     .run = run,
 };

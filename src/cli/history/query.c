@@ -1,6 +1,5 @@
 #include "cli/history/query.h"
 
-#include "base/number.h"
 #include "cli/commands.h"
 
 const char *cli_store_branch, *cli_min_change;
@@ -19,7 +18,7 @@ const cli_option cli_history_options[] = {
     {"metric", "NAME", "this metric, or '*' (default: the main time and the figures); repeatable",
      'm', .list = &given.metrics},
     {"where", "KEY=VALUE",
-     "only runs with this machine, branch or setting; also != < > ~; repeatable",
+     "only runs with this machine, branch or setting; also != < <= > >= ~; repeatable",
      .list = &given.where},
     {"ignore-key", "KEY", "let runs that differ in this setting form one history; repeatable",
      .list = &given.ignored_keys},
@@ -40,24 +39,6 @@ tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_note
     }
     return tr_history_read((const char *const *)inputs->pdata, inputs->len, cli_store_branch,
                            &query, notes, error);
-}
-
-/* A bare 0.05 could mean 5% as well as 0.05%. */
-bool cli_parse_percent(const char *option, const char *text, double *share, GError **error)
-{
-    if (!text)
-        return true;
-    g_autofree char *plain = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
-    tr_str digits = tr_str_of(plain);
-    bool has_sign = g_str_has_suffix(plain, "%");
-    digits.size -= has_sign;
-    if (!tr_parse_number(tr_str_trim(digits), share) || *share < 0 ||
-        (!has_sign && *share > 0 && *share < 1))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "--%s takes a percentage with its sign, such as 5%%, not '%s'", option,
-                       text);
-    *share /= 100;
-    return true;
 }
 
 const cli_command cli_history = {

@@ -16,8 +16,5 @@ extern const char *cli_store_branch, *cli_min_change;
 tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_notes *notes,
                              GError **error);
 
-/** Reads "5%" as 0.05, and leaves `*share` as it is if `text` is NULL. */
-bool cli_parse_percent(const char *option, const char *text, double *share, GError **error);
-
 extern const cli_command cli_history_add, cli_history_changes, cli_history_plot, cli_history_export,
     cli_history_wiki, cli_history_site;

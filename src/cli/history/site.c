@@ -1,4 +1,5 @@
 #include "base/ci.h"
+#include "base/files.h"
 #include "cli/history/query.h"
 #include "report/history/history.h"
 
@@ -7,7 +8,7 @@ static struct {
 } given;
 
 static const cli_option options[] = {
-    {"output", "FOLDER", "write index.html there (default: public); or name an .html file", 'o',
+    {"output", "DIR", "write index.html there (default: public); or name an .html file", 'o',
      .text = &cli_output.path},
     {"title", "TEXT", "the page's title", .text = &given.title},
     {"commit-url", "URL",
@@ -57,9 +58,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     const char *place = cli_output.path ? cli_output.path : "public";
     bool is_file = tr_is_page_name(place);
     g_autofree char *path = g_build_filename(place, is_file ? NULL : "index.html", NULL);
-    if (!is_file && g_mkdir_with_parents(place, 0777) != 0)
-        return tr_fail(error, TR_ERROR_OUTPUT, "%s: %s", place, g_strerror(errno));
-    if (!tr_page_save(page, path, error))
+    if ((!is_file && !tr_make_folder(place, error)) || !tr_page_save(page, path, error))
         return false;
     if (!url)
         tr_note(notes, "with --commit-url, the steps link to their commits");

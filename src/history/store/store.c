@@ -129,8 +129,7 @@ static bool write_file(const char *folder, const char *path, GBytes *content, bo
                     *parent = g_path_get_dirname(full);
     size_t size = 0;
     const char *data = g_bytes_get_data(content, &size);
-    return (g_mkdir_with_parents(parent, 0777) == 0 ||
-            tr_fail(error, TR_ERROR_OUTPUT, "cannot make %s: %s", parent, g_strerror(errno))) &&
+    return tr_make_folder(parent, error) &&
            g_file_set_contents_full(full, data, (gssize)size,
                                     durable ? G_FILE_SET_CONTENTS_CONSISTENT |
                                                   G_FILE_SET_CONTENTS_DURABLE
