@@ -33,12 +33,13 @@ typedef struct {
     bool near;
 } suggestion;
 
+/* Those that are not near stay in their order. */
 static int nearest_first(const void *left, const void *right)
 {
     const suggestion *a = left, *b = right;
     if (a->near != b->near)
         return b->near - a->near;
-    return (a->distance > b->distance) - (a->distance < b->distance);
+    return a->near ? (a->distance > b->distance) - (a->distance < b->distance) : 0;
 }
 
 bool tr_fail_unknown(GError **error, const char *noun, const char *name, const GPtrArray *known)

@@ -235,7 +235,7 @@ tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **er
     if (study && study->runs->len > 1) {
         g_autoptr(GPtrArray) all = tr_group_runs(study->runs, cli.group_by, NULL);
         tr_note(notes, "the values are means over %u runs", study->runs->len);
-        tr_note_mixed_groups(study->runs, all, notes);
+        tr_note_mixed_groups(study->runs, all, false, notes);
     }
     return study;
 }

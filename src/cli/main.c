@@ -95,8 +95,13 @@ int main(int argc, char **argv)
         run_command(argc - 2, argv + 2, true, &error);
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview();
-    else if (strcmp(first, "--version") == 0)
+    else if (strcmp(first, "--version") == 0 || strcmp(first, "version") == 0)
         print_version();
+    else if (*first == '-' || strpbrk(first, "/."))
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE,
+                    "a command comes before '%s', as in `treering info INPUT`; `treering --help` "
+                    "lists them",
+                    first);
     else
         run_command(argc - 1, argv + 1, false, &error);
     if (error)

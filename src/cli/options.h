@@ -40,7 +40,7 @@ typedef struct cli_command {
     const char *operands;
     const char *summary;
     const char *examples;
-    bool draws; /* so that -o may name a picture */
+    bool draws, makes_page; /* so that -o may name a picture, or HTML */
     cli_section sections[CLI_MOST_SECTIONS];
     bool (*run)(GPtrArray *operands, tr_notes *notes, GError **error);
     /* For a group, up to a NULL. The group's own `run`, if it has one, is for when none is named.

@@ -120,6 +120,14 @@ bool cli_print_table(const tr_table *table, GError **error)
     return cli_page_close(page, error);
 }
 
+bool cli_check_output_folder(GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(cli_output.path ? cli_output.path : "");
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: there is no folder %s",
+                   cli_output.path, folder);
+}
+
 static void replace(char **text, const char *with)
 {
     if (with) {
@@ -169,11 +177,31 @@ void cli_print_notes(tr_notes *notes)
     g_ptr_array_set_size(notes, 0);
 }
 
-bool cli_execute(const cli_command *command, GPtrArray *operands, GError **error)
+/* Any other name gets text, which these would pass off as something else. */
+static bool check_extension(const cli_command *command, const char *path, GError **error)
 {
+    static GRegex *pages, *others;
     if (!command->draws && cli_wants_image(&(tr_image_format){0}))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
-                       command->name, cli_output.path);
+                       command->name, path);
+    if (!command->makes_page && tr_text_matches(&pages, "\\.html?$", path))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "`%s` makes no page, so it cannot write %s; `treering report` does",
+                       command->name, path);
+    return !tr_text_matches(&others,
+                            "\\.(jpe?g|gif|webp|tiff?|bmp|e?ps|tex|tsv|xlsx?|ods|parquet|xml|ya?ml|"
+                            "gz|bz2|xz|zst|zip)$",
+                            path) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "cannot write %s in the format that its name promises; `treering %s --help` "
+                   "lists the formats",
+                   path, command->name);
+}
+
+bool cli_execute(const cli_command *command, GPtrArray *operands, GError **error)
+{
+    if (cli_output.path && !check_extension(command, cli_output.path, error))
+        return false;
     g_autoptr(tr_notes) notes = tr_notes_new();
     if (!command->run(operands, notes, error))
         return false;

@@ -60,6 +60,9 @@ static inline bool cli_page_is_for_people(cli_page page)
 /** A page with just this table. */
 bool cli_print_table(const tr_table *table, GError **error);
 
+/** Fails if -o names a file in no folder. For a command that measures, to call before it does. */
+bool cli_check_output_folder(GError **error);
+
 /** Applies the chart options, and writes the chart to `path` in the format of its extension. */
 bool cli_save_chart(tr_chart *chart, const char *path, GError **error);
 

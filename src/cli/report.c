@@ -131,6 +131,7 @@ const cli_command cli_report = {
     .summary = "Write one interactive page for a study, a trace or an assessment.",
     .examples = "  treering report profiles/ --scaling weak -o report.html\n"
                 "  treering report traces.otf2\n",
+    .makes_page = true,
     .sections = {{"Page", page_options},
                  {"Study", cli_curve_options},
                  {"Trace", cli_excerpt_options},

@@ -46,7 +46,7 @@ static GPtrArray *slice(const GPtrArray *runs, size_t from, size_t to, tr_notes 
         g_ptr_array_add(part, runs->pdata[i]);
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
     g_ptr_array_add(groups, &(tr_group){.runs = part});
-    tr_note_mixed_groups(part, groups, notes);
+    tr_note_mixed_groups(part, groups, false, notes);
     return part;
 }
 

@@ -66,7 +66,7 @@ static tr_table *compare(const tr_study *study, const GArray *measures, tr_notes
     g_autoptr(GPtrArray) both = g_ptr_array_new();
     g_ptr_array_add(both, &a);
     g_ptr_array_add(both, &b);
-    tr_note_mixed_groups(study->runs, both, notes);
+    tr_note_mixed_groups(study->runs, both, false, notes);
     return tr_compare_groups(study, &a, &b, &g_array_index(measures, tr_measure, 0), given.alpha);
 }
 
@@ -81,7 +81,7 @@ static tr_table *describe(const tr_study *study, const GArray *measures, tr_note
         return NULL;
     tr_ensemble ensemble = {.groups = groups, .keys = cli.group_by};
     if (!given.correlate) {
-        tr_note_mixed_groups(study->runs, groups, notes);
+        tr_note_mixed_groups(study->runs, groups, true, notes);
         return tr_describe_runs(study, ensemble, measures, percentiles);
     }
     if (measures->len == 2)

@@ -44,7 +44,7 @@ static GPtrArray *choose_columns(const tr_study *study, tr_notes *notes, GError 
     if (cli.group_by->len > 0 || study->runs->len <= MOST_COLUMNS)
         return tr_groups_or_runs(study->runs, cli.group_by, notes, error);
     GPtrArray *all = tr_group_runs(study->runs, cli.group_by, error);
-    tr_note_mixed_groups(study->runs, all, notes);
+    tr_note_mixed_groups(study->runs, all, true, notes);
     return all;
 }
 

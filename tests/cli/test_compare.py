@@ -37,6 +37,12 @@ def test_two_commands_get_a_verdict_from_the_fewest_pairs(new, verdict, status):
     assert row["old_runs"] == row["new_runs"] == 8  # 2 / 2^8 is below 5% shared by five looks
 
 
+def test_a_result_that_could_not_be_saved_is_not_measured():
+    commands = ("--old", "touch ran", "--new", "touch ran")
+    assert "there is no folder out" in fails("compare", *commands, "-o", "out/comparison.json")
+    assert not Path("ran").exists()
+
+
 def test_the_threshold_decides_what_matters():
     sides = ("--old", "echo cost 100", "--new", "echo cost 103", *COST, "--pairs", 6)
     assert compare(*sides, "--threshold", "2 %", status=1)[0][0]["verdict"] == "slower"

@@ -103,5 +103,9 @@ def test_zsh_completes_commands_options_choices_and_files():
     assert zsh_completes(*(f"{c} --qui" for c in commands)) == [f"{c} --quiet" for c in commands]
 
 
+def test_help_as_a_command():
+    assert run("help", "history", "add").stdout == run("history", "add", "--help").stdout
+
+
 def test_an_unknown_shell():
     assert "bash or zsh" in fails("completion", "fish")

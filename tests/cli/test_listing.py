@@ -59,7 +59,8 @@ def test_a_group_mean_skips_the_runs_that_lack_a_region(runs):
         ("size=200", "main", 1, 5),
         ("size=200", "b", 1, 7),
     ]
-    assert "differ in lib" in run("table", runs, "--group-by", "size").stderr
+    assert "lib; --where or --group-by keeps" in run("table", runs, "--group-by", "size").stderr
+    assert "; --where keeps" in run("flame", runs).stderr  # which takes no --group-by
 
 
 def test_tree_as_text():

@@ -68,7 +68,7 @@ GPtrArray *tr_groups_or_runs(const GPtrArray *runs, const GPtrArray *keys, tr_no
     if (keys->len > 0) {
         GPtrArray *groups = tr_group_runs(runs, keys, error);
         if (groups)
-            tr_note_mixed_groups(runs, groups, notes);
+            tr_note_mixed_groups(runs, groups, true, notes);
         return groups;
     }
     GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
@@ -88,7 +88,8 @@ bool tr_group_agrees(const tr_group *group, const char *key)
     return true;
 }
 
-void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, tr_notes *notes)
+void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, bool can_group,
+                          tr_notes *notes)
 {
     g_autoptr(GArray) keys = tr_varying_keys(runs);
     g_autoptr(GPtrArray) mixed = g_ptr_array_new();
@@ -102,9 +103,8 @@ void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, tr_not
     }
     g_autofree char *list = tr_text_list(mixed, 6);
     if (mixed->len > 0)
-        tr_note(notes,
-                "runs that are taken together differ in %s; --where or --group-by keeps them apart",
-                list);
+        tr_note(notes, "runs that are taken together differ in %s; --where%s keeps them apart",
+                list, can_group ? " or --group-by" : "");
 }
 
 uint32_t *tr_count_runs_by_node(const tr_study *study, const GPtrArray *runs)

@@ -19,8 +19,10 @@ GPtrArray *tr_group_runs(const GPtrArray *runs, const GPtrArray *keys, GError **
 GPtrArray *tr_groups_or_runs(const GPtrArray *runs, const GPtrArray *keys, tr_notes *notes,
                              GError **error);
 
-/** Notes the keys that matter and differ among the runs of one of `groups`, which are averaged. */
-void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, tr_notes *notes);
+/** Notes the keys that matter and differ among the runs of one of `groups`, which are averaged.
+ *  `can_group` says whether the command has a use for --group-by. */
+void tr_note_mixed_groups(const GPtrArray *runs, const GPtrArray *groups, bool can_group,
+                          tr_notes *notes);
 
 /** True if all runs of `group` have the same value under `key`, or all lack it. */
 bool tr_group_agrees(const tr_group *group, const char *key);

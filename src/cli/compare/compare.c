@@ -152,7 +152,7 @@ static bool print(const tr_comparison *c, GError **error)
 static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     double threshold = 0.05;
-    if (!check_usage(operands, error) ||
+    if (!check_usage(operands, error) || !cli_check_output_folder(error) ||
         !cli_parse_percent("threshold", given.threshold, &threshold, error))
         return false;
     tr_history_query query = {.benchmarks = given.benchmarks,

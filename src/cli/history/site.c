@@ -71,6 +71,7 @@ const cli_command cli_history_site = {
     .operands = "STORE | FILE...",
     .summary = "Write an interactive page, for GitHub Pages or GitLab Pages.",
     .examples = "  treering history site . --branch results -o public\n",
+    .makes_page = true,
     .sections = {{"Output", options}, {"Selection", cli_history_options}},
     .run = run,
 };
