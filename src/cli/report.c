@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/curves.h"
 #include "cli/host.h"
@@ -41,9 +42,59 @@ static bool add_assessment(tr_page *page, GPtrArray *inputs, GError **error)
     return true;
 }
 
-static bool add_study(tr_page *page, const tr_study *study, bool is_trace, GError **error)
+static void append_option(GString *line, const cli_option *option, const char *value)
+{
+    g_autofree char *word = value ? tr_text_shell_word(value) : NULL;
+    g_string_append_printf(line, " --%s%s%s", option->name, word ? " " : "", word ? word : "");
+}
+
+/* The options with numbers change only how the work is done. */
+static void append_if_given(GString *line, const cli_option *option)
+{
+    if (option->flag && *option->flag && option->flag != &cli_output.quiet)
+        append_option(line, option, NULL);
+    if (option->text && *option->text && option->text != &cli_output.path)
+        append_option(line, option, *option->text);
+    for (size_t i = 0; option->list && option->list != &cli.group_by && i < (*option->list)->len;
+         i++)
+        append_option(line, option, (*option->list)->pdata[i]);
+    if (option->choice && *option->choice != 0) {
+        g_auto(GStrv) choices = g_strsplit(option->value, "|", -1);
+        append_option(line, option, choices[*option->choice - option->first]);
+    }
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return tr_text_compare(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* This command, to which the page adds its reader's filters and groups. It is not the words as they
+ * were typed, on whose order the page must not depend. */
+static char *describe_command(const GPtrArray *inputs)
+{
+    enum { LONGEST_INPUTS = 2000 };
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)inputs, NULL, NULL),
+                         options = cli_options_of(&cli_report);
+    g_ptr_array_sort(sorted, by_text);
+    GString *line = g_string_new(NULL);
+    for (size_t i = 0; i < sorted->len; i++) {
+        g_autofree char *word =
+            tr_text_shell_word(cli_is_study(sorted->pdata[i]) ? "INPUT" : sorted->pdata[i]);
+        g_string_append_printf(line, " %s", word);
+    }
+    if (line->len > LONGEST_INPUTS)
+        g_string_assign(line, " INPUT...");
+    for (size_t i = 0; i < options->len; i++)
+        append_if_given(line, options->pdata[i]);
+    return g_string_free(g_string_prepend(line, "treering report"), false);
+}
+
+static bool add_study(tr_page *page, const tr_study *study, const char *command, bool is_trace,
+                      GError **error)
 {
     tr_study_report_opts opts = {.metrics = cli.metrics,
+                                 .command = command,
                                  .has_unlike_tracks =
                                      is_trace && tr_run_has_threads(tr_study_run(study, 0)),
                                  .scaling = cli_scaling_opts()};
@@ -79,7 +130,7 @@ static void drop_echoes(tr_notes *notes, guint first)
 
 /* One trace gets its own views, and those of a run; several are a study. An excerpt has no call
  * tree, which would be that of the whole trace. */
-static bool add_runs(tr_page *page, const GPtrArray *inputs, GError **error)
+static bool add_runs(tr_page *page, const GPtrArray *inputs, const char *command, GError **error)
 {
     if (cli_names_excerpt())
         return add_trace(page, inputs, false, error);
@@ -93,16 +144,19 @@ static bool add_runs(tr_page *page, const GPtrArray *inputs, GError **error)
     if ((is_trace || (is_one && is_folder)) && !add_trace(page, inputs, !is_trace, error))
         return false;
     drop_echoes(page->notes, loading);
-    return add_study(page, study, is_trace, error);
+    return add_study(page, study, command, is_trace, error);
 }
 
 /* The folder of an assessment holds its sweep over the cores, if the runs of that succeeded. */
-static bool add_sweep(tr_page *page, const char *assessment, GError **error)
+static bool add_sweep(tr_page *page, const char *assessment, const char *command, GError **error)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(inputs, g_build_filename(assessment, "cores", NULL));
-    g_autoptr(tr_study) study = cli_load(inputs, page->notes, NULL);
-    return !study || add_study(page, study, false, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(tr_study) study = cli_load(inputs, page->notes, &cause);
+    if (!study && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR))
+        tr_note(page->notes, "the page is without the runs of the sweep: %s", cause->message);
+    return !study || add_study(page, study, command, false, error);
 }
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
@@ -112,13 +166,14 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         return tr_fail(error, TR_ERROR_USAGE, "-o names a page, which ends in .html, not '%s'",
                        path);
     g_autoptr(tr_page) page = tr_page_new(title, notes);
+    g_autofree char *command = describe_command(inputs);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     g_ptr_array_extend(rest, inputs, NULL, NULL);
     if (!add_assessment(page, rest, error))
         return false;
     bool is_all_evidence = rest->len == 0 && inputs->len > 0;
-    if (!(is_all_evidence ? add_sweep(page, inputs->pdata[0], error)
-                          : add_runs(page, rest, error)) ||
+    if (!(is_all_evidence ? add_sweep(page, inputs->pdata[0], command, error)
+                          : add_runs(page, rest, command, error)) ||
         !tr_page_save(page, path, error))
         return false;
     tr_note(notes, "wrote %s", path);

@@ -35,7 +35,8 @@ static void put_tone(tr_json_writer *w, tr_tone tone)
 {
     static const char *const TONES[] = {
         [TR_TONE_GOOD] = "good", [TR_TONE_FAIR] = "fair", [TR_TONE_BAD] = "bad"};
-    tr_json_put_text(w, "tone", TONES[tone]);
+    if (TONES[tone])
+        tr_json_put_text(w, "tone", TONES[tone]);
 }
 
 static void put_series(tr_page *page, const tr_chart *chart, const tr_chart_series *series)
@@ -51,10 +52,13 @@ static void put_series(tr_page *page, const tr_chart *chart, const tr_chart_seri
                     series->suffix ? " " : NULL, series->suffix, NULL);
     tr_json_open(w, NULL, '{');
     tr_page_put_name(page, "name", series->name ? series->name : "");
-    tr_page_put_name(page, "detail", detail);
+    if (*detail)
+        tr_page_put_name(page, "detail", detail);
     tr_json_put_text(w, "role", ROLES[series->role]);
-    tr_json_put_flag(w, "banded", series->banded);
-    tr_json_put_flag(w, "labelled", series->labelled);
+    if (series->banded)
+        tr_json_put_flag(w, "banded", true);
+    if (series->labelled)
+        tr_json_put_flag(w, "labelled", true);
     put_tone(w, series->tone);
     put_like(w, chart, series->like);
     tr_page_put_numbers(page, "y", series->y, chart->x_labels->len);

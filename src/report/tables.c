@@ -1,4 +1,5 @@
 /* A table on the page: as HTML, and as data. Both have the columns that are meant for people. */
+#include "base/number.h"
 #include "base/text.h"
 #include "render/table.h"
 #include "render/terminal.h"
@@ -101,7 +102,10 @@ void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
 static void put_cell(tr_json_writer *w, const tr_table *table, tr_cell_type type, tr_cell cell)
 {
     if (is_number(type)) {
-        tr_json_put_number(w, NULL, cell.number);
+        double number = cell.number; /* with the digits that it would keep in an array */
+        if (isfinite(number) && !tr_page_needs_double(number))
+            tr_parse_number(tr_str_of(tr_number_short(number, FLT_DIG + 1).text), &number);
+        tr_json_put_number(w, NULL, number);
         return;
     }
     g_autofree char *words = words_of(table, type, cell);

@@ -30,7 +30,7 @@ export interface Series<Values = Numbers> {
   role?: "plain" | "whole" | "rest" | "ideal" | "marks";
   banded?: boolean;
   labelled?: boolean;
-  tone?: Tone | null;
+  tone?: Tone;
   like?: number;
   y: Values;
   low?: Values;
@@ -43,7 +43,7 @@ export interface Guide {
   label: string;
   like?: number;
   link?: string;
-  tone?: Tone | null;
+  tone?: Tone;
 }
 
 export interface Chart<Values = Numbers> {
@@ -88,6 +88,10 @@ export interface ReadingData {
 export interface SweepData {
   label: string;
   points: ArrayRef[]; // the runs at each x
+  baseline: ArrayRef; // its runs, which may be of another series
+  focus: number; // the point at which regions are ranked
+  efficiency: number | null; // of the whole run there
+  finding: string;
   readings: ReadingData[]; // strong and weak, if the kind of study is not known
 }
 
@@ -105,6 +109,8 @@ export interface KernelData {
 export interface ModelsData {
   label: string;
   runs: ArrayRef;
+  finding: string;
+  notes: string[];
   kind: string;
   usual: number; // the target to start with
   parameters: { name: string; steps: ArrayRef; line: ArrayRef }[];
@@ -115,22 +121,37 @@ export interface ModelsData {
 export interface KeyData {
   name: string;
   setting: boolean;
+  lacking: boolean; // the last value stands for the runs that have none
   values: string[];
   codes: ArrayRef; // each run's index among the values
 }
 
+export interface Finding {
+  topic: string;
+  link: string; // the state that shows more
+  text: string;
+}
+
 export interface StudyData {
+  command: string; // that wrote the page, less its --group-by and -o
+  askedGrouping: string[];
   runs: string[];
   keys: KeyData[];
   grouping: string[];
   shared: TableData;
   names: string[];
   parents: ArrayRef;
-
   rows: ArrayRef[]; // each run's nodes
   metrics: MetricData[];
-  scaling?: { axis: string; keys: string[]; series: SweepData[] };
+  scaling?: { axis: string; keys: string[]; failure: string | null; series: SweepData[] };
   models: ModelsData[];
+  modelsLimit?: string; // says that a series has too many points
+  /** Results for other sets of runs, which filters and groups can make. */
+  cuts: {
+    costs: { runs: ArrayRef; findings: Finding[] }[];
+    series: SweepData[];
+    models: ModelsData[];
+  };
 }
 
 export interface TrackData {

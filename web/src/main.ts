@@ -2,7 +2,7 @@
 import { assessmentPart } from "./assessment";
 import { type Child, html } from "./base/dom";
 import { get, live, refresh, set } from "./base/state";
-import { load, type PageData } from "./data";
+import { type Finding, load, type PageData } from "./data";
 import { historyPart } from "./history/part";
 import type { Part, View } from "./part";
 import { studyPart } from "./study/part";
@@ -20,19 +20,46 @@ function partsOf({ assessment, trace, study, history }: PageData): Part[] {
   ].filter((part) => !!part);
 }
 
+function plainFindings(): Finding[] {
+  return Array.from(document.querySelectorAll<HTMLElement>("#findings li"), (item) => {
+    const [topic, text] = Array.from(item.children, (child) => child.textContent);
+    return { topic, text, link: item.dataset.link ?? "" };
+  });
+}
+
+/** A finding belongs to the part whose view it leads to. */
 function overview(parts: Part[]): View {
-  const findings = document.getElementById("findings");
+  const usual = plainFindings();
   const notes = document.getElementById("notes");
-  for (const item of findings?.querySelectorAll("li") ?? []) {
-    const changes = Object.fromEntries(new URLSearchParams(item.dataset.link));
-    const reset = Object.assign({}, ...parts.map((part) => part.reset)) as Part["reset"];
-    item.append(link("Show", { ...reset, ...changes }));
-  }
-  return {
-    id: "findings",
-    title: "Findings",
-    draw: () => [findings, parts.map((part) => part.glance()), notes],
+  const changesOf = (finding: Finding) => Object.fromEntries(new URLSearchParams(finding.link));
+  const review = (part: Part) => {
+    const own = usual.filter((one) => part.views.some(({ id }) => id === changesOf(one).view));
+    const { findings, notices } = part.review?.(own) ?? { findings: own };
+    const items = findings.map((finding) =>
+      html(
+        "li",
+        {},
+        html("h3", {}, finding.topic),
+        html("p", {}, finding.text),
+        link("Show", { ...part.reset, ...changesOf(finding) }),
+      ),
+    );
+    return { items, notices };
   };
+  const draw = () => {
+    const reviews = parts.map(review);
+    return [
+      reviews.map(({ notices }) => notices),
+      html(
+        "ul",
+        { id: "findings" },
+        reviews.map(({ items }) => items),
+      ),
+      parts.map((part) => part.glance()),
+      notes,
+    ];
+  };
+  return { id: "findings", title: "Findings", draw };
 }
 
 function themeButton(): Child {

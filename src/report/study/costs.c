@@ -1,4 +1,4 @@
-/* Where the time goes in the runs at the focus, and how evenly over the ranks. */
+/* Where the time goes in the runs at one point, and how evenly over the ranks. */
 #include "analysis/tree/flame.h"
 #include "analysis/tree/outline.h"
 #include "base/number.h"
@@ -19,42 +19,51 @@ static tr_node take_largest(double *values, size_t count, double *largest)
     return best;
 }
 
-static GString *start_sentence(const tr_study_report *r)
+/* Runs that are repeats of each other. */
+typedef struct {
+    const tr_study_report *r;
+    const GPtrArray *runs;
+    const char *label;
+    double whole;
+    bool is_focus; /* its findings open the page; the script picks among those of the others */
+} point;
+
+static GString *start_sentence(const char *label)
 {
     GString *text = g_string_new(NULL);
-    const tr_sweep *sweep = r->sweep;
-    const tr_group *series = sweep ? sweep->groups->pdata[sweep->groups->len - 1] : NULL;
-    g_autofree char *label = g_strconcat(
-        series ? series->label : "", series && *series->label ? ", " : "", r->focus->label, NULL);
     g_autofree char *shortened = tr_text_shorten(label, 200);
     if (*label)
         g_string_printf(text, "At %s, ", shortened);
     return text;
 }
 
-static void add_finding(const tr_study_report *r, const char *topic, tr_node node,
-                        const tr_measure *measure, const GString *text)
+static void add_finding(const point *at, const char *topic, tr_node node, const tr_measure *measure,
+                        const GString *text)
 {
-    g_autofree char *link = g_strdup_printf("view=tree&region=%u&kind=%s", r->folding.target[node],
-                                            tr_kind_name(tr_measure_kind(measure)));
-    tr_page_finding(r->page, topic, link, text->str);
+    tr_page *page = at->r->page;
+    g_autofree char *link =
+        g_strdup_printf("view=tree&region=%u&kind=%s", at->r->folding.target[node],
+                        tr_kind_name(tr_measure_kind(measure)));
+    if (at->is_focus) {
+        tr_page_finding(page, topic, link, text->str);
+        return;
+    }
+    tr_json_open(&page->json, NULL, '{');
+    tr_json_put_text(&page->json, "topic", topic);
+    tr_json_put_text(&page->json, "link", link);
+    tr_page_put_name(page, "text", text->str);
+    tr_json_close(&page->json, '}');
 }
 
-static double whole_of_focus(const tr_study_report *r)
-{
-    tr_tally whole = {0};
-    for (size_t i = 0; r->adds_up && i < r->focus->runs->len; i++)
-        tr_tally_add(&whole, tr_whole_run(r->focus->runs->pdata[i], &r->measure, true));
-    return whole.mean > 0 ? whole.mean : NAN;
-}
-
-static void find_costliest(const tr_study_report *r, double whole)
+static void find_costliest(const point *at)
 {
     enum { NAMED = 3 };
+    const tr_study_report *r = at->r;
+    double whole = at->whole;
     const tr_tree *tree = r->study->tree;
     const tr_metric *metric = r->measure.metric;
-    g_autofree double *values = tr_mean_by_node(r->study, r->focus->runs, &r->measure);
-    g_autoptr(GString) text = start_sentence(r);
+    g_autofree double *values = tr_mean_by_node(r->study, at->runs, &r->measure);
+    g_autoptr(GString) text = start_sentence(at->label);
     g_autoptr(GPtrArray) next = g_ptr_array_new_with_free_func(g_free);
     double value = 0;
     tr_node first = take_largest(values, tree->count, &value);
@@ -83,15 +92,16 @@ static void find_costliest(const tr_study_report *r, double whole)
                                               : next->len > 1 ? ". Next come "
                                                               : ". Next comes "),
                         next->pdata[i]);
-    add_finding(r, "Cost", first, &r->measure, g_string_append_c(text, '.'));
+    add_finding(at, "Cost", first, &r->measure, g_string_append_c(text, '.'));
 }
 
-/* By node, the means over the focus of the maximum over ranks. NULL if no run has one. */
-static double *slowest_ranks(const tr_study_report *r, const tr_measure *measure)
+/* By node, the means over the runs of the maximum over ranks. NULL if no run has one. */
+static double *slowest_ranks(const point *at, const tr_measure *measure)
 {
+    const tr_study_report *r = at->r;
     g_autofree tr_tally *tallies = g_new0(tr_tally, r->study->tree->count);
-    for (size_t i = 0; i < r->focus->runs->len; i++) {
-        const tr_run *run = r->focus->runs->pdata[i];
+    for (size_t i = 0; i < at->runs->len; i++) {
+        const tr_run *run = at->runs->pdata[i];
         g_autofree double *least = NULL, *greatest = NULL;
         if (!tr_rank_extremes(r->study, measure, run, &least, &greatest))
             return NULL;
@@ -105,18 +115,19 @@ static double *slowest_ranks(const tr_study_report *r, const tr_measure *measure
 }
 
 /* As in `treering imbalance`: by what perfect balance would save, the maximum less the mean. */
-static void find_least_balanced(const tr_study_report *r, double whole)
+static void find_least_balanced(const point *at)
 {
+    const tr_study_report *r = at->r;
     const tr_tree *tree = r->study->tree;
     tr_measure measure = r->measure;
-    g_autofree double *most = slowest_ranks(r, &measure);
+    g_autofree double *most = slowest_ranks(at, &measure);
     if (!most) {
         measure.view = TR_VIEW_INCLUSIVE;
-        most = r->adds_up ? slowest_ranks(r, &measure) : NULL;
+        most = r->adds_up ? slowest_ranks(at, &measure) : NULL;
     }
     if (!most)
         return;
-    g_autofree double *means = tr_mean_by_node(r->study, r->focus->runs, &measure);
+    g_autofree double *means = tr_mean_by_node(r->study, at->runs, &measure);
     g_autofree double *savings = g_new(double, tree->count);
     for (size_t node = 0; node < tree->count; node++)
         savings[node] = most[node] - means[node];
@@ -127,20 +138,32 @@ static void find_least_balanced(const tr_study_report *r, double whole)
     const char *unit = measure.metric->unit;
     g_autofree char *name = tr_region_words(tree, node), *max = tr_amount_words(most[node], unit),
                     *mean = tr_amount_words(means[node], unit);
-    g_autoptr(GString) text = start_sentence(r);
-    g_string_append_printf(
-        text, "%s is least balanced: %s on one %s against a mean of %s%s", name, max,
-        tr_run_has_threads(r->focus->runs->pdata[0]) ? "thread" : "rank", mean,
-        tr_measure_kind(&measure) == TR_KIND_INCLUSIVE ? ", with what it calls" : "");
-    if (saving < whole)
+    g_autoptr(GString) text = start_sentence(at->label);
+    g_string_append_printf(text, "%s is least balanced: %s on one %s against a mean of %s%s", name,
+                           max, tr_run_has_threads(at->runs->pdata[0]) ? "thread" : "rank", mean,
+                           tr_measure_kind(&measure) == TR_KIND_INCLUSIVE ? ", with what it calls"
+                                                                          : "");
+    if (saving < at->whole)
         g_string_append_printf(text, ". The gap is %s%% of the run",
-                               tr_number_fixed(100 * saving / whole, 1, true).text);
-    add_finding(r, "Balance", node, &measure, g_string_append_c(text, '.'));
+                               tr_number_fixed(100 * saving / at->whole, 1, true).text);
+    add_finding(at, "Balance", node, &measure, g_string_append_c(text, '.'));
 }
 
-static void add_plain_tree(const tr_study_report *r)
+static void find_costs(const tr_study_report *r, const GPtrArray *runs, const char *label,
+                       bool is_focus)
 {
+    if (!r->has_peers)
+        return;
+    tr_tally whole = {0};
+    for (size_t i = 0; r->adds_up && i < runs->len; i++)
+        tr_tally_add(&whole, tr_whole_run(runs->pdata[i], &r->measure, true));
+    point at = {r, runs, label, whole.mean > 0 ? whole.mean : NAN, is_focus};
+    find_costliest(&at);
+    find_least_balanced(&at);
+}
 
+static void add_plain_tree(const tr_study_report *r, const char *label)
+{
     tr_page_heading(r->page, "Call tree");
     g_autoptr(tr_flame) flame =
         tr_flame_new(r->study, (tr_sides){.new = r->focus->runs}, &r->measure, NULL);
@@ -156,7 +179,7 @@ static void add_plain_tree(const tr_study_report *r)
     tr_measure stored = tr_measure_in_view(r->measure, TR_VIEW_STORED);
     tr_outline_opts opts = {.least = 0.005, .least_share = true, .sorted = true};
     g_autoptr(tr_table) table = tr_outline(r->study, groups, &stored, &opts);
-    g_autoptr(GString) caption = start_sentence(r);
+    g_autoptr(GString) caption = start_sentence(label);
     const char *unit = stored.metric->unit;
     g_string_append_printf(caption, "%s%s%s of the regions with at least 0.5%% of it",
                            stored.metric->name, *unit ? " in " : "", unit);
@@ -165,10 +188,27 @@ static void add_plain_tree(const tr_study_report *r)
 
 void tr_report_costs(const tr_study_report *r)
 {
-    double whole = whole_of_focus(r);
-    if (r->has_peers) {
-        find_costliest(r, whole);
-        find_least_balanced(r, whole);
-    }
-    add_plain_tree(r);
+    const tr_sweep *sweep = r->sweep;
+    const char *series =
+        sweep ? ((tr_group *)sweep->groups->pdata[sweep->groups->len - 1])->label : "";
+    g_autofree char *label = g_strconcat(series, *series ? ", " : "", r->focus->label, NULL);
+    find_costs(r, r->focus->runs, label, true);
+    add_plain_tree(r, label);
+}
+
+static void put_cut(const tr_study_report *r, const tr_group *cut, G_GNUC_UNUSED void *data)
+{
+    tr_json_open(&r->page->json, NULL, '{');
+    tr_put_group_runs(r, "runs", cut);
+    tr_json_open(&r->page->json, "findings", '[');
+    find_costs(r, cut->runs, cut->label, false);
+    tr_json_close(&r->page->json, ']');
+    tr_json_close(&r->page->json, '}');
+}
+
+void tr_report_costs_of_cuts(const tr_study_report *r, size_t bytes)
+{
+    g_autoptr(GPtrArray) cuts =
+        r->study->runs->len > 1 ? tr_list_cuts(r, &r->opts.sweep, 1) : g_ptr_array_new();
+    tr_put_cuts(r, "costs", cuts, bytes, put_cut, NULL);
 }

@@ -7,6 +7,7 @@
 #include "analysis/model/ranking.h"
 #include "analysis/model/views.h"
 #include "analysis/stats/order.h"
+#include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "report/study/parts.h"
@@ -24,6 +25,7 @@ typedef struct {
     size_t dimensions;
     GArray *steps[TR_MAX_PARAMETERS], *lines[TR_MAX_PARAMETERS]; /* of doubles */
     size_t grid_size, usual;                                     /* the latter is a target */
+    tr_notes *notes;                                             /* on these models alone */
 } forecast;
 
 static void clear_forecast(forecast *f)
@@ -120,7 +122,7 @@ static void limit_kernels(const forecast *f, size_t most)
     }
     g_array_set_size(kernels, (guint)kept);
     if (kept < count)
-        tr_note(f->r->page->notes,
+        tr_note(f->notes,
                 "the page has models of the %zu largest regions, and their shares are of those; "
                 "`treering model` has all",
                 kept);
@@ -194,12 +196,43 @@ static void put_kernels(const forecast *f, tr_kernels kernels)
     tr_page_put_indices(f->r->page, "byGrowth", nodes, by_growth->len);
 }
 
-static void put_models(const forecast *f, tr_kernels kernels, const tr_group *group)
+static char *finding_of(const forecast *f, tr_kernels kernels)
+{
+    const tr_models *models = f->models;
+    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, f->usual);
+    const tr_standing *s = &g_array_index(standings, tr_standing, 0);
+    tr_forecast at = s->kernel->forecasts[f->usual];
+    const char *unit = s->kernel->unit;
+    g_autofree char *target =
+        tr_models_label(models, &g_array_index(models->targets, tr_coordinate, f->usual));
+    g_autofree char *name = tr_region_words(models->tree, s->kernel->node),
+                    *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, unit),
+                    *high = tr_amount_words(at.high, unit),
+                    *growth = tr_growths_text(s->growths, models->parameters);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "At %s, %s is forecast to %s: %s", target, name,
+                    s->overtakes ? "have become the largest region" : "stay the largest region",
+                    value);
+    if (at.low < at.high)
+        g_string_append_printf(text, " (90%% interval: %s to %s)", low, high);
+    if (isfinite(s->share_then + s->share_now))
+        g_string_append_printf(text, ", %s%% of the run against %s%% now",
+                               tr_number_fixed(100 * s->share_then, 0, true).text,
+                               tr_number_fixed(100 * s->share_now, 0, true).text);
+    if (strcmp(growth, "1") != 0)
+        g_string_append_printf(text, ". It grows like %s", growth);
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+static void put_models(const forecast *f, tr_kernels kernels, const tr_group *group,
+                       const char *finding)
 {
     tr_page *page = f->r->page;
     tr_json_open(&page->json, NULL, '{');
     tr_page_put_name(page, "label", group->label);
     tr_put_group_runs(f->r, "runs", group);
+    tr_page_put_name(page, "finding", finding);
+    tr_page_put_names(page, "notes", f->notes);
     tr_json_put_text(&page->json, "kind", tr_kind_name(tr_measure_kind(&f->r->measure)));
     tr_json_put_number(&page->json, "usual", (double)f->usual);
     tr_json_open(&page->json, "parameters", '[');
@@ -213,37 +246,6 @@ static void put_models(const forecast *f, tr_kernels kernels, const tr_group *gr
     tr_json_close(&page->json, ']');
     put_kernels(f, kernels);
     tr_json_close(&page->json, '}');
-}
-
-static void add_finding(const forecast *f, tr_kernels kernels, size_t index)
-{
-    const tr_models *models = f->models;
-    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, f->usual);
-    const tr_standing *s = &g_array_index(standings, tr_standing, 0);
-    tr_forecast at = s->kernel->forecasts[f->usual];
-    const char *unit = s->kernel->unit;
-    g_autofree char *target =
-        tr_models_label(models, &g_array_index(models->targets, tr_coordinate, f->usual));
-    g_autofree char *name = tr_region_words(models->tree, s->kernel->node),
-                    *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, unit),
-                    *high = tr_amount_words(at.high, unit),
-                    *growth = tr_growths_text(s->growths, models->parameters);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "At %s, %s is forecast to %s: %s", target, name,
-                    s->overtakes ? "have become the largest region" : "stay the largest region",
-                    value);
-    if (at.low < at.high)
-        g_string_append_printf(text, " (90%% interval: %s to %s)", low, high);
-    if (isfinite(s->share_then + s->share_now))
-        g_string_append_printf(text, ", %s%% of the run against %s%% now",
-                               tr_number_fixed(100 * s->share_then, 0, true).text,
-                               tr_number_fixed(100 * s->share_now, 0, true).text);
-    if (strcmp(growth, "1") != 0)
-        g_string_append_printf(text, ". It grows like %s", growth);
-    g_autofree char *topic =
-        g_strconcat("Forecast", *models->group ? ", " : "", models->group, NULL);
-    g_autofree char *link = g_strdup_printf("view=models&models=%zu", index);
-    tr_page_finding(f->r->page, topic, link, g_string_append_c(text, '.')->str);
 }
 
 static void add_plain_models(const forecast *f, tr_kernels kernels, const tr_method *method)
@@ -262,79 +264,150 @@ static void add_plain_models(const forecast *f, tr_kernels kernels, const tr_met
     tr_page_table(f->r->page, "Each region's formula", formulas);
 }
 
-/* `index` is the place that the group's models get on the page. */
-static bool model_group(const tr_study_report *r, tr_sweep *sweep, size_t group, size_t index,
-                        tr_notes *notes, GError **error)
+/* What is modelled, and how much of it the page has. */
+typedef struct {
+    tr_sweep *sweep;
+    tr_notes *notes;
+    size_t most_groups; /* that share the room and the time */
+    size_t count, work;
+    size_t too_many; /* the points of a group that was left out for them */
+    bool is_cut;     /* and so not in the plain half */
+} modelling;
+
+static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_method *method,
+                GError **error)
 {
-    size_t points = ((GPtrArray *)sweep->points->pdata[group])->len;
-    if (points > MOST_POINTS)
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "a page fits at most %d points, not %zu; --where chooses some", MOST_POINTS,
-                       points);
-    g_autoptr(tr_models) models = tr_models_for_group(r->study, sweep, group, notes, error);
+    const tr_study_report *r = f->r;
     tr_observing how = {.measure = r->measure,
                         .name = tr_measure_name(&r->measure, r->study),
                         .kind = tr_measure_stacks(&r->measure, r->study)
                                     ? tr_measure_kind(&r->measure)
                                     : TR_KIND_OTHER,
                         .robust = true};
-    if (!models || !tr_observe_regions(models, sweep->points->pdata[group], &how, error))
+    if (!tr_observe_regions(f->models, points, &how, error))
         return false;
-    g_auto(forecast) f = {.r = r, .models = models, .dimensions = models->dimensions};
-    lay_targets(&f);
+    f->dimensions = f->models->dimensions;
+    lay_targets(f);
     size_t numbers =
-        4 * f.grid_size + (5 + models->dimensions) * (models->targets->len - f.grid_size);
+        4 * f->grid_size + (5 + f->dimensions) * (f->models->targets->len - f->grid_size);
     size_t kernel_bytes = numbers * sizeof(double) + 300;
-    size_t groups = MIN(sweep->groups->len, MOST_GROUPS);
-    size_t most = MIN(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes), MOST_WORK / (points * points));
-    limit_kernels(&f, MAX(most / groups, 1));
+    size_t kernel_work = (size_t)points->len * points->len;
+    size_t most = MIN(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes), MOST_WORK / kernel_work);
+    limit_kernels(f, MAX(most / m->most_groups, 1));
+    m->work += f->models->kernels->len * kernel_work;
+    tr_fit_models(f->models, method, f->notes);
+    return true;
+}
+
+static bool model_group(const tr_study_report *r, modelling *m, size_t group, GError **error)
+{
+    const GPtrArray *points = m->sweep->points->pdata[group];
+    if (points->len > MOST_POINTS) {
+        m->too_many = points->len;
+        return tr_fail(error, TR_ERROR_USAGE, "a page fits at most %d points", MOST_POINTS);
+    }
+    g_autoptr(tr_notes) notes = tr_notes_new();
+    g_autoptr(tr_models) models = tr_models_for_group(r->study, m->sweep, group, notes, error);
+    g_auto(forecast) f = {.r = r, .models = models, .notes = notes};
     tr_method method = {0};
-    tr_fit_models(models, &method, notes);
+    if (!models || !fit(&f, points, m, &method, error))
+        return false;
     tr_kernels kernels = {0};
     g_autoptr(GArray) fitted =
         tr_models_next_metric(models, &kernels) ? tr_rank_kernels(models, kernels, 0) : NULL;
     if (!fitted || fitted->len == 0)
         return tr_fail(error, TR_ERROR_USAGE,
                        "no region has values at three values of each parameter");
-    put_models(&f, kernels, sweep->groups->pdata[group]);
-    if (index < MOST_FINDINGS)
-        add_finding(&f, kernels, index);
-    if (index == 0)
+    g_autofree char *finding = finding_of(&f, kernels);
+    put_models(&f, kernels, m->sweep->groups->pdata[group], finding);
+    for (size_t i = 0; i < notes->len; i++)
+        tr_note(m->notes, "%s", (char *)notes->pdata[i]);
+    if (!m->is_cut && m->count < MOST_FINDINGS) {
+        g_autofree char *topic =
+            g_strconcat("Forecast", *models->group ? ", " : "", models->group, NULL);
+        g_autofree char *link = g_strdup_printf("view=models&models=%zu", group);
+        tr_page_finding(r->page, topic, link, finding);
+    }
+    if (!m->is_cut && m->count == 0)
         add_plain_models(&f, kernels, &method);
+    m->count++;
     return true;
 }
 
-/* True if some group could be modelled; only then do the sweep's notes count. */
-static bool model_sweep(const tr_study_report *r, const tr_sweep_opts *opts, GError **error)
+/* False unless some group could be modelled; only then do the sweep's notes count. `cause` is set
+ * if any could not. */
+static bool model_sweep(tr_study_report *r, const tr_sweep_opts *opts, size_t *too_many,
+                        GError **cause)
 {
     g_autoptr(tr_notes) notes = tr_notes_new();
-    g_autoptr(tr_sweep) sweep = tr_model_sweep(r->study->runs, opts, false, notes, error);
-    g_autoptr(GError) cause = NULL;
-    size_t count = 0, group = 0;
-    for (; sweep && group < sweep->groups->len && count < MOST_GROUPS; group++) {
-        g_autoptr(GError) failure = NULL;
-        count += model_group(r, sweep, group, count, notes, &failure);
-        cause = cause ? cause : g_steal_pointer(&failure);
-    }
-    if (count == 0) {
-        if (cause)
-            g_propagate_error(error, g_steal_pointer(&cause));
+    g_autoptr(tr_sweep) sweep = tr_model_sweep(r->study->runs, opts, false, notes, cause);
+    if (!sweep)
         return false;
-    }
-    if (count < sweep->groups->len)
-        tr_note(notes, "the page has models of %zu of %u series; %s", count, sweep->groups->len,
-                cause ? cause->message : "--where chooses others");
+    modelling m = {sweep, notes, MIN(sweep->groups->len, MOST_GROUPS)};
+    for (size_t group = 0; group < sweep->groups->len && m.count < MOST_GROUPS; group++)
+        model_group(r, &m, group, *cause ? NULL : cause);
+    *too_many = MAX(*too_many, m.too_many);
+    if (m.count == 0)
+        return false;
+    if (m.count < sweep->groups->len)
+        tr_note(notes, "the page has models of %zu of %u series; %s", m.count, sweep->groups->len,
+                *cause ? (*cause)->message : "--where chooses others");
     for (size_t i = 0; i < notes->len; i++)
         tr_note(r->page->notes, "%s", (char *)notes->pdata[i]);
+    r->model_sweep = g_steal_pointer(&sweep);
+    r->model_groups = opts->group_by;
     return true;
 }
 
-void tr_report_models(const tr_study_report *r, const tr_sweep_opts *asked)
+/* In all numbers that vary, as `treering model` does; or else along x, for each series. Where only
+ * the page's own limit stands in the way, the view of the models says so. */
+void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) together = NULL, apart = NULL;
+    size_t too_many = 0;
     tr_json_open(&r->page->json, "models", '[');
-    /* In all numbers that vary, as `treering model` does; or else along x, for each series. */
-    if (r->sweep && !model_sweep(r, asked, NULL) && !model_sweep(r, &r->opts.sweep, &cause))
-        tr_note(r->page->notes, "there are no models: %s", cause->message);
+    bool lacks_all = r->sweep && !model_sweep(r, asked, &too_many, &together) &&
+                     !model_sweep(r, &r->opts.sweep, &too_many, &apart);
     tr_json_close(&r->page->json, ']');
+    if (too_many > 0) {
+        g_autofree char *limit =
+            g_strdup_printf("a page fits models to at most %d points, so it has none for %s; "
+                            "`treering model` takes "
+                            "%s, and --where chooses fewer",
+                            MOST_POINTS, tr_number_fixed((double)too_many, 0, true).text,
+                            tr_number_fixed(TR_MAX_MODEL_POINTS, 0, true).text);
+        tr_json_put_text(&r->page->json, "modelsLimit", limit);
+        tr_note(r->page->notes, "%s", limit);
+    } else if (lacks_all) {
+        tr_note(r->page->notes, "there are no models: %s", apart->message);
+    }
+}
+
+/* In those of the parameters that still vary. */
+static void put_cut(const tr_study_report *r, const tr_group *cut, void *data)
+{
+    modelling *m = data;
+    if (m->work > MOST_WORK)
+        return;
+    g_autoptr(GPtrArray) none = g_ptr_array_new(), parameters = g_ptr_array_new(),
+                         ignored = tr_keys_that_vary(cut->runs);
+    for (size_t k = 0; k < r->model_sweep->x_keys->len; k++)
+        if (!tr_group_agrees(cut, r->model_sweep->x_keys->pdata[k]))
+            g_ptr_array_add(parameters, r->model_sweep->x_keys->pdata[k]);
+    g_autoptr(tr_sweep) sweep =
+        tr_model_sweep(cut->runs, &(tr_sweep_opts){parameters, none, ignored}, false, NULL, NULL);
+    m->sweep = sweep;
+    if (sweep)
+        model_group(r, m, 0, NULL);
+    m->sweep = NULL;
+}
+
+void tr_report_models_of_cuts(const tr_study_report *r, size_t bytes)
+{
+    const tr_sweep *sweep = r->model_sweep;
+    g_autoptr(GPtrArray) cuts =
+        sweep ? tr_list_cuts(r, &(tr_sweep_opts){sweep->x_keys, r->model_groups}, 3)
+              : g_ptr_array_new();
+    modelling m = {.most_groups = sweep ? MIN(sweep->groups->len, MOST_GROUPS) : 1, .is_cut = true};
+    tr_put_cuts(r, "models", cuts, bytes, put_cut, &m);
 }

@@ -20,6 +20,8 @@ typedef struct {
     bool adds_up, has_peers;
     tr_scaling_opts opts; /* with the x keys and the keys of the series settled, and no NULL list */
     tr_sweep *sweep;      /* NULL if no setting varies */
+    tr_sweep *model_sweep;         /* that of the models, if there are any, */
+    const GPtrArray *model_groups; /* and the keys of its groups */
     const tr_group *focus; /* the runs that the findings are about, and that the tree opens on */
     tr_folding folding;
     GHashTable *run_index;
@@ -46,11 +48,32 @@ bool tr_rank_extremes(const tr_study *study, const tr_measure *measure, const tr
 void tr_report_costs(const tr_study_report *r);
 void tr_report_runs(const tr_study_report *r);
 bool tr_report_scaling(const tr_study_report *r, GError **error);
-/** `asked` has the keys as they were before tr_find_series. */
-void tr_report_models(const tr_study_report *r, const tr_sweep_opts *asked);
+/** Sets `model_sweep` and `model_groups`. `asked` has the keys as they were before tr_find_series.
+ */
+void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked);
 
-/** The tree, and as many of `measures` as there is room for; so this part comes last. */
+/** The tree, and as many of `measures` as there is room for; so only the cuts come later. */
 void tr_report_values(const tr_study_report *r, const GArray *measures);
+
+/* A cut is a set of runs that the page's filters and grouping can make. These add the results for
+ * such sets, in about `bytes` of data. */
+void tr_report_costs_of_cuts(const tr_study_report *r, size_t bytes);
+void tr_report_scaling_of_cuts(const tr_study_report *r, size_t bytes);
+void tr_report_models_of_cuts(const tr_study_report *r, size_t bytes);
+
+/** A new array of tr_group, the likeliest first, and only as many as are quick to analyse: the
+ *  series of `by` split by a further key, merged over one of theirs, and without their outer
+ *  points. If `fewest_points` is 1, it has single points instead: of the series, split or merged.
+ */
+GPtrArray *tr_list_cuts(const tr_study_report *r, const tr_sweep_opts *by, size_t fewest_points);
+
+/** An array of what `put` writes for each of the cuts, until that has taken `bytes`. */
+typedef void tr_cut_writer(const tr_study_report *r, const tr_group *cut, void *data);
+void tr_put_cuts(const tr_study_report *r, const char *key, const GPtrArray *cuts, size_t bytes,
+                 tr_cut_writer *put, void *data);
+
+/** A new array of their names. A reader who takes runs together takes them as repeats. */
+GPtrArray *tr_keys_that_vary(const GPtrArray *runs);
 
 /** The indices of a group's runs. */
 void tr_put_group_runs(const tr_study_report *r, const char *key, const tr_group *group);

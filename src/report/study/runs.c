@@ -19,6 +19,7 @@ static void put_key(const tr_study_report *r, const tr_key *key, bool is_setting
     tr_json_open(w, NULL, '{');
     tr_page_put_name(r->page, "name", key->name);
     tr_json_put_flag(w, "setting", is_setting);
+    tr_json_put_flag(w, "lacking", !values->pdata[values->len - 1]);
     tr_json_open(w, "values", '[');
     for (size_t v = 0; v < values->len; v++)
         tr_page_put_name(r->page, NULL, tr_meta_text(values->pdata[v]));

@@ -33,10 +33,10 @@ static void clear_lone_curve(lone_curve *lone)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lone_curve, clear_lone_curve)
 
-static void add_plain_breakdown(const tr_study_report *r, size_t series)
+static void add_plain_breakdown(const tr_study_report *r)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    const tr_group *group = r->sweep->groups->pdata[series];
+    const tr_group *group = r->sweep->groups->pdata[0];
     tr_breakdown_opts opts = {.quantity = r->opts.quantity,
                               .kind = TR_CHART_BAR,
                               .excluded = none,
@@ -45,7 +45,7 @@ static void add_plain_breakdown(const tr_study_report *r, size_t series)
                               .group_by_name = true,
                               .top = 10};
     g_autoptr(tr_breakdown) breakdown =
-        tr_breakdown_new(r->study, group, r->sweep->points->pdata[series], &opts, NULL, NULL);
+        tr_breakdown_new(r->study, group, r->sweep->points->pdata[0], &opts, NULL, NULL);
     g_autoptr(tr_chart) chart = breakdown ? tr_breakdown_chart(breakdown, r->sweep) : NULL;
     if (!chart)
         return;
@@ -114,80 +114,105 @@ static char *describe_growth(const tr_study_report *r, const tr_scaling *weak,
     return g_string_free(text, false);
 }
 
-/* The series that end with the lowest efficiency. */
-static void add_findings(const tr_study_report *r, const tr_scaling *s, bool is_stated,
-                         size_t count)
+/* NaN if the curve compares nothing, and so gives no finding. */
+static double final_efficiency(const tr_scaling *s, const tr_scaling_curve *curve)
 {
-    g_autofree bool *told = g_new0(bool, count);
-    for (size_t told_count = 0; told_count < MOST_FINDINGS; told_count++) {
+    return tr_curve_point(curve, curve->focus)->runs == curve->baseline.runs
+               ? NAN
+               : tr_score_whole(s, curve, curve->focus).efficiency;
+}
+
+/* There are two readings if the kind is not known, of which the weak one is the last. */
+static char *finding_of(const tr_study_report *r, const GPtrArray *readings, size_t series)
+{
+    const tr_scaling *s = readings->pdata[readings->len - 1];
+    const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, series);
+    return readings->len == 1 ? tr_scaling_verdict(s, curve) : describe_growth(r, s, curve);
+}
+
+/* The series that end with the lowest efficiency. */
+static void add_findings(const tr_study_report *r, const GPtrArray *readings, size_t count)
+{
+    const tr_scaling *s = readings->pdata[readings->len - 1];
+    g_autofree double *efficiencies = g_new(double, count);
+    for (size_t c = 0; c < count; c++)
+        efficiencies[c] = final_efficiency(s, &g_array_index(s->curves, tr_scaling_curve, c));
+    for (size_t told = 0; told < MOST_FINDINGS; told++) {
         size_t worst = count;
         double least = INFINITY;
-        for (size_t c = 0; c < count; c++) {
-            const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, c);
-            double efficiency = tr_score_whole(s, curve, curve->focus).efficiency;
-            bool compares = tr_curve_point(curve, curve->focus)->runs != curve->baseline.runs;
-            if (!told[c] && compares && efficiency < least) {
-                worst = c;
-                least = efficiency;
-            }
-        }
+        for (size_t c = 0; c < count; c++)
+            if (efficiencies[c] < least)
+                least = efficiencies[worst = c];
         if (worst == count)
             return;
-        told[worst] = true;
-        const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, worst);
-        const char *label = curve->group->label;
+        efficiencies[worst] = NAN;
+        const char *label = g_array_index(s->curves, tr_scaling_curve, worst).group->label;
         g_autofree char *topic = g_strconcat("Scaling", *label ? ", " : "", label, NULL);
         g_autofree char *link = g_strdup_printf("view=scaling&series=%zu", worst);
-        g_autofree char *sentence =
-            is_stated ? tr_scaling_verdict(s, curve) : describe_growth(r, s, curve);
+        g_autofree char *sentence = finding_of(r, readings, worst);
         tr_page_finding(r->page, topic, link, sentence);
     }
 }
 
-/* Returns how many there was room for. */
-static size_t put_series(const tr_study_report *r, const GPtrArray *readings, bool is_stated)
+static void put_series(const tr_study_report *r, const GPtrArray *readings, size_t series,
+                       bool plain)
 {
     tr_json_writer *w = &r->page->json;
+    const tr_scaling *s = readings->pdata[readings->len - 1];
+    const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, series);
+    g_autofree char *finding = finding_of(r, readings, series);
+    tr_json_open(w, NULL, '{');
+    tr_page_put_name(r->page, "label", curve->group->label);
+    tr_json_open(w, "points", '[');
+    for (size_t p = 0; p < curve->points->len; p++)
+        tr_put_group_runs(r, NULL, tr_curve_point(curve, p)->runs);
+    tr_json_close(w, ']');
+    tr_put_group_runs(r, "baseline", curve->baseline.runs);
+    tr_json_put_number(w, "focus", (double)curve->focus);
+    tr_json_put_number(w, "efficiency", final_efficiency(s, curve));
+    tr_page_put_name(r->page, "finding", finding);
+    tr_json_open(w, "readings", '[');
+    for (size_t i = 0; i < readings->len; i++)
+        put_reading(r, readings->pdata[i], series, plain);
+    tr_json_close(w, ']');
+    tr_json_close(w, '}');
+}
+
+static void put_all_series(const tr_study_report *r, const GPtrArray *readings)
+{
     size_t count = 0, room = tr_page_room(r->page);
-    tr_json_open(w, "series", '[');
     for (; count < MIN(r->sweep->groups->len, MOST_SERIES) &&
            room - tr_page_room(r->page) < MOST_BYTES;
          count++) {
-        const GPtrArray *points = r->sweep->points->pdata[count];
-        bool plain = count == 0 && points->len <= MOST_POINTS;
-        if (plain)
-            add_plain_breakdown(r, count);
-        tr_json_open(w, NULL, '{');
-        tr_page_put_name(r->page, "label", ((tr_group *)r->sweep->groups->pdata[count])->label);
-        tr_json_open(w, "points", '[');
-        for (size_t p = 0; p < points->len; p++)
-            tr_put_group_runs(r, NULL, points->pdata[p]);
-        tr_json_close(w, ']');
-        tr_json_open(w, "readings", '[');
-        for (size_t i = 0; i < readings->len && points->len <= MOST_POINTS; i++)
-            put_reading(r, readings->pdata[i], count, plain && is_stated);
-        if (points->len > MOST_POINTS)
+        if (((GPtrArray *)r->sweep->points->pdata[count])->len <= MOST_POINTS)
+            put_series(r, readings, count, count == 0 && readings->len == 1);
+        else
             tr_note(r->page->notes, "a page gives no speedup for more than %d points", MOST_POINTS);
-        tr_json_close(w, ']');
-        tr_json_close(w, '}');
     }
-    tr_json_close(w, ']');
     if (count < r->sweep->groups->len)
         tr_note(r->page->notes,
-                "the page has the scaling of %zu of %u series; --where chooses others", count,
+                "the page has the speedup of %zu of %u series; --where chooses others", count,
                 r->sweep->groups->len);
-    return count;
+    add_findings(r, readings, count);
 }
 
-static bool add_reading(GPtrArray *readings, const tr_study_report *r, tr_scaling_kind kind,
-                        tr_notes *notes, GError **error)
+/* A new array of tr_scaling: one, or the strong and the weak reading if nothing states the kind. */
+static GPtrArray *read_scaling(const tr_study *study, tr_scaling_opts opts, tr_notes *notes,
+                               GError **error)
 {
-    tr_scaling_opts opts = r->opts;
-    opts.kind = kind;
-    tr_scaling *scaling = tr_scaling_new(r->study, &opts, notes, error);
-    if (scaling)
+    tr_scaling_kind stated = TR_SCALING_UNKNOWN;
+    bool is_open = opts.kind == TR_SCALING_UNKNOWN &&
+                   tr_stated_scaling(study->runs, &stated, NULL) && stated == TR_SCALING_UNKNOWN;
+    g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func((GDestroyNotify)tr_scaling_free);
+    for (int i = 0; i < 1 + is_open; i++) {
+        if (is_open)
+            opts.kind = i == 0 ? TR_SCALING_STRONG : TR_SCALING_WEAK;
+        tr_scaling *scaling = tr_scaling_new(study, &opts, i == 0 ? notes : NULL, error);
+        if (!scaling)
+            return NULL;
         g_ptr_array_add(readings, scaling);
-    return scaling;
+    }
+    return g_steal_pointer(&readings);
 }
 
 bool tr_report_scaling(const tr_study_report *r, GError **error)
@@ -198,33 +223,49 @@ bool tr_report_scaling(const tr_study_report *r, GError **error)
     if (!r->sweep)
         return !is_asked || tr_fail(error, TR_ERROR_USAGE,
                                     "no setting varies between the runs, so there is no scaling");
-    tr_scaling_kind kind = opts->kind;
-    bool is_stated = kind != TR_SCALING_UNKNOWN ||
-                     !tr_stated_scaling(r->study->runs, &kind, NULL) || kind != TR_SCALING_UNKNOWN;
-    g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func((GDestroyNotify)tr_scaling_free);
     g_autoptr(GError) cause = NULL;
-    if (is_stated)
-        add_reading(readings, r, opts->kind, r->page->notes, &cause);
-    else if (add_reading(readings, r, TR_SCALING_STRONG, r->page->notes, &cause))
-        add_reading(readings, r, TR_SCALING_WEAK, NULL, &cause);
-    if (cause && is_asked) {
-        g_propagate_error(error, g_steal_pointer(&cause));
+    g_autoptr(GPtrArray) readings =
+        read_scaling(r->study, *opts, r->page->notes, is_asked ? error : &cause);
+    if (!readings && is_asked)
         return false;
-    }
-    if (cause)
+    if (!readings)
         tr_note(r->page->notes, "there is no speedup or efficiency: %s", cause->message);
-    else if (!is_stated)
+    else if (readings->len > 1)
         tr_note(r->page->notes, "the metadata does not say what kind of study this is; with "
                                 "--scaling strong or weak, the findings give its efficiency");
 
+    tr_json_writer *w = &r->page->json;
     g_autofree char *axis = tr_sweep_axis_label(r->sweep);
     tr_page_heading(r->page, "Scaling");
-    tr_json_open(&r->page->json, "scaling", '{');
+    if (((GPtrArray *)r->sweep->points->pdata[0])->len <= MOST_POINTS)
+        add_plain_breakdown(r);
+    tr_json_open(w, "scaling", '{');
     tr_page_put_name(r->page, "axis", axis);
     tr_page_put_names(r->page, "keys", r->sweep->x_keys);
-    size_t count = put_series(r, readings, is_stated);
-    tr_json_close(&r->page->json, '}');
-    if (!cause)
-        add_findings(r, readings->pdata[readings->len - 1], is_stated, count);
+    tr_page_put_name(r->page, "failure", cause ? cause->message : NULL);
+    tr_json_open(w, "series", '[');
+    if (readings)
+        put_all_series(r, readings);
+    tr_json_close(w, ']');
+    tr_json_close(w, '}');
     return true;
+}
+
+static void put_cut(const tr_study_report *r, const tr_group *cut, G_GNUC_UNUSED void *data)
+{
+    tr_study part = *r->study;
+    part.runs = cut->runs;
+    g_autoptr(GPtrArray) none = g_ptr_array_new(), ignored = tr_keys_that_vary(cut->runs);
+    tr_scaling_opts opts = r->opts;
+    opts.sweep = (tr_sweep_opts){r->sweep->x_keys, none, ignored};
+    g_autoptr(GPtrArray) readings = read_scaling(&part, opts, NULL, NULL);
+    const tr_scaling *first = readings ? readings->pdata[0] : NULL;
+    if (first && ((GPtrArray *)first->sweep->points->pdata[0])->len <= MOST_POINTS)
+        put_series(r, readings, 0, false);
+}
+
+void tr_report_scaling_of_cuts(const tr_study_report *r, size_t bytes)
+{
+    g_autoptr(GPtrArray) cuts = r->sweep ? tr_list_cuts(r, &r->opts.sweep, 2) : g_ptr_array_new();
+    tr_put_cuts(r, "series", cuts, bytes, put_cut, NULL);
 }

@@ -86,6 +86,7 @@ static void introduce(const tr_study_report *r)
 static void clear_report(tr_study_report *r)
 {
     g_clear_pointer(&r->sweep, tr_sweep_free);
+    g_clear_pointer(&r->model_sweep, tr_sweep_free);
     tr_folding_clear(&r->folding);
     g_hash_table_unref(r->run_index);
 }
@@ -95,6 +96,19 @@ static const tr_group *last_point(const tr_sweep *sweep)
 {
     const GPtrArray *points = sweep->points->pdata[sweep->points->len - 1];
     return points->pdata[points->len - 1];
+}
+
+/* They are a convenience, so they get what the values have left, and grow with the page. */
+static void report_cuts(const tr_study_report *r)
+{
+    enum { FEWEST_BYTES = 150 * 1000, MOST_BYTES = 500 * 1000 };
+    size_t bytes =
+        CLAMP((TR_PAGE_DATA_BYTES - tr_page_room(r->page)) / 2, FEWEST_BYTES, MOST_BYTES);
+    tr_json_open(&r->page->json, "cuts", '{');
+    tr_report_costs_of_cuts(r, bytes);
+    tr_report_scaling_of_cuts(r, bytes);
+    tr_report_models_of_cuts(r, bytes);
+    tr_json_close(&r->page->json, '}');
 }
 
 bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report_opts *opts,
@@ -138,7 +152,10 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
     g_autoptr(GPtrArray) asked_groups = copy_of(opts->scaling.sweep.group_by);
     tr_report_models(&r, &(tr_sweep_opts){asked_x, asked_groups, ignored});
     tr_report_runs(&r);
+    tr_json_put_text(&page->json, "command", opts->command);
+    tr_page_put_names(page, "askedGrouping", asked_groups);
     tr_report_values(&r, measures);
+    report_cuts(&r);
     tr_json_close(&page->json, '}');
     return true;
 }

@@ -33,9 +33,24 @@ class Visit:
     def press(self, button, within=None):
         (within or self.page).get_by_role("button", name=button, exact=True).click()
 
+    def menu(self, name):
+        field = self.page.locator("label", has=self.page.locator(f"span:text-is('{name}')"))
+        return field.locator("select")
+
     def choose(self, menu, label):
-        field = self.page.locator("label", has=self.page.locator(f"span:text-is('{menu}')"))
-        field.locator("select").select_option(label=label)
+        self.menu(menu).select_option(label=label)
+
+    def toggle(self, key, *chips):
+        """In the Runs view, to which it goes."""
+        self.go("Runs")
+        for chip in chips:
+            self.press(chip, self.page.get_by_role("group", name=key, exact=True))
+
+    def notices(self):
+        return " ".join(self.page.locator(".notice").all_text_contents())
+
+    def options(self, menu):
+        return self.menu(menu).locator("option").all_text_contents()
 
     def findings(self):
         items = self.page.locator("#findings li").all()

@@ -7,35 +7,10 @@ from pathlib import Path
 import pytest
 from browsing import close, column, report
 from profiles import chain, per_rank, write
+from solvers import RANKS, at, means, sweep
 from support import ask, by_path, fails, run, values
 
-RANKS = (2, 4, 8, 16, 32)
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-def sweep():
-    """Strong scaling, twice for each solver. `work` scales, `halo` grows, and rank 0 writes."""
-    for solver, cost in (("cg", 640), ("gmres", 960)):
-        for ranks in RANKS:
-            for repeat in (0, 1):
-                noise = 1 + repeat / 100
-                trees = [
-                    f"main 1 {{solve 2 {{work {noise * cost / ranks}, halo {noise * ranks / 4}}}, "
-                    f"io {8 if rank == 0 else 0}}}"
-                    for rank in range(ranks)
-                ]
-                metadata = {"mpi.world.size": ranks, "solver": solver}
-                per_rank(f"runs/{solver}-{ranks}-{repeat}.cali", *trees, **metadata)
-    return "runs"
-
-
-def at(solver, ranks):
-    return sorted(Path("runs").glob(f"{solver}-{ranks}-*"))
-
-
-def means(files, *options):
-    each = [values(file, *options) for file in files]
-    return {path: sum(one[path] for one in each) / len(each) for path in each[0]}
 
 
 def test_it_opens_on_the_findings(visit):
@@ -125,36 +100,6 @@ def test_the_flame_graph_zooms_and_is_linked_to_the_tree(visit):
     frames.nth(2).click()
     assert page.texts("Flame graph") == ["b", "deep"]
     assert page.card("Call tree").locator("tr[aria-selected=true] td").first.inner_text() == "b"
-
-
-def test_filters_and_grouping_drive_the_other_views(visit):
-    page = visit(report(sweep(), "--scaling", "strong"), "view=runs")
-    assert len(page.rows("Runs")) == 20
-
-    def key(name):
-        return page.page.get_by_role("group", name=name, exact=True)
-
-    page.press("cg", key("solver"))
-    for ranks in ("4", "8"):
-        page.press(ranks, key("ranks"))
-    assert page.names("Runs") == [file.name for file in at("cg", 4) + at("cg", 8)]
-    page.go("Scaling")
-    assert (
-        {x for _, x in page.chart("By region")}
-        == {x for _, x in page.chart("Speedup")}
-        == {"4", "8"}
-    )
-    page.go("Models")
-    assert "also to runs that the filters leave out" in page.page.locator("main").inner_text()
-
-    page.go("Runs")
-    page.press("group by", key("ranks"))
-    page.go("Call tree")
-    expected = means(at("cg", 4) + at("cg", 8), "--inclusive")
-    assert column(page.csv("Call tree"), "inclusive [s]") == close(expected)
-    assert "Runs that differ in ranks" in page.page.locator("main").inner_text()
-    page.go("Scaling")
-    assert page.chart("By region")["work", "cg"] == close(1.005 * (160 + 80) / 2)
 
 
 def test_scaling_has_the_values_of_the_command_line(visit):

@@ -138,3 +138,10 @@ def test_beyond_the_cap_small_regions_are_folded(visit):
     rows = visit("public/index.html", "view=history&from=a&to=b").csv("What changed")
     whole, *parts = (float(list(row.values())[2]) for row in rows)
     assert whole == sum(parts) == 3 * regions and len(parts) < regions
+
+
+def test_the_findings_are_of_the_chosen_machine(visit, store):
+    page = visit(site(store))
+    for machine, topics in (("small", []), ("big", ["solver on big"])):
+        page.choose("Machine", machine)
+        assert list(page.findings()) == topics

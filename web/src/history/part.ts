@@ -174,16 +174,20 @@ export function historyPart(data: HistoryData): Part {
   assignColours(
     regions.flatMap((tracks) => tracks.slice(0, MOST_LINES).map((track) => history.nameOf(track))),
   );
-  const filtered = (draw: (history: History, panels: PanelData[]) => Child) => () => [
-    toolbar(filterMenus(history)),
-    draw(history, history.filtered()),
-  ];
+  const steps = () => [toolbar(filterMenus(history)), stepsCard(history, history.filtered())];
   return {
     views: [
       { id: "history", title: "History", draw: () => historyView(history) },
-      { id: "steps", title: "Steps", draw: filtered(stepsCard) },
+      { id: "steps", title: "Steps", draw: steps },
     ],
-    glance: filtered(benchmarksCard),
-    reset: { ...NO_CHOICES, machine: undefined, configuration: undefined, last: undefined },
+    review: (usual) => {
+      const ids = [null, ...history.filtered().map(({ id }) => id)];
+      const findings = usual.filter((one) =>
+        ids.includes(new URLSearchParams(one.link).get("show")),
+      );
+      return { findings, notices: toolbar(filterMenus(history)) };
+    },
+    glance: () => benchmarksCard(history, history.filtered()),
+    reset: { ...NO_CHOICES, last: undefined },
   };
 }

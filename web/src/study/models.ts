@@ -27,10 +27,14 @@ import { chartCard } from "../widgets/chart";
 import { choice, field, menu, notice, type Option, toolbar } from "../widgets/controls";
 import { outlineCard } from "../widgets/outline";
 import { type Column, numberColumn } from "../widgets/table";
+import { recomputeNotice, staleNotice } from "./recompute";
+import { type Match, matchModels, matchSlices } from "./results";
 import { filterNotice } from "./runs";
-import type { Study } from "./study";
+import type { Selection, Study } from "./study";
 
 const PLOTTED_AT_FIRST = 4;
+const MOST_NOTES = 4;
+const NO_MODELS = "This page has no models of these runs.";
 
 /** The targets are a grid, whose first parameter varies fastest, and then a line along each. */
 class Targets {
@@ -299,34 +303,49 @@ export function modelsReset(): Changes {
   };
 }
 
+function caveats(study: Study, selection: Selection, match: Match<ModelsData>): Child {
+  const { result: models, isExact, isTooShort } = match;
+  if (isTooShort) return notice("A model needs three values of a parameter.");
+  if (!models) return recomputeNotice(study, selection, NO_MODELS);
+  return [
+    !isExact &&
+      staleNotice(study, selection, "These models were", models.label, indices(models.runs)),
+    models.notes.slice(0, MOST_NOTES).map((note) => notice(`${note}.`)),
+  ];
+}
+
 export function modelsView(study: Study): Child {
-  const all = study.data.models;
   const selection = study.selection();
-  const passing = ({ runs }: ModelsData) =>
-    indices(runs).filter((run) => selection.passes.has(run)).length;
-  const offered = all.filter((models) => passing(models) > 0);
-  const asked = all[getIndex("models", all.length) ?? 0];
-  const models = offered.includes(asked) ? asked : offered.at(0);
-  if (!models)
-    return [filterNotice(study, selection), notice("No model on this page is of such runs.")];
-  const targets = new Targets(models);
-  const options = offered.map((one): Option => [all.indexOf(one), one.label]);
+  const { modelsLimit } = study.data;
+  const notices = [filterNotice(study, selection), modelsLimit && notice(`${modelsLimit}.`)];
+  const whole = matchModels(study, selection);
+  const slices = matchSlices(study, selection).filter(
+    (slice) => !whole.some(({ result }) => result === slice.result),
+  );
+  const matches = [...whole, ...slices];
+  if (matches.length === 0) {
+    const isNarrowed = selection.filters.length > 0 && selection.runs.length > 0;
+    return [notices, isNarrowed && recomputeNotice(study, selection, NO_MODELS)];
+  }
+  const usual = matches.findIndex(({ result }) => result);
+  const index = getIndex("models", matches.length) ?? Math.max(usual, 0);
+  const match = matches[index];
+  const options = matches.map(({ label }, i): Option => [i, label || "all together"]);
+  const targets = match.result && new Targets(match.result);
   const ranks: Option[] = [
     ["share", "Predicted share"],
     ["growth", "Growth"],
   ];
   return [
-    filterNotice(study, selection),
-    passing(models) < indices(models.runs).length &&
-      notice(
-        "The models were fitted beforehand, also to runs that the filters leave out; --where fits others.",
-      ),
+    notices,
     toolbar(
-      options.length > 1 && menu("Series", "models", options, all.indexOf(models), modelsReset()),
-      range(targets.steps.length).map((k) => slider(targets, k)),
-      live(() => choice("Rank by", "rank", ranks, get("rank") === "growth" ? "growth" : "share")),
+      options.length > 1 && menu("Series", "models", options, index, modelsReset()),
+      targets && [
+        range(targets.steps.length).map((k) => slider(targets, k)),
+        live(() => choice("Rank by", "rank", ranks, get("rank") === "growth" ? "growth" : "share")),
+      ],
     ),
-    live(() => modelsCard(study, targets)),
-    live(() => plotCard(study, targets)),
+    caveats(study, selection, match),
+    targets && [live(() => modelsCard(study, targets)), live(() => plotCard(study, targets))],
   ];
 }

@@ -1,8 +1,9 @@
 import { assignColours } from "../base/colours";
 import type { StudyData } from "../data";
 import type { Part } from "../part";
+import { reviewFindings } from "./findings";
 import { modelsReset, modelsView } from "./models";
-import { filterNotice, runsView } from "./runs";
+import { runsView } from "./runs";
 import { scalingView, stackedGlance } from "./scaling";
 import { Study } from "./study";
 import { flameGlance, treeView } from "./tree";
@@ -11,7 +12,7 @@ export function studyPart(data: StudyData): Part {
   const study = new Study(data);
   const { scaling } = data;
   assignColours(study.namesBySize());
-  const choices = ["group", "metric", "new", "old", "find", "zoom", "toggled", "hide"];
+  const choices = ["metric", "new", "old", "find", "zoom", "toggled", "hide"];
   return {
     views: [
       { id: "tree", title: "Call tree", draw: () => treeView(study) },
@@ -19,17 +20,13 @@ export function studyPart(data: StudyData): Part {
       ...(scaling
         ? [{ id: "scaling", title: "Scaling", draw: () => scalingView(study, scaling) }]
         : []),
-      ...(data.models.length > 0
+      ...(data.models.length > 0 || data.modelsLimit
         ? [{ id: "models", title: "Models", draw: () => modelsView(study) }]
         : []),
     ],
-    glance: () => [
-      filterNotice(study, study.selection()),
-      scaling && stackedGlance(study, scaling),
-      flameGlance(study),
-    ],
+    review: (usual) => reviewFindings(study, usual),
+    glance: () => [scaling && stackedGlance(study, scaling), flameGlance(study)],
     reset: {
-      ...study.withoutFilters(),
       ...modelsReset(),
       ...Object.fromEntries(choices.map((key) => [key, undefined])),
     },

@@ -7,13 +7,13 @@ import { getIndex, getIndices, live, set, toggled } from "../base/state";
 import { type KeyData, numbers } from "../data";
 import { card, chip, link, menu, notice, type Option, toolbar } from "../widgets/controls";
 import { type Column, dataCard, numberColumn, tableCard, withBar } from "../widgets/table";
-import { chosenValues, filterKey, type Selection, type Study } from "./study";
+import { chosenValues, filterKey, type Group, type Selection, type Study } from "./study";
 
 const MOST_CHIPS = 24;
 const MOST_KEYS_AT_FIRST = 8;
 
 /** The chosen groups and runs are indices into what has just changed. */
-const NO_SIDES = { new: undefined, old: undefined };
+const NO_SIDES = { new: undefined, old: undefined, series: undefined, models: undefined };
 
 export function metricMenu(study: Study): Child {
   const { metrics } = study.data;
@@ -26,6 +26,15 @@ export function filterNotice(study: Study, { runs, filters }: Selection): Child 
   const size = `${format.number(runs.length)} of ${format.count(study.data.runs.length, "run")}`;
   const clear = link("Clear the filters", { ...study.withoutFilters(), ...NO_SIDES });
   return filters.length > 0 && notice(`${size}: ${filters.join(", ")}. `, clear);
+}
+
+/** Says so where runs are averaged that are no repeats of each other. */
+export function mixtureNotice(study: Study, groups: (Group | undefined)[]): Child {
+  const keys = new Set(groups.flatMap((group) => study.mixedSettings(group?.runs ?? [])));
+  return (
+    keys.size > 0 &&
+    notice(`Runs that differ in ${[...keys].slice(0, 6).join(", ")} are averaged here.`)
+  );
 }
 
 function valuePicker(key: KeyData, k: number): HTMLElement {

@@ -1,5 +1,5 @@
 // Where the time goes along the x axis, and the speedup and efficiency that the library worked out.
-import { add, largestFirst, missing, range, sum } from "../base/arrays";
+import { add, largestFirst, missing, sum } from "../base/arrays";
 import type { Child } from "../base/dom";
 import * as format from "../base/format";
 import { get, getIndex } from "../base/state";
@@ -8,7 +8,9 @@ import type { ReadingData, Series, StudyData, SweepData } from "../data";
 import { chartCard } from "../widgets/chart";
 import { choice, menu, notice, type Option, pair, toolbar } from "../widgets/controls";
 import { dataCard } from "../widgets/table";
-import { filterNotice, metricMenu } from "./runs";
+import { recomputeNotice, staleNotice } from "./recompute";
+import { keptPoints, type Match, matchSweeps, runsOf } from "./results";
+import { filterNotice, metricMenu, mixtureNotice } from "./runs";
 import { addends, type Group, type Selection, type Study, viewOf } from "./study";
 
 type Scaling = NonNullable<StudyData["scaling"]>;
@@ -70,36 +72,29 @@ function stackedChart(study: Study, axis: string, points: Group[], subtitle: str
   };
 }
 
-function labelled(study: Study, keys: number[], runs: number[]): Group {
-  return { label: keys.map((key) => study.value(key, runs[0])).join(", "), runs };
-}
-
-function passing(selection: Selection, sweep: SweepData): number[][] {
-  return sweep.points.map((runs) => [...indices(runs)].filter((run) => selection.passes.has(run)));
-}
-
-function stackedCard(
-  study: Study,
-  scaling: Scaling,
-  selection: Selection,
-  sweep: SweepData,
-): Child {
-  const { isRegrouped, keys, groups } = selection;
-  const points = isRegrouped
-    ? groups.map(({ runs }) => labelled(study, keys, runs))
-    : passing(selection, sweep)
-        .filter((runs) => runs.length > 0)
-        .map((runs) => labelled(study, study.keysNamed(scaling.keys), runs));
+/** One series along x; or, if x is no longer grouped by, all groups side by side. */
+function stackedCard(study: Study, scaling: Scaling, selection: Selection, series: Group): Child {
+  const along = study.keysNamed(scaling.keys);
+  const isAlong = along.every((key) => selection.keys.includes(key));
+  const keys = isAlong ? along : selection.keys;
+  const points = study.partition(isAlong ? series.runs : selection.runs, keys);
   if (points.length > MOST_BARS)
-    return notice(`More than ${MOST_BARS} groups are too many for a chart.`);
-  const axis = isRegrouped ? keys.map((key) => study.data.keys[key].name).join(", ") : scaling.axis;
+    return notice(`More than ${format.number(MOST_BARS)} groups are too many for a chart.`);
+  const labelled = points.map(({ runs }) => ({
+    label: keys.map((key) => study.value(key, runs[0])).join(", "),
+    runs,
+  }));
+  const axis = isAlong ? scaling.axis : keys.map((key) => study.data.keys[key].name).join(", ");
   const chart = stackedChart(
     study,
     axis,
-    points,
-    isRegrouped ? "The groups chosen under Runs" : sweep.label,
+    labelled,
+    isAlong ? series.label : "The groups chosen under Runs",
   );
-  return chartCard(chart, { id: "stacked", hiddenKey: HIDDEN, height: 380 });
+  return [
+    selection.isRegrouped && mixtureNotice(study, points),
+    chartCard(chart, { id: "stacked", hiddenKey: HIDDEN, height: 380 }),
+  ];
 }
 
 /** The chart with only the points at `kept`. */
@@ -139,33 +134,48 @@ function readingCards(study: Study, reading: ReadingData, kept: number[]): Child
   ];
 }
 
-function sweepsOf(scaling: Scaling, selection: Selection): [SweepData[], SweepData | undefined] {
-  const sweeps = scaling.series.filter((sweep) =>
-    passing(selection, sweep).some((runs) => runs.length > 0),
-  );
-  const asked = scaling.series[getIndex("series", scaling.series.length) ?? 0];
-  return [sweeps, sweeps.includes(asked) ? asked : sweeps.at(0)];
+function chosenSeries<Item>(all: Item[]): Item | undefined {
+  return all.at(getIndex("series", all.length) ?? 0);
 }
 
 export function stackedGlance(study: Study, scaling: Scaling): Child {
   const selection = study.selection();
-  const [, sweep] = sweepsOf(scaling, selection);
-  return sweep && stackedCard(study, scaling, selection, sweep);
+  const series = chosenSeries(study.series(selection, study.keysNamed(scaling.keys)));
+  return series && stackedCard(study, scaling, selection, series);
+}
+
+function speedupCards(
+  study: Study,
+  selection: Selection,
+  match: Match<SweepData>,
+  reading?: ReadingData,
+): Child {
+  const { result: sweep, isExact, isTooShort, runs } = match;
+  const failure = study.data.scaling?.failure;
+  if (isTooShort) return notice("Speedup and efficiency need two points.");
+  if (!sweep) {
+    return failure
+      ? notice(`There is no speedup or efficiency: ${failure}`)
+      : recomputeNotice(study, selection, "This page has no speedup for these runs.");
+  }
+  if (!reading) return false;
+  const sources = [...runsOf(sweep), ...indices(sweep.baseline)];
+  return [
+    !isExact && staleNotice(study, selection, "What follows was", sweep.label, sources),
+    readingCards(study, reading, keptPoints(sweep, runs)),
+  ];
 }
 
 export function scalingView(study: Study, scaling: Scaling): Child {
   const selection = study.selection();
-  const [sweeps, sweep] = sweepsOf(scaling, selection);
-  if (!sweep)
-    return [filterNotice(study, selection), notice("No series on this page has such runs.")];
-  const series = sweeps.map((one): Option => [scaling.series.indexOf(one), one.label]);
-  const { readings } = sweep;
+  const matches = matchSweeps(study, selection);
+  const match = chosenSeries(matches);
+  if (!match) return filterNotice(study, selection);
+  const series = matches.map(({ label }, i): Option => [i, label]);
+  const readings = match.result?.readings ?? [];
   const kinds = readings.map(({ kind }): Option => [kind, kind === "strong" ? "Strong" : "Weak"]);
   const reading =
     readings.length === 1 ? readings[0] : readings.find(({ kind }) => kind === get("scaling"));
-  const left = passing(selection, sweep);
-  const kept = range(left.length).filter((x) => left[x].length > 0);
-  const splitsPoints = kept.some((x) => left[x].length < indices(sweep.points[x]).length);
   const stacks: Option[] = [
     ["value", "Values"],
     ["share", "Shares"],
@@ -173,7 +183,7 @@ export function scalingView(study: Study, scaling: Scaling): Child {
   return [
     filterNotice(study, selection),
     toolbar(
-      series.length > 1 && menu("Series", "series", series, scaling.series.indexOf(sweep)),
+      series.length > 1 && menu("Series", "series", series, matches.indexOf(match)),
       metricMenu(study),
       addends(study.metric()) &&
         choice("Stack", "stack", stacks, get("stack") === "share" ? "share" : "value"),
@@ -184,10 +194,7 @@ export function scalingView(study: Study, scaling: Scaling): Child {
       notice(
         "For speedup and efficiency, choose the kind of study above: its metadata does not say.",
       ),
-    stackedCard(study, scaling, selection, sweep),
-    reading &&
-      splitsPoints &&
-      notice("What follows was worked out beforehand, from all repeats at each point."),
-    reading && readingCards(study, reading, kept),
+    stackedCard(study, scaling, selection, match),
+    speedupCards(study, selection, match, reading),
   ];
 }

@@ -101,26 +101,40 @@ export class Study {
       filters.push(`${key.name}=${values.join(" or ")}`);
     });
     const keys = getIndices("group", all.length) ?? this.usualKeys;
+    const groups = this.partition(runs, keys);
+    const isRegrouped = keys.join() !== this.usualKeys.join();
+    return { runs, passes: new Set(runs), filters, keys, isRegrouped, groups };
+  }
+
+  /** In the order of the keys' values, as the library has them. */
+  partition(runs: number[], keys: number[]): Group[] {
     const order = (a: number, b: number) =>
       keys.reduce((so, k) => so || this.codes[k][a] - this.codes[k][b], 0);
     const byCodes = groupBy(runs.toSorted(order), (run) =>
       keys.map((k) => this.codes[k][run]).join(),
     );
-    const groups = [...byCodes.values()].map((members) => ({
-      label: keys.map((k) => `${all[k].name}=${this.value(k, members[0])}`).join(", "),
+    return [...byCodes.values()].map((members) => ({
+      label: keys.map((k) => `${this.data.keys[k].name}=${this.value(k, members[0])}`).join(", "),
       runs: members,
     }));
-    const isRegrouped = keys.join() !== this.usualKeys.join();
-    return { runs, passes: new Set(runs), filters, keys, isRegrouped, groups };
+  }
+
+  /** The chosen groups, joined where they differ only in the keys `along`. */
+  series({ runs, keys }: Selection, along: number[]): Group[] {
+    return this.partition(
+      runs,
+      keys.filter((k) => !along.includes(k)),
+    );
+  }
+
+  varies(key: number, runs: number[] | Uint32Array): boolean {
+    return runs.some((run) => this.codes[key][run] !== this.codes[key][runs[0]]);
   }
 
   /** The settings in which some of `runs` differ, though they are averaged. */
   mixedSettings(runs: number[]): string[] {
     return this.data.keys
-      .filter(
-        (key, k) =>
-          key.setting && runs.some((run) => this.codes[k][run] !== this.codes[k][runs[0]]),
-      )
+      .filter((key, k) => key.setting && this.varies(k, runs))
       .map((key) => key.name);
   }
 

@@ -5,11 +5,11 @@ import { type Child, html } from "../base/dom";
 import * as format from "../base/format";
 import { type Changes, get, toIndex } from "../base/state";
 import { type MetricData, numbers, type ViewData } from "../data";
-import { choice, menu, notice, type Option, toolbar } from "../widgets/controls";
+import { choice, menu, type Option, toolbar } from "../widgets/controls";
 import { flameCard } from "../widgets/flame";
 import { outlineCard } from "../widgets/outline";
 import { type Column, numberColumn, withBar } from "../widgets/table";
-import { filterNotice, metricMenu } from "./runs";
+import { filterNotice, metricMenu, mixtureNotice } from "./runs";
 import { addends, type Group, type Selection, type Study, viewOf } from "./study";
 
 interface Side extends Group {
@@ -37,7 +37,8 @@ function sideOf(study: Study, selection: Selection, id = ""): Side | undefined {
   const group = toIndex(/^g(.*)/.exec(id)?.[1], selection.groups.length);
   const run = toIndex(/^r(.*)/.exec(id)?.[1], study.data.runs.length);
   if (group !== undefined) return groupSide(selection, group);
-  return run === undefined ? undefined : { id, label: study.data.runs[run], runs: [run] };
+  if (run === undefined || !selection.passes.has(run)) return undefined;
+  return { id, label: study.data.runs[run], runs: [run] };
 }
 
 function sideMenu(
@@ -165,14 +166,6 @@ function flame(
   );
 }
 
-function mixture(study: Study, sides: (Side | undefined)[]): Child {
-  const keys = new Set(sides.flatMap((side) => study.mixedSettings(side?.runs ?? [])));
-  return (
-    keys.size > 0 &&
-    notice(`Runs that differ in ${[...keys].slice(0, 6).join(", ")} are averaged here.`)
-  );
-}
-
 /** The flame graph of the runs that the findings are about. */
 export function flameGlance(study: Study): Child {
   const selection = study.selection();
@@ -210,13 +203,12 @@ export function treeView(study: Study): Child {
       sideMenu(study, selection, "Show", "new", now),
       sideMenu(study, selection, "Compare with", "old", old),
     ),
-    mixture(study, [old, now]),
+    mixtureNotice(study, [old, now]),
     outlineCard({
       ...reading,
       id: "tree",
       title: "Call tree",
       tree: study.tree,
-
       activate: (zoom) => ({ zoom }),
     }),
     flame(study, metric, now, { ...reading, subtitle: reading.subtitle + (old ? legend : "") }),

@@ -31,7 +31,7 @@ export function menu(
     );
   const select = html(
     "select",
-    { id: key, onchange: () => set({ ...reset, [key]: select.value || undefined }) },
+    { id: `menu-${key}`, onchange: () => set({ ...reset, [key]: select.value || undefined }) },
     Array.isArray(options)
       ? items(options)
       : Object.entries(options).map(([heading, list]) =>
