@@ -21,7 +21,6 @@ typedef enum {
     TR_REGION_WORK,
     TR_REGION_MPI,
     TR_REGION_IDLE, /* a scheduler without work, or threads at a barrier */
-
 } tr_region_kind;
 
 typedef struct {

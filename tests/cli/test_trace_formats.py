@@ -67,7 +67,7 @@ def test_every_format_gives_the_same_profile(name):
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_view_works_on_every_format(name):
     trace = written(name, random_tracks())
-    assert "No time goes to MPI" in run("trace", trace).stdout
+    assert "No time in MPI or idleness" in run("trace", trace).stdout
     for view in VIEWS:
         assert ask("trace", view, trace, "--from", "1ms", "--ranks", "1,2")
     if name != "otf2":

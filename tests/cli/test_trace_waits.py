@@ -176,6 +176,39 @@ def test_a_channel_with_an_unrecorded_receive_is_not_paired_by_counting(unrecord
     assert "note: 2 sends and" in run("trace", "waits", trace).stderr
 
 
+def test_calls_whose_waits_are_not_analysed_are_named():
+    def rank(arrival):
+        return (
+            call("MPI_Init", 0, 1000)
+            + collective("Alltoallv", arrival, 1600)
+            + call("MPI_Iallreduce", 1600, 1601)
+            + call("MPI_Wait", 1601, 1801)
+            + call("MPI_Sendrecv", 1801, 1851)
+            + collective("Barrier", 1851, 2000)
+        )
+
+    trace = archive(rank(1000), rank(1590))
+    for view in ("waits", "critical-path", "efficiency"):
+        assert (
+            "calls whose waits are not analysed: MPI_Alltoallv (0.00061 s), MPI_Wait (0.0004 s) "
+            "and MPI_Sendrecv (0.0001 s)\n"
+        ) in run("trace", view, trace).stderr
+    part = run("trace", "waits", trace, "--ranks", 0, "--to", "1200us")
+    assert "not analysed: MPI_Alltoallv (0.0002 s)\n" in part.stderr
+    assert ask("trace", trace)["loss"]["finding"].endswith(
+        "MPI_Alltoallv: 0.00061 s, 30% of the ranks' time. Waits in this call are not analysed, "
+        "so a late partner may be the cause."
+    )
+    assert "MPI_Sendrecv that recorded no message: 2" in run("trace", "messages", trace).stderr
+
+
+def test_barriers_of_threads_are_not_analysed_either():
+    threads = [call("loop", 0, end) + call("!$omp barrier", end, 100) for end in (90, 20)]
+    done = run("trace", archive(*threads, threads_of=[0]))
+    assert "Waits in this call are not analysed" in done.stdout
+    assert "not analysed: !$omp barrier (9e-05 s)" in done.stderr
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_simulated_program(seed):
     tracks, expected, useful, ideal = simulate(seed)
@@ -227,6 +260,26 @@ def test_the_critical_path_finds_imbalance_that_moves():
         "MPI_Allreduce": (200, 200, 0),
         "write": (51, 50.5, 0.5),
     }
+
+
+def test_the_critical_path_says_how_much_lies_on_ranks_that_are_not_chosen():
+    late = call("solve", 0, 300) + send(300, 300, 1)
+    trace = archive(late, receive(0, 300, 0) + call("write", 300, 400))
+    (row,) = ask("trace", "critical-path", trace, "--ranks", 1)
+    assert (row["path"], row["share"]) == (["write"], pytest.approx(0.25))
+    said = run("trace", "critical-path", trace, "--ranks", 1).stderr
+    assert "0.0003 s of the critical path lie on other ranks" in said
+
+
+def test_the_summary_of_a_deep_chain_takes_no_quadratic_time():
+    depth = 150_000
+    down = [
+        e
+        for t in range(depth)
+        for e in [("Enter", 2 * t, "f"), *call("MPI_Probe", 2 * t, 2 * t + 1)]
+    ]
+    trace = archive(down + [("Leave", 2 * depth, "f")] * depth)
+    assert "The largest loss is in MPI_Probe" in run("trace", trace).stdout
 
 
 def test_efficiency_leaves_out_init_and_finalize_unless_asked():

@@ -12,7 +12,8 @@ from writers.traces import Track, call
 LIBRARY = ctypes.util.find_library("otf2") or ctypes.util.find_library("open-trace-format2")
 UNDEFINED = 2**32 - 1
 ORIGIN = 7 * 10**15
-OPERATIONS = {"Barrier": 0, "Bcast": 1, "Allreduce": 11, "Reduce": 12, "Scan": 14}
+FUNCTION, BARRIER = 1, 15
+OPERATIONS = {"Barrier": 0, "Bcast": 1, "Alltoallv": 9, "Allreduce": 11, "Reduce": 12, "Scan": 14}
 
 Flush = ctypes.CFUNCTYPE(ctypes.c_uint8)
 ALWAYS_FLUSH = (Flush * 2)(Flush(lambda: 1))
@@ -92,8 +93,9 @@ def write(
     define("ClockProperties", 10**9, ORIGIN, 0, 0)
     for number, name in enumerate([*names, "", "cycles"]):
         define("String", number, name.encode())
-    for number in range(len(names)):
-        define("Region", number, number, number, blank, 1, 1, 0, blank, 0, 0)
+    for number, name in enumerate(names):
+        role = BARRIER if name.endswith(" barrier") else FUNCTION
+        define("Region", number, number, number, blank, role, 1, 0, blank, 0, 0)
         define("CallingContext", number, number, UNDEFINED, number - 1 if number else UNDEFINED)
     define("MetricMember", 0, blank + 1, blank, 1, 0, 4, 1, 0, blank)
     define("MetricClass", 0, 1, words([0]), 0, 2)

@@ -2,6 +2,7 @@
  * and from the end of each wait over to the rank that caused it. */
 #include "analysis/trace/causes.h"
 #include "analysis/trace/sums.h"
+#include "base/number.h"
 
 typedef struct {
     uint32_t track;
@@ -12,8 +13,9 @@ typedef struct {
     const tr_comm_graph *graph;
     GArray *segments; /* by track and time */
     tr_node outside;
-    tr_sums on_path; /* by call path and rank */
-    tr_sums busy;    /* by call path: on all tracks that count, less the waits */
+    tr_ticks elsewhere; /* of the path, on ranks that are not chosen */
+    tr_sums on_path;    /* by call path and rank */
+    tr_sums busy;       /* by call path: on all tracks that count, less the waits */
 
     uint32_t track;
     size_t next; /* segment */
@@ -77,7 +79,9 @@ static void walk_back(walker *w)
             last = step->track == track && step->enter < now ? wait : NULL;
         }
         tr_ticks from = last ? CLAMP(last->until, start, now) : start;
-        if (from < now)
+        if (!tr_excerpt_shows(&graph->excerpt, track))
+            w->elsewhere += now - from;
+        else if (from < now)
             g_array_append_vals(w->segments, &(segment){track, {from, now}}, 1);
         now = from;
         track = last ? tr_graph_step(graph, last->cause)->track : track;
@@ -116,7 +120,7 @@ static void on_stretch(void *data, const tr_stretch *stretch)
 static void list_paths(tr_table *table, walker *w)
 {
     const tr_excerpt *excerpt = &w->graph->excerpt;
-    double tracks = 0, length = 0;
+    double tracks = 0, length = tr_seconds(excerpt, w->elsewhere);
     for (size_t t = 0; t < excerpt->trace->tracks->len; t++)
         tracks += counts(w->graph, t);
     for (const tr_sum *entry = w->on_path.entries; entry != tr_sums_end(&w->on_path); entry++)
@@ -140,6 +144,9 @@ static void list_paths(tr_table *table, walker *w)
                          6);
     }
     tr_table_rank(table, 0, "time_s", false, SIZE_MAX);
+    if (w->elsewhere > 0)
+        tr_note(excerpt->notes, "%s s of the critical path lie on other ranks, and are left out",
+                tr_number_short(tr_seconds(excerpt, w->elsewhere), 3).text);
 }
 
 static void draw(tr_exhibit *exhibit)

@@ -71,15 +71,19 @@ static void on_stretch(void *data, const tr_stretch *stretch)
                     stretch->to - stretch->from);
 }
 
-/* Samples show what MPI calls in turn. That time belongs to the call which the program made. */
-static tr_node outermost_idle(const tr_trace *trace, tr_node path)
+/* Samples show what MPI calls in turn. That time belongs to the call which the program made.
+ * Returns a new array of the outermost call of MPI or idleness on each path, or TR_NO_NODE. */
+static tr_node *outermost_idle(const tr_trace *trace)
 {
-    tr_node found = path;
-    for (; path != TR_NO_NODE; path = trace->paths->parent[path]) {
+    const tr_tree *paths = trace->paths;
+    tr_node *found = g_new(tr_node, paths->count);
+    for (tr_node path = 0; path < paths->count; path++) {
         uint32_t region =
-            GPOINTER_TO_UINT(g_hash_table_lookup(trace->region_index, trace->paths->name[path]));
-        found = region > 0 && tr_trace_region_at(trace, region - 1)->kind != TR_REGION_WORK ? path
-                                                                                            : found;
+            GPOINTER_TO_UINT(g_hash_table_lookup(trace->region_index, paths->name[path]));
+        found[path] = paths->parent[path] == TR_NO_NODE ? TR_NO_NODE : found[paths->parent[path]];
+        if (found[path] == TR_NO_NODE && region > 0 &&
+            tr_trace_region_at(trace, region - 1)->kind != TR_REGION_WORK)
+            found[path] = path;
     }
     return found;
 }
@@ -94,9 +98,12 @@ static bool find_largest(const tr_excerpt *excerpt, const tr_table *waits, loss 
     g_auto(tr_sums) times = t.times;
     size_t paths = excerpt->trace->paths->count;
     g_autofree double *seconds = g_new0(double, 2 * paths + 1);
-    for (const tr_sum *entry = times.entries; entry != tr_sums_end(&times); entry++)
-        seconds[2 * (entry->column ? outermost_idle(excerpt->trace, entry->row) : entry->row) +
-                entry->column] += tr_seconds(excerpt, entry->amount);
+    g_autofree tr_node *owners = outermost_idle(excerpt->trace);
+    for (const tr_sum *entry = times.entries; entry != tr_sums_end(&times); entry++) {
+        tr_node path =
+            entry->column && owners[entry->row] != TR_NO_NODE ? owners[entry->row] : entry->row;
+        seconds[2 * path + entry->column] += tr_seconds(excerpt, entry->amount);
+    }
     for (size_t row = 0; waits && row < tr_table_rows(waits); row++)
         seconds[2 * tr_table_cell(waits, row, PATH).node + 1] -=
             tr_table_cell(waits, row, SECONDS).number;
@@ -161,6 +168,23 @@ static bool append_reason(GString *text, const tr_comm_graph *graph, loss wait, 
     return true;
 }
 
+/* Why a loss is no wait. */
+static void append_excuse(GString *text, const tr_comm_graph *graph, loss lost)
+{
+    double unanalysed_s = 0;
+    for (const tr_sum *entry = graph->unanalysed.entries; entry != tr_sums_end(&graph->unanalysed);
+         entry++)
+        unanalysed_s += entry->row == lost.path ? tr_seconds(&graph->excerpt, entry->amount) : 0;
+    if (graph->doubt)
+        g_string_append_printf(text, ". Who waited cannot be told: %s", graph->doubt);
+    else if (unanalysed_s > 0.5 * lost.seconds)
+        g_string_append(
+            text, ". Waits in this call are not analysed, so a late partner may be the cause");
+    else
+        g_string_append(text, ", which no late partner explains: it is transfer and overhead, or a "
+                              "wait that was not recorded");
+}
+
 tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits, GError **error)
 {
     static const tr_heading HEADINGS[] = {{"finding", TR_CELL_TEXT},
@@ -178,9 +202,10 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     g_autoptr(GString) text = g_string_new(NULL);
     if (lost.seconds == 0) {
         lost = (loss){.path = TR_NO_NODE, .cause = NAN};
-        g_string_append(text, "No time goes to MPI or to recorded idleness");
+        g_string_append(text, "No time in MPI or idleness is recorded");
         if (work.seconds > 0) {
-            append_place(g_string_append(text, ". Most goes to "), paths, work.path);
+            append_place(g_string_append(text, ". The call path with most time is "), paths,
+                         work.path);
             append_size(g_string_append(text, ": "), excerpt, work.seconds);
         }
     } else if (lost.state) {
@@ -193,10 +218,7 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     } else {
         append_place(g_string_append(text, "The largest loss is in "), paths, lost.path);
         append_size(g_string_append(text, ": "), excerpt, lost.seconds);
-        g_string_append_printf(text, graph->doubt ? ". Who waited cannot be told: %s" : "%s",
-                               graph->doubt ? graph->doubt
-                                            : ", which no late partner explains: it is transfer "
-                                              "and overhead, or a wait that was not recorded");
+        append_excuse(text, graph, lost);
     }
     tr_exhibit *exhibit =
         tr_exhibit_new(excerpt, excerpt->trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));

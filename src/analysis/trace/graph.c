@@ -151,9 +151,8 @@ static size_t arrange(const tr_comm_graph *graph, tr_participant *members, size_
     tr_collective_pattern pattern = members->pattern;
     if (pattern == TR_PATTERN_PREFIX)
         qsort(members, count, sizeof *members, by_place);
-    if (pattern == TR_PATTERN_LOOSE || pattern == TR_PATTERN_BARRIER ||
-        pattern == TR_PATTERN_PREFIX)
-        return pattern == TR_PATTERN_LOOSE ? 0 : count;
+    if (pattern == TR_PATTERN_BARRIER || pattern == TR_PATTERN_PREFIX)
+        return count;
     size_t kept = 0;
     bool is_settled = pattern == TR_PATTERN_ALL_TO_ALL;
     for (size_t i = 0; i < count; i++) {
@@ -209,12 +208,36 @@ static void note_unmatched(const matcher *m)
         tr_note(notes,
                 "collective operations left out, since not all members recorded the same: %zu",
                 m->broken_operations);
-    if (m->recording->silent_exchanges > 0 && m->graph->excerpt.trace->has_messages)
-        tr_note(notes, "calls of MPI_Sendrecv that recorded no message, and so show no wait: %zu",
-                m->recording->silent_exchanges);
     if (m->recording->outside_calls > 0)
         tr_note(notes, "records of messages that lie in no MPI call, and so show no wait: %zu",
                 m->recording->outside_calls);
+}
+
+/* Nearly every program has some such calls, so only those that take noticeable time are named. */
+static void note_unanalysed(const tr_comm_graph *graph)
+{
+    const double least_share = 1e-3;
+    const tr_excerpt *excerpt = &graph->excerpt;
+    double all = (double)tr_window_length(excerpt->span) * (double)tr_excerpt_count_ranks(excerpt);
+    g_auto(tr_sums) by_region = {0};
+    for (const tr_sum *entry = graph->unanalysed.entries; entry != tr_sums_end(&graph->unanalysed);
+         entry++)
+        tr_sums_add(&by_region, 0, entry->column, 0, entry->amount);
+    g_autoptr(GArray) ranking = tr_sums_ranking(&by_region);
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < ranking->len; i++) {
+        tr_sum sum = g_array_index(ranking, tr_sum, i);
+        tr_call_role role = graph->survey->roles[sum.column];
+        if ((double)sum.amount > least_share * all && role != TR_CALL_INIT &&
+            role != TR_CALL_FINALIZE)
+            g_ptr_array_add(
+                items,
+                g_strdup_printf("%s (%s s)", tr_trace_region_at(excerpt->trace, sum.column)->name,
+                                tr_number_short(tr_seconds(excerpt, sum.amount), 3).text));
+    }
+    g_autofree char *list = tr_text_list(items, 5);
+    if (items->len > 0)
+        tr_note(excerpt->notes, "calls whose waits are not analysed: %s", list);
 }
 
 static char *find_doubt(const tr_comm_graph *graph)
@@ -271,11 +294,14 @@ tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *sur
     g_free(group_by_key(&graph->needs, graph->steps->len));
     note_unmatched(&m);
     graph->doubt = trace->has_messages ? find_doubt(graph) : g_strdup(TR_NO_MESSAGES);
+    if (!graph->doubt)
+        note_unanalysed(graph);
     return g_steal_pointer(&graph);
 }
 
 void tr_comm_graph_free(tr_comm_graph *graph)
 {
+    tr_sums_clear(&graph->unanalysed);
     g_free(graph->doubt);
     g_free(graph->lanes);
     g_array_unref(graph->needs);

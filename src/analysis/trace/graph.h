@@ -7,6 +7,7 @@
  * squared. */
 #pragma once
 
+#include "analysis/trace/sums.h"
 #include "analysis/trace/survey.h"
 
 #define TR_NO_STEP UINT32_MAX
@@ -23,7 +24,6 @@ typedef enum {
     TR_BARRIER_COMPLETION,
     TR_NXN_COMPLETION,
     TR_NO_WAIT, /* the step only tests whether the message is there */
-
 } tr_wait_state;
 
 /** Steps lie track by track, and in the order of time. */
@@ -58,10 +58,13 @@ typedef struct {
     GArray *needs;  /* in the order of their steps */
     tr_lane *lanes; /* for each track */
     char *doubt;    /* why waits cannot be told, or NULL if they can */
+    /* By call path and region: the chosen ranks' time within the window in barriers of threads, and
+     * in MPI calls that are no steps. */
+    tr_sums unanalysed;
 } tr_comm_graph;
 
-/** Reads all ranks, whichever the excerpt chooses, and notes what could not be matched. It takes
- *  about 80 bytes for each call that communicates. */
+/** Reads all ranks, whichever the excerpt chooses, and notes what could not be matched or analysed.
+ * It takes about 80 bytes for each call that communicates. */
 tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *survey,
                                  GError **error);
 void tr_comm_graph_free(tr_comm_graph *graph);

@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     tr_comm_graph *graph;
     tr_recording *out;
-    uint8_t *names; /* of each region: what its name says */
+
     tr_index channels, operations;
     bool is_full;
 
@@ -26,8 +26,6 @@ typedef struct {
     uint32_t open_step; /* of the MPI call that has not ended yet, or TR_NO_STEP */
     tr_visit idle;      /* that no message has ended yet, unless its region is TR_NO_REGION */
 } recorder;
-
-enum { NAMED_TEST = 1, NAMED_EXCHANGE = 2 };
 
 static void on_begin(void *data, size_t track)
 {
@@ -73,23 +71,33 @@ static void on_stretch(void *data, const tr_stretch *stretch)
     r->heard = stretch->to;
 }
 
+static void pass_over(recorder *r, const tr_visit *call)
+{
+    if (tr_excerpt_has_rank(&r->graph->excerpt, r->rank))
+        tr_sums_add(&r->graph->unanalysed, call->path, call->region, 0,
+                    within(r, call->enter, call->leave));
+}
+
 static void on_call(void *data, const tr_visit *call)
 {
     recorder *r = data;
     const tr_trace *trace = r->graph->excerpt.trace;
-    if (trace->is_message_driven && tr_trace_region_at(trace, call->region)->kind == TR_REGION_IDLE)
+    bool is_idle = tr_trace_region_at(trace, call->region)->kind == TR_REGION_IDLE;
+    if (is_idle && trace->is_message_driven)
         r->idle = *call;
+    else if (is_idle)
+        pass_over(r, call);
     if (!call->is_outermost_mpi)
         return;
+    tr_call_role role = r->graph->survey->roles[call->region];
     if (r->open_step == TR_NO_STEP) {
-        bool is_exchange = r->names[call->region] & NAMED_EXCHANGE;
-        r->out->silent_exchanges += is_exchange;
-        r->out->loses_receives[r->rank] |= is_exchange;
+        r->out->loses_receives[r->rank] |= role == TR_CALL_EXCHANGE;
+        pass_over(r, call);
         return;
     }
     tr_comm_step *step = &g_array_index(r->graph->steps, tr_comm_step, r->open_step);
     *step = (tr_comm_step){call->enter, call->leave, step->useful, call->path, r->track};
-    r->out->traits->data[r->open_step] |= r->names[call->region] & NAMED_TEST ? TR_STEP_TESTS : 0;
+    r->out->traits->data[r->open_step] |= role == TR_CALL_TEST ? TR_STEP_TESTS : 0;
     r->open_step = TR_NO_STEP;
 }
 
@@ -180,7 +188,7 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
     r->is_full |=
         r->graph->steps->len >= TR_MAX_MATCHED_RECORDS ||
         r->out->sends->len + r->out->receives->len + r->out->members->len >= TR_MAX_MATCHED_RECORDS;
-    if (r->is_full)
+    if (r->is_full || (event->kind == TR_COMM_COLLECTIVE && event->pattern == TR_PATTERN_LOOSE))
         return;
     uint32_t step = step_of(r, player, event);
     tr_message_end *end = NULL;
@@ -216,15 +224,9 @@ bool tr_record_steps(tr_recording *recording, tr_comm_graph *graph, GError **err
                                 g_array_new(false, false, sizeof(tr_message_end)),
                                 g_array_new(false, false, sizeof(tr_participant)),
                                 g_byte_array_new(), g_new0(bool, trace->ranks->len)};
-    g_autofree uint8_t *names = g_new(uint8_t, trace->regions->len);
-    for (uint32_t i = 0; i < trace->regions->len; i++) {
-        const char *name = tr_trace_region_at(trace, i)->name;
-        names[i] = (strcasestr(name, "MPI_Test") ? NAMED_TEST : 0) |
-                   (strcasestr(name, "MPI_Sendrecv") ? NAMED_EXCHANGE : 0);
-    }
     g_autoptr(GArray) requests = g_array_new(false, false, sizeof(request)),
                       counts = g_array_new(false, true, sizeof(uint32_t));
-    recorder r = {graph, recording, names, .requests = requests, .counts = counts};
+    recorder r = {graph, recording, .requests = requests, .counts = counts};
     tr_excerpt uncut = graph->excerpt;
     uncut.ranks = NULL;
     uncut.window = TR_ALL_TIME;

@@ -30,11 +30,11 @@ typedef struct {
     GByteArray *traits;   /* of each step */
     bool *loses_receives; /* of each rank: it has some whose sender is not recorded */
     uint32_t channels, operations;
-    size_t outside_calls;    /* records in no MPI call */
-    size_t silent_exchanges; /* calls of MPI_Sendrecv without records */
+    size_t outside_calls; /* records in no MPI call */
+
 } tr_recording;
 
-/** Gives `graph` its steps and lanes. `recording` has to be cleared either way. */
+/** Gives `graph` its steps, lanes and unanalysed time. `recording` has to be cleared either way. */
 bool tr_record_steps(tr_recording *recording, tr_comm_graph *graph, GError **error);
 void tr_recording_clear(tr_recording *recording);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_recording, tr_recording_clear)

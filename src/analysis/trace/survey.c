@@ -1,5 +1,6 @@
 #include "analysis/trace/survey.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/number.h"
@@ -14,26 +15,29 @@ typedef struct {
 
 #define UNSEEN (-TR_FARTHEST_TICK - 1)
 
-typedef enum { OTHER, INIT, FINALIZE } role;
-
 typedef struct {
     const tr_trace *trace;
     landmarks *ranks, *own;
-    uint8_t *roles; /* of the regions */
-    int64_t has_mpi;
+    const tr_call_role *roles;
+    bool has_record; /* since the last MPI call ended */
+    int64_t has_mpi, silent_exchanges;
 } surveyor;
 
-static role role_of(const tr_trace_region *region)
+static tr_call_role role_of(const tr_trace_region *region)
 {
     if (region->kind != TR_REGION_MPI)
-        return OTHER;
+        return TR_CALL_PLAIN;
     g_autofree char *lower = g_ascii_strdown(region->name, -1);
     tr_str name = tr_str_of(lower);
     tr_str_skip(&name, "p");
-    role found = tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init") ? INIT
-                 : tr_str_skip(&name, "mpi_finalize")                                    ? FINALIZE
-                                                                                         : OTHER;
-    return g_ascii_isalpha(*name.at) ? OTHER : found;
+    tr_call_role found = tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init")
+                             ? TR_CALL_INIT
+                         : tr_str_skip(&name, "mpi_finalize") ? TR_CALL_FINALIZE
+                                                              : TR_CALL_PLAIN;
+    return tr_str_skip(&name, "mpi_test")       ? TR_CALL_TEST
+           : tr_str_skip(&name, "mpi_sendrecv") ? TR_CALL_EXCHANGE
+           : g_ascii_isalpha(*name.at)          ? TR_CALL_PLAIN
+                                                : found;
 }
 
 static void on_begin(void *data, size_t track)
@@ -46,10 +50,13 @@ static void on_call(void *data, const tr_visit *call)
 {
     surveyor *s = data;
     s->has_mpi |= call->is_outermost_mpi;
-    if (s->roles[call->region] == INIT)
+    tr_call_role role = s->roles[call->region];
+    if (role == TR_CALL_INIT)
         s->own->minus_initialised = MAX(s->own->minus_initialised, -call->leave);
-    else if (s->roles[call->region] == FINALIZE)
+    else if (role == TR_CALL_FINALIZE)
         s->own->finalising = MAX(s->own->finalising, call->enter);
+    s->silent_exchanges += role == TR_CALL_EXCHANGE && !s->has_record;
+    s->has_record &= !call->is_outermost_mpi;
 }
 
 static void extend(landmarks *own, tr_window life)
@@ -60,9 +67,11 @@ static void extend(landmarks *own, tr_window life)
     own->last = MAX(own->last, life.to);
 }
 
-static void on_comm(void *data, const tr_player *player G_GNUC_UNUSED, const tr_comm_event *event)
+static void on_comm(void *data, const tr_player *player, const tr_comm_event *event)
 {
-    extend(((surveyor *)data)->own, (tr_window){event->time, event->time});
+    surveyor *s = data;
+    s->has_record = tr_player_is_in_mpi(player);
+    extend(s->own, (tr_window){event->time, event->time});
 }
 
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life)
@@ -101,13 +110,13 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
     *whole = (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes};
     size_t count = trace->ranks->len, most_ends = LEAST_ENDS + ENDS_PER_RANK * count;
     g_autofree landmarks *ranks = g_new(landmarks, count);
-    g_autofree uint8_t *roles = g_new(uint8_t, trace->regions->len);
+    survey->roles = g_new(tr_call_role, trace->regions->len);
     for (size_t r = 0; r < count; r++)
         ranks[r] = (landmarks){UNSEEN, UNSEEN, UNSEEN, UNSEEN};
     for (uint32_t r = 0; r < trace->regions->len; r++)
-        roles[r] = (uint8_t)role_of(tr_trace_region_at(trace, r));
+        survey->roles[r] = role_of(tr_trace_region_at(trace, r));
 
-    surveyor s = {trace, ranks, .roles = roles};
+    surveyor s = {trace, ranks, .roles = survey->roles};
     g_autoptr(tr_meetings) syncs = tr_meetings_new(whole, true, TR_ALL_TIME, most_ends),
                            messages = tr_meetings_new(whole, false, TR_ALL_TIME, most_ends);
     tr_listener of_syncs = tr_meetings_listener(syncs, NULL),
@@ -122,8 +131,12 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
         return NULL;
     tr_team_reduce(team, ranks, count * sizeof *ranks, TR_TEAM_MAX);
     tr_team_reduce(team, &s.has_mpi, sizeof s.has_mpi, TR_TEAM_MAX);
+    tr_team_reduce(team, &s.silent_exchanges, sizeof s.silent_exchanges, TR_TEAM_SUM);
     survey->has_mpi = s.has_mpi;
     tr_note_reading(trace, &survey->counts, notes);
+    if (s.silent_exchanges > 0 && trace->has_messages)
+        tr_note(notes, "calls of MPI_Sendrecv that recorded no message: %" PRId64,
+                s.silent_exchanges);
     if (!keep_clocks) {
         tr_meetings_close(syncs);
         tr_meetings_close(messages);
@@ -137,6 +150,7 @@ void tr_survey_free(tr_survey *survey)
 {
     g_free(survey->alignment.clocks);
     g_free(survey->alignment.islands);
+    g_free(survey->roles);
     g_free(survey);
 }
 

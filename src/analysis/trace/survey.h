@@ -4,15 +4,26 @@
 
 #include "analysis/trace/clocks.h"
 
+/** What the name of an MPI call says about it. */
+typedef enum {
+    TR_CALL_PLAIN,
+    TR_CALL_INIT,
+    TR_CALL_FINALIZE,
+    TR_CALL_TEST,     /* it never blocks */
+    TR_CALL_EXCHANGE, /* MPI_Sendrecv */
+} tr_call_role;
+
 typedef struct {
     tr_excerpt whole;
+    tr_call_role *roles; /* of the regions */
     tr_alignment alignment;
     tr_window core; /* from the first end of MPI_Init to the last start of MPI_Finalize */
     tr_play_counts counts;
     bool has_mpi;
 } tr_survey;
 
-/** Notes what was repaired and aligned. With `keep_clocks`, times stay as they were recorded. */
+/** Notes what was repaired, aligned or not recorded. With `keep_clocks`, times stay as they were
+ * recorded. */
 tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks, tr_notes *notes,
                          GError **error);
 void tr_survey_free(tr_survey *survey);

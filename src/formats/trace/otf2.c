@@ -236,6 +236,13 @@ static OTF2_CallbackCode on_one_sided(EVENT, OTF2_RmaWinRef window, uint32_t pee
     return on_unanalysed(location, time, position, data, attributes, request);
 }
 
+static OTF2_CallbackCode on_atomic(EVENT, OTF2_RmaWinRef window, uint32_t peer,
+                                   OTF2_RmaAtomicType type, uint64_t sent, uint64_t received,
+                                   uint64_t request)
+{
+    return on_unanalysed(location, time, position, data, attributes, request);
+}
+
 static OTF2_CallbackCode on_recording(EVENT, OTF2_MeasurementMode mode)
 {
     tr_play_recording(((archive *)data)->player, ticks(data, time), mode == OTF2_MEASUREMENT_ON);
@@ -301,6 +308,7 @@ static OTF2_EvtReaderCallbacks *new_callbacks(void)
     OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveRequestCallback(on, on_unanalysed);
     OTF2_EvtReaderCallbacks_SetRmaPutCallback(on, on_one_sided);
     OTF2_EvtReaderCallbacks_SetRmaGetCallback(on, on_one_sided);
+    OTF2_EvtReaderCallbacks_SetRmaAtomicCallback(on, on_atomic);
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(on, on_recording);
     OTF2_EvtReaderCallbacks_SetMetricCallback(on, on_metric);
     OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(on, on_context_enter);
