@@ -188,6 +188,17 @@ def test_chrome_as_producers_really_write_it():
     assert set(flat(many).values()) == {(2000, 4000, 4000)}
 
 
+def test_the_span_of_a_pytorch_recording_is_no_part_of_the_run():
+    span = slice_("PyTorch Profiler (0)", 0, 900, cat="Trace", pid="Spans")
+    trace = chrome(span, slice_("a", 300, 100))
+    assert flat(trace) == {"PyTorch Profiler (0)": (1, 900, 900), "a": (1, 100, 100)}
+    info = ask("trace", "info", trace)
+    assert (info["tracks"], info["calls"], micro(info["duration_s"])) == (1, 1, 100)
+    assert [(row["name"], row["share"]) for row in ask("trace", "usage", trace)] == [("a", 1)]
+    run("export", trace, "-o", "out.json")
+    assert flat("out.json") == {"a": (1, 100, 100)}
+
+
 def test_kokkos_tools_counts_nanoseconds():
     event = slice_("k", "500", "3000", cat="[for]", pid="5", tid="0", args={"dummy": 1})
     assert flat(write("k.json", json.dumps([event])), "--ranks", 5) == {"k": (1, 3, 3)}

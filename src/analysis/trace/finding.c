@@ -51,23 +51,11 @@ static loss largest_wait(const tr_table *waits)
     return *largest;
 }
 
-typedef struct {
-    const tr_excerpt *excerpt;
-    bool is_shown;
-    tr_sums times; /* by call path, and whether the time is idle */
-} totaller;
-
-static void on_begin(void *data, size_t track)
+/* By call path, and whether the time is idle. */
+static void on_stretch(void *times, const tr_stretch *stretch)
 {
-    totaller *t = data;
-    t->is_shown = tr_excerpt_shows(t->excerpt, track);
-}
-
-static void on_stretch(void *data, const tr_stretch *stretch)
-{
-    totaller *t = data;
-    if (t->is_shown && stretch->path != TR_NO_NODE)
-        tr_sums_add(&t->times, stretch->path, stretch->activity == TR_ACTIVITY_IDLE, 0,
+    if (stretch->path != TR_NO_NODE)
+        tr_sums_add(times, stretch->path, stretch->activity == TR_ACTIVITY_IDLE, 0,
                     stretch->to - stretch->from);
 }
 
@@ -92,10 +80,9 @@ static tr_node *outermost_idle(const tr_trace *trace)
 static bool find_largest(const tr_excerpt *excerpt, const tr_table *waits, loss largest[2],
                          GError **error)
 {
-    totaller t = {excerpt};
-    bool ok = tr_excerpt_play(excerpt, &(tr_listener){&t, true, on_begin, .stretch = on_stretch},
-                              NULL, error);
-    g_auto(tr_sums) times = t.times;
+    g_auto(tr_sums) times = {0};
+    if (!tr_excerpt_play(excerpt, &(tr_listener){&times, true, .stretch = on_stretch}, NULL, error))
+        return false;
     size_t paths = excerpt->trace->paths->count;
     g_autofree double *seconds = g_new0(double, 2 * paths + 1);
     g_autofree tr_node *owners = outermost_idle(excerpt->trace);
@@ -110,7 +97,7 @@ static bool find_largest(const tr_excerpt *excerpt, const tr_table *waits, loss 
     for (size_t i = 0; i < 2 * paths; i++)
         if (seconds[i] > largest[i % 2].seconds)
             largest[i % 2] = (loss){.path = (tr_node)(i / 2), .seconds = seconds[i], .cause = NAN};
-    return ok;
+    return true;
 }
 
 static void append_place(GString *text, const tr_tree *paths, tr_node path)

@@ -7,7 +7,7 @@ typedef struct {
     tr_histogram_opts opts;
     double *edges; /* the lower one of each bin; the last bin has no upper one */
     size_t count;
-    bool is_shown;
+
     tr_sums bins; /* by bin and region */
 } sorter;
 
@@ -34,14 +34,8 @@ static void add(sorter *s, double value, uint32_t region, int64_t amount)
     size_t low = 0;
     for (size_t rest = s->count; rest > 1; rest -= rest / 2)
         low += s->edges[low + rest / 2] <= value ? rest / 2 : 0;
-    if (s->is_shown && value >= s->opts.least)
+    if (value >= s->opts.least)
         tr_sums_add(&s->bins, (uint32_t)low, region, 1, amount);
-}
-
-static void on_begin(void *data, size_t track)
-{
-    sorter *s = data;
-    s->is_shown = tr_excerpt_shows(s->excerpt, track);
 }
 
 /* Projections counts the executions of entry methods, and not idleness or packing. */
@@ -72,7 +66,7 @@ static bool fill(sorter *s, GError **error)
     const tr_excerpt *excerpt = s->excerpt;
     if (s->opts.kind != TR_HISTOGRAM_IDLE) {
         bool of_sizes = s->opts.kind == TR_HISTOGRAM_SIZES;
-        tr_listener listener = {s, .begin = on_begin, .call = of_sizes ? NULL : on_call,
+        tr_listener listener = {s, .call = of_sizes ? NULL : on_call,
                                 .comm = of_sizes ? on_comm : NULL};
         if ((of_sizes && !tr_require_messages(excerpt->trace, error)) ||
             !tr_excerpt_play(excerpt, &listener, NULL, error))
@@ -83,11 +77,10 @@ static bool fill(sorter *s, GError **error)
     g_auto(tr_usage) usage;
     if (!tr_measure_usage(&usage, excerpt, error))
         return false;
-    for (size_t t = 0; t < excerpt->trace->tracks->len; t++) {
-        on_begin(s, t);
-        add(s, 100 * (double)usage.idle[t] / (double)MAX(tr_window_length(excerpt->span), 1), 0,
-            usage.idle[t]);
-    }
+    for (size_t t = 0; t < excerpt->trace->tracks->len; t++)
+        if (tr_excerpt_shows(excerpt, t))
+            add(s, 100 * (double)usage.idle[t] / (double)MAX(tr_window_length(excerpt->span), 1), 0,
+                usage.idle[t]);
     tr_sums_close(&s->bins, NULL);
     return true;
 }

@@ -107,7 +107,8 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
 {
     g_autoptr(tr_survey) survey = g_new0(tr_survey, 1);
     tr_excerpt *whole = &survey->whole;
-    *whole = (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes};
+    *whole =
+        (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes, .skips_markers = true};
     size_t count = trace->ranks->len, most_ends = LEAST_ENDS + ENDS_PER_RANK * count;
     g_autofree landmarks *ranks = g_new(landmarks, count);
     survey->roles = g_new(tr_call_role, trace->regions->len);

@@ -5,15 +5,15 @@ typedef struct {
     const tr_excerpt *excerpt;
     size_t intervals;
     tr_sums times; /* by interval and part */
-    bool is_shown;
+
     size_t interval;
     tr_ticks interval_end;
 } binner;
 
-static void on_begin(void *data, size_t track)
+static void on_begin(void *data, size_t track G_GNUC_UNUSED)
 {
     binner *b = data;
-    b->is_shown = tr_excerpt_shows(b->excerpt, track);
+
     b->interval_end = INT64_MIN;
 }
 
@@ -21,7 +21,7 @@ static void on_stretch(void *data, const tr_stretch *stretch)
 {
     binner *b = data;
     tr_window span = b->excerpt->span;
-    if (!b->is_shown || stretch->activity == TR_ACTIVITY_OUTSIDE)
+    if (stretch->activity == TR_ACTIVITY_OUTSIDE)
         return;
     for (tr_ticks at = stretch->from, to = MIN(stretch->to, span.to); at < to;
          at = b->interval_end) {

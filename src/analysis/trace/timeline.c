@@ -45,7 +45,7 @@ static void on_stretch(void *data, const tr_stretch *stretch)
 {
     painter *p = data;
     tr_window span = p->excerpt->span;
-    if (p->row == TR_NOT_INDEXED || stretch->region == TR_NO_REGION)
+    if (stretch->region == TR_NO_REGION)
         return;
     uint32_t place = stretch->region * SIDES + (stretch->activity == TR_ACTIVITY_IDLE);
     for (tr_ticks at = MAX(stretch->from, span.from), to = MIN(stretch->to, span.to); at < to;

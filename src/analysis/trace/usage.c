@@ -45,8 +45,7 @@ static void on_end(void *data, size_t track, tr_window life G_GNUC_UNUSED)
     for (const tr_sum *entry = a->own.entries; entry != tr_sums_end(&a->own); entry++) {
         tr_ticks moved = CLAMP(entry->count, 0, MAX(entry->amount, 0));
         sending += moved;
-        if (tr_excerpt_shows(a->excerpt, track) &&
-            (entry->amount > moved || entry->column == TR_PART_OVERHEAD))
+        if (entry->amount > moved || entry->column == TR_PART_OVERHEAD)
             tr_sums_add(&a->usage->times, (uint32_t)track, entry->column, 0, entry->amount - moved);
     }
     if (sending > 0)

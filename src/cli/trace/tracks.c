@@ -48,6 +48,7 @@ static bool run_flat(GPtrArray *operands, tr_notes *notes, GError **error)
     g_auto(cli_trace_input) in = {0};
     if (!cli_open_trace(&in, operands, false, false, notes, error))
         return false;
+    in.excerpt.skips_markers = false;
     tr_play_counts counts;
     tr_exhibit *exhibit = tr_trace_flat(&in.excerpt, &counts, error);
     if (!in.survey)
