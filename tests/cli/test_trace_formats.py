@@ -12,7 +12,7 @@ from profiles import per_rank, write
 from support import ask, fails, run, start, values
 from tracing import archive, flat, micro, require
 from writers import traces
-from writers.otf2 import receive, send
+from writers.otf2 import location, receive, send
 from writers.traces import TWO_PROCESSORS, call, database, projections, thread_id
 
 FORMATS = ["otf2", *traces.WRITERS]
@@ -245,6 +245,10 @@ def test_nsight_gpu_work_mpi_tables_and_duplicates():
         ),
         CUPTI_ACTIVITY_KIND_KERNEL=(on_gpu + "demangledName", [(4000, 9000, process, 0, 7, 2)]),
         CUPTI_ACTIVITY_KIND_MEMCPY=(on_gpu + "copyKind", [(1000, 2000, process, 0, 7, 2)]),
+        CUPTI_ACTIVITY_KIND_GRAPH_TRACE=(on_gpu + "graphId", [(2000, 4000, process, 0, 7, 1)]),
+        CUBLAS_EVENTS=("start, end, globalTid", [(3000, 4000, own)]),
+        OSRT_API=("start, end, globalTid", []),
+        MPI_OTHER_EVENTS=("start, end", [(3000, 4000)]),  # of a schema that is not known
         MPI_START_WAIT_EVENTS=(
             "start, end, globalTid, textId, requestHandle",
             [(5000, 8000, own, 3, 1), (5000, 8000, own, 3, 2)],
@@ -257,7 +261,9 @@ def test_nsight_gpu_work_mpi_tables_and_duplicates():
         "MPI_Waitall": (1, 3, 3),
         "[kernel] saxpy": (1, 5, 5),
         "[memcpy DtoH]": (1, 1, 1),
+        "[graph]": (1, 2, 2),
     }
+    assert "left out: CUBLAS_EVENTS and MPI_OTHER_EVENTS\n" in run("trace", "flat", trace).stderr
     assert "nsys export --type sqlite" in fails("trace", write("r.nsys-rep", "NVIDIA"))
 
 
@@ -325,6 +331,24 @@ def test_a_cut_off_trace_is_an_error_unless_its_part_is_asked_for(name):
     assert part.keys() <= whole.keys()
     calls = [sum(row[0] for row in rows.values()) for rows in (part, whole)]
     assert 0.5 * calls[1] < calls[0] < calls[1]
+
+
+def test_a_rank_of_score_p_needs_its_own_definitions():
+    """They map its ids and correct its clock, so without them libotf2 gives wrong events."""
+    trace = archive(call("a", 0, 5), call("b", 0, 5), creator="Score-P 8.4")
+    lost = trace.with_suffix("") / f"{location(1)}.def"
+    lost.unlink()
+    assert f"{lost}: the file is missing; --partial" in fails("trace", "flat", trace)
+    assert flat(trace, "--partial") == {"a": (1, 5, 5)}
+
+
+def test_ranks_without_a_file_or_without_calls_are_noted():
+    for rank in range(2):
+        content = {"distributedInfo": {"rank": rank, "world_size": 4}}
+        write(f"job/{rank}.json", json.dumps(content | {"traceEvents": [slice_("a", 0, 5)]}))
+    assert "it has 2 of the job's 4 ranks" in run("trace", "flat", "job").stderr
+    write("job/2.json", '{"traceEvents": [{"ph": "X", "na')
+    assert "job/2.json holds no calls" in run("trace", "flat", "job", "--partial").stderr
 
 
 def test_an_otf2_file_that_is_cut_in_a_later_chunk():

@@ -83,6 +83,12 @@ def write(
             otf2("EvtWriter_" + kind, out, None, ORIGIN + round(1000 * time), *args)
         otf2("Archive_CloseEvtWriter", archive, out)
     otf2("Archive_CloseEvtFiles", archive)
+    if creator.startswith("Score-P"):
+        otf2("Archive_OpenDefFiles", archive)
+        for number in range(len(tracks)):
+            out = otf2("Archive_GetDefWriter", archive, location(number))
+            otf2("Archive_CloseDefWriter", archive, out)
+        otf2("Archive_CloseDefFiles", archive)
 
     out = otf2("Archive_GetGlobalDefWriter", archive)
 

@@ -315,6 +315,11 @@ static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtr
     if (cut && !trace->accepts_cuts)
         return tr_fail(error, TR_ERROR_INPUT, "%s" TR_CUT_ADVICE, cut->message);
     bool ok = finish_file(&p, is_only_file, cut, error) || tr_stream_blame(in, error);
+    bool has_calls = false;
+    for (size_t i = 0; i < listed->len; i++)
+        has_calls |= ((thread *)listed->pdata[i])->held->slices->len > 0;
+    if (!has_calls)
+        tr_note(trace->notes, "this is a part of the run: %s holds no calls", path);
     *rank = p.rank;
     return ok;
 }

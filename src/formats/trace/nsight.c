@@ -11,6 +11,7 @@
 #include "base/bounds.h"
 #include "base/cancel.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/trace/held.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
@@ -36,6 +37,7 @@ typedef struct {
     sqlite3 *db;
     guint first_track, first_process;
     tr_index track_index, process_index;
+    GHashTable *read; /* the names of the tables of events that have been read */
 } parser;
 
 /* NULL if the table, or a column, is not there. */
@@ -98,11 +100,14 @@ static tr_held_track *track_of(parser *p, placement where, uint64_t id, int devi
     return track;
 }
 
-/* `rows` has start, end, name, global id and, on streams, device and stream. It is taken over. A
- * range without an end closes with the last of its track. */
-static bool read_slices(parser *p, placement where, sqlite3_stmt *owned, GError **error)
+/* `rows`, from `table`, has start, end, name, global id and, on streams, device and stream. It is
+ * taken over. A range without an end closes with the last of its track. */
+static bool read_slices(parser *p, const char *table, placement where, sqlite3_stmt *owned,
+                        GError **error)
 {
     g_autoptr(sqlite3_stmt) rows = owned;
+    if (rows)
+        g_hash_table_add(p->read, (char *)table);
     int status = SQLITE_DONE;
     while (rows && (status = sqlite3_step(rows)) == SQLITE_ROW) {
         tr_held_track *track = track_of(p, where, sqlite3_column_int64(rows, 3),
@@ -129,23 +134,25 @@ static bool read_ranges(parser *p, GError **error)
     g_autofree char *query = g_strdup_printf(
         "SELECT start, end, coalesce(%s, " STRING("%s") "), globalTid FROM %s WHERE eventType IN",
         column_or(p, table, "text", "NULL"), column_or(p, table, "textId", "NULL"), table);
-    return read_slices(p, ON_THREAD, ask(p, "%s (%d, %d)", query, PUSH_POP, TIMED_PUSH_POP),
+    return read_slices(p, table, ON_THREAD, ask(p, "%s (%d, %d)", query, PUSH_POP, TIMED_PUSH_POP),
                        error) &&
-           read_slices(p, UNNESTED, ask(p, "%s (%d, %d)", query, START_END, TIMED_START_END),
+           read_slices(p, table, UNNESTED, ask(p, "%s (%d, %d)", query, START_END, TIMED_START_END),
                        error);
 }
 
 /* A call has a row for each of its requests, and MPI_Sendrecv one for each direction. */
 static bool read_mpi(parser *p, GError **error)
 {
-    static const char *const TABLES[] = {"P2P", "COLLECTIVES", "START_WAIT", "RMA", "OTHER"};
+    static const char *const TABLES[] = {"MPI_P2P_EVENTS", "MPI_COLLECTIVES_EVENTS",
+                                         "MPI_START_WAIT_EVENTS", "MPI_RMA_EVENTS",
+                                         "MPI_OTHER_EVENTS"};
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(TABLES); i++)
-        ok = read_slices(
-            p, ON_THREAD,
-            ask(p, "SELECT DISTINCT start, end, " STRING("textId") ", globalTid FROM MPI_%s_EVENTS",
-                TABLES[i]),
-            error);
+        ok = read_slices(p, TABLES[i], ON_THREAD,
+                         ask(p,
+                             "SELECT DISTINCT start, end, " STRING("textId") ", globalTid FROM %s",
+                             TABLES[i]),
+                         error);
     return ok;
 }
 
@@ -154,7 +161,7 @@ static bool read_cuda_calls(parser *p, GError **error)
     enum { DUPLICATE = 67 };
     const char *table = "CUPTI_ACTIVITY_KIND_RUNTIME";
     return read_slices(
-        p, ON_THREAD,
+        p, table, ON_THREAD,
         ask(p, "SELECT start, end, " STRING("nameId") ", globalTid FROM %s WHERE (%s) IS NOT %d",
             table, column_or(p, table, "eventClass", "0"), DUPLICATE),
         error);
@@ -162,7 +169,7 @@ static bool read_cuda_calls(parser *p, GError **error)
 
 static bool read_device_table(parser *p, const char *table, const char *name, GError **error)
 {
-    return read_slices(p, ON_STREAM,
+    return read_slices(p, table, ON_STREAM,
                        ask(p, "SELECT start, end, %s, %s, %s, %s FROM %s", name,
                            column_or(p, table, "globalPid", "0"),
                            column_or(p, table, "deviceId", "0"),
@@ -182,7 +189,8 @@ static bool read_devices(parser *p, GError **error)
         column_or(p, copies, "copyKind", "0"));
     return read_device_table(p, kernels, kernel, error) &&
            read_device_table(p, copies, copy, error) &&
-           read_device_table(p, "CUPTI_ACTIVITY_KIND_MEMSET", "'[memset]'", error);
+           read_device_table(p, "CUPTI_ACTIVITY_KIND_MEMSET", "'[memset]'", error) &&
+           read_device_table(p, "CUPTI_ACTIVITY_KIND_GRAPH_TRACE", "'[graph]'", error);
 }
 
 /* `rows` has a thread's global id and its name, which may tell its rank. It is taken over. */
@@ -218,6 +226,24 @@ static void close_open_ranges(tr_held_track *track)
     }
 }
 
+/* A table of events is one whose rows have a start and an end. */
+static void note_other_tables(const parser *p)
+{
+    g_autoptr(sqlite3_stmt) tables =
+        ask(p, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT "
+               "GLOB '*[^A-Z0-9_]*' AND name != 'PROFILER_OVERHEAD' ORDER BY name");
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    while (tables && sqlite3_step(tables) == SQLITE_ROW) {
+        const char *name = text_at(tables, 0, "");
+        g_autoptr(sqlite3_stmt) rows = ask(p, "SELECT start, end FROM %s", name);
+        if (rows && !g_hash_table_contains(p->read, name) && sqlite3_step(rows) == SQLITE_ROW)
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_autofree char *list = tr_text_list(names, 8);
+    if (names->len > 0)
+        tr_note(p->trace->notes, "the events in these tables are left out: %s", list);
+}
+
 static bool read_tables(parser *p, GError **error)
 {
     g_autoptr(sqlite3_stmt) schema =
@@ -230,6 +256,7 @@ static bool read_tables(parser *p, GError **error)
     if (!read_ranges(p, error) || !read_mpi(p, error) || !read_cuda_calls(p, error) ||
         !read_devices(p, error))
         return false;
+    note_other_tables(p);
     read_names(p, ask(p, "SELECT globalTid, " STRING("nameId") " FROM ThreadNames"), false);
     read_names(p, ask(p, "SELECT globalTid, text FROM NVTX_EVENTS WHERE eventType = 39"), false);
     read_names(p, ask(p, "SELECT globalTid, 'MPI Rank ' || rank FROM MPI_RANKS"), true);
@@ -262,7 +289,9 @@ static bool read_file(parser *p, const char *path, GError **error)
     if (sqlite3_open_v2(uri, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) != SQLITE_OK)
         return tr_fail(error, TR_ERROR_INPUT, "%s: %s", path, sqlite3_errmsg(db));
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL); /* a view need never end */
-    *p = (parser){p->trace, p->tracks, p->processes, path, db, p->tracks->len, p->processes->len};
+    g_autoptr(GHashTable) read = g_hash_table_new(g_str_hash, g_str_equal);
+    *p = (parser){p->trace, p->tracks,      p->processes,      path,
+                  db,       p->tracks->len, p->processes->len, .read = read};
     bool ok = read_tables(p, error);
     tr_index_clear(&p->track_index);
     tr_index_clear(&p->process_index);

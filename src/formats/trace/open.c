@@ -1,5 +1,6 @@
 #include "formats/trace/open.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "formats/find.h"
 #include "formats/source.h"
@@ -105,6 +106,16 @@ static int by_name(const void *a, const void *b)
     return tr_text_compare(*(char *const *)a, *(char *const *)b);
 }
 
+/* Commands on profiles say the same of every run, in their own words. */
+static void note_missing_ranks(tr_trace *trace)
+{
+    const tr_meta *size = tr_metadata_get(&trace->metadata, "world_size");
+    double ranks = 0;
+    if (size && tr_parse_number(tr_str_of(size->text), &ranks) && ranks > trace->ranks->len)
+        tr_note(trace->notes, "this is a part of the run: it has %u of the job's %s ranks",
+                trace->ranks->len, size->text);
+}
+
 tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cuts, GError **error)
 {
     g_autoptr(GArray) found = tr_find_files(paths, count, NULL, error);
@@ -130,6 +141,9 @@ tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cut
         return NULL;
     }
     g_autofree char *folder = g_path_get_dirname(files->pdata[0]);
-    return tr_trace_open_as(format, files->len == 1 ? files->pdata[0] : folder, files, accepts_cuts,
-                            error);
+    tr_trace *trace = tr_trace_open_as(format, files->len == 1 ? files->pdata[0] : folder, files,
+                                       accepts_cuts, error);
+    if (trace)
+        note_missing_ranks(trace);
+    return trace;
 }

@@ -19,10 +19,11 @@ typedef struct {
     OTF2_Reader *reader;
     OTF2_EvtReaderCallbacks *callbacks;
     tr_otf2_defs defs;
-    char *stem;           /* the anchor's path without its extension: the folder of the events */
-    uint64_t chunk_bytes; /* of the events */
-    tr_index introduced;  /* the locations whose own definitions have been read */
-    GArray *stack;        /* of regions, from a calling context */
+    char *stem;             /* the anchor's path without its extension: the folder of the events */
+    uint64_t chunk_bytes;   /* of the events */
+    bool needs_definitions; /* a file of them for each location */
+    tr_index introduced;    /* the locations whose own definitions have been read */
+    GArray *stack;          /* of regions, from a calling context */
 
     tr_player *player;
     uint32_t rank;
@@ -318,13 +319,16 @@ static OTF2_EvtReaderCallbacks *new_callbacks(void)
 }
 
 /* A location's own definitions hold its mapping tables and clock offsets, which the library then
- * applies by itself. It takes them only once. */
+ * applies by itself. It takes them only once. Other tools may write none, but Score-P's events
+ * are wrong without them. */
 static bool introduce(archive *a, OTF2_LocationRef location, GError **error)
 {
     if (tr_index_find(&a->introduced, location) != TR_NOT_INDEXED)
         return true;
     g_autofree char *path = g_strdup_printf("%s/%" PRIu64 ".def", a->stem, location);
     tr_otf2_ending ending = tr_otf2_read_ending(path, 0);
+    if (!ending.exists && a->needs_definitions)
+        return tr_fail(error, TR_ERROR_INPUT, "%s: the file is missing", path);
     OTF2_DefReader *in =
         ending.is_whole || !ending.exists ? OTF2_Reader_GetDefReader(a->reader, location) : NULL;
     uint64_t count = 0;
@@ -436,6 +440,10 @@ static bool open_otf2(tr_trace *trace, const GPtrArray *files, GError **error)
         return tr_fail(error, TR_ERROR_INPUT, "%s: the clock's resolution is not given",
                        definitions);
     describe(trace, a->reader);
+    OTF2_FileSubstrate substrate = OTF2_SUBSTRATE_UNDEFINED;
+    OTF2_Reader_GetFileSubstrate(a->reader, &substrate);
+    a->needs_definitions =
+        trace->clocks == TR_CLOCKS_SYNCHRONISED && substrate == OTF2_SUBSTRATE_POSIX;
     return (OTF2_Reader_OpenDefFiles(a->reader) == OTF2_SUCCESS &&
             OTF2_Reader_OpenEvtFiles(a->reader) == OTF2_SUCCESS) ||
            tr_fail(error, TR_ERROR_INPUT, "%s: the files of the events cannot be opened", a->stem);
