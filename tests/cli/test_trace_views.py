@@ -51,6 +51,21 @@ def test_histograms(logs):
     assert "need a --width" in fails("trace", "histogram", logs, "--bins", 3)
 
 
+def test_no_bin_is_finer_than_the_clock():
+    trace = projections(Path("logs"), ["6 0; 2 4 0 5 0 0 8; 3 4 0 5; 7 9"])
+    (row,) = ask("trace", "histogram", trace)
+    assert (row["from_s"], row["to_s"]) == (0, 1e-6)
+
+
+def test_what_a_trace_cannot_show_is_said():
+    trace = traces.chrome(Path("ranks"), [call("work", 0, 5) + call("MPI_Recv", 5, 9)] * 2)
+    assert "there are no arrows" in run("trace", "timeline", trace, "-o", "t.svg").stderr
+    assert "messages are read only from" in run("trace", "info", trace).stderr
+    assert "none stands out" in run("trace", "outliers", trace).stderr
+    run("trace", "efficiency", trace, "-o", "e.svg")
+    assert {"communication", "transfer"} & set(svg_texts("e.svg")) == {"communication"}
+
+
 def test_messages_in_charm_come_from_the_receivers(logs):
     found = {(r["from"], r["to"]): r["bytes"] for r in ask("trace", "messages", logs)}
     assert found == {(0, 1): 100, (1, 0): 16, (1, 1): 16}
@@ -131,7 +146,7 @@ def test_a_timeline_has_an_arrow_for_each_message_and_a_bounded_size():
 def test_many_ranks_share_rows():
     trace = projections(Path("logs"), ["6 0; 14 0; 15 9; 7 9"] * 300)
     rows = ask("trace", "timeline", trace, "--columns", 1)
-    assert [(row["rank"], row["idle_share"]) for row in rows[-2:]] == [
+    assert [(row["row"], row["idle_share"]) for row in rows[-2:]] == [
         ("296–297", 1),
         ("298–299", 1),
     ]

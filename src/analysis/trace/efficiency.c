@@ -127,14 +127,18 @@ static void draw(tr_exhibit *exhibit)
 {
     enum { METRICS = 5 };
     const double acceptable = 80;
-    tr_chart *chart = tr_exhibit_draw(exhibit, TR_CHART_BAR, NULL, "Efficiency");
+    tr_chart *chart =
+        tr_exhibit_draw(exhibit, TR_CHART_BAR, NULL, "Efficiency (above the line is acceptable)");
     chart->y.percent = chart->no_legend = true;
-    for (size_t m = 0; m < METRICS; m++)
+    /* The last may be missing, and an empty place would look like 0. */
+    for (size_t m = 0; m < METRICS && !isnan(tr_table_cell(exhibit->table, 0, m).number); m++)
         g_ptr_array_add(chart->x_labels, g_strdelimit(g_strdup(HEADINGS[m].name), "_", ' '));
+    if (chart->x_labels->len == 0)
+        return;
     tr_chart_series *series = tr_chart_add(chart, "efficiency", TR_ROLE_PLAIN);
-    for (size_t m = 0; m < METRICS; m++)
+    for (size_t m = 0; m < chart->x_labels->len; m++)
         series->y[m] = 100 * tr_table_cell(exhibit->table, 0, m).number;
-    tr_chart_guide(chart, (tr_guide){.at = acceptable, .label = g_strdup("acceptable")});
+    tr_chart_guide(chart, (tr_guide){.at = acceptable});
 }
 
 static void note_assumptions(const tr_comm_graph *graph, size_t ranks)

@@ -11,19 +11,21 @@ typedef struct {
     tr_sums bins; /* by bin and region */
 } sorter;
 
-/* Bins that grow go by 1, 2, 5 from a nanosecond, or by powers of two from a byte. Edges are
- * rounded as they are printed, so that a duration of 0.3 s falls into the bin from 0.3 s. */
+/* Bins that grow go by 1, 2, 5 from the decade of the clock's tick, or by powers of two from a
+ * byte. Edges are rounded as they are printed, so that a duration of 0.3 s falls into the bin from
+ * 0.3 s. */
 static void place_edges(sorter *s)
 {
     enum { GROWING_BINS = 48, EXACT_DIGITS = 13 };
     s->count = s->opts.width > 0 ? s->opts.bins + 1 : GROWING_BINS;
     s->edges = g_new0(double, s->count);
+    double finest = CLAMP(floor(-log10(s->excerpt->trace->ticks_per_s)), -9, 0);
     for (size_t i = s->opts.width > 0 ? 0 : 1; i < s->count; i++) {
         size_t decade = (i - 1) / 3;
         double edge = s->opts.width > 0 ? s->opts.least + (double)i * s->opts.width
                       : s->opts.kind == TR_HISTOGRAM_SIZES
                           ? ldexp(1, (int)i - 1)
-                          : (double[]){1, 2, 5}[(i - 1) % 3] * pow(10, (double)decade - 9);
+                          : (double[]){1, 2, 5}[(i - 1) % 3] * pow(10, (double)decade + finest);
         if (!tr_parse_number(tr_str_of(tr_number_short(edge, EXACT_DIGITS).text), &s->edges[i]))
             s->edges[i] = INFINITY;
     }

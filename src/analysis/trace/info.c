@@ -101,6 +101,8 @@ tr_exhibit *tr_trace_info(const tr_excerpt *excerpt, const tr_survey *survey, GE
     tr_exhibit *exhibit = tr_exhibit_new(excerpt, trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));
     tr_table *table = exhibit->table;
     exhibit->is_record = true;
+    if (!trace->has_messages)
+        tr_note(excerpt->notes, TR_NO_MESSAGES);
     for (size_t i = 0; i < trace->metadata.entries->len; i++)
         tr_table_column(table, (tr_heading){g_array_index(trace->metadata.entries, tr_meta, i).key,
                                             TR_CELL_META, "metadata"});

@@ -69,7 +69,10 @@ tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t most_rows, GErro
         return NULL;
     tr_sums_close(&pairs, excerpt->team);
     tr_exhibit *exhibit =
-        tr_exhibit_new(excerpt, "Messages from rank to rank", HEADINGS, G_N_ELEMENTS(HEADINGS));
+        tr_exhibit_new(excerpt,
+                       trace->is_message_driven ? "Messages from rank to rank"
+                                                : "Point-to-point messages from rank to rank",
+                       HEADINGS, G_N_ELEMENTS(HEADINGS));
     exhibit->is_ranking = true;
     int64_t unknown = 0;
     for (const tr_sum *pair = pairs.entries; pair != tr_sums_end(&pairs); pair++) {

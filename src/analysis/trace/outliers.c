@@ -113,6 +113,9 @@ static void choose(const tr_excerpt *excerpt, const tr_usage *usage, GArray *all
     if (opts.by == TR_OUTLIERS_CLUSTERS)
         cluster(excerpt, usage, all, opts);
     g_array_sort(all, by_score);
+    if (opts.by != TR_OUTLIERS_CLUSTERS &&
+        g_array_index(all, candidate, 0).score == g_array_index(all, candidate, all->len - 1).score)
+        tr_note(excerpt->notes, "none stands out: by this criterion, all are the same");
     size_t usual = all->len > 256 ? 20 : (all->len + 9) / 10;
     share_places(all, MIN(opts.count > 0 ? opts.count : usual, all->len), opts.clusters);
 }

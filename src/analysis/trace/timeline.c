@@ -146,8 +146,9 @@ GArray *tr_trace_arrows(const tr_excerpt *excerpt, size_t most, bool *is_sample,
     g_autoptr(tr_meetings) messages = tr_meetings_new(
         &uncut, false, (tr_window){span.from - margin, span.to + margin + 1}, 2 * most);
     tr_listener listener = tr_meetings_listener(messages, NULL);
-    if (excerpt->trace->has_messages && most > 0 &&
-        !tr_excerpt_play(&uncut, &listener, NULL, error))
+    if (most > 0 && !excerpt->trace->has_messages)
+        tr_note(excerpt->notes, "there are no arrows: " TR_NO_MESSAGES);
+    else if (most > 0 && !tr_excerpt_play(&uncut, &listener, NULL, error))
         return NULL;
     tr_meetings_close(messages);
     *is_sample = messages->threshold < UINT64_MAX;
@@ -254,7 +255,7 @@ static void spell_out(tr_exhibit *exhibit)
 
 tr_exhibit *tr_trace_timeline(const tr_excerpt *excerpt, tr_timeline_size size, GError **error)
 {
-    static const tr_heading HEADINGS[] = {{"rank", TR_CELL_TEXT},
+    static const tr_heading HEADINGS[] = {{"row", TR_CELL_TEXT},
                                           {"from_s"},
                                           {"to_s"},
                                           {"work", TR_CELL_TEXT},
