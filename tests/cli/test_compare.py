@@ -208,7 +208,7 @@ def test_results_of_other_tools_are_matched_by_name():
         ("a", "unchanged"),
     ]
     assert rows[0]["change"] == pytest.approx(0.5)
-    assert rows[0]["p"] == pytest.approx(2 / 12870)  # of all the ways to choose 8 of 16
+    assert rows[0]["p_value"] == pytest.approx(2 / 12870)  # of all the ways to choose 8 of 16
     assert "only in old.json: gone" in notes
 
 

@@ -21,7 +21,7 @@ static void put_judgement(tr_json_writer *w, const tr_judgement *j)
     tr_json_put_number(w, "change", j->change);
     tr_json_put_number(w, "low", j->low);
     tr_json_put_number(w, "high", j->high);
-    tr_json_put_number(w, "p", j->p);
+    tr_json_put_number(w, "p_value", j->p);
     tr_json_put_text(w, "test", isnan(j->p) ? NULL : j->by_ranks ? "ranks" : "t");
     tr_json_put_number(w, "old_runs", j->runs[TR_OLD]);
     tr_json_put_number(w, "new_runs", j->runs[TR_NEW]);
@@ -86,7 +86,7 @@ static bool read_judgement(tr_comparison *c, const tr_json_doc *doc, const tr_js
     j->change = finite_in(item, "change");
     j->low = finite_in(item, "low");
     j->high = finite_in(item, "high");
-    j->p = finite_in(item, "p");
+    j->p = finite_in(item, "p_value");
     j->by_ranks = strcmp(text_in(item, "test"), "ranks") == 0;
     j->runs[TR_OLD] = finite_in(item, "old_runs");
     j->runs[TR_NEW] = finite_in(item, "new_runs");

@@ -31,7 +31,7 @@ tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
                                    {"high", TR_CELL_SHARE},
                                    {"old_runs"},
                                    {"new_runs"},
-                                   {"p", .detail = true},
+                                   {"p_value", .detail = true},
                                    {"verdict", TR_CELL_TEXT},
                                    {"better", TR_CELL_TEXT, .detail = true},
                                    {"regions", TR_CELL_TEXTS, .detail = true}};
