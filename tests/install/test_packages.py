@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from cli.conftest import _in_scratch_folder  # noqa: F401
 from profiles import per_rank, write
+from services import Forge
 from support import ROOT
 
 DIST = ROOT / "dist"
@@ -95,6 +96,17 @@ def test_the_command_analyses_draws_reports_and_measures(prefix):
 
     shell(prefix / "bin/treering", "run", "--probe", "-r", 1, "--", "cp", "chart.png", "copy")
     assert "file close" in shell(prefix / "bin/treering", "tree", "runs")
+
+
+@each("tarball", "wheel")
+def test_a_comment_goes_through_the_systems_libcurl(prefix):
+    with Forge() as forge:
+        command = [prefix / "bin/treering", "comment", ROOT / "tests/stored/comparison-1.json"]
+        done = subprocess.run(
+            command, capture_output=True, text=True, env=PLAIN | forge.github_job()
+        )
+        forge.shutdown()
+    assert (done.returncode, len(forge.comments)) == (1, 1), done.stderr
 
 
 @each("wheel", "from_git")
