@@ -3,7 +3,7 @@
 import pandas as pd
 
 from treering._columns import Columns
-from treering._results import Call, Chart, Result
+from treering._results import Call, Chart, Report, Result
 from treering._task import Input, Option, PathLike
 
 
@@ -38,3 +38,7 @@ class History:
     def chart(self, **options: Option) -> Chart:
         """The values over the commits, with their steps."""
         return Chart(self._call("plot", options), tell=True)
+
+    def report(self, **options: Option) -> Report:
+        """One interactive page, as `treering history site` writes it."""
+        return Report(self._call("site", options).file("index.html", tell=True))

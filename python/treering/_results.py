@@ -131,5 +131,5 @@ def command(name: str, /, *inputs: Input, **options: Option) -> Result:
 
 
 def report(*inputs: Input, **options: Option) -> Report:
-    """One interactive page for studies, profiles, a trace or a history."""
+    """One interactive page for studies, profiles, a trace or an assessment."""
     return Report(Call("report", inputs, options).file("report.html", tell=True))

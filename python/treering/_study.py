@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
@@ -31,7 +32,7 @@ Reduce: TypeAlias = Literal["mean", "sum", "min", "max"]
 Dropped: TypeAlias = Literal["hide", "discard", "parent"]
 Mask: TypeAlias = "pd.Series[bool] | NDArray[np.bool_] | Sequence[bool]"
 Predicate: TypeAlias = Callable[[dict[Any, Any]], object]
-Point: TypeAlias = str | Mapping[str, float]
+Point: TypeAlias = str | Mapping[str, float | Iterable[float]]
 
 
 def read(*inputs: Input, keep_ranks: bool = True, **options: Option) -> Study:
@@ -58,6 +59,14 @@ def _flags(chosen: Mask | Predicate, frame: pd.DataFrame, of: str) -> NDArray[np
             raise UsageError(f"the mask's index is not that of {of}")
         mask = mask.reindex(frame.index)
     return mask.astype("boolean").to_numpy(dtype=bool, na_value=False)
+
+
+def _point_texts(point: Point) -> list[str]:
+    """Several values of a parameter give a point for each."""
+    if isinstance(point, str):
+        return [point]
+    axes = (values if isinstance(values, Iterable) else [values] for values in point.values())
+    return [",".join(pairs(dict(zip(point, at, strict=True)))) for at in itertools.product(*axes)]
 
 
 class Study:
@@ -129,6 +138,8 @@ class Study:
         The columns are `run`, `path`, `name`, the keys named in `metadata`, and the metrics: all,
         as stored, unless `metric`, `inclusive=True` or `exclusive=True` say otherwise.
         """
+        if metadata and options.get("group_by"):
+            raise UsageError("`metadata` is for rows of runs; those of groups have their keys")
         frame = self._columns(
             "table", metric=metric, reduce="none" if ranks else reduce, **options
         ).to_pandas()
@@ -301,11 +312,9 @@ class Study:
         method: Literal["bayes", "extrap"] | None = None,
         **options: Option,
     ) -> Result:
-        """A formula for each region, and forecasts: `model(predict={"ranks": 4096})`."""
-        points = [
-            point if isinstance(point, str) else ",".join(pairs(point))
-            for point in ([predict] if isinstance(predict, str | Mapping) else predict)
-        ]
+        """A formula for each region, and forecasts: `model(predict={"ranks": [1024, 4096]})`."""
+        given = [predict] if isinstance(predict, str | Mapping) else predict
+        points = [text for point in given for text in _point_texts(point)]
         return self._result("model", options, metric=metric, predict=points, method=method)
 
     def chart(self, metric: str | None = None, **options: Option) -> Chart:

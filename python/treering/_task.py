@@ -7,12 +7,15 @@ import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from types import FrameType
 from typing import Protocol, TypeAlias, runtime_checkable
 
+import numpy as np
+
 from treering import _library
 from treering._library import Handle, Message, c, decode, encode
+
+TWO_NUMBERS = ("chart_figsize", "chart_yaxis_limits", "thresholds")
 
 
 class Error(Exception):
@@ -78,18 +81,17 @@ def pairs(values: Mapping[str, object]) -> list[str]:
 
 
 def option_words(options: Mapping[str, Option]) -> Iterator[str]:
-    """A list repeats the option, a mapping gives it KEY=VALUE, and a pair of numbers is `W H`."""
+    """A list repeats the option, unless that takes two numbers. A mapping gives it KEY=VALUE."""
     for keyword, value in options.items():
         flag = "--" + keyword.rstrip("_").replace("_", "-")
-        if value is True:
-            yield flag
+        if isinstance(value, bool | np.bool_):
+            yield from [flag] if value else []
         elif isinstance(value, Mapping):
             yield from (f"{flag}={pair}" for pair in pairs(value))
-        elif isinstance(value, tuple) and value and all(isinstance(v, Real) for v in value):
-            yield from (flag, *map(as_text, value))
         elif isinstance(value, Iterable) and not isinstance(value, str):
-            yield from (f"{flag}={as_text(item)}" for item in value)
-        elif value is not None and value is not False:
+            texts = [as_text(item) for item in value]
+            yield from [flag, *texts] if keyword in TWO_NUMBERS else (f"{flag}={t}" for t in texts)
+        elif value is not None:
             yield f"{flag}={as_text(value)}"
 
 

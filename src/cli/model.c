@@ -19,7 +19,7 @@ static const cli_option options[] = {
      .list = &cli_modelling.ignored},
     {"terms", "N", "allow up to N terms besides the constant", .integer = &cli_modelling.terms,
      .least = 1, .most = 3},
-    {"expect", "GROWTH|@FILE", "exit with 1 if a region grows faster than this, such as 'p log p'",
+    {"expect", "GROWTH|@FILE", "exit with 1 if a region grows faster than this: 'ranks log ranks'",
      .text = &cli_modelling.expect},
     {"advise", NULL, "name the measurement that would narrow the forecast most for its cost",
      .flag = &cli_modelling.advise},

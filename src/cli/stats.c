@@ -5,15 +5,14 @@
 #include "cli/commands.h"
 
 static struct {
-    const char *percentiles;
-    GPtrArray *compared;
+    GPtrArray *percentiles, *compared;
     bool correlate;
     double alpha;
-} given = {.percentiles = "25,75", .alpha = 0.05};
+} given = {.alpha = 0.05};
 
 static const cli_option options[] = {
     {"percentiles", "P,P...", "the percentiles to give (default: 25,75)",
-     .text = &given.percentiles},
+     .list = &given.percentiles},
     {"correlate", NULL, "correlate the two metrics after --metric, across the runs",
      .flag = &given.correlate},
     {"compare", "KEY=A KEY=B", "test whether the runs that fit each condition differ",
@@ -25,13 +24,15 @@ static const cli_option options[] = {
 
 static bool parse_percentiles(GArray *percentiles, GError **error)
 {
-    g_auto(GStrv) words = g_strsplit(given.percentiles, ",", -1);
-    for (char **word = words; *word; word++) {
+    if (given.percentiles->len == 0)
+        g_ptr_array_add(given.percentiles, "25,75");
+    cli_split_keys(given.percentiles, NULL);
+    for (size_t i = 0; i < given.percentiles->len; i++) {
+        const char *word = given.percentiles->pdata[i];
         double percent = 0;
-        if (!tr_parse_number(tr_str_trim(tr_str_of(*word)), &percent) || percent < 0 ||
-            percent > 100)
+        if (!tr_parse_number(tr_str_of(word), &percent) || percent < 0 || percent > 100)
             return tr_fail(error, TR_ERROR_USAGE,
-                           "--percentiles takes numbers from 0 to 100, not '%s'", *word);
+                           "--percentiles takes numbers from 0 to 100, not '%s'", word);
         g_array_append_val(percentiles, percent);
     }
     return true;

@@ -55,6 +55,22 @@ static bool join_tree(tr_tree *tree, tr_run *run, GError **error)
     return true;
 }
 
+/* Studies that are joined may hold the same file, changed in different ways. */
+static void number_twins(GPtrArray *runs)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < runs->len; i++) {
+        tr_run *run = runs->pdata[i];
+        for (void *taken = NULL, *count = NULL;
+             g_hash_table_lookup_extended(counts, run->path, &taken, &count);) {
+            g_hash_table_insert(counts, taken, GUINT_TO_POINTER(GPOINTER_TO_UINT(count) + 1));
+            g_free(run->path);
+            run->path = g_strdup_printf("%s (%u)", (char *)taken, GPOINTER_TO_UINT(count) + 1);
+        }
+        g_hash_table_insert(counts, run->path, GUINT_TO_POINTER(1));
+    }
+}
+
 /* A run's name is its path less the folders that all runs share. */
 static void name_runs(GPtrArray *runs)
 {
@@ -95,6 +111,7 @@ tr_study *tr_study_new(GPtrArray *runs, GError **error)
         for (size_t row = 0; row < run->rows; row++)
             run->node[row] = place[run->node[row]];
     }
+    number_twins(runs);
     name_runs(runs);
     return g_steal_pointer(&study);
 }

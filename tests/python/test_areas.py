@@ -61,6 +61,7 @@ def test_a_history_finds_its_step():
     assert history.changes("50%").to_pandas().empty
     assert history.to_pandas()["value"].tolist() == values
     assert any("solve" in text for text in texts(history.chart().svg))
+    assert "<title>Mine" in history.report(title="Mine").html
 
 
 def test_adding_to_a_history():

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from profiles import per_rank, write
 from support import fails, run
@@ -131,6 +132,15 @@ def test_charts(sweep, tmp_path):
 def test_a_list_is_never_cut_to_its_last_item(pair):
     with pytest.raises(treering.UsageError, match="--depth can be given only once"):
         pair.tree(depth=[1, 2])
+
+
+@pytest.mark.parametrize("several", [list, tuple, np.array])
+def test_any_sequence_serves_for_an_option(sweep, several):
+    gcc = sweep.where(compiler="gcc")
+    assert {"p10", "p90"} <= set(gcc.stats(percentiles=several([10, 90]), quiet=True).to_pandas())
+    assert 'width="432.00pt"' in gcc.chart(chart_figsize=several([6, 4]), quiet=np.True_).svg
+    forecasts = gcc.model(predict={"ranks": several([64, 128])}).to_pandas()
+    assert set(forecasts["ranks"]) == {64, 128}
 
 
 def test_showing_a_result_leaves_its_file_alone(pair):

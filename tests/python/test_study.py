@@ -101,6 +101,15 @@ def test_flat_imbalance_and_diff(pair):
     assert change["ratio"].tolist() == [2] * 4
 
 
+def test_a_run_that_is_joined_again_gets_a_name_of_its_own(pair):
+    joined = treering.read(pair, pair + pair, treering.read(pair, pair))
+    assert joined.runs == ["pair.cali", "pair.cali (2)", "pair.cali (3)", "pair.cali (2) (2)"]
+    frame = joined.to_pandas(metadata="ranks")
+    assert frame[frame["path"] == "main"]["time"].tolist() == [2, 4, 2, 2]
+    with pytest.raises(treering.UsageError, match="rows of runs"):
+        joined.to_pandas(metadata="ranks", group_by="ranks")
+
+
 def test_scaling_and_models(sweep):
     gcc = sweep.where(compiler="gcc")
     table = gcc.scaling("strong").to_pandas().set_index(["path", "ranks"])
