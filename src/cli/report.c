@@ -51,12 +51,11 @@ static void append_option(GString *line, const cli_option *option, const char *v
 /* The options with numbers change only how the work is done. */
 static void append_if_given(GString *line, const cli_option *option)
 {
-    if (option->flag && *option->flag && option->flag != &cli_output.quiet)
+    if (option->flag && *option->flag)
         append_option(line, option, NULL);
-    if (option->text && *option->text && option->text != &cli_output.path)
+    if (option->text && *option->text)
         append_option(line, option, *option->text);
-    for (size_t i = 0; option->list && option->list != &cli.group_by && i < (*option->list)->len;
-         i++)
+    for (size_t i = 0; option->list && i < (*option->list)->len; i++)
         append_option(line, option, (*option->list)->pdata[i]);
     if (option->choice && *option->choice != 0) {
         g_auto(GStrv) choices = g_strsplit(option->value, "|", -1);
@@ -85,8 +84,12 @@ static char *describe_command(const GPtrArray *inputs)
     }
     if (line->len > LONGEST_INPUTS)
         g_string_assign(line, " INPUT...");
-    for (size_t i = 0; i < options->len; i++)
-        append_if_given(line, options->pdata[i]);
+    for (size_t i = 0; i < options->len; i++) {
+        const cli_option *option = options->pdata[i];
+        if (option->flag != &cli_output.quiet && option->text != &cli_output.path &&
+            option->list != &cli.group_by)
+            append_if_given(line, option);
+    }
     return g_string_free(g_string_prepend(line, "treering report"), false);
 }
 
@@ -128,12 +131,25 @@ static void drop_echoes(tr_notes *notes, guint first)
     }
 }
 
+static bool refuse_study_options(GError **error)
+{
+    const cli_option *const sections[] = {cli_curve_options, cli_run_options, cli_region_options};
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (size_t s = 0; s < G_N_ELEMENTS(sections); s++)
+        for (const cli_option *option = sections[s]; option->name; option++)
+            append_if_given(line, option);
+    return line->len == 0 ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "the page of a part of a trace has no call tree or runs, so leave out%s",
+                   line->str);
+}
+
 /* One trace gets its own views, and those of a run; several are a study. An excerpt has no call
  * tree, which would be that of the whole trace. */
 static bool add_runs(tr_page *page, const GPtrArray *inputs, const char *command, GError **error)
 {
     if (cli_names_excerpt())
-        return add_trace(page, inputs, false, error);
+        return refuse_study_options(error) && add_trace(page, inputs, false, error);
     g_autoptr(tr_study) study = cli_load(inputs, page->notes, error);
     if (!study)
         return false;

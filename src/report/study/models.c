@@ -302,7 +302,8 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
 static bool model_group(const tr_study_report *r, modelling *m, size_t group, GError **error)
 {
     const GPtrArray *points = m->sweep->points->pdata[group];
-    if (points->len > MOST_POINTS) {
+    if (points->len > MOST_POINTS &&
+        tr_require_numbers(r->study->runs, m->sweep->x_keys->pdata[0], NULL)) {
         m->too_many = points->len;
         return tr_fail(error, TR_ERROR_USAGE, "a page fits at most %d points", MOST_POINTS);
     }
@@ -352,8 +353,11 @@ static bool model_sweep(tr_study_report *r, const tr_sweep_opts *opts, size_t *t
     if (m.count < sweep->groups->len)
         tr_note(notes, "the page has models of %zu of %u series; %s", m.count, sweep->groups->len,
                 *cause ? (*cause)->message : "--where chooses others");
-    for (size_t i = 0; i < notes->len; i++)
-        tr_note(r->page->notes, "%s", (char *)notes->pdata[i]);
+    for (size_t i = 0; i < notes->len; i++) {
+        g_autoptr(GString) note = g_string_new(notes->pdata[i]);
+        g_string_replace(note, "; --parameter ", "; --xaxis-parameter ", 1); /* its name here */
+        tr_note(r->page->notes, "%s", note->str);
+    }
     r->model_sweep = g_steal_pointer(&sweep);
     r->model_groups = opts->group_by;
     return true;

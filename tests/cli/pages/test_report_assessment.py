@@ -49,6 +49,7 @@ def test_its_folder_brings_the_sweep_along(visit):
     assert page.views()[:4] == ["Findings", "Assessment", "Call tree", "Runs"]
     page.go("Scaling")
     assert page.chart("Speedup")["whole run", "4"] == 4
+    assert "no run has ranks=3" in run("report", "kept", "--where", "ranks=3").stderr
 
 
 def test_a_damaged_assessment_is_an_error():

@@ -247,3 +247,16 @@ def test_the_page_does_not_depend_on_the_order_of_the_words():
     first = Path(report(*files, *STRONG, "--title=a", "-j1")).read_bytes()
     run("report", "--title", "a", "-q", *files[::-1], *STRONG, "-o", "other.html")
     assert Path("other.html").read_bytes() == first
+
+
+def test_a_link_in_a_new_tab_keeps_the_filters(visit):
+    page = filtered(visit(report(sweep())), {"solver": ["gmres"]})
+    tab = page.page.locator("#tab-scaling")
+    tab.hover()
+    assert "solver=gmres" in visit("page.html", tab.get_attribute("href")[1:]).notices()
+
+
+def test_the_notes_name_what_helps():
+    assert "--xaxis-parameter chooses others" in run("report", grid(RANKS, [1])).stderr
+    names = write("b.csv", "\n".join(["tag,region,time", *(f"v{i},a,1" for i in range(201))]))
+    assert "has to be a number" in run("report", names).stderr

@@ -60,6 +60,9 @@ def test_waits_messages_and_efficiency_are_those_of_the_command_line(visit):
     assert {(r["from"], r["to"]): int(r["bytes"]) for r in page.csv("Messages")} == sent
     page.card("Messages").locator("canvas").hover(position={"x": 130, "y": 20})
     assert page.tip() == ("From 0 to 1", {"bytes": str(sent["0", "1"])})
+    for key in ("ArrowDown", "ArrowRight"):
+        page.page.locator("#matrix").press(key)
+    assert page.tip() == ("From 1 to 2", {"bytes": str(sent["1", "2"])})
     assert page.svg("Messages").find(".//{*}image").get("href").startswith("data:image/png")
 
 
@@ -150,6 +153,7 @@ def test_a_trace_beyond_the_cap_keeps_its_sums(visit):
 def test_a_trace_that_is_cut_off_is_an_error():
     file = calls([[("a", 0, 50)]]) / "0.json"
     assert "--from" in fails("report", file, "--from", "soon")
+    assert "leave out --where a=b" in fails("report", file, "--from", "1us", "--where", "a=b")
     assert "0.json" in fails("report", write(file, file.read_text()[:-9]))
     assert not Path("report.html").exists()
 

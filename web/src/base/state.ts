@@ -80,6 +80,16 @@ function writeUrl(): void {
   history.replaceState(null, "", `${location.href.split("#")[0]}#${params.toString()}`);
 }
 
+/** The state as it would be after `changes`. */
+export function stateAfter(changes: Changes): URLSearchParams {
+  const after = new URLSearchParams(params);
+  for (const [key, value] of Object.entries(changes)) {
+    after.delete(key);
+    for (const item of [value ?? []].flat()) after.append(key, String(item));
+  }
+  return after;
+}
+
 export function set(changes: Changes): void {
   const isNewView = "view" in changes && changes.view !== peek("view");
   clearTimeout(pendingWrite);
@@ -88,11 +98,7 @@ export function set(changes: Changes): void {
     history.pushState(null, "");
   }
   const before = params;
-  params = new URLSearchParams(before);
-  for (const [key, value] of Object.entries(changes)) {
-    params.delete(key);
-    for (const item of [value ?? []].flat()) params.append(key, String(item));
-  }
+  params = stateAfter(changes);
   // Browsers refuse changes of the URL that come as fast as a wheel turns.
   pendingWrite = setTimeout(writeUrl, isNewView ? 0 : 150);
   const textOf = (of: URLSearchParams, key: string) => JSON.stringify(of.getAll(key));

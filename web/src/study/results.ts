@@ -26,13 +26,13 @@ export function keptPoints(sweep: SweepData, runs: number[]): number[] {
 /** A point's speedup depends only on it and the baseline, and regions are ranked at the focus. So
  * any other point may be left out. The baseline may be in another series. */
 function fits(sweep: SweepData, runs: number[], { passes }: Selection): boolean {
-  const kept = keptPoints(sweep, runs);
-  const held = kept.flatMap((x) => [...indices(sweep.points[x])]);
-  const [chosen, own] = [new Set(runs), new Set(runsOf(sweep))];
+  const chosen = new Set(runs);
+  if (!chosen.has(indices(sweep.points[sweep.focus])[0])) return false;
+  const held = keptPoints(sweep, runs).flatMap((x) => [...indices(sweep.points[x])]);
+  const own = new Set(runsOf(sweep));
   return (
     held.length === runs.length &&
     held.every((run) => chosen.has(run)) &&
-    kept.includes(sweep.focus) &&
     indices(sweep.baseline).every((run) => (own.has(run) ? chosen : passes).has(run))
   );
 }

@@ -1,8 +1,8 @@
 // Who sent how much to whom.
 import { rgb } from "d3-color";
 import { scaleLinear } from "d3-scale";
-import { peak, range } from "../base/arrays";
-import { type Child, drawing, pointerIn, svg } from "../base/dom";
+import { clamp, peak, range } from "../base/arrays";
+import { type Attributes, type Child, drawing, keys, pointerIn, svg } from "../base/dom";
 import { saveCsv, saveSvg } from "../base/download";
 import * as format from "../base/format";
 import { widest } from "../base/text";
@@ -10,7 +10,7 @@ import { type MatrixData, type Numbers, numbers } from "../data";
 import { bottomTicks, bottomTitle, FAINT, SOFT, tickText } from "../widgets/axes";
 import { card } from "../widgets/controls";
 import { hideTip, showTip } from "../widgets/tip";
-import { raster } from "./canvas";
+import { type Place, raster } from "./canvas";
 
 const HEIGHT = 440;
 
@@ -23,8 +23,42 @@ function paint(values: Numbers, size: number, shade: (value: number) => string):
   return image;
 }
 
-export function matrixCard({ labels, unit, values: array }: MatrixData): Child {
-  const values = numbers(array);
+/** Handlers that show the value under the pointer, or at the arrow keys' place. */
+function reader(
+  { labels, unit, values: array }: MatrixData,
+  place: Place,
+  box: () => Element,
+): Attributes {
+  const [values, size] = [numbers(array), labels.length];
+  let [from, to] = [0, -1];
+  const point = (row: number, column: number) => {
+    [from, to] = [row, column].map((index) => clamp(index, 0, size - 1));
+    const [x, y] = [to, from].map((index) => ((index + 0.5) * place.width) / size);
+    showTip(box(), place.x + x, place.y + y, `From ${labels[from]} to ${labels[to]}`, [
+      { label: unit, value: format.number(values[from * size + to]) },
+    ]);
+  };
+  const onpointermove = (event: MouseEvent) => {
+    const [x, y] = pointerIn(box(), event);
+    const [column, row] = [x - place.x, y - place.y].map((at) =>
+      Math.floor((at * size) / place.width),
+    );
+    if (Math.min(row, column) < 0 || Math.max(row, column) >= size) hideTip();
+    else point(row, column);
+  };
+  const onkeydown = keys({
+    ArrowLeft: () => point(from, to - 1),
+    ArrowRight: () => point(from, to + 1),
+    ArrowUp: () => point(from - 1, to),
+    ArrowDown: () => point(from + 1, to),
+    Escape: hideTip,
+  });
+  return { onpointermove, onkeydown, onpointerleave: hideTip, onblur: hideTip };
+}
+
+export function matrixCard(data: MatrixData): Child {
+  const { labels, unit } = data;
+  const values = numbers(data.values);
   const [size, largest] = [labels.length, peak(values)];
   const shade = scaleLinear([0, largest / 2, largest], ["#b9dcf2", "#3b82c4", "#5b2a9d"]);
   const place = {
@@ -33,21 +67,14 @@ export function matrixCard({ labels, unit, values: array }: MatrixData): Child {
     width: 1,
     height: 1,
   };
-  const onpointermove = (event: MouseEvent) => {
-    const [x, y] = pointerIn(box, event);
-    const [to, from] = [x - place.x, y - place.y].map((at) =>
-      Math.floor((at * size) / place.width),
-    );
-    if (Math.min(from, to) < 0 || Math.max(from, to) >= size) {
-      hideTip();
-      return;
-    }
-    showTip(box, x, y, `From ${labels[from]} to ${labels[to]}`, [
-      { label: unit, value: format.number(values[from * size + to]) },
-    ]);
+  const about = {
+    id: "matrix",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Message matrix; arrow keys read the values",
   };
-  const about = { id: "matrix", role: "img", "aria-label": "Message matrix" };
-  const box = drawing(HEIGHT, { ...about, onpointermove, onpointerleave: hideTip }, (width) => {
+  const handlers = reader(data, place, () => box);
+  const box: HTMLElement = drawing(HEIGHT, { ...about, ...handlers }, (width) => {
     place.width = place.height = Math.min(HEIGHT - place.y - 42, width - place.x - 80);
     const [middle, right] = [
       (i: number) => ((i + 0.5) * place.width) / size,

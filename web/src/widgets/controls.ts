@@ -1,7 +1,7 @@
 // Each control shows one key of the state, and sets it.
 import { type Attributes, type Child, html } from "../base/dom";
 import { shorten } from "../base/format";
-import { type Changes, peek, set } from "../base/state";
+import { type Changes, peek, set, stateAfter } from "../base/state";
 
 export type Option = [value: string | number, label: string];
 
@@ -81,19 +81,17 @@ export function search(label: string, key: string): HTMLElement {
 
 /** A link to another state of the page. */
 export function link(label: Child, changes: Changes, attributes: Attributes = {}): HTMLElement {
-  const given = Object.entries(changes).flatMap(([key, value]) =>
-    [value ?? []].flat().map((item) => [key, String(item)]),
-  );
+  // For a new tab or a copy of the link. The rest of the state may have changed since it was built.
+  const href = () => `#${stateAfter(changes).toString()}`;
+  const renew = () => anchor.setAttribute("href", href());
   const follow = (event: MouseEvent) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     set(changes);
   };
-  return html(
-    "a",
-    { href: `#${new URLSearchParams(given).toString()}`, onclick: follow, ...attributes },
-    label,
-  );
+  const handlers = { onclick: follow, onfocus: renew, onpointerenter: renew };
+  const anchor = html("a", { href: href(), ...handlers, ...attributes }, label);
+  return anchor;
 }
 
 export function swatch(colour: string): HTMLElement {

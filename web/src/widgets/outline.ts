@@ -18,7 +18,6 @@ export interface Outline {
   columns: Column<number>[]; // after the region's name
   own: Float64Array; // by which the list is ranked; NaN for a region that has no value
   weight: Float64Array; // by which siblings are; NaN for a branch without any value
-
   activate?: (node: number) => Changes; // on Enter or a double click
 }
 
