@@ -59,7 +59,12 @@ static void *find_next(void *_Atomic *next, const char *name)
     return found;
 }
 
-/* `bytes` may use `result`. `after` is a statement. */
+static probe_region *enter(const char *region, int fd)
+{
+    return region && probe.active && is_file(fd) ? treering_probe_enter(region) : NULL;
+}
+
+/* `bytes` may use `result`. `after` is a statement. Without a `region` the call is not timed. */
 #define WRAP_AND(after, type, name, parameters, arguments, region, fd, bytes)                      \
     PROBE_API type wrap_##name parameters __asm__(#name);                                          \
     type wrap_##name parameters                                                                    \
@@ -67,7 +72,7 @@ static void *find_next(void *_Atomic *next, const char *name)
         static void *_Atomic next;                                                                 \
         type(*real) parameters = (type(*) parameters)find_next(&next, #name);                      \
         int own = fd;                                                                              \
-        probe_region *call = probe.active && is_file(own) ? treering_probe_enter(region) : NULL;   \
+        probe_region *call = enter(region, own);                                                   \
         type result = real arguments;                                                              \
         int64_t moved = call ? (int64_t)(bytes) : 0;                                               \
         treering_probe_leave(call, moved > 0 ? (uint64_t)moved : 0);                               \
@@ -81,24 +86,32 @@ WRAP(ssize_t, read, (int fd, void *to, size_t n), (fd, to, n), READ, fd, result)
 WRAP(ssize_t, __read_chk, (int fd, void *to, size_t n, size_t room), (fd, to, n, room), READ, fd, result)
 WRAP(ssize_t, pread, (int fd, void *to, size_t n, off_t at), (fd, to, n, at), READ, fd, result)
 WRAP(ssize_t, pread64, (int fd, void *to, size_t n, off64_t at), (fd, to, n, at), READ, fd, result)
+WRAP(ssize_t, __pread_chk, (int fd, void *to, size_t n, off_t at, size_t room), (fd, to, n, at, room), READ, fd, result)
+WRAP(ssize_t, __pread64_chk, (int fd, void *to, size_t n, off64_t at, size_t room), (fd, to, n, at, room), READ, fd, result)
 WRAP(ssize_t, readv, (int fd, const struct iovec *v, int n), (fd, v, n), READ, fd, result)
 WRAP(ssize_t, preadv, (int fd, const struct iovec *v, int n, off_t at), (fd, v, n, at), READ, fd, result)
+WRAP(ssize_t, preadv64, (int fd, const struct iovec *v, int n, off64_t at), (fd, v, n, at), READ, fd, result)
+WRAP(ssize_t, preadv2, (int fd, const struct iovec *v, int n, off_t at, int flags), (fd, v, n, at, flags), READ, fd, result)
+WRAP(ssize_t, preadv64v2, (int fd, const struct iovec *v, int n, off64_t at, int flags), (fd, v, n, at, flags), READ, fd, result)
 WRAP(ssize_t, write, (int fd, const void *from, size_t n), (fd, from, n), WRITE, fd, result)
 WRAP(ssize_t, pwrite, (int fd, const void *from, size_t n, off_t at), (fd, from, n, at), WRITE, fd, result)
 WRAP(ssize_t, pwrite64, (int fd, const void *from, size_t n, off64_t at), (fd, from, n, at), WRITE, fd, result)
 WRAP(ssize_t, writev, (int fd, const struct iovec *v, int n), (fd, v, n), WRITE, fd, result)
 WRAP(ssize_t, pwritev, (int fd, const struct iovec *v, int n, off_t at), (fd, v, n, at), WRITE, fd, result)
+WRAP(ssize_t, pwritev64, (int fd, const struct iovec *v, int n, off64_t at), (fd, v, n, at), WRITE, fd, result)
+WRAP(ssize_t, pwritev2, (int fd, const struct iovec *v, int n, off_t at, int flags), (fd, v, n, at, flags), WRITE, fd, result)
+WRAP(ssize_t, pwritev64v2, (int fd, const struct iovec *v, int n, off64_t at, int flags), (fd, v, n, at, flags), WRITE, fd, result)
 WRAP(ssize_t, copy_file_range, (int from, off64_t *at, int to, off64_t *to_at, size_t n, unsigned flags), (from, at, to, to_at, n, flags), WRITE, to, result)
 WRAP(int, fsync, (int fd), (fd), FLUSH, fd, 0)
 WRAP(int, fdatasync, (int fd), (fd), FLUSH, fd, 0)
 WRAP_AND(forget(own), int, close, (int fd), (fd), "file close", fd, 0)
-WRAP_AND(forget(to), int, dup2, (int from, int to), (from, to), NULL, -1, 0)
 
 WRAP(size_t, fread, (void *to, size_t size, size_t n, FILE *f), (to, size, n, f), READ, descriptor_of(f), result * size)
 WRAP(size_t, __fread_chk, (void *to, size_t room, size_t size, size_t n, FILE *f), (to, room, size, n, f), READ, descriptor_of(f), result * size)
 WRAP(char *, fgets, (char *to, int n, FILE *f), (to, n, f), READ, descriptor_of(f), result ? strlen(result) : 0)
 WRAP(char *, __fgets_chk, (char *to, size_t room, int n, FILE *f), (to, room, n, f), READ, descriptor_of(f), result ? strlen(result) : 0)
 WRAP(ssize_t, getline, (char **line, size_t *room, FILE *f), (line, room, f), READ, descriptor_of(f), result)
+WRAP(ssize_t, getdelim, (char **line, size_t *room, int end, FILE *f), (line, room, end, f), READ, descriptor_of(f), result)
 WRAP(ssize_t, __getdelim, (char **line, size_t *room, int end, FILE *f), (line, room, end, f), READ, descriptor_of(f), result)
 WRAP(size_t, fwrite, (const void *from, size_t size, size_t n, FILE *f), (from, size, n, f), WRITE, descriptor_of(f), result * size)
 WRAP(int, fputs, (const char *text, FILE *f), (text, f), WRITE, descriptor_of(f), result < 0 ? 0 : strlen(text))
@@ -108,6 +121,13 @@ WRAP(size_t, fread_unlocked, (void *to, size_t size, size_t n, FILE *f), (to, si
 WRAP(size_t, fwrite_unlocked, (const void *from, size_t size, size_t n, FILE *f), (from, size, n, f), WRITE, descriptor_of(f), result * size)
 WRAP(int, fflush, (FILE *f), (f), FLUSH, descriptor_of(f), 0)
 WRAP_AND(forget(own), int, fclose, (FILE *f), (f), "file close", descriptor_of(f), 0)
+
+/* These too leave a descriptor's number to something else, and do not go through close. */
+WRAP_AND(forget(to), int, dup2, (int from, int to), (from, to), NULL, -1, 0)
+WRAP_AND(forget(to), int, dup3, (int from, int to, int flags), (from, to, flags), NULL, -1, 0)
+WRAP_AND(forget(own), int, pclose, (FILE *f), (f), NULL, descriptor_of(f), 0)
+WRAP_AND(forget(own), FILE *, freopen, (const char *path, const char *mode, FILE *f), (path, mode, f), NULL, descriptor_of(f), 0)
+WRAP_AND(forget(own), FILE *, freopen64, (const char *path, const char *mode, FILE *f), (path, mode, f), NULL, descriptor_of(f), 0)
 // clang-format on
 
 PROBE_API int wrap_fprintf(FILE *f, const char *format, ...) __asm__("fprintf");

@@ -67,3 +67,20 @@ def ncu(**counts):
 
 def warned(topic, text):
     return any(text in warning for warning in topic["warnings"])
+
+
+def edit_records(folder, edit):
+    """Has `edit` change each record in place. A test can so put its own times for the clock's."""
+    for path in Path(folder).rglob("*.r?.json"):
+        record = json.loads(path.read_text())
+        edit(record)
+        path.write_text(json.dumps(record))
+
+
+def by_region(record, metric):
+    """{name: a value for each rank and thread}, as lists that are the record's own."""
+    profile = record["profile"]
+    (values,) = (each["values"] for each in profile["metrics"] if each["name"] == metric)
+    if len(profile["locations"]) == 1:
+        values[:] = [value if isinstance(value, list) else [value] for value in values]
+    return {region["name"]: row for region, row in zip(profile["regions"], values, strict=True)}

@@ -6,7 +6,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from assessing import by_region, edit_records
 from measuring import ONCE, build, measure, needs, records
+from pytest import approx
 from support import ENVIRONMENT, PROGRAM, ROOT, ask, by_path, run, start, svg_texts, values
 
 EXAMPLES = PROGRAM.parent / "examples"
@@ -70,8 +72,10 @@ def test_declared_counts_are_added_over_threads_and_cover_what_their_region_call
     assert totals("traffic") == {"solve": 800000, "solve/copy": 1e20}
     assert "outside all regions" in run("tree", "runs").stderr
     rows = ask("roofline", "runs", "--peak-gflops", 1, "--peak-gbytes", 1)
-    assert [row["name"] for row in rows] == ["solve", "copy"]
-    assert rows[0]["seconds"] >= 0.1
+    times = totals("time")  # of one thread: the others have no region
+    expected = {"solve": times["solve"] - times["solve/copy"], "copy": times["solve/copy"]}
+    assert {row["name"]: row["seconds"] for row in rows} == approx(expected)
+    assert expected["solve"] >= 0.1
 
 
 def test_unbalanced_regions():
@@ -105,15 +109,42 @@ def test_file_io_counts_bytes_and_changes_no_result():
     assert Path("data").read_bytes() == bytes(1000) + b"    1"
 
 
+def test_a_descriptor_is_judged_anew_when_its_number_is_used_again():
+    measure("--probe", "--", build("regions.c", "-D_FILE_OFFSET_BITS=64"), "reuses")
+    assert totals("bytes") == {"file write": 7}
+
+
 def test_a_sweep_feeds_scaling_imbalance_and_model():
+    def as_on_a_calm_machine(record):
+        asked = {"serial": 0.12, "parallel": 240 // record["parameters"]["threads"] / 1000}
+        times = by_region(record, "time")
+        assert times.keys() == asked.keys()
+        for name, row in times.items():
+            assert row[0] >= asked[name]
+            row[:] = [asked[name]] * len(row)
+        record["result"]["time"] = sum(asked.values())
+
     options = ("--probe", "--scaling", "strong", "-p", "threads=1,2,4,8,16", "--no-pin")
     run("run", *ONCE, *options, "--", build("regions.c"), "amdahl")
+    assert (
+        values("runs", "--where", "threads=4", "-m", "calls", "--reduce", "sum")["run/parallel"]
+        == 4
+    )
+    edit_records("runs", as_on_a_calm_machine)
     assert "serial ‹ run accounts for" in run("scaling", "runs").stdout
     spread = ask("imbalance", "runs", "--where", "threads=4")
-    assert by_path(spread, "mean")["run/serial"] >= 0.12
+    assert by_path(spread, "mean")["run/serial"] == approx(0.12)
     models = ask("model", "runs", "-m", "time", "--predict", "threads=1", "--predict", "threads=16")
     one, sixteen = by_path(models, "predictions")["run/parallel"]
-    assert one["value"] > 3 * sixteen["value"]  # 16 times, less what a busy machine adds
+    assert (one["value"], sixteen["value"]) == approx((0.24, 0.015), rel=0.01)
+
+
+def test_other_threads_wait_in_a_serial_region():
+    """Of the first thread's time at the top level, all that they did not spend in their own."""
+    lines = ["region 1 0 0 1 3000000000 0 serial", "region 2 0 0 1 1000000000 0 parallel"]
+    lines += ["region 3 0 1 1 500000000 0 parallel", "end"]
+    Path("0.probe").write_text("".join(f"{line}\n" for line in ["treering-probe 1", *lines]))
+    assert values("0.probe", "-m", "time") == {"serial": 3, "parallel": 0.75}
 
 
 @pytest.mark.release_only

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <treering/probe.h>
 #include <unistd.h>
@@ -50,7 +51,7 @@ static void *share(void *count)
     return NULL;
 }
 
-/* Sleep stands for work, so that the shares hold on a busy machine. */
+/* Sleep stands for work, and sets a least time for each region. */
 static void amdahl(void)
 {
     const char *given = getenv("OMP_NUM_THREADS");
@@ -122,6 +123,21 @@ static void files(void)
     exit(0);
 }
 
+/* The file gets the number that a pipe had, and then a device does. */
+static void reuses(void)
+{
+    char line[8];
+    FILE *pipe = popen("echo", "r"); // NOLINT(cert-env33-c)
+    (void)fgets(line, sizeof line, pipe);
+    pclose(pipe);
+    FILE *out = fopen("data", "w");
+    (void)fwrite("abc", 1, 3, out);
+    (void)pwritev(fileno(out), &(struct iovec){line, 4}, 1, 3);
+    out = freopen("/dev/null", "w", out);
+    (void)fwrite("abc", 1, 3, out);
+    (void)fclose(out);
+}
+
 int main(int argc, char **argv)
 {
 #define CASE(name)                                                                                 \
@@ -131,8 +147,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } CASES[] = {CASE(nested), CASE(threads), CASE(amdahl), CASE(unbalanced),
-                 CASE(flood),  CASE(deep),    CASE(forks),  CASE(files)};
+    } CASES[] = {CASE(nested), CASE(threads), CASE(amdahl), CASE(unbalanced), CASE(flood),
+                 CASE(deep),   CASE(forks),   CASE(files),  CASE(reuses)};
     for (size_t i = 0; argc > 1 && i < sizeof CASES / sizeof *CASES; i++)
         if (strcmp(argv[1], CASES[i].name) == 0)
             CASES[i].run();
