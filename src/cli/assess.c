@@ -1,5 +1,6 @@
 #include "cli/assess.h"
 
+#include "analysis/assess/counts.h"
 #include "analysis/assess/runs.h"
 #include "base/files.h"
 #include "cli/commands.h"
@@ -90,27 +91,33 @@ static bool read_inputs(tr_evidence *e, const GPtrArray *inputs, tr_notes *notes
         return true;
     cli.keep_ranks = true;
     g_autoptr(tr_study) study = cli_load(profiles, notes, error);
+    for (size_t i = 0; !study && i < profiles->len; i++) {
+        g_autofree char *program = g_find_program_in_path(profiles->pdata[i]);
+        if (program) {
+            g_prefix_error(error, "a program to run goes after --; ");
+            break;
+        }
+    }
     g_autofree char *source =
         profiles->len > 1 ? g_path_get_dirname(profiles->pdata[0]) : g_strdup(profiles->pdata[0]);
     return study && tr_evidence_add_runs(e, study, source, error) &&
            cli_take_node_of(e, study, error);
 }
 
-static bool save_chart(const tr_assessment *a, tr_assessment_plot plot, const char *path,
-                       GError **error)
-{
-    g_autoptr(tr_chart) chart = tr_assessment_chart(a, plot, error);
-    return chart && cli_save_chart(chart, path, error);
-}
-
 /* A page refers to a chart from its own folder. */
 static char *link_to(const char *path)
 {
     g_autofree char *page = g_path_get_dirname(cli_output.path ? cli_output.path : "."),
-                    *from = g_canonicalize_filename(page, NULL),
-                    *to = g_canonicalize_filename(path, NULL),
-                    *inside = g_strconcat(from, "/", NULL);
-    return g_strdup(g_str_has_prefix(to, inside) ? to + strlen(inside) : to);
+                    *folder = g_canonicalize_filename(page, NULL),
+                    *from = g_build_filename(folder, "/", NULL),
+                    *to = g_canonicalize_filename(path, NULL);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    GString *link = g_string_new(to + shared);
+    for (const char *c = from + shared; *c; c++)
+        g_string_prepend(link, *c == '/' ? "../" : "");
+    return g_string_free(link, false);
 }
 
 static bool save_charts(const tr_assessment *a, GPtrArray *links, GError **error)
@@ -125,8 +132,10 @@ static bool save_charts(const tr_assessment *a, GPtrArray *links, GError **error
             return false;
         links->pdata[plot] = chart ? link_to(path) : NULL;
     }
-    return !cli_wants_image(&(tr_image_format){0}) ||
-           save_chart(a, (tr_assessment_plot)given.plot, cli_output.path, error);
+    if (!cli_wants_image(&(tr_image_format){0}))
+        return true;
+    g_autoptr(tr_chart) chart = tr_assessment_chart(a, (tr_assessment_plot)given.plot, error);
+    return chart && cli_save_chart(chart, cli_output.path, error);
 }
 
 static bool show(const tr_evidence *e, tr_notes *notes, GError **error)
@@ -145,9 +154,9 @@ static bool show(const tr_evidence *e, tr_notes *notes, GError **error)
 static bool add_stated_counts(tr_evidence *e, GError **error)
 {
     return given.flops + given.bytes == 0 ||
-           tr_evidence_state_counts(e, given.flops > 0 ? given.flops : NAN,
-                                    given.bytes > 0 ? given.bytes : NAN,
-                                    given.run_s > 0 ? given.run_s : NAN, error);
+           tr_state_counts(e, given.flops > 0 ? given.flops : NAN,
+                           given.bytes > 0 ? given.bytes : NAN, given.run_s > 0 ? given.run_s : NAN,
+                           error);
 }
 
 static bool examine_and_show(tr_evidence **e, char **command, tr_notes *notes, GError **error)
@@ -176,8 +185,8 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     if (given.thresholds[0] < given.thresholds[1])
         return tr_fail(error, TR_ERROR_USAGE,
                        "--thresholds takes the one for green first, which is the higher");
-    if (given.bytes > 0 && given.flops == 0)
-        return tr_fail(error, TR_ERROR_USAGE, "--bytes needs --flops");
+    if (given.time_column && given.timings->len == 0)
+        return tr_fail(error, TR_ERROR_USAGE, "--time-column needs --timings");
     if (given.plot > 0 && !cli_wants_image(&(tr_image_format){0}))
         return tr_fail(error, TR_ERROR_USAGE, "--plot needs -o FILE.svg, .png or .pdf");
     g_autoptr(tr_evidence) e = tr_evidence_new();

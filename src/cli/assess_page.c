@@ -111,11 +111,6 @@ static void put_scores(cli_page page, const tr_assessment *a)
 
 static void put_topic(cli_page page, const tr_assessment *a, tr_topic topic, char *const *charts)
 {
-    static const tr_topic TOPIC_OF[TR_PLOTS] = {[TR_PLOT_SCORES] = TR_TOPICS,
-                                                [TR_PLOT_TIME] = TR_TOPIC_INTRA_NODE,
-                                                [TR_PLOT_EFFICIENCY] = TR_TOPIC_INTRA_NODE,
-                                                [TR_PLOT_NODES] = TR_TOPIC_INTER_NODE,
-                                                [TR_PLOT_ROOFLINE] = TR_TOPIC_CORE};
     const tr_verdict *v = &a->of[topic];
     const char *source = a->evidence->of[topic].source;
     g_autofree char *title =
@@ -128,7 +123,7 @@ static void put_topic(cli_page page, const tr_assessment *a, tr_topic topic, cha
         put_table(page, facts);
     }
     for (tr_assessment_plot plot = 0; plot < TR_PLOTS; plot++)
-        if (TOPIC_OF[plot] == topic)
+        if (TR_PLOT_TOPICS[plot] == topic)
             put_chart(page, charts, plot);
     put_warnings(page, v->warnings);
     if (topic != a->next)

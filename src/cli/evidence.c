@@ -1,23 +1,48 @@
 #include "cli/evidence.h"
 
+#include "base/text.h"
 #include "cli/host.h"
 #include "cli/output.h"
 #include "formats/assess/evidence.h"
 
+static int by_path(const void *left, const void *right)
+{
+    return tr_text_compare(*(char *const *)left, *(char *const *)right);
+}
+
+/* By path, with each once, and saved assessments last. */
+static GPtrArray *reading_order(const GPtrArray *inputs)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    GPtrArray *order = g_ptr_array_new(), *saved = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)inputs, NULL, NULL);
+    g_ptr_array_sort(sorted, by_path);
+    for (size_t i = 0; i < sorted->len; i++)
+        if (i == 0 || strcmp(sorted->pdata[i], sorted->pdata[i - 1]) != 0)
+            g_ptr_array_add(tr_is_saved_assessment(sorted->pdata[i]) ? saved : order,
+                            sorted->pdata[i]);
+    g_ptr_array_extend_and_steal(order, saved);
+    return order;
+}
+
 GPtrArray *cli_read_evidence(tr_evidence *e, const GPtrArray *inputs, GError **error)
 {
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (size_t i = 0; i < inputs->len; i++) {
+    g_autoptr(GPtrArray) order = reading_order(inputs);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < order->len; i++) {
         g_autoptr(GError) cause = NULL;
-        if (!cli_is_study(inputs->pdata[i]) && tr_evidence_read(e, inputs->pdata[i], &cause))
-            continue;
+        if (!cli_is_study(order->pdata[i]) && tr_evidence_read(e, order->pdata[i], &cause))
+            g_hash_table_add(taken, order->pdata[i]);
         if (cause && !g_error_matches(cause, TR_ERROR, TR_ERROR_FOREIGN)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;
         }
-        g_ptr_array_add(others, inputs->pdata[i]);
     }
-    return g_steal_pointer(&others);
+    GPtrArray *others = g_ptr_array_new();
+    for (size_t i = 0; i < inputs->len; i++)
+        if (!g_hash_table_contains(taken, inputs->pdata[i]))
+            g_ptr_array_add(others, inputs->pdata[i]);
+    return others;
 }
 
 bool cli_take_node_of(tr_evidence *e, const tr_study *study, GError **error)

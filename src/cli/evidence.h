@@ -5,7 +5,8 @@
 #include "study/evidence.h"
 #include "study/study.h"
 
-/** Adds the inputs that are evidence. Returns a new array of the others, which may be profiles. */
+/** Adds the inputs that are evidence, whatever their order. Returns a new array of the others,
+ * which may be profiles. */
 GPtrArray *cli_read_evidence(tr_evidence *evidence, const GPtrArray *inputs, GError **error);
 
 /** Adds what the study's first record says of its node, and the ceilings that are kept if that is

@@ -2,7 +2,6 @@
 #include "analysis/assess/roofline.h"
 #include "cli/commands.h"
 #include "cli/evidence.h"
-#include "formats/assess/evidence.h"
 #include "formats/assess/saved.h"
 
 static struct {
@@ -37,9 +36,15 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     tr_hardware *h = &e->hardware;
     if (given.refresh && inputs->len > 0)
         return tr_fail(error, TR_ERROR_USAGE, "--refresh measures this node, and takes no file");
-    for (size_t i = 0; i < inputs->len; i++)
-        if (!tr_evidence_read(e, inputs->pdata[i], error))
-            return false;
+    g_autoptr(GPtrArray) others = cli_read_evidence(e, inputs, error);
+    if (!others)
+        return false;
+    if (others->len > 0)
+        return tr_fail(
+            error, TR_ERROR_INPUT, "%s: %s", (char *)others->pdata[0],
+            g_file_test(others->pdata[0], G_FILE_TEST_EXISTS)
+                ? "not a machine, an assessment, or the output of likwid-bench or likwid-topology"
+                : "no such file");
     if (inputs->len == 0)
         *h = tr_this_node(given.refresh ? TR_CEILINGS_ANEW : TR_CEILINGS_AS_NEEDED,
                           cli_show_ceilings_progress, notes);
@@ -52,8 +57,8 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
                 "be too low",
                 100 * h->busy);
     if (cli_wants_image(&(tr_image_format){0})) {
-        g_autoptr(GArray) no_work = g_array_new(false, false, sizeof(tr_work));
-        g_autoptr(tr_chart) chart = tr_roofline_chart(&(tr_roofline){h, no_work}, 0, error);
+        g_array_set_size(e->core.work, 0);
+        g_autoptr(tr_chart) chart = tr_roofline_chart(&(tr_roofline){h, e->core.work}, 0, error);
         if (!chart || !cli_save_chart(chart, cli_output.path, error))
             return false;
     }

@@ -1,9 +1,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/curves.h"
-#include "cli/host.h"
+#include "cli/evidence.h"
 #include "cli/trace/input.h"
-#include "formats/assess/evidence.h"
 #include "report/assessment.h"
 #include "report/study/study.h"
 #include "report/trace/trace.h"
@@ -19,27 +18,16 @@ static const cli_option page_options[] = {
     {0},
 };
 
-/* Takes the inputs that are evidence out of `inputs`. */
-static bool add_assessment(tr_page *page, GPtrArray *inputs, GError **error)
+/* Returns a new array of the inputs that are no evidence. */
+static GPtrArray *add_assessment(tr_page *page, const GPtrArray *inputs, GError **error)
 {
     g_autoptr(tr_evidence) evidence = tr_evidence_new();
-    guint count = inputs->len;
-    for (guint i = 0; i < inputs->len;) {
-        g_autoptr(GError) cause = NULL;
-        if (!cli_is_study(inputs->pdata[i]) &&
-            tr_evidence_read(evidence, inputs->pdata[i], &cause)) {
-            g_ptr_array_remove_index(inputs, i);
-        } else if (!cause || g_error_matches(cause, TR_ERROR, TR_ERROR_FOREIGN)) {
-            i++;
-        } else {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
-        }
-    }
-    g_autoptr(tr_assessment) assessment = inputs->len < count ? tr_assess(evidence) : NULL;
+    GPtrArray *rest = cli_read_evidence(evidence, inputs, error);
+    g_autoptr(tr_assessment) assessment =
+        rest && rest->len < inputs->len ? tr_assess(evidence) : NULL;
     if (assessment)
         tr_report_assessment(page, assessment);
-    return true;
+    return rest;
 }
 
 static void append_option(GString *line, const cli_option *option, const char *value)
@@ -183,9 +171,8 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
                        path);
     g_autoptr(tr_page) page = tr_page_new(title, notes);
     g_autofree char *command = describe_command(inputs);
-    g_autoptr(GPtrArray) rest = g_ptr_array_new();
-    g_ptr_array_extend(rest, inputs, NULL, NULL);
-    if (!add_assessment(page, rest, error))
+    g_autoptr(GPtrArray) rest = add_assessment(page, inputs, error);
+    if (!rest)
         return false;
     bool is_all_evidence = rest->len == 0 && inputs->len > 0;
     if (!(is_all_evidence ? add_sweep(page, inputs->pdata[0], command, error)

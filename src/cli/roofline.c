@@ -30,6 +30,11 @@ static bool read_counts(tr_evidence *e, const GPtrArray *inputs, tr_notes *notes
     g_autoptr(GPtrArray) profiles = cli_read_evidence(e, inputs, error);
     if (!profiles || !cli_refuse_groups(error))
         return false;
+    if (e->core.work->len > 0 && profiles->len == 0 &&
+        (given.counts.per_run || given.counts.flops || given.counts.bytes))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--per-run, --flops-metric and --bytes-metric are for profiles and records, "
+                       "such as those in an assessment's cores/");
     if (profiles->len > 0 || inputs->len == 0) {
         g_autoptr(tr_study) study = cli_load(profiles, notes, error);
         if (!study || !tr_count_work(e, study, study->runs, &given.counts, error) ||
@@ -57,13 +62,12 @@ static bool find_ceilings(tr_hardware *h, tr_notes *notes, GError **error)
         if (h->cpu && here.cpu && h->cpu != here.cpu)
             return tr_fail(error, TR_ERROR_USAGE,
                            "the runs are from a node with %s, unlike this one; name the file of "
-                           "`treering machine -o "
-                           "machine.json` from there among the inputs",
+                           "`treering machine -o machine.json` from there among the inputs",
                            h->cpu);
         if (h->host != here.host)
-            tr_note(notes, "the ceilings are this node's; for runs from elsewhere, name that "
-                           "node's machine.json "
-                           "among the inputs, or give --peak-gflops and --peak-gbytes");
+            tr_note(notes,
+                    "the ceilings are this node's; for runs from elsewhere, name that node's "
+                    "machine.json among the inputs, or give --peak-gflops and --peak-gbytes");
         *h = tr_this_node(TR_CEILINGS_AS_NEEDED, cli_show_ceilings_progress, notes);
     }
     if (h->busy > TR_BUSY_LIMIT)

@@ -1,7 +1,5 @@
 #include "study/evidence.h"
 
-#include "base/tally.h"
-
 const char *const TR_TOPIC_KEYS[TR_TOPICS] = {"core", "intra_node", "inter_node", "gpu", "io"};
 
 #define AT(member) offsetof(tr_evidence, member)
@@ -29,6 +27,35 @@ const tr_evidence_number TR_EVIDENCE_NUMBERS[] = {
     {"io", "summed_seconds", AT(io.summed_seconds)},
     {0},
 };
+
+bool tr_complete_work(GArray *work, const GArray *others)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    bool has_flops = false, has_bytes = false, has_added = false;
+    for (size_t i = 0; i < work->len; i++) {
+        const tr_work *w = &g_array_index(work, tr_work, i);
+        has_flops |= !isnan(w->flops_per_s);
+        has_bytes |= !isnan(w->bytes_per_s);
+        g_hash_table_insert(places, (char *)w->name, GSIZE_TO_POINTER(i + 1));
+    }
+    for (size_t i = 0; i < others->len; i++) {
+        tr_work other = g_array_index(others, tr_work, i);
+        other.flops_per_s = has_flops ? NAN : other.flops_per_s;
+        other.bytes_per_s = has_bytes ? NAN : other.bytes_per_s;
+        if (isnan(other.flops_per_s) && isnan(other.bytes_per_s))
+            continue;
+        has_added = true;
+        size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, other.name));
+        tr_work *same = place ? &g_array_index(work, tr_work, place - 1) : NULL;
+        if (same && same->cores == other.cores) {
+            same->flops_per_s = fmax(same->flops_per_s, other.flops_per_s);
+            same->bytes_per_s = fmax(same->bytes_per_s, other.bytes_per_s);
+        } else {
+            g_array_append_val(work, other);
+        }
+    }
+    return has_added;
+}
 
 tr_evidence *tr_evidence_new(void)
 {
@@ -68,10 +95,12 @@ void tr_evidence_credit(tr_evidence *e, tr_topic topic, const char *source)
 {
     enum { ENOUGH = 400 };
     const char *before = e->of[topic].source;
-    if (before && (g_str_has_suffix(before, source) || g_str_has_suffix(before, "…")))
+    g_autofree char *last = g_strconcat(", ", source, NULL);
+    if (before && (strcmp(before, source) == 0 || g_str_has_suffix(before, last) ||
+                   g_str_has_suffix(before, "…")))
         return;
     g_autofree char *both =
-        before ? g_strconcat(before, ", ", strlen(before) < ENOUGH ? source : "…", NULL) : NULL;
+        before ? g_strconcat(before, strlen(before) < ENOUGH ? last : ", …", NULL) : NULL;
     e->of[topic].source = tr_evidence_keep(e, both ? both : source);
 }
 
@@ -105,4 +134,23 @@ bool tr_evidence_add_timings(tr_evidence *e, const GArray *timings, const char *
     if (is_inter)
         tr_evidence_credit(e, TR_TOPIC_INTER_NODE, source);
     return true;
+}
+
+const tr_gpu_samples *tr_evidence_add_gpus(tr_evidence *e, const tr_gpu_samples *devices,
+                                           size_t count, const char *source)
+{
+    const tr_gpu_samples *busiest = NULL;
+    for (const tr_gpu_samples *d = devices; d < devices + count; d++)
+        if (d->utilisation.count > 0 &&
+            (!busiest || d->utilisation.mean > busiest->utilisation.mean))
+            busiest = d;
+    if (!busiest)
+        return NULL;
+    if (!(busiest->utilisation.mean < e->gpu.utilisation)) {
+        e->gpu.utilisation = busiest->utilisation.mean;
+        e->gpu.used_bytes = tr_tally_max(&busiest->used_bytes);
+        e->gpu.memory_bytes = tr_tally_max(&busiest->memory_bytes);
+    }
+    tr_evidence_credit(e, TR_TOPIC_GPU, source);
+    return busiest;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/tally.h"
 #include "study/hardware.h"
 
 typedef enum {
@@ -20,9 +21,14 @@ extern const char *const TR_TOPIC_KEYS[TR_TOPICS]; /* "core", "intra_node", ... 
 typedef struct {
     const char *name;
     double seconds, cores, flops_per_s, bytes_per_s;
+    unsigned precisions; /* a reader's bits for those that the operations include; not stored */
 } tr_work;
 
 #define TR_WHOLE_RUN_WORK "(whole run)"
+
+/** Adds the operations of `others` if `work` has none, and likewise the bytes. Both are arrays of
+ *  tr_work. Returns whether it added any. */
+bool tr_complete_work(GArray *work, const GArray *others);
 
 /** One run of a sweep. */
 typedef struct {
@@ -32,8 +38,7 @@ typedef struct {
 
 static inline tr_timing tr_timing_unknown(void)
 {
-    const double unknown = __builtin_nan("");
-    return (tr_timing){1, unknown, unknown, unknown, unknown, unknown};
+    return (tr_timing){1, NAN, NAN, NAN, NAN, NAN};
 }
 
 typedef struct {
@@ -90,6 +95,15 @@ void tr_evidence_credit(tr_evidence *evidence, tr_topic topic, const char *sourc
  *  Fails if they make neither. */
 bool tr_evidence_add_timings(tr_evidence *evidence, const GArray *timings, const char *source,
                              GError **error);
+
+typedef struct {
+    tr_tally utilisation, used_bytes, memory_bytes;
+} tr_gpu_samples;
+
+/** Returns the busiest of the devices, or NULL if none has a utilisation. Its figures replace those
+ *  of a less busy one. */
+const tr_gpu_samples *tr_evidence_add_gpus(tr_evidence *evidence, const tr_gpu_samples *devices,
+                                           size_t count, const char *source);
 
 /** Each number of the evidence, under the keys that it is stored by. */
 typedef struct {

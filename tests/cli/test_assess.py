@@ -5,7 +5,19 @@ import random
 from pathlib import Path
 
 import pytest
-from assessing import NINE, TOPICS, darshan, flops, ncu, node, save, timings, traffic, warned
+from assessing import (
+    NINE,
+    TOPICS,
+    darshan,
+    flops,
+    likwid,
+    ncu,
+    node,
+    save,
+    timings,
+    traffic,
+    warned,
+)
 from pytest import approx
 from support import ROOT, ask, fails, read_csv, run, start, svg_texts
 
@@ -90,8 +102,14 @@ def test_the_cost_may_grow_faster_than_the_size():
     assert over_nodes(rows, "--cost-exponent", 3)["efficiency"] == approx(8 * 100 / 900)
 
 
-def test_a_sweep_that_stalls_without_an_increase_is_not_green():
-    topic = over_nodes("1,1,100 2,1,90")
+def test_a_larger_problem_that_was_not_needed_is_no_increase():
+    topic = over_nodes("1,1,100 2,1,50 1,2,300 2,2,150")
+    assert (topic["increases"], topic["rating"]) == (0, "green")
+
+
+@pytest.mark.parametrize("rows", ["1,1,100 2,1,90", "1,1,100 2,1,90 2,2,100 4,2,100"])
+def test_a_sweep_that_ends_in_a_stall_is_not_green(rows):
+    topic = over_nodes(rows)
     assert (topic["score"], topic["rating"]) == (None, None)
     assert "no larger problem was tried" in topic["finding"]
 
@@ -118,11 +136,24 @@ def test_timings_as_people_save_them(text):
         ("speed,seconds\n1,8\n", "expected a column of cores"),
         ("cores,seconds,compiler\n1,8,gcc\n2,4,icc\n", "both 'gcc' and 'icc'"),
         ("cores,size,seconds\n1,1,8\n2,2,8\n", "strong scaling"),
+        ("cores,seconds\n1,\n2,\n", "'seconds' is empty"),
         ("", "expected a CSV file"),
     ],
 )
 def test_timings_that_are_wrong_or_ambiguous(text, cause):
     assert cause in fails("assess", "--timings", save("times.csv", text))
+
+
+def test_a_column_that_may_be_the_size_is_named():
+    topic = timings("1,10,8,1 2,20,8,2", heading="cores,cells,seconds,speedup")["intra_node"]
+    assert warned(topic, "times.csv: the column 'cells' is not used")
+    assert not warned(topic, "speedup")
+
+
+def test_tables_of_two_sizes_make_no_sweep_over_cores():
+    other = ("--timings", save("other.csv", "cores,size,seconds\n1,1,8\n2,1,8\n"))
+    topic = timings("1,2,16 2,2,8", *other, heading="cores,size,seconds")["intra_node"]
+    assert (topic["rating"], topic["finding"][:29]) == (None, "The runs differ in their size")
 
 
 def test_an_open_decimal_mark_can_be_named():
@@ -154,6 +185,65 @@ def test_stated_counts_take_their_time_from_the_sweep():
     assert "--run-time" in fails("assess", "--flops", 1e9)
 
 
+def single(mflops):
+    return likwid("FLOPS_SP", {"Runtime (RDTSC) [s]": [2], "SP [MFLOP/s]": [mflops]})
+
+
+def rates(*inputs):
+    core = ask("assess", node(), *inputs)["core"]
+    return core["flops"], core["bandwidth"]
+
+
+def test_a_stated_count_replaces_only_its_own_kind():
+    both = save("both.txt", flops([7000]) + traffic([5000]))
+    assert rates(both, "--flops", 2e9) == (1e9, 5e9)
+    assert rates(both, "--bytes", 2e9) == (7e9, 1e9)
+
+
+@pytest.mark.parametrize("names", [("a", "b"), ("b", "a")])
+def test_the_operations_of_both_precisions_are_added(names):
+    core = ask("assess", save(names[0], flops([3000])), save(names[1], single(4000)))["core"]
+    assert (core["flops"], core["seconds"], core["warnings"]) == (7e9, 2, [])
+
+
+def test_bytes_that_other_cores_moved_are_left_out():
+    core = ask("assess", node(), save("a", flops([7000]) + traffic([15000, 0, 0, 0])))["core"]
+    assert (core["score"], core["bandwidth_share"], len(core["warnings"])) == (0.7, None, 1)
+    assert warned(core, "counted on 4 cores, and the operations on 1")
+
+
+@pytest.mark.parametrize("name", ["a.json", "z.json"])
+def test_a_saved_assessment_gives_only_what_the_other_inputs_lack(name):
+    run("assess", *everything(), "-o", name)
+    others = [
+        save("flops.txt", single(2000)),
+        save("io.txt", darshan(4, 20, POSIX_F_WRITE=40)),
+        save("ncu.csv", ncu(**NINE | {"fadd": 10**9})),
+        node(ceilings=[{"name": "scalar", "unit": "FLOP/s", "one_core": 5e9}]),
+    ]
+    found = ask("assess", name, *others)
+    assert found == ask("assess", *reversed(others), name, name)
+    assert [found[key]["score"] for key in TOPICS] == [0.4, 0.5, 1, 0.25, 0.5]
+    assert (found["core"]["bandwidth_share"], len(found["evidence"]["core"]["work"])) == (0.5, 1)
+
+
+def test_no_ceiling_is_dropped_in_silence():
+    run_of = "Test: triad\nUsing 1 threads\nSize (Byte): {}000\nMByte/s: 9000\n".format
+    log = save("sizes.txt", "LIKWID MICRO BENCHMARK\n" + "".join(map(run_of, range(1, 18))))
+    assert "sizes.txt:69: more ceilings than the limit" in fails("machine", log)
+
+
+@pytest.mark.parametrize("cell", ["{}, ", "{};", '"{}",', "{}\t"])
+def test_the_busiest_gpu_of_all_samples_counts(cell):
+    def samples(name, *rows):
+        rows = [("uuid", "utilization.gpu [%]", "memory.used [MiB]"), *rows]
+        return save(name, "\n".join(["job 7", *("".join(map(cell.format, row)) for row in rows)]))
+
+    first = samples("a.csv", ("A", "0 %", "9 MiB"), ("B", "60 %", "2 MiB"), ("B", "40 %", "[N/A]"))
+    gpu = ask("assess", first, samples("b.csv", ("C", "10 %", "1 MiB")))["gpu"]
+    assert (gpu["utilisation"], gpu["used_bytes"]) == (0.5, 2 << 20)
+
+
 def test_the_gpus_operations_are_weighted():
     counts = {kind: 10**place for place, kind in enumerate(NINE)}
     weighted = 4 + 2 * 10 + 2 * 100 + 2 * 10**3 + 10**4 + 10**5 + 10**6 + 10**7 / 2 + 10**8 / 2
@@ -174,6 +264,9 @@ def test_io_is_per_rank_and_counts_no_layer_twice():
     assert (io["score"], io["rating"], io["metadata_seconds"]) == (0.7, "amber", 0.5)
     other = save("other.txt", darshan(8, 10, **times))
     assert "another job" in fails("assess", "io.txt", other)
+    both = save("both.txt", darshan(4, 10, **times) + darshan(8, 10, **times))
+    assert "both.txt:9: another job" in fails("assess", both)
+    assert ask("assess", save("twice.txt", 2 * darshan(4, 10, **times)))["io"]["score"] == 0.7
 
 
 def test_the_next_step_is_for_the_worst_topic():
@@ -194,6 +287,13 @@ def test_the_json_is_evidence_that_can_be_scored_again():
 def test_version_1_stays_readable():
     found = ask("assess", ROOT / "tests/stored/assessment-1.json")
     assert [found[key]["score"] for key in TOPICS] == [0.7, 0.5, 1, 0.5, 0.9]
+
+
+def test_version_1_of_a_machine_stays_readable():
+    path = ROOT / "tests/stored/machine-1.json"
+    stored, found = json.loads(path.read_text()), ask("machine", path)
+    assert {key: found[key] for key in stored if key != "version"} | {"version": 1} == stored
+    assert ask("assess", path, "--flops", 1, "--run-time", 1)["core"]["peak_flops"] == 12128256000
 
 
 @pytest.mark.parametrize(
@@ -226,6 +326,8 @@ def test_the_page_in_each_format():
         assert f"![{name}](my%20charts/{name}.svg)" in page
     assert "| Core | 70.0% | amber |" in page
     assert {"Core: amber", "I/O: green"} <= set(svg_texts("out/my charts/scores.svg"))
+    run("assess", *everything(), "-o", "out/page.md", "--charts", "outside")
+    assert "![time](../outside/time.svg)" in Path("out/page.md").read_text()
     run("assess", *everything(), "-o", "page.csv")
     assert [row["rating"] for row in read_csv("page.csv")] == [
         "amber",
@@ -255,7 +357,8 @@ def test_text_from_files_stays_text():
         ([], "nothing to assess"),
         (["machine.json", "--thresholds", 0.5, 0.9], "green first"),
         (["machine.json", "--nodes", "1,2"], "after --"),
-        (["machine.json", "--bytes", 1], "needs --flops"),
+        (["machine.json", "--bytes", 1], "--bytes needs the time"),
+        (["machine.json", "--time-column", "t"], "needs --timings"),
         (["machine.json", "--plot", "nodes", "-o", "a.svg"], "nothing to draw"),
         (["missing.txt"], "missing.txt"),
     ],

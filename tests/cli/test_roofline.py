@@ -73,6 +73,7 @@ def test_the_chart_names_ceilings_and_points():
     [
         (["machine.json"], "no region has both"),
         (["flops.txt", "--peak-gflops", 1], "go together"),
+        (["flops.txt", "machine.json", "--per-run"], "are for profiles"),
         (["flops.txt", "machine.json", "-o", "a.svg"], "both operations and bytes"),
     ],
 )

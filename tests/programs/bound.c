@@ -1,5 +1,6 @@
 /* Is bound by what its first argument names, and declares its counts. Built with OpenMP. */
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,21 +42,23 @@ static void memory(void)
     free(a);
 }
 
-/* Sleep stands for work, so that the shares hold with any number of cores. */
-static void share_out(unsigned serial_ms, unsigned parallel_ms)
+/* A task stands for a unit of work, so the busiest thread's tasks are the run's time. */
+static void share_out(bool is_parallel)
 {
     enum { TASKS = 4 };
-    usleep(1000 * serial_ms);
-#pragma omp parallel for
-    for (int task = 0; task < TASKS; task++)
-        usleep(1000 * parallel_ms / TASKS);
+#pragma omp parallel for schedule(static) if (is_parallel)
+    for (int task = 0; task < TASKS; task++) {
+        tr_region_begin("task");
+        usleep(50 * 1000);
+        tr_region_end("task");
+    }
 }
 
 static int files(void)
 {
     static char block[1 << 20];
     int file = open("data", O_RDWR | O_CREAT, 0666), failures = 0;
-    for (int i = 0; i < 1000; i++)
+    for (int i = 0; i < 100; i++)
         failures +=
             pwrite(file, block, sizeof block, 0) < 0 || pread(file, block, sizeof block, 0) < 0;
     close(file);
@@ -70,8 +73,8 @@ int main(int argc, char **argv)
     if (strcmp(bound, "memory") == 0)
         memory();
     if (strcmp(bound, "serial") == 0)
-        share_out(300, 0);
+        share_out(false);
     if (strcmp(bound, "parallel") == 0)
-        share_out(0, 1600);
+        share_out(true);
     return strcmp(bound, "files") == 0 ? files() : 0;
 }

@@ -25,6 +25,12 @@ double tr_verdict_fact(const tr_verdict *v, const char *key)
     return NAN;
 }
 
+char *tr_say_why(const tr_evidence *e, tr_topic topic, const char *lack)
+{
+    const char *obstacle = e->of[topic].obstacle;
+    return g_strconcat(lack, obstacle ? ": " : "", obstacle ? obstacle : "", ".", NULL);
+}
+
 void tr_advise(tr_verdict *v, const tr_evidence *e, tr_topic topic, const char *advice,
                const char *command)
 {
@@ -56,7 +62,7 @@ tr_digits tr_quantity_text(double value, const char *unit)
     for (; is_scaled && power < 5 && fabs(value) >= base; power++)
         value /= base;
     tr_digits out = is_share && fabs(value) >= 0.001 && fabs(value) < 1e6
-                        ? tr_number_fixed(100 * value, 1, true)
+                        ? tr_number_fixed(round(1000 * value) / 10, 1, true)
                     : is_share             ? tr_number_short(100 * value, 2)
                     : fabs(value) >= 10000 ? tr_number_readable(value)
                                            : tr_number_short(value, 4);

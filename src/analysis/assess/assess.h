@@ -77,6 +77,7 @@ typedef enum {
 } tr_assessment_plot;
 
 extern const char *const TR_PLOT_NAMES[TR_PLOTS];
+extern const tr_topic TR_PLOT_TOPICS[TR_PLOTS]; /* TR_TOPICS for the scores */
 
 /** Fails if the evidence lacks what the chart shows. */
 tr_chart *tr_assessment_chart(const tr_assessment *assessment, tr_assessment_plot plot,

@@ -2,6 +2,8 @@
 #include "analysis/assess/verdict.h"
 
 const char *const TR_PLOT_NAMES[TR_PLOTS] = {"scores", "time", "efficiency", "nodes", "roofline"};
+const tr_topic TR_PLOT_TOPICS[TR_PLOTS] = {TR_TOPICS, TR_TOPIC_INTRA_NODE, TR_TOPIC_INTRA_NODE,
+                                           TR_TOPIC_INTER_NODE, TR_TOPIC_CORE};
 
 /* Labels would fall on bars. */
 static void add_thresholds(tr_chart *chart, const tr_evidence *e)
@@ -124,7 +126,7 @@ tr_chart *tr_assessment_chart(const tr_assessment *a, tr_assessment_plot plot, G
     if (plot == TR_PLOT_ROOFLINE)
         return tr_roofline_chart(&(tr_roofline){&a->evidence->hardware, a->evidence->core.work},
                                  NAMED_REGIONS, error);
-    const tr_verdict *v = &a->of[plot == TR_PLOT_NODES ? TR_TOPIC_INTER_NODE : TR_TOPIC_INTRA_NODE];
+    const tr_verdict *v = &a->of[TR_PLOT_TOPICS[plot]];
     if (v->points->len < 2 || isnan(g_array_index(v->points, tr_sweep_point, 0).efficiency)) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "there is nothing to draw. %s", v->finding);
         return NULL;

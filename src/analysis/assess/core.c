@@ -3,31 +3,45 @@
 #include "analysis/assess/roofline.h"
 #include "analysis/assess/verdict.h"
 
-/* All regions as one, each rate over the time of the regions that have it. */
-static tr_work add_up(const GArray *work)
+/* One rate of all regions as one, over the time of those that have it. */
+typedef struct {
+    double seconds, cores, rate;
+} total;
+
+static total add_up(const GArray *work, size_t rate_offset)
 {
-    tr_work all = {TR_WHOLE_RUN_WORK};
-    double seconds[2] = {0}, core_seconds[2] = {0}, counts[2] = {0};
+    double seconds = 0, core_seconds = 0, count = 0;
     for (size_t i = 0; i < work->len; i++) {
         const tr_work *w = &g_array_index(work, tr_work, i);
-        double rates[2] = {w->flops_per_s, w->bytes_per_s};
-        for (size_t k = 0; k < 2; k++) {
-            seconds[k] += isnan(rates[k]) ? 0 : w->seconds;
-            core_seconds[k] += isnan(rates[k]) ? 0 : w->seconds * w->cores;
-            counts[k] += isnan(rates[k]) ? 0 : w->seconds * rates[k];
-        }
+        double rate = G_STRUCT_MEMBER(double, w, rate_offset);
+        if (isnan(rate))
+            continue;
+        seconds += w->seconds;
+        core_seconds += w->seconds * w->cores;
+        count += w->seconds * rate;
     }
-    size_t main = seconds[0] > 0 ? 0 : 1;
-    all.seconds = seconds[main] > 0 ? seconds[main] : NAN;
-    all.cores = round(1e9 * core_seconds[main] / all.seconds) / 1e9;
-    all.flops_per_s = seconds[0] > 0 ? counts[0] / seconds[0] : NAN;
-    all.bytes_per_s = seconds[1] > 0 ? counts[1] / seconds[1] : NAN;
-    return all;
+    return (total){seconds > 0 ? seconds : NAN, round(1e9 * core_seconds / seconds) / 1e9,
+                   count / seconds};
+}
+
+/* Two runs' mean numbers of cores may differ a little, as their regions' times do. */
+static tr_work as_one(const GArray *work, tr_notes *warnings)
+{
+    total flops = add_up(work, offsetof(tr_work, flops_per_s)),
+          bytes = add_up(work, offsetof(tr_work, bytes_per_s)),
+          main = isnan(flops.seconds) ? bytes : flops;
+    if (fabs(bytes.cores - flops.cores) > 0.1 * flops.cores) {
+        tr_note(warnings,
+                "the bytes are left out: they were counted on %g cores, and the operations on %g",
+                bytes.cores, flops.cores);
+        bytes.rate = NAN;
+    }
+    return (tr_work){TR_WHOLE_RUN_WORK, main.seconds, main.cores, flops.rate, bytes.rate};
 }
 
 static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
 {
-    const char *obstacle = e->of[TR_TOPIC_CORE].obstacle;
+
     if (all->flops_per_s > 0) {
         v->finding = g_strdup("The scalar peak of a core is not known.");
         tr_advise(v, e, TR_TOPIC_CORE,
@@ -38,8 +52,7 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
     }
     v->finding = all->flops_per_s == 0
                      ? g_strdup("The counts hold no floating-point operation of this precision.")
-                     : g_strdup_printf("No operations were counted%s%s.", obstacle ? ": " : "",
-                                       obstacle ? obstacle : "");
+                     : tr_say_why(e, TR_TOPIC_CORE, "No operations were counted");
     tr_advise(v, e, TR_TOPIC_CORE,
               "Where there are counters, name the output of likwid-perfctr among the inputs (the "
               "group FLOPS_SP for single precision). Without them, give the run's operations with "
@@ -60,31 +73,30 @@ static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share, 
                          "divisions and branches, and for chains of dependent operations."
                        : "Find out whether the memory is the limit: count the bytes too, with "
                          "likwid-perfctr's group MEM, --bytes or tr_region_count.";
-    bool has_records = e->of[TR_TOPIC_CORE].records;
+
     tr_advise(v, e, TR_TOPIC_CORE, advice,
-              !placing.roof ? "likwid-perfctr -f -C 0 -g MEM PROGRAM > memory.txt"
-              : has_records ? "treering roofline RECORDS -o roofline.svg"
-                            : "treering run --probe -o runs -- PROGRAM && treering flat runs");
+              !placing.roof                  ? "likwid-perfctr -f -C 0 -g MEM PROGRAM > memory.txt"
+              : e->of[TR_TOPIC_CORE].records ? "treering roofline RECORDS -o roofline.svg"
+                                             : TR_PROBE_COMMAND);
 }
 
 void tr_judge_core(const tr_evidence *e, tr_verdict *v)
 {
     const tr_hardware *h = &e->hardware;
-    tr_work all = add_up(e->core.work);
+    const tr_ceiling *memory = tr_hardware_find(h, TR_MEMORY);
+    tr_work all = as_one(e->core.work, v->warnings);
     double peak = tr_ceiling_on(h, tr_hardware_find(h, TR_SCALAR), 1),
-           triad =
-               all.cores >= 1 ? tr_ceiling_on(h, tr_hardware_find(h, TR_MEMORY), all.cores) : NAN,
+           triad = tr_ceiling_on(h, memory, fmax(all.cores, 1)),
            per_core = all.flops_per_s / all.cores, bandwidth_share = all.bytes_per_s / triad,
            counted = all.seconds / e->core.run_seconds;
-    bool has_work = e->core.work->len > 0;
+
     const tr_fact facts[] = {
         {"flops", "Operations", "FLOP/s", all.flops_per_s},
         {"cores", "Cores", "", all.cores},
         {"flops_per_core", "Operations per core", "FLOP/s", per_core},
         {"peak_flops", "Scalar peak of a core", "FLOP/s", peak},
         {"bandwidth", "Memory traffic", "B/s", all.bytes_per_s},
-        {"peak_bandwidth", "Triad's bandwidth", "B/s",
-         has_work ? triad : tr_ceiling_on(h, tr_hardware_find(h, TR_MEMORY), 1)},
+        {"peak_bandwidth", "Triad's bandwidth", "B/s", triad},
         {"bandwidth_share", "Traffic against the triad", "%", bandwidth_share},
         {"intensity", "Intensity", "FLOP/B", all.flops_per_s / all.bytes_per_s},
         {"seconds", "Time that the counts cover", "s", all.seconds},
@@ -105,12 +117,12 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
     if (counted < 0.5)
         tr_note(v->warnings, "the counts cover only %s of the run",
                 tr_quantity_text(counted, "%").text);
-    if (!isnan(bandwidth_share) && all.cores > 1 &&
-        isnan(tr_hardware_find(h, TR_MEMORY)->all_cores))
+    if (memory && !isnan(bandwidth_share) && all.cores > 1 && isnan(memory->all_cores))
         tr_note(v->warnings,
                 "the triad's bandwidth is one core's times the cores, which a node may not reach");
     if (h->busy > TR_BUSY_LIMIT)
-        tr_note(v->warnings, "the ceilings were measured on a busy node, and may be too low; "
-                             "`treering machine --refresh` measures them again");
-    advise(e, v, bandwidth_share, tr_place(h, &all, false));
+        tr_note(v->warnings,
+                "the ceilings were measured on a busy node, and may be too low; "
+                "name the file of `treering machine --refresh -o machine.json` among the inputs");
+    advise(e, v, bandwidth_share, tr_place(&(tr_roofline){h}, &all));
 }

@@ -206,3 +206,39 @@ bool tr_count_work(tr_evidence *e, const tr_study *study, const GPtrArray *runs,
         add_run(&(collector){e, places}, &m, study, runs->pdata[i], opts->per_run, names_run);
     return true;
 }
+
+/* The run that was counted as a whole, or else the serial build's, or the sweep's smallest. */
+static tr_work run_for_counts(const tr_evidence *e)
+{
+    for (size_t i = 0; i < e->core.work->len; i++)
+        if (strcmp(g_array_index(e->core.work, tr_work, i).name, TR_WHOLE_RUN_WORK) == 0)
+            return g_array_index(e->core.work, tr_work, i);
+    tr_work run = {.seconds = e->intra.serial_seconds, .cores = 1};
+    for (size_t i = 0; isnan(e->intra.serial_seconds) && i < e->intra.timings->len; i++) {
+        const tr_timing *t = &g_array_index(e->intra.timings, tr_timing, i);
+        if (i == 0 || (t->cores == run.cores ? t->seconds < run.seconds : t->cores < run.cores))
+            run = (tr_work){.seconds = t->seconds, .cores = t->cores};
+    }
+    return run;
+}
+
+bool tr_state_counts(tr_evidence *e, double flops, double bytes, double seconds, GError **error)
+{
+    const char *option = isnan(flops) ? "--bytes" : "--flops";
+    tr_work run = isnan(seconds) ? run_for_counts(e) : (tr_work){.seconds = seconds, .cores = 1};
+    if (isnan(run.seconds))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "%s needs the time on one core, from --run-time or a sweep", option);
+    g_autoptr(GArray) before = g_array_copy(e->core.work);
+    g_array_set_size(e->core.work, 1);
+    g_array_index(e->core.work, tr_work, 0) = (tr_work){TR_WHOLE_RUN_WORK, run.seconds, run.cores,
+                                                        flops / run.seconds, bytes / run.seconds};
+    tr_provenance *of = &e->of[TR_TOPIC_CORE];
+    if (!tr_complete_work(e->core.work, before)) {
+        *of = (tr_provenance){.warnings = of->warnings};
+        g_ptr_array_set_size(of->warnings, 0);
+    }
+    tr_evidence_credit(e, TR_TOPIC_CORE, option);
+    e->core.run_seconds = run.seconds;
+    return true;
+}

@@ -17,6 +17,11 @@ bool tr_study_counts_flops(const tr_study *study);
 bool tr_count_work(tr_evidence *evidence, const tr_study *study, const GPtrArray *runs,
                    const tr_counts_opts *opts, GError **error);
 
+/** Takes counts for the whole run in place of those of their kind; either may be NaN. They are of
+ *  one core for `seconds`. If that is NaN too, they are of a run that the evidence has. */
+bool tr_state_counts(tr_evidence *evidence, double flops, double bytes, double seconds,
+                     GError **error);
+
 /** The cores that a run had, by its ranks and threads. */
 double tr_run_cores(const tr_run *run);
 

@@ -7,7 +7,7 @@ static const tr_topic TOPIC = TR_TOPIC_GPU;
 
 static void explain_gap(const tr_evidence *e, tr_verdict *v)
 {
-    const char *obstacle = e->of[TOPIC].obstacle;
+
     if (e->gpu.operations > 0) {
         bool has_time = e->gpu.seconds > 0;
         v->finding = g_strdup(has_time ? "The GPU's peak is not known."
@@ -25,8 +25,7 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v)
         : e->gpu.utilisation >= 0
             ? g_strdup_printf("A GPU was busy %s of the time, but its operations were not counted.",
                               tr_quantity_text(e->gpu.utilisation, "%").text)
-            : g_strdup_printf("No GPU was measured%s%s.", obstacle ? ": " : "",
-                              obstacle ? obstacle : "");
+            : tr_say_why(e, TOPIC, "No GPU was measured");
     tr_advise(v, e, TOPIC,
               "If the program uses an NVIDIA GPU, count its operations with Nsight Compute. Then "
               "name ncu.csv among the inputs, with --gpu-gflops and --run-time.",

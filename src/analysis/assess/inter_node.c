@@ -35,7 +35,8 @@ static walk follow_rule(const tr_evidence *e, tr_verdict *v)
     for (tr_sweep_point *p = first; p < first + v->points->len; p++) {
         p->efficiency = efficiency_of(e, &first->run, &p->run);
         bool is_larger = p->run.size > at->run.size;
-        if (p->run.nodes < at->run.nodes || (w.stalled && !is_larger))
+        if (p != first && (w.stalled ? !is_larger || p->run.nodes < at->run.nodes
+                                     : p->run.nodes <= at->run.nodes))
             continue;
         if (is_larger) {
             p->follows_increase = true;
@@ -49,14 +50,24 @@ static walk follow_rule(const tr_evidence *e, tr_verdict *v)
     return w;
 }
 
+static double score_of(const walk *w)
+{
+    return w->increases > 0 ? w->green / w->increases : 1;
+}
+
+static tr_rating rating_of(const tr_evidence *e, const walk *w)
+{
+    double good = w->green + w->amber;
+    return tr_reaches(score_of(w), e->green) && good == w->increases ? TR_GREEN
+           : tr_reaches(good / w->increases, e->amber)               ? TR_AMBER
+                                                                     : TR_RED;
+}
+
 static void rate(const tr_evidence *e, tr_verdict *v, const walk *w)
 {
     const tr_timing *run = &w->widest->run;
-    double good = w->green + w->amber;
-    v->score = w->increases > 0 ? w->green / w->increases : 1;
-    v->rating = tr_reaches(v->score, e->green) && good == w->increases ? TR_GREEN
-                : tr_reaches(good / w->increases, e->amber)            ? TR_AMBER
-                                                                       : TR_RED;
+    v->score = score_of(w);
+    v->rating = rating_of(e, w);
     v->finding =
         w->increases == 0
             ? g_strdup_printf(
@@ -124,23 +135,20 @@ void tr_judge_inter_node(const tr_evidence *e, tr_verdict *v)
             "The runs on one number of nodes differ in their cores, or only some have a size.");
         tr_advise(v, e, TOPIC, "Keep the runs on full nodes, each with its size.", SWEEP);
     } else if (!(run->nodes > first->nodes)) {
-        const char *obstacle = e->of[TOPIC].obstacle;
-        v->finding = g_strdup_printf("There is no sweep over nodes%s%s.", obstacle ? ": " : "",
-                                     obstacle ? obstacle : "");
+        v->finding = tr_say_why(e, TOPIC, "There is no sweep over nodes");
         tr_advise(
             v, e, TOPIC,
             "Run one through Slurm or a --launcher, or give a table of nodes, sizes and times "
             "with --timings.",
             SWEEP);
-    } else if (w.stalled && w.increases == 0) {
+    } else if (w.stalled && rating_of(e, &w) == TR_GREEN) {
         v->finding = g_strdup_printf(
             "The efficiency falls to %s on %.0f nodes, and no larger problem was tried.",
             tr_quantity_text(w.stalled->efficiency, "%").text, w.stalled->run.nodes);
-        tr_advise(
-            v, e, TOPIC,
-            "The rating is about whether a larger problem brings it back. Repeat that run with "
-            "one.",
-            SWEEP);
+        tr_advise(v, e, TOPIC,
+                  "The rating is about whether a larger problem brings it back. Repeat that run "
+                  "with one.",
+                  SWEEP);
     } else {
         if (first->nodes > 1)
             tr_note(v->warnings,

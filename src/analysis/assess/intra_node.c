@@ -20,6 +20,13 @@ static void keep_within_node(tr_verdict *v, double cores)
     g_array_set_size(v->points, count);
 }
 
+/* The points are in the order of their sizes. */
+static bool is_one_size(const tr_verdict *v)
+{
+    return v->points->len == 0 ||
+           tr_or_zero(point(v, 0)->run.size) == tr_or_zero(point(v, v->points->len - 1)->run.size);
+}
+
 /* Amdahl's law, solved for the serial share between the first point and the last. */
 static double serial_share(const tr_timing *first, const tr_timing *last)
 {
@@ -79,7 +86,7 @@ void tr_judge_intra_node(const tr_evidence *e, tr_verdict *v)
     double cores = e->hardware.cores, serial_s = e->intra.serial_seconds, p80 = NAN, p60 = NAN;
     tr_gather_points(v, e->intra.timings);
     keep_within_node(v, cores);
-    bool is_sweep = v->points->len > 1;
+    bool is_sweep = v->points->len > 1 && is_one_size(v);
     tr_timing first = is_sweep ? point(v, 0)->run : tr_timing_unknown(),
               last = is_sweep ? point(v, v->points->len - 1)->run : tr_timing_unknown();
     if (is_sweep && isnan(cores))
@@ -113,8 +120,11 @@ void tr_judge_intra_node(const tr_evidence *e, tr_verdict *v)
         rate(e, v, cores, p80, p60);
         return;
     }
-    v->finding = g_strdup(v->points->len > 0 ? "There are runs on only one number of cores."
-                                             : "There is no sweep over the cores of a node.");
-    tr_advise(v, e, TOPIC, "Run one, or give a table of cores and times with --timings.",
+    v->finding =
+        g_strdup(v->points->len > 1   ? "The runs differ in their size, or only some have one."
+                 : v->points->len > 0 ? "There are runs on only one number of cores."
+                                      : "There is no sweep over the cores of a node.");
+    tr_advise(v, e, TOPIC,
+              "Run a sweep at one size, or give a table of cores and times with --timings.",
               "treering assess -- PROGRAM");
 }

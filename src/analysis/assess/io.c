@@ -3,8 +3,6 @@
 
 static const tr_topic TOPIC = TR_TOPIC_IO;
 
-#define PROBE "treering run --probe -o runs -- PROGRAM && treering flat runs"
-
 static void advise(const tr_evidence *e, tr_verdict *v)
 {
     double all_s = e->io.mean_seconds + tr_or_zero(e->io.metadata_seconds);
@@ -15,7 +13,7 @@ static void advise(const tr_evidence *e, tr_verdict *v)
                   ? "Opening and closing files takes longer than moving data. Use fewer files."
                   : "Find who reads and writes, and how much with each call. Write less often, or "
                     "in larger pieces.",
-              !e->of[TOPIC].records ? PROBE
+              !e->of[TOPIC].records ? TR_PROBE_COMMAND
               : is_uneven           ? "treering imbalance RECORDS"
                           : "treering table RECORDS --filter 'name =~ \"^(file |MPI_File)\"'");
 }
@@ -36,11 +34,10 @@ void tr_judge_io(const tr_evidence *e, tr_verdict *v)
     };
     tr_add_facts(v, facts, G_N_ELEMENTS(facts));
     if (!isfinite(share)) {
-        const char *obstacle = e->of[TOPIC].obstacle;
+
         bool lacks_time = e->io.mean_seconds >= 0;
         v->finding = lacks_time ? g_strdup("The run time is not known.")
-                                : g_strdup_printf("No time in files was measured%s%s.",
-                                                  obstacle ? ": " : "", obstacle ? obstacle : "");
+                                : tr_say_why(e, TOPIC, "No time in files was measured");
         tr_advise(v, e, TOPIC,
                   lacks_time ? "Give it with --run-time."
                              : "Run the program with the probe, or name the output of "

@@ -11,24 +11,24 @@ double tr_roof_rate(const tr_roofline *r, const tr_ceiling *ceiling, double core
     return r->is_fixed && ceiling ? ceiling->one_core : tr_ceiling_on(r->hardware, ceiling, cores);
 }
 
-tr_placing tr_place(const tr_hardware *h, const tr_work *w, bool is_fixed)
+tr_placing tr_place(const tr_roofline *r, const tr_work *w)
 {
-    const tr_roofline r = {h, NULL, is_fixed};
+    const tr_hardware *h = r->hardware;
     const tr_ceiling *peak = NULL, *enough = NULL, *fastest = NULL;
     for (const tr_ceiling *c = h->ceilings; c < h->ceilings + h->count; c++) {
-        double rate = tr_roof_rate(&r, c, w->cores);
+        double rate = tr_roof_rate(r, c, w->cores);
         const tr_ceiling **best = c->is_bandwidth ? &fastest : &peak;
-        if (rate > 0 && !(rate <= tr_roof_rate(&r, *best, w->cores)))
+        if (rate > 0 && !(rate <= tr_roof_rate(r, *best, w->cores)))
             *best = c;
         if (c->is_bandwidth && BANDWIDTH_SLACK * rate >= w->bytes_per_s &&
-            !(rate >= tr_roof_rate(&r, enough, w->cores)))
+            !(rate >= tr_roof_rate(r, enough, w->cores)))
             enough = c;
     }
     if (!peak || !fastest || !(w->flops_per_s + w->bytes_per_s > 0))
         return (tr_placing){NULL, NAN};
     const tr_ceiling *level = enough ? enough : fastest;
-    double of_peak = w->flops_per_s / tr_roof_rate(&r, peak, w->cores),
-           of_level = w->bytes_per_s / tr_roof_rate(&r, level, w->cores);
+    double of_peak = w->flops_per_s / tr_roof_rate(r, peak, w->cores),
+           of_level = w->bytes_per_s / tr_roof_rate(r, level, w->cores);
     return (tr_placing){of_level > of_peak ? level : peak, fmax(of_level, of_peak),
                         !enough || of_peak > PEAK_SLACK};
 }
@@ -63,7 +63,7 @@ tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
     size_t above = 0;
     for (size_t i = 0; i < work->len; i++) {
         const tr_work *w = &g_array_index(work, tr_work, i);
-        tr_placing p = tr_place(r->hardware, w, r->is_fixed);
+        tr_placing p = tr_place(r, w);
         above += p.is_above;
         if (i >= top)
             continue;
@@ -93,7 +93,7 @@ char *tr_roofline_verdict(const tr_roofline *r)
     size_t main = 0;
     for (size_t i = 0; i < r->work->len; i++) {
         const tr_work *w = &g_array_index(r->work, tr_work, i);
-        tr_placing p = tr_place(h, w, r->is_fixed);
+        tr_placing p = tr_place(r, w);
         if (!p.roof)
             continue;
         size_t c = (size_t)(p.roof - h->ceilings);

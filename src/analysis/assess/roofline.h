@@ -19,7 +19,7 @@ typedef struct {
 
 /** The roof is the highest peak or the memory's bandwidth, whichever is lower at this intensity.
  *  Work that moves more than the memory can is held against the slowest cache that suffices. */
-tr_placing tr_place(const tr_hardware *hardware, const tr_work *work, bool is_fixed);
+tr_placing tr_place(const tr_roofline *roofline, const tr_work *work);
 
 /** A row for each of the `top` longest pieces of work. Notes those that fit under no ceiling. */
 tr_table *tr_roofline_table(const tr_roofline *roofline, size_t top, tr_notes *notes);

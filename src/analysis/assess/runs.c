@@ -6,24 +6,27 @@
 #include "base/tally.h"
 #include "base/text.h"
 
-typedef enum { MOVING, METADATA, STARTING, MESSAGES, KINDS } call_kind;
+/* A call may be of several kinds: MPI_File_write is MOVING, ANY_IO and ANY_MPI. */
+enum { MOVING, ANY_IO, STARTING, ANY_MPI, KINDS };
 
 /* Over the ranks. */
 typedef struct {
-    tr_tally of[KINDS], all_io, all_mpi;
-    bool has[KINDS];
+    tr_tally of[KINDS];
+    bool has_io;
 } call_times;
 
-static call_kind kind_of(const char *name)
+static unsigned kinds_of(const char *name)
 {
     static const char *const PATTERNS[KINDS] = {
         "^(file (read|write|flush)|MPI_File_(i?read.*|i?write.*|sync))$",
-        "^(file close|MPI_File_.*)$", "^MPI_(Init|Init_thread|Finalize)$", "^MPI_"};
+        "^(file (read|write|flush|close)$|MPI_File_)", "^MPI_(Init|Init_thread|Finalize)$",
+        "^MPI_"};
     static GRegex *compiled[KINDS];
-    call_kind kind = g_str_has_prefix(name, "file ") || g_str_has_prefix(name, "MPI_") ? 0 : KINDS;
-    while (kind < KINDS && !tr_text_matches(&compiled[kind], PATTERNS[kind], name))
-        kind++;
-    return kind;
+    bool is_call = g_str_has_prefix(name, "file ") || g_str_has_prefix(name, "MPI_");
+    unsigned kinds = 0;
+    for (size_t k = 0; is_call && k < KINDS; k++)
+        kinds |= (unsigned)tr_text_matches(&compiled[k], PATTERNS[k], name) << k;
+    return kinds;
 }
 
 /* A rank has the time of its slowest thread. */
@@ -49,8 +52,6 @@ static void fold_ranks(call_times *t, const tr_run *run, double (*seconds)[KINDS
         ranks++;
         for (size_t k = 0; k < KINDS; k++)
             tr_tally_add(&t->of[k], own[k]);
-        tr_tally_add(&t->all_io, own[MOVING] + own[METADATA]);
-        tr_tally_add(&t->all_mpi, own[STARTING] + own[MESSAGES]);
     }
 }
 
@@ -68,13 +69,14 @@ static call_times time_calls(const tr_study *study, const tr_run *run)
     g_autofree double(*seconds)[KINDS] = g_malloc0_n(run->locations->len + 1, sizeof *seconds);
     g_autofree bool *is_in_call = g_new0(bool, run->rows + 1);
     for (size_t row = 0; row < run->rows; row++) {
-        call_kind kind = kind_of(study->tree->name[run->node[row]]);
         bool is_inner = run->parent[row] != TR_NO_NODE && is_in_call[run->parent[row]];
-        is_in_call[row] = is_inner || kind < KINDS;
-        for (size_t i = 0; !is_inner && kind < KINDS && i < lists[row].count; i++) {
-            seconds[MIN(lists[row].at[i].location, run->locations->len)][kind] +=
-                lists[row].at[i].value;
-            t.has[kind] = true;
+        unsigned kinds = is_inner ? 0 : kinds_of(study->tree->name[run->node[row]]);
+        is_in_call[row] = is_inner || kinds != 0;
+        for (size_t i = 0; kinds != 0 && i < lists[row].count; i++) {
+            double *own = seconds[MIN(lists[row].at[i].location, run->locations->len)];
+            for (size_t k = 0; k < KINDS; k++)
+                own[k] += kinds & 1U << k ? lists[row].at[i].value : 0;
+            t.has_io |= (kinds & 1U << ANY_IO) != 0;
         }
     }
     tr_samples_free(lists, run->rows);
@@ -102,9 +104,9 @@ tr_timing tr_timing_of(const tr_study *study, const tr_run *run)
     t.size = tr_run_number(run, "size") > 0 ? tr_run_number(run, "size") : NAN;
     t.seconds = result_of(study, run, NULL);
     call_times calls = time_calls(study, run);
-    double most_useful = t.seconds - calls.all_mpi.min;
-    if (calls.has[MESSAGES] && most_useful > 0) {
-        t.load_balance = (t.seconds - calls.all_mpi.mean) / most_useful;
+    double most_useful = t.seconds - calls.of[ANY_MPI].min;
+    if (calls.of[ANY_MPI].mean > calls.of[STARTING].mean && most_useful > 0) {
+        t.load_balance = (t.seconds - calls.of[ANY_MPI].mean) / most_useful;
         t.communication = fmin(most_useful / (t.seconds - calls.of[STARTING].min), 1);
     }
     return t;
@@ -144,48 +146,21 @@ bool tr_evidence_add_io(tr_evidence *e, const tr_study *study, bool is_probed)
 {
     const tr_run *run = choose_run(study, true);
     call_times calls = time_calls(study, run);
-    bool has_io = calls.has[MOVING] || calls.has[METADATA] || (is_probed && calls.all_io.count > 0);
+    bool has_io = calls.has_io || (is_probed && calls.of[ANY_IO].count > 0);
     if (!has_io || e->of[TR_TOPIC_IO].source)
         return has_io;
-    e->io.ranks = (double)calls.all_io.count;
+    e->io.ranks = (double)calls.of[ANY_IO].count;
     e->io.seconds = result_of(study, run, NULL);
     e->io.mean_seconds = calls.of[MOVING].mean;
-    e->io.metadata_seconds = calls.of[METADATA].mean;
-    e->io.slowest_seconds = calls.all_io.max;
+    e->io.metadata_seconds = fmax(calls.of[ANY_IO].mean - calls.of[MOVING].mean, 0);
+    e->io.slowest_seconds = calls.of[ANY_IO].max;
     credit(e, TR_TOPIC_IO, run);
     double unexplained = 1 - busy_cores(study, run) - e->io.slowest_seconds / e->io.seconds;
     if (unexplained > 0.5)
         tr_note(e->of[TR_TOPIC_IO].warnings,
-                "for %.0f%% of the run the program waits for something else than the calls that "
-                "the probe "
-                "sees: mapped files, a GPU, a core, or a timer",
+                "for %.0f%% of the run the program waits for something other than the calls that "
+                "the probe sees: mapped files, a GPU, a core, or a timer",
                 100 * unexplained);
-    return true;
-}
-
-bool tr_evidence_state_counts(tr_evidence *e, double flops, double bytes, double seconds,
-                              GError **error)
-{
-    tr_timing run = {.cores = 1, .seconds = isnan(seconds) ? e->intra.serial_seconds : seconds};
-    bool is_stated = !isnan(run.seconds);
-    for (size_t i = 0; !is_stated && i < e->intra.timings->len; i++) {
-        tr_timing t = g_array_index(e->intra.timings, tr_timing, i);
-        run = i == 0 || (t.cores == run.cores ? t.seconds < run.seconds : t.cores < run.cores)
-                  ? t
-                  : run;
-    }
-    if (isnan(run.seconds))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "--flops needs the time on one core, from --run-time or a sweep");
-    tr_provenance *of = &e->of[TR_TOPIC_CORE];
-    *of = (tr_provenance){"--flops", .warnings = of->warnings};
-    g_ptr_array_set_size(of->warnings, 0);
-    g_array_set_size(e->core.work, 0);
-    g_array_append_vals(e->core.work,
-                        &(tr_work){TR_WHOLE_RUN_WORK, run.seconds, run.cores, flops / run.seconds,
-                                   bytes / run.seconds},
-                        1);
-    e->core.run_seconds = run.seconds;
     return true;
 }
 
@@ -240,8 +215,10 @@ static bool add_sweeps(tr_evidence *e, const tr_study *study, const char *source
             g_array_append_val(timings, t);
     }
     guint before[] = {e->intra.timings->len, e->inter.timings->len};
-    if (timings->len == 0 || !tr_evidence_add_timings(e, timings, source, error))
-        return timings->len == 0;
+    if (timings->len == 0)
+        return true;
+    if (!tr_evidence_add_timings(e, timings, source, error))
+        return false;
     if (e->inter.timings->len > before[1])
         e->of[TR_TOPIC_INTER_NODE].records = tr_evidence_keep(e, source);
     if (e->intra.timings->len == before[0])

@@ -14,10 +14,5 @@ bool tr_evidence_add_runs(tr_evidence *evidence, const tr_study *study, const ch
  *  call counts only if the probe is known to have entered it. Returns whether it does. */
 bool tr_evidence_add_io(tr_evidence *evidence, const tr_study *study, bool is_probed);
 
-/** Replaces the work by counts for the whole run, on one core for `seconds`. If that is NaN, the
- *  time is the serial build's, or that of the sweep's smallest run. */
-bool tr_evidence_state_counts(tr_evidence *evidence, double flops, double bytes, double seconds,
-                              GError **error);
-
 /** A record's time and place in a sweep, with POP's efficiencies if it has MPI calls. */
 tr_timing tr_timing_of(const tr_study *study, const tr_run *run);

@@ -22,6 +22,11 @@ void tr_rate(tr_verdict *verdict, const tr_evidence *evidence, double score);
 
 void tr_add_facts(tr_verdict *verdict, const tr_fact *facts, size_t count);
 
+/** "Nothing was measured: the topic's obstacle.", or without one, just the first. A new string. */
+char *tr_say_why(const tr_evidence *evidence, tr_topic topic, const char *lack);
+
+#define TR_PROBE_COMMAND "treering run --probe -o runs -- PROGRAM && treering flat runs"
+
 /** Sets the advice, and a command in which each of "PROGRAM" and "RECORDS" stands for the topic's.
  */
 void tr_advise(tr_verdict *verdict, const tr_evidence *evidence, tr_topic topic, const char *advice,

@@ -15,23 +15,18 @@ typedef struct {
     module section;
 } summary;
 
-/* "POSIX_F_READ_TIME" */
-static bool add_time(double (*times)[TIMES], tr_str counter, tr_str value)
+/* The place of a counter such as "POSIX_F_READ_TIME", or NULL. */
+static double *time_of(double (*times)[TIMES], tr_str counter)
 {
-    static const char *const PREFIXES[] = {"POSIX_F_", "MPIIO_F_", "STDIO_F_"}, *const NAMES[] = {
-                                                                                    "READ_TIME",
-                                                                                    "WRITE_TIME",
-                                                                                    "META_TIME"};
+    static const char *const PREFIXES[] = {"POSIX_F_", "MPIIO_F_", "STDIO_F_"};
+    static const char *const NAMES[] = {"READ_TIME", "WRITE_TIME", "META_TIME"};
     module m = POSIX;
     while (m < MODULES && !tr_str_skip(&counter, PREFIXES[m]))
         m++;
-    for (time_kind t = READ; m < MODULES && t < TIMES; t++) {
-        if (tr_str_is(counter, NAMES[t])) {
-            times[m][t] += tr_leading_number(value);
-            return true;
-        }
-    }
-    return false;
+    for (time_kind t = READ; m < MODULES && t < TIMES; t++)
+        if (tr_str_is(counter, NAMES[t]))
+            return &times[m][t];
+    return NULL;
 }
 
 static void take_comment(summary *s, tr_str line)
@@ -56,13 +51,17 @@ static void take_line(summary *s, tr_str line)
     if (tr_str_skip(&line, "# ")) {
         take_comment(s, line);
     } else if (tr_str_skip(&line, "total_")) {
-        tr_str counter = tr_str_take_until(&line, ':');
-        s->has_totals |= add_time(s->totals, counter, line);
+        double *total = time_of(s->totals, tr_str_take_until(&line, ':'));
+        if (total)
+            *total = tr_leading_number(line);
+        s->has_totals |= total != NULL;
     } else { /* module, rank, record, counter, value, file */
         for (int skipped = 0; skipped < 3; skipped++)
             tr_str_take_word(&line);
-        tr_str counter = tr_str_take_word(&line);
-        s->has_records |= add_time(s->records, counter, line);
+        double *sum = time_of(s->records, tr_str_take_word(&line));
+        if (sum)
+            *sum += tr_leading_number(line);
+        s->has_records |= sum != NULL;
     }
 }
 
@@ -94,7 +93,10 @@ static bool read_darshan(tr_evidence *e, tr_stream *in, GError **error)
         if (tr_str_holds(line, "contains incomplete data"))
             tr_note(e->of[TR_TOPIC_IO].warnings,
                     "Darshan ran out of memory, and missed some files");
+        double ranks = s.ranks, seconds = s.seconds;
         take_line(&s, line);
+        if ((ranks > 0 && s.ranks != ranks) || (seconds > 0 && s.seconds != seconds))
+            return tr_fail_at(error, in, "another job starts here; give the output for one");
     }
     const char *path = tr_stream_path(in);
     if (!tr_stream_ok(in, error))
@@ -104,14 +106,9 @@ static bool read_darshan(tr_evidence *e, tr_stream *in, GError **error)
                        "%s: expected '# nprocs:', '# run time:' and the times of POSIX, MPI-IO or "
                        "STDIO, as `darshan-parser --total --perf` prints them",
                        path);
-    bool is_known = !isnan(e->io.summed_seconds) || isnan(e->io.mean_seconds);
-    if (is_known && e->io.ranks >= 1 && (e->io.ranks != s.ranks || e->io.seconds != s.seconds))
+    if (e->io.ranks >= 1 && (e->io.ranks != s.ranks || e->io.seconds != s.seconds))
         return tr_fail(error, TR_ERROR_INPUT, "%s is of another job than %s", path,
                        e->of[TR_TOPIC_IO].source);
-    if (!is_known) { /* the probe's figures are of another run */
-        e->io.mean_seconds = e->io.metadata_seconds = e->io.slowest_seconds = NAN;
-        e->of[TR_TOPIC_IO].source = e->of[TR_TOPIC_IO].records = NULL;
-    }
     e->io.ranks = s.ranks;
     e->io.seconds = s.seconds;
     if (s.has_slowest)

@@ -7,8 +7,8 @@
 #include "formats/assess/tools.h"
 
 static const tr_tool *const TOOLS[] = {
-    &tr_tool_saved, &tr_tool_likwid_bench, &tr_tool_likwid_topology, &tr_tool_darshan,
-    &tr_tool_ncu,   &tr_tool_nvidia_smi,   &tr_tool_likwid_perfctr,
+    &tr_tool_saved, &tr_tool_likwid_bench,   &tr_tool_likwid_topology, &tr_tool_darshan,
+    &tr_tool_ncu,   &tr_tool_likwid_perfctr, &tr_tool_nvidia_smi,
 };
 
 double tr_leading_number(tr_str text)

@@ -8,6 +8,10 @@
  *  else, such as a profile, fails as TR_ERROR_FOREIGN. */
 bool tr_evidence_read(tr_evidence *evidence, const char *path, GError **error);
 
+/** True for a saved assessment, or its folder. It gives only what the evidence lacks, so it is to
+ *  be read after the tools' output. A pipe is left unread, and is none. */
+bool tr_is_saved_assessment(const char *path);
+
 /** What a table of timings cannot say for itself; NULL and 0 to work it out. */
 typedef struct {
     const char *time_column;

@@ -40,20 +40,22 @@ static void clear_parser(parser *p)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, clear_parser)
 
-/* Groups are measured one after the other, so a region's operations and its traffic come apart. */
+/* Groups are measured one after the other, so a region's traffic and its operations of each
+ * precision come apart. */
 static void add_work(parser *p, tr_work work)
 {
     GArray *all = p->e->core.work;
     size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(p->places, work.name));
     tr_work *known = place ? &g_array_index(all, tr_work, place - 1) : NULL;
-    if (known && known->cores == work.cores && isnan(known->flops_per_s + work.flops_per_s) &&
-        (isnan(known->bytes_per_s + work.bytes_per_s) || isnan(work.flops_per_s))) {
-        known->seconds = isnan(work.flops_per_s) ? known->seconds : work.seconds;
+    bool is_same = known && known->cores == work.cores;
+    if (is_same && !(known->precisions & work.precisions)) {
+        known->seconds = work.precisions ? work.seconds : known->seconds;
         known->flops_per_s = tr_add_present(known->flops_per_s, work.flops_per_s);
         known->bytes_per_s = isnan(work.bytes_per_s) ? known->bytes_per_s : work.bytes_per_s;
+        known->precisions |= work.precisions;
         return;
     }
-    if (known)
+    if (known && known->precisions && work.precisions)
         tr_note(p->e->of[TR_TOPIC_CORE].warnings,
                 "a region was counted more than once; its readings are averaged by their time");
     g_array_append_val(all, work);
@@ -77,9 +79,9 @@ static void add_cpu(parser *p, const block *b)
     tr_notes *warnings = p->e->of[TR_TOPIC_CORE].warnings;
     double flops = tr_add_present(b->rates[DOUBLE], b->rates[SINGLE]);
     add_work(p, (tr_work){tr_evidence_keep(p->e, b->region ? b->region : TR_WHOLE_RUN_WORK),
-                          b->seconds, b->cores, 1e6 * flops, 1e6 * b->rates[BANDWIDTH]});
-    if (isnan(b->rates[DOUBLE]) && !isnan(flops))
-        tr_note(warnings, "only single-precision operations were counted");
+                          b->seconds, b->cores, 1e6 * flops, 1e6 * b->rates[BANDWIDTH],
+                          (unsigned)!isnan(b->rates[DOUBLE]) << DOUBLE |
+                              (unsigned)!isnan(b->rates[SINGLE]) << SINGLE});
     if (b->idle > 0 && flops > 0)
         tr_note(warnings,
                 "at least %.0f%% of the threads counted no operation, which lowers the mean; they "
@@ -203,6 +205,21 @@ static void take_line(parser *p, tr_str line)
     }
 }
 
+/* A later file may bring the other precision. */
+static void note_precisions(tr_evidence *e)
+{
+    static const char ONLY_SINGLE[] = "only single-precision operations were counted";
+    tr_notes *warnings = e->of[TR_TOPIC_CORE].warnings;
+    unsigned all = 0;
+    for (size_t i = 0; i < e->core.work->len; i++)
+        all |= g_array_index(e->core.work, tr_work, i).precisions;
+    guint place = 0;
+    if (all == 1U << SINGLE)
+        tr_note(warnings, "%s", ONLY_SINGLE);
+    else if (g_ptr_array_find_with_equal_func(warnings, ONLY_SINGLE, g_str_equal, &place))
+        g_ptr_array_remove_index(warnings, place);
+}
+
 static bool read_counters(tr_evidence *e, tr_stream *in, GError **error)
 {
     g_auto(parser) p = {e, tr_stream_path(in), .places = g_hash_table_new(NULL, NULL)};
@@ -220,9 +237,11 @@ static bool read_counters(tr_evidence *e, tr_stream *in, GError **error)
         take_line(&p, line);
     }
     start_block(&p, (tr_str){"", 0});
-    if (!tr_stream_ok(in, error) || p.found > 0)
-        return p.found > 0 && tr_stream_ok(in, NULL);
-    return tr_fail(error, TR_ERROR_INPUT, "%s: %s", p.path,
+    note_precisions(e);
+    if (!tr_stream_ok(in, error))
+        return false;
+    return p.found > 0 ||
+           tr_fail(error, TR_ERROR_INPUT, "%s: %s", p.path,
                    was_refused ? "likwid-perfctr had no access to the counters, and measured "
                                  "nothing; give counts with --flops, or with tr_region_count"
                                : "no FLOP/s and no memory bandwidth in this output of LIKWID; use "

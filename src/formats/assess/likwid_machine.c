@@ -37,7 +37,10 @@ static bool add_ceiling(tr_hardware *into, const bench_run *run, bool is_bandwid
                        run->threads, into->usable_cores);
     }
     tr_hardware_merge(into, &h);
-    return true;
+    return tr_hardware_find(into, name) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "more ceilings than the limit of %d; keep one size for each cache",
+                   TR_MOST_CEILINGS);
 }
 
 /* A job's log may hold several runs. Peaks in single precision are left out. */

@@ -1,80 +1,90 @@
 /* Samples from `nvidia-smi --query-gpu=... --format=csv` and from `nvidia-smi dmon`. */
+#include "base/csv.h"
 #include "base/tally.h"
 #include "formats/assess/tools.h"
 
-enum { DEVICE, UTILISATION, USED, TOTAL, FIELDS, MOST_DEVICES = 256 };
+enum { DEVICE, UTILISATION, USED, TOTAL, FIELDS, MOST_DEVICES = 256, MIB = 1 << 20 };
+
+#define UTILISATION_HEADING "utilization.gpu [%]"
+
+static const char *const HEADINGS[FIELDS][5] = {{"index", "uuid", "pci.bus_id", "gpu"},
+                                                {UTILISATION_HEADING, "sm"},
+                                                {"memory.used [MiB]", "fb"},
+                                                {"memory.total [MiB]"}};
 
 typedef struct {
-    tr_tally of[FIELDS];
-} device;
+    char separator;         /* a blank for dmon's words; 0 before the headings */
+    size_t columns[FIELDS]; /* from 1; 0 if there is none */
+    GPtrArray *names;       /* of the devices */
+    tr_gpu_samples devices[MOST_DEVICES];
+} parser;
 
-static tr_str next_cell(tr_str *rest, bool is_dmon)
+static bool is_dmon_heading(tr_str line)
 {
-    return is_dmon ? tr_str_take_word(rest) : tr_str_trim(tr_str_take_until(rest, ','));
-}
-
-static void find_columns(size_t *columns, tr_str line, bool is_dmon)
-{
-    static const char *const NAMES[2][FIELDS] = {
-        {"index", "utilization.gpu [%]", "memory.used [MiB]", "memory.total [MiB]"},
-        {"gpu", "sm", "fb", "fb total"}};
-    for (size_t c = 0; line.size > 0; c++) {
-        tr_str cell = next_cell(&line, is_dmon);
-        for (size_t f = 0; f < FIELDS; f++)
-            columns[f] = tr_str_is(cell, NAMES[is_dmon][f]) ? c : columns[f];
-    }
-}
-
-static void take_sample(device *devices, const size_t *columns, tr_str line, bool is_dmon)
-{
-    double values[FIELDS] = {0, NAN, NAN, NAN};
-    for (size_t c = 0; line.size > 0; c++) {
-        tr_str cell = next_cell(&line, is_dmon);
-        for (size_t f = 0; f < FIELDS; f++)
-            values[f] = columns[f] == c ? tr_leading_number(cell) : values[f];
-    }
-    for (size_t f = 0; f < FIELDS && values[DEVICE] >= 0 && values[DEVICE] < MOST_DEVICES; f++)
-        tr_tally_add(&devices[(int)values[DEVICE]].of[f], values[f]);
-}
-
-static bool is_dmon_output(tr_str head)
-{
-    tr_str line = tr_str_take_until(&head, '\n');
     return tr_str_skip(&line, "#") && tr_str_holds(line, "gpu ") && tr_str_holds(line, " sm ");
+}
+
+static GPtrArray *cells_of(tr_str line, char separator)
+{
+    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
+    if (separator == ' ') {
+        for (tr_str word; (word = tr_str_take_word(&line)).size > 0;)
+            g_ptr_array_add(cells, tr_str_dup(word));
+        return cells;
+    }
+    g_autoptr(tr_csv) csv = tr_csv_new(line, separator);
+    for (size_t c = 0, count = tr_csv_next(csv) ? csv->starts->len : 0; c < count; c++)
+        g_ptr_array_add(cells, g_strdup(tr_csv_cell(csv, c)));
+    return cells;
+}
+
+static void take_headings(parser *p, tr_str line)
+{
+    p->separator = (char)(tr_str_skip(&line, "#") ? ' ' : tr_separator_in(line));
+    g_autoptr(GPtrArray) cells = cells_of(line, p->separator);
+    for (size_t c = cells->len; c > 0; c--)
+        for (size_t f = 0; f < FIELDS; f++)
+            p->columns[f] = g_strv_contains(HEADINGS[f], cells->pdata[c - 1]) ? c : p->columns[f];
+}
+
+static void take_sample(parser *p, tr_str line)
+{
+    g_autoptr(GPtrArray) cells = cells_of(line, p->separator);
+    const char *texts[FIELDS];
+    for (size_t f = 0; f < FIELDS; f++)
+        texts[f] = p->columns[f] - 1 < cells->len ? cells->pdata[p->columns[f] - 1] : "";
+    double percent = tr_leading_number(tr_str_of(texts[UTILISATION]));
+    guint index = p->names->len;
+    bool is_known = g_ptr_array_find_with_equal_func(p->names, texts[DEVICE], g_str_equal, &index);
+    if (isnan(percent) || index == MOST_DEVICES)
+        return;
+    if (!is_known)
+        g_ptr_array_add(p->names, g_strdup(texts[DEVICE]));
+    tr_tally_add(&p->devices[index].utilisation, percent / 100);
+    tr_tally_add(&p->devices[index].used_bytes, MIB * tr_leading_number(tr_str_of(texts[USED])));
+    tr_tally_add(&p->devices[index].memory_bytes, MIB * tr_leading_number(tr_str_of(texts[TOTAL])));
 }
 
 static bool read_samples(tr_evidence *e, tr_stream *in, GError **error)
 {
-    bool is_dmon = is_dmon_output(tr_stream_head(in));
-    size_t columns[FIELDS] = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
-    g_autofree device *devices = g_new0(device, MOST_DEVICES);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    parser p = {.names = names};
     for (tr_str line; tr_stream_line(in, &line);) {
-        if (tr_str_skip(&line, "#") || columns[UTILISATION] == SIZE_MAX)
-            find_columns(columns, line, is_dmon);
-        else
-            take_sample(devices, columns, line, is_dmon);
+        if (is_dmon_heading(line) || tr_str_holds(line, UTILISATION_HEADING))
+            take_headings(&p, line);
+        else if (p.separator)
+            take_sample(&p, line);
     }
-    const device *busiest = NULL;
-    for (const device *d = devices; d < devices + MOST_DEVICES; d++)
-        if (d->of[UTILISATION].count > 0 &&
-            (!busiest || d->of[UTILISATION].mean > busiest->of[UTILISATION].mean))
-            busiest = d;
-    if (!tr_stream_ok(in, error))
-        return false;
-    if (!busiest)
-        return tr_fail(error, TR_ERROR_INPUT, "%s: no sample has a GPU's utilisation",
-                       tr_stream_path(in));
-    e->gpu.utilisation = busiest->of[UTILISATION].mean / 100;
-    e->gpu.used_bytes = tr_tally_max(&busiest->of[USED]) * (1 << 20);
-    e->gpu.memory_bytes = tr_tally_max(&busiest->of[TOTAL]) * (1 << 20);
-    tr_evidence_credit(e, TR_TOPIC_GPU, tr_stream_path(in));
-    return true;
+    const char *path = tr_stream_path(in);
+    return tr_stream_ok(in, error) &&
+           (tr_evidence_add_gpus(e, p.devices, names->len, path) ||
+            tr_fail(error, TR_ERROR_INPUT, "%s: no sample has a GPU's utilisation", path));
 }
 
 static bool sniff_samples(tr_str head)
 {
-    return is_dmon_output(head) ||
-           tr_str_holds(tr_str_take_until(&head, '\n'), "utilization.gpu [%]");
+    return tr_str_holds(head, UTILISATION_HEADING) ||
+           is_dmon_heading(tr_str_take_until(&head, '\n'));
 }
 
 const tr_tool tr_tool_nvidia_smi = {sniff_samples, read_samples};

@@ -144,21 +144,21 @@ bool tr_evidence_save(const tr_evidence *e, const char *path, GError **error)
     return tr_sink_commit(sink, path, error);
 }
 
-static bool take_hardware(tr_hardware *into, const tr_json_doc *doc, const tr_json *object,
+static bool take_hardware(tr_hardware *h, const tr_json_doc *doc, const tr_json *object,
                           GError **error)
 {
     const tr_json *ceilings = tr_json_get(object, "ceilings", TR_JSON_ARRAY);
     if (!ceilings)
         return tr_json_fail(error, doc, object, "expected 'ceilings'");
-    tr_hardware h = {g_intern_string(tr_json_string_in(object, "host")),
-                     g_intern_string(tr_json_string_in(object, "cpu")),
-                     g_intern_string(tr_json_string_in(object, "gpus"))};
-    take_members(&h, object, TR_HARDWARE_NUMBERS);
+    *h = (tr_hardware){g_intern_string(tr_json_string_in(object, "host")),
+                       g_intern_string(tr_json_string_in(object, "cpu")),
+                       g_intern_string(tr_json_string_in(object, "gpus"))};
+    take_members(h, object, TR_HARDWARE_NUMBERS);
     TR_JSON_EACH (item, ceilings) {
         const char *name = tr_json_string_in(item, "name"), *unit = tr_json_string_in(item, "unit");
         bool is_bandwidth = g_strcmp0(unit, "B/s") == 0;
         tr_ceiling *c = name && (is_bandwidth || g_strcmp0(unit, "FLOP/s") == 0)
-                            ? tr_hardware_ceiling(&h, name, is_bandwidth)
+                            ? tr_hardware_ceiling(h, name, is_bandwidth)
                             : NULL;
         if (c)
             take_members(c, item, CEILING);
@@ -168,12 +168,11 @@ static bool take_hardware(tr_hardware *into, const tr_json_doc *doc, const tr_js
                                 "FLOP/s or B/s, and a rate above 0 for 'one_core' or 'all_cores'",
                                 TR_MOST_CEILINGS);
     }
-    tr_hardware_merge(into, &h);
     return true;
 }
 
 static bool take_rows(tr_evidence *e, tr_topic topic, const tr_json_doc *doc, const tr_json *rows,
-                      GError **error)
+                      GArray *all, GError **error)
 {
     TR_JSON_EACH (row, rows) {
         tr_work work = {tr_evidence_keep(e, tr_json_string_in(row, "name"))};
@@ -186,10 +185,7 @@ static bool take_rows(tr_evidence *e, tr_topic topic, const tr_json_doc *doc, co
         if (!has_place || !(work.seconds > 0) || timing.size == 0)
             return tr_json_fail(error, doc, row,
                                 "expected 'seconds' above 0, and what they are the time of");
-        if (topic == TR_TOPIC_CORE)
-            g_array_append_val(e->core.work, work);
-        else
-            g_array_append_val(timings_of(e, topic), timing);
+        g_array_append_vals(all, topic == TR_TOPIC_CORE ? (void *)&work : &timing, 1);
     }
     return true;
 }
@@ -200,15 +196,11 @@ static void take_text(tr_evidence *e, const char **text, const tr_json *object, 
     *text = found ? tr_evidence_keep(e, found) : *text;
 }
 
-static bool take_topic(tr_evidence *e, tr_topic topic, const tr_json_doc *doc,
-                       const tr_json *object, GError **error)
+static void take_provenance(tr_evidence *e, tr_topic topic, const tr_json *object)
 {
     enum { MOST_WARNINGS = 100 };
     tr_provenance *of = &e->of[topic];
-    const tr_json *warnings = tr_json_get(object, "warnings", TR_JSON_ARRAY),
-                  *rows = topic == TR_TOPIC_CORE ? tr_json_get(object, "work", TR_JSON_ARRAY)
-                          : timings_of(e, topic) ? tr_json_get(object, "timings", TR_JSON_ARRAY)
-                                                 : NULL;
+    const tr_json *warnings = tr_json_get(object, "warnings", TR_JSON_ARRAY);
     if (tr_json_string_in(object, "source"))
         tr_evidence_credit(e, topic, tr_json_string_in(object, "source"));
     take_text(e, &of->obstacle, object, "obstacle");
@@ -217,27 +209,57 @@ static bool take_topic(tr_evidence *e, tr_topic topic, const tr_json_doc *doc,
         TR_JSON_EACH (warning, warnings)
             if (warning->type == TR_JSON_STRING && of->warnings->len < MOST_WARNINGS)
                 tr_note(of->warnings, "%s", warning->string);
-    return !rows || take_rows(e, topic, doc, rows, error);
+}
+
+static void take_numbers(tr_evidence *e, const char *section, const tr_json *object,
+                         bool keeps_known)
+{
+    for (const tr_evidence_number *number = TR_EVIDENCE_NUMBERS; number->key; number++) {
+        double value = strcmp(number->section, section) == 0 ? amount_in(object, number->key) : NAN,
+               *own = tr_evidence_at(e, number);
+        *own = isnan(value) || (keeps_known && !isnan(*own)) ? *own : value;
+    }
+}
+
+/* The runs of sweeps add up. Of all else, it takes what the evidence lacks. */
+static bool take_topic(tr_evidence *e, tr_topic topic, const tr_json_doc *doc,
+                       const tr_json *object, GError **error)
+{
+    bool is_core = topic == TR_TOPIC_CORE, is_begun = e->of[topic].source;
+    g_autoptr(GArray) work = g_array_new(false, false, sizeof(tr_work));
+    GArray *all = is_core ? work : timings_of(e, topic);
+    const tr_json *rows = tr_json_get(object, is_core ? "work" : "timings", TR_JSON_ARRAY);
+    if (all && rows && !take_rows(e, topic, doc, rows, all, error))
+        return false;
+    bool is_of_use = is_core
+                         ? tr_complete_work(e->core.work, work)
+                         : topic != TR_TOPIC_IO || (amount_in(object, "ranks") == e->io.ranks &&
+                                                    amount_in(object, "seconds") == e->io.seconds);
+    if (is_of_use || !is_begun) {
+        take_numbers(e, TR_TOPIC_KEYS[topic], object, is_begun);
+        take_provenance(e, topic, object);
+    }
+    return true;
 }
 
 static bool take_evidence(tr_evidence *e, const tr_json_doc *doc, GError **error)
 {
     const tr_json *root = tr_json_root(doc), *all = tr_json_get(root, "evidence", TR_JSON_OBJECT),
-                  *machine = all ? tr_json_get(all, "machine", TR_JSON_OBJECT) : NULL;
+                  *machine = tr_json_get(all, "machine", TR_JSON_OBJECT);
     if (!machine)
         return tr_json_fail(error, doc, root, "expected the 'evidence', with its 'machine'");
     take_text(e, &e->program, root, "program");
-    for (const tr_evidence_number *number = TR_EVIDENCE_NUMBERS; number->key; number++) {
-        double value = amount_in(tr_json_get(all, number->section, TR_JSON_OBJECT), number->key);
-        if (!isnan(value))
-            *tr_evidence_at(e, number) = value;
-    }
+    take_numbers(e, "conditions", tr_json_get(all, "conditions", TR_JSON_OBJECT), false);
     for (tr_topic topic = 0; topic < TR_TOPICS; topic++) {
         const tr_json *object = tr_json_get(all, TR_TOPIC_KEYS[topic], TR_JSON_OBJECT);
         if (object && !take_topic(e, topic, doc, object, error))
             return false;
     }
-    return take_hardware(&e->hardware, doc, machine, error);
+    tr_hardware h;
+    if (!take_hardware(&h, doc, machine, error))
+        return false;
+    tr_hardware_complete(&e->hardware, &h);
+    return true;
 }
 
 static bool read_saved(tr_evidence *e, tr_stream *in, GError **error)
@@ -246,19 +268,35 @@ static bool read_saved(tr_evidence *e, tr_stream *in, GError **error)
     if (!doc || !tr_check_version(doc, VERSION, error))
         return false;
     const tr_json *root = tr_json_root(doc);
-    return g_strcmp0(tr_json_string_in(root, "format"), MACHINE_FORMAT) == 0
-               ? take_hardware(&e->hardware, doc, root, error)
-               : take_evidence(e, doc, error);
+    if (g_strcmp0(tr_json_string_in(root, "format"), MACHINE_FORMAT) != 0)
+        return take_evidence(e, doc, error);
+    tr_hardware h;
+    if (!take_hardware(&h, doc, root, error))
+        return false;
+    tr_hardware_merge(&e->hardware, &h);
+    return true;
+}
+
+static bool is_assessment(tr_str head)
+{
+    return tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" ASSESSMENT_FORMAT "\"");
 }
 
 static bool sniff_saved(tr_str head)
 {
-    return tr_head_has_key(head, '{', "format") &&
-           (tr_str_holds(head, "\"" ASSESSMENT_FORMAT "\"") ||
-            tr_str_holds(head, "\"" MACHINE_FORMAT "\""));
+    return is_assessment(head) ||
+           (tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" MACHINE_FORMAT "\""));
 }
 
 const tr_tool tr_tool_saved = {sniff_saved, read_saved};
+
+bool tr_is_saved_assessment(const char *path)
+{
+    g_autofree char *inside = g_build_filename(path, TR_ASSESSMENT_FILE, NULL);
+    g_autoptr(tr_stream) in =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? tr_stream_open(path, NULL, NULL) : NULL;
+    return in ? is_assessment(tr_stream_head(in)) : g_file_test(inside, G_FILE_TEST_IS_REGULAR);
+}
 
 bool tr_hardware_read_record(tr_hardware *hardware, const char *path, GError **error)
 {

@@ -24,7 +24,6 @@ typedef struct {
     tr_sheet *sheet;
     tr_sheet_column *columns[FIELDS];
     double unit_s;
-    tr_notes *warnings;
 } parser;
 
 static bool find_column(parser *p, field f, const char *given, GError **error)
@@ -51,25 +50,41 @@ static bool find_column(parser *p, field f, const char *given, GError **error)
            tr_fail(error, TR_ERROR_INPUT, "the columns %s mean the same; keep one", list);
 }
 
-/* Rows that differ in a text are of different experiments, and no repeats. */
-static bool check_is_one_experiment(const tr_sheet_column *column, GError **error)
+/* Rows that differ in a text are of different experiments, and no repeats. Numbers that differ may
+ * be further results, so those are only named. */
+static bool check_is_one_experiment(const parser *p, const tr_sheet_column *column, GError **error)
 {
-    static GRegex *harmless;
+    static GRegex *harmless, *times;
     if (tr_role_of_heading(column->heading) == TR_ROLE_UNUSED ||
         tr_text_matches(&harmless, "^$|host|job|speed|efficien|rep|run|trial|rating|colou?r",
                         column->heading))
         return true;
-    const char *first = NULL;
+    const char *firsts[2] = {NULL}; /* of the texts, and of the numbers */
     for (size_t row = 0; row < column->cells->len; row++) {
         const char *cell = tr_sheet_cell(column, row);
-        if (tr_cell_is_missing(cell) || tr_cell_is_number(cell))
+        if (tr_cell_is_missing(cell))
             continue;
-        if (first && g_ascii_strcasecmp(first, cell) != 0)
+        bool is_number = tr_cell_is_number(cell);
+        const char *first = firsts[is_number] = firsts[is_number] ? firsts[is_number] : cell;
+        if (g_ascii_strcasecmp(first, cell) == 0 ||
+            tr_text_matches(&times, PATTERNS[TIME], column->heading))
+            continue;
+        if (!is_number)
             return tr_fail(error, TR_ERROR_INPUT,
                            "the column '%s' has both '%.60s' and '%.60s'; keep the rows of one",
                            column->heading, first, cell);
-        first = cell;
+        tr_note(p->sheet->notes,
+                "the column '%s' is not used; if it is the size of the problem, name it 'size'",
+                column->heading);
     }
+    return true;
+}
+
+static bool is_empty(const tr_sheet_column *column)
+{
+    for (size_t row = 0; row < column->cells->len; row++)
+        if (!tr_cell_is_missing(tr_sheet_cell(column, row)))
+            return false;
     return true;
 }
 
@@ -87,10 +102,11 @@ static bool choose_columns(parser *p, const char *time_column, GError **error)
         for (field f = 0; f < FIELDS; f++)
             if (column == p->columns[f])
                 column->role = f == TIME ? TR_ROLE_VALUE : TR_ROLE_PARAMETER;
-        if (column->role == TR_ROLE_UNUSED && !check_is_one_experiment(column, error))
+        if (column->role == TR_ROLE_UNUSED && !check_is_one_experiment(p, column, error))
             return false;
     }
-    return true;
+    return !is_empty(p->columns[TIME]) ||
+           tr_fail(error, TR_ERROR_INPUT, "the column '%s' is empty", p->columns[TIME]->heading);
 }
 
 static double unit_of(const char *heading)
@@ -143,7 +159,7 @@ static bool read_row(const parser *p, size_t row, GArray *timings, double *seria
 {
     double v[FIELDS];
     if (tr_cell_is_missing(tr_sheet_cell(p->columns[TIME], row))) {
-        tr_note(p->warnings, "rows without a time are left out");
+        tr_note(p->sheet->notes, "rows without a time are left out");
         return true;
     }
     for (field f = 0; f < FIELDS; f++)
@@ -193,7 +209,7 @@ bool tr_evidence_read_timings(tr_evidence *e, const char *path, tr_timings_opts 
                        path);
     g_autoptr(tr_sheet) sheet = tr_sheet_new();
     g_autoptr(GArray) timings = g_array_new(false, false, sizeof(tr_timing));
-    parser p = {sheet, .warnings = sheet->notes};
+    parser p = {sheet};
     if (!tr_sheet_read_delimited(sheet, &(tr_source){.path = path, .in = in}, error))
         return false;
     if (!read_rows(e, &p, opts, timings, error)) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/assess/evidence.h"
 #include "formats/assess/saved.h"
+#include "measure/assess/folder.h"
 #include "measure/assess/stages.h"
 #include "measure/program.h"
 #include "measure/slurm.h"
@@ -101,13 +102,16 @@ static bool submit_node(const tr_stage *stage, tr_evidence **e, GError **error)
     if (!tr_stage_plan(&job, stage, "node", settings, error))
         return false;
     job.benchmark->timeout_s = 0; /* which is that of one run */
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !tr_stage_submit(stage, job.cases->pdata[0], error))
-        return false;
+    bool ok = g_file_test(path, G_FILE_TEST_EXISTS) ||
+              (tr_mark_folder(stage->request, TR_FOLDER_RESERVED, error) &&
+               tr_stage_submit(stage, job.cases->pdata[0], error));
     if (tr_pause(0))
-        return true;
+        return ok;
+    tr_unmark_folder(stage->request, TR_FOLDER_RESERVED);
+    if (!ok)
+        return false;
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_autofree char *failure = tr_stage_failure(stage, job.cases->pdata[0], 1);
+        g_autofree char *failure = tr_stage_failure(stage, job.cases->pdata[0]);
         return tr_fail(error, TR_ERROR_INPUT, "the job %s", failure);
     }
     tr_evidence_free(*e);

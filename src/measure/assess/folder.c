@@ -1,20 +1,21 @@
 #include "measure/assess/folder.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 
-#include "formats/assess/saved.h"
+#include "base/files.h"
+#include "formats/assess/evidence.h"
 #include "measure/program.h"
 
-static char *claim_path(const char *folder)
+/* Each file holds a hash of what makes two runs on the same cores differ. A login node may not have
+ * the program that its job will find, so the build is no part of a reservation. */
+static char *path_of(const char *folder, tr_folder_mark mark)
 {
-    return g_build_filename(folder, ".work", "request", NULL);
+    return g_build_filename(folder, ".work", mark == TR_FOLDER_USED ? "request" : "queued", NULL);
 }
 
-/* A hash of all that makes two runs on the same cores differ. */
-static char *claim_of(const tr_examination *request)
+static char *hash_of(const tr_examination *request, tr_folder_mark mark)
 {
-    g_autofree char *program = tr_find_program(request->command),
+    g_autofree char *program = mark == TR_FOLDER_USED ? tr_find_program(request->command) : NULL,
                     *command = g_strjoinv("\n", request->command);
     GStatBuf status = {0};
     if (program)
@@ -30,45 +31,46 @@ static char *claim_of(const tr_examination *request)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
 }
 
-static const char *what_is_in_the_way(const char *folder, const char *claim)
+static bool is_anothers(const char *folder, const tr_examination *request, tr_folder_mark mark)
 {
-    g_autofree char *result = g_build_filename(folder, TR_ASSESSMENT_FILE, NULL),
-                    *path = claim_path(folder), *other = NULL;
-    return g_file_test(result, G_FILE_TEST_EXISTS)
-               ? "a finished assessment, which can be named as an input"
-           : g_file_get_contents(path, &other, NULL, NULL) && strcmp(other, claim) != 0
+    g_autofree char *path = path_of(folder, mark), *own = hash_of(request, mark), *other = NULL;
+    return g_file_get_contents(path, &other, NULL, NULL) && strcmp(other, own) != 0;
+}
+
+static const char *what_is_in_the_way(const char *folder, const tr_examination *request)
+{
+    return tr_is_saved_assessment(folder) ? "a finished assessment, which can be named as an input"
+           : is_anothers(folder, request, TR_FOLDER_USED)
                ? "runs of another command, or of an earlier build"
-               : NULL;
+           : is_anothers(folder, request, TR_FOLDER_RESERVED) ? "the job of another command"
+                                                              : NULL;
 }
 
 char *tr_choose_folder(const tr_examination *request, GError **error)
 {
-    g_autofree char *claim = claim_of(request);
-    const char *obstacle = request->folder ? what_is_in_the_way(request->folder, claim) : NULL;
+    const char *obstacle = request->folder ? what_is_in_the_way(request->folder, request) : NULL;
     if (obstacle) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "%s holds %s; choose other --records",
                     request->folder, obstacle);
         return NULL;
     }
     char *folder = g_strdup(request->folder ? request->folder : "assessment");
-    for (int number = 2; !request->folder && what_is_in_the_way(folder, claim); number++) {
+    for (int number = 2; !request->folder && what_is_in_the_way(folder, request); number++) {
         g_free(folder);
         folder = g_strdup_printf("assessment-%d", number);
     }
     return folder;
 }
 
-bool tr_claim_folder(const tr_examination *request, GError **error)
+bool tr_mark_folder(const tr_examination *request, tr_folder_mark mark, GError **error)
 {
-    g_autofree char *path = claim_path(request->folder), *parent = g_path_get_dirname(path),
-                    *claim = claim_of(request);
-    return (g_mkdir_with_parents(parent, 0777) == 0 &&
-            g_file_set_contents(path, claim, -1, NULL)) ||
-           tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno));
+    g_autofree char *path = path_of(request->folder, mark), *parent = g_path_get_dirname(path),
+                    *hash = hash_of(request, mark);
+    return tr_make_folder(parent, error) && g_file_set_contents(path, hash, -1, error);
 }
 
-void tr_release_folder(const tr_examination *request)
+void tr_unmark_folder(const tr_examination *request, tr_folder_mark mark)
 {
-    g_autofree char *path = claim_path(request->folder);
+    g_autofree char *path = path_of(request->folder, mark);
     g_remove(path);
 }

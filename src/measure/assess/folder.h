@@ -8,6 +8,10 @@
  *  can go on. A new string; NULL if the request's own cannot be used. */
 char *tr_choose_folder(const tr_examination *request, GError **error);
 
-/** Marks the folder as holding this request's runs; or no longer, since none of them succeeded. */
-bool tr_claim_folder(const tr_examination *request, GError **error);
-void tr_release_folder(const tr_examination *request);
+typedef enum {
+    TR_FOLDER_USED,     /* it holds the request's runs */
+    TR_FOLDER_RESERVED, /* the request's job may still be in the queue */
+} tr_folder_mark;
+
+bool tr_mark_folder(const tr_examination *request, tr_folder_mark mark, GError **error);
+void tr_unmark_folder(const tr_examination *request, tr_folder_mark mark);

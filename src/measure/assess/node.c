@@ -60,16 +60,15 @@ static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidenc
     double best_s = NAN;
     for (size_t i = 0; i < cases->len; i++) {
         double seconds = tr_stage_best_seconds(stage, cases->pdata[i]);
-        g_autofree char *failure =
-            isnan(seconds) ? tr_stage_failure(stage, cases->pdata[i], 1) : NULL;
+        g_autofree char *failure = isnan(seconds) ? tr_stage_failure(stage, cases->pdata[i]) : NULL;
         if (failure)
             tr_note(e->of[TR_TOPIC_INTRA_NODE].warnings, "%s", failure);
         widest = failure ? widest : cases->pdata[i];
         best_s = fmin(best_s, seconds);
     }
     if (!widest) {
-        g_autofree char *failure = tr_stage_failure(stage, cases->pdata[0], 1);
-        tr_release_folder(stage->request);
+        g_autofree char *failure = tr_stage_failure(stage, cases->pdata[0]);
+        tr_unmark_folder(stage->request, TR_FOLDER_USED);
         return tr_fail(error, TR_ERROR_INPUT, "no run succeeded: %s", failure);
     }
     e->gpu.seconds = isnan(e->gpu.seconds) ? best_s : e->gpu.seconds;
@@ -96,8 +95,7 @@ static bool plan_serial(tr_batch *serial, const tr_stage *stage, GError **error)
 static bool take_serial(const tr_stage *stage, const tr_case *c, tr_evidence *e, GError **error)
 {
     e->intra.serial_seconds = tr_stage_best_seconds(stage, c);
-    g_autofree char *failure =
-        isnan(e->intra.serial_seconds) ? tr_stage_failure(stage, c, 1) : NULL;
+    g_autofree char *failure = isnan(e->intra.serial_seconds) ? tr_stage_failure(stage, c) : NULL;
     return !failure || tr_fail(error, TR_ERROR_INPUT, "%s", failure);
 }
 
@@ -125,8 +123,7 @@ static const char *count_group(const tr_stage *stage, const char *group, tr_evid
     stage->request->progress(0, 1, c);
     bool has_run = tr_run_trial(stage->lab, c, 0, &outcome, NULL) && outcome.ending == TR_ENDED_OK;
     stage->request->progress(0, 0, NULL);
-    g_autofree char *log =
-        g_strdup_printf("%s/.work/%s/r0/log.txt", stage->request->folder, c->name);
+    g_autofree char *log = tr_stage_log(stage, c, 0);
     if (has_run && tr_evidence_read(e, log, NULL))
         return NULL;
     g_autofree char *obstacle = g_strdup_printf("likwid-perfctr does not work here (see %s)", log);
@@ -151,7 +148,8 @@ bool tr_examine_node(const tr_stage *stage, tr_evidence *e, GError **error)
     tr_hardware_complete(&e->hardware, &here);
     g_auto(tr_batch) sweep = {0}, serial = {0};
     if (!plan_cores(&sweep, stage, e, error) || !plan_serial(&serial, stage, error) ||
-        !tr_check_case(stage->lab, sweep.cases->pdata[0], error) || !tr_claim_folder(x, error))
+        !tr_check_case(stage->lab, sweep.cases->pdata[0], error) ||
+        !tr_mark_folder(x, TR_FOLDER_USED, error))
         return false;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_extend(all, sweep.cases, NULL, NULL);

@@ -41,7 +41,7 @@ static bool walk(const tr_stage *stage, const GPtrArray *grid, tr_evidence *e, b
         if (tr_pause(0))
             break;
         if (isnan(t.seconds)) {
-            g_autofree char *failure = tr_stage_failure(stage, c, 1);
+            g_autofree char *failure = tr_stage_failure(stage, c);
             tr_note(e->of[TR_TOPIC_INTER_NODE].warnings, "the sweep ends early: %s", failure);
             e->of[TR_TOPIC_INTER_NODE].obstacle = "a run failed";
             break;

@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include "base/tally.h"
-
 enum { SUCCESS = 0, CLOCK_OF_MULTIPROCESSORS = 1, MOST_DEVICES = 64, INTERVAL_US = 50000 };
 
 typedef struct {
@@ -30,14 +28,10 @@ static const char *const NAMES[] = {"nvmlInit_v2",
                                     "nvmlDeviceGetMaxClockInfo",
                                     "nvmlDeviceGetNumGpuCores"};
 
-typedef struct {
-    void *handle;
-    tr_tally busy, used_bytes, all_bytes;
-} device;
-
 struct tr_gpu_watch {
     functions nvml;
-    device devices[MOST_DEVICES];
+    void *handles[MOST_DEVICES];
+    tr_gpu_samples devices[MOST_DEVICES];
     unsigned count;
     GThread *thread;
     int must_stop; /* atomic */
@@ -62,14 +56,16 @@ static void *take_samples(void *data)
     tr_gpu_watch *w = data;
     do {
         g_usleep(INTERVAL_US);
-        for (device *d = w->devices; d < w->devices + w->count; d++) {
+        for (size_t i = 0; i < w->count; i++) {
+            tr_gpu_samples *d = &w->devices[i];
             utilisation u = {0};
             memory m = {0};
-            bool has_memory = w->nvml.memory(d->handle, &m) == SUCCESS;
-            tr_tally_add(&d->busy,
-                         w->nvml.utilisation(d->handle, &u) == SUCCESS ? u.kernels / 100.0 : NAN);
+            bool has_memory = w->nvml.memory(w->handles[i], &m) == SUCCESS;
+            tr_tally_add(&d->utilisation, w->nvml.utilisation(w->handles[i], &u) == SUCCESS
+                                              ? u.kernels / 100.0
+                                              : NAN);
             tr_tally_add(&d->used_bytes, has_memory ? (double)m.used : NAN);
-            tr_tally_add(&d->all_bytes, has_memory ? (double)m.total : NAN);
+            tr_tally_add(&d->memory_bytes, has_memory ? (double)m.total : NAN);
         }
     } while (!g_atomic_int_get(&w->must_stop));
     return NULL;
@@ -86,17 +82,17 @@ tr_gpu_watch *tr_gpu_watch_start(tr_evidence *e)
     unsigned count = 0;
     w->nvml.count(&count);
     for (unsigned i = 0; i < MIN(count, MOST_DEVICES); i++)
-        w->count += w->nvml.handle(i, &w->devices[w->count].handle) == SUCCESS;
+        w->count += w->nvml.handle(i, &w->handles[w->count]) == SUCCESS;
     w->thread = g_thread_new("nvml", take_samples, w);
     return g_steal_pointer(&w);
 }
 
 /* As data sheets have it: an FMA in single precision on each core, at the highest clock. */
-static double peak_of(const functions *nvml, const device *d)
+static double peak_of(const functions *nvml, void *handle)
 {
     unsigned cores = 0, mhz = 0;
-    bool is_known = nvml->cores && nvml->cores(d->handle, &cores) == SUCCESS &&
-                    nvml->clock_mhz(d->handle, CLOCK_OF_MULTIPROCESSORS, &mhz) == SUCCESS;
+    bool is_known = nvml->cores && nvml->cores(handle, &cores) == SUCCESS &&
+                    nvml->clock_mhz(handle, CLOCK_OF_MULTIPROCESSORS, &mhz) == SUCCESS;
     return is_known && cores > 0 && mhz > 0 ? 2e6 * cores * mhz : NAN;
 }
 
@@ -106,19 +102,12 @@ void tr_gpu_watch_finish(tr_gpu_watch *w, tr_evidence *e)
         return;
     g_atomic_int_set(&w->must_stop, true);
     g_thread_join(w->thread);
-    const device *busiest = NULL;
-    for (const device *d = w->devices; d < w->devices + w->count; d++)
-        if (d->busy.count > 0 && (!busiest || d->busy.mean > busiest->busy.mean))
-            busiest = d;
-    if (e && busiest) {
-        e->gpu.utilisation = busiest->busy.mean;
-        e->gpu.used_bytes = tr_tally_max(&busiest->used_bytes);
-        e->gpu.memory_bytes = tr_tally_max(&busiest->all_bytes);
-        e->gpu.peak_flops = peak_of(&w->nvml, busiest);
-        tr_evidence_credit(e, TR_TOPIC_GPU, "NVML");
-    } else if (e) {
+    const tr_gpu_samples *busiest =
+        e ? tr_evidence_add_gpus(e, w->devices, w->count, "NVML") : NULL;
+    if (busiest)
+        e->gpu.peak_flops = peak_of(&w->nvml, w->handles[busiest - w->devices]);
+    else if (e)
         e->of[TR_TOPIC_GPU].obstacle = "the NVIDIA driver tells no GPU's utilisation";
-    }
     w->nvml.stop();
     g_free(w);
 }

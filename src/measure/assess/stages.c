@@ -66,16 +66,20 @@ double tr_stage_best_seconds(const tr_stage *stage, const tr_case *c)
     return best_s;
 }
 
-char *tr_stage_failure(const tr_stage *stage, const tr_case *c, int repetition)
+char *tr_stage_log(const tr_stage *stage, const tr_case *c, int repetition)
+{
+    g_autofree char *path = tr_trial_log(stage->lab, c, repetition);
+    return g_build_filename(stage->request->folder, path + strlen(stage->lab->folder), NULL);
+}
+
+char *tr_stage_failure(const tr_stage *stage, const tr_case *c)
 {
     enum { LONGEST_QUOTE = 120 };
     tr_recorded found = {0};
-    tr_look_up_record(stage->lab, c, repetition, &found, NULL);
+    tr_look_up_record(stage->lab, c, 1, &found, NULL);
     g_autofree char *path =
-        found.exists || repetition == 0
-            ? g_strdup_printf("%s/.work/%s/r%d/log.txt", stage->request->folder, c->name,
-                              repetition)
-            : g_strdup_printf("%s/.jobs/%s/log.txt", stage->request->folder, c->name);
+        found.exists ? tr_stage_log(stage, c, 1)
+                     : g_strdup_printf("%s/.jobs/%s/log.txt", stage->request->folder, c->name);
     g_auto(tr_log) log = tr_read_log(path, c->benchmark->figures);
     const char *tail = g_strchomp(log.tail->str), *line = strrchr(tail, '\n');
     g_autofree char *quote = tr_text_shorten(line ? line + 1 : tail, LONGEST_QUOTE);

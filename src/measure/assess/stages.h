@@ -31,8 +31,11 @@ const char *tr_stage_launcher(const tr_stage *stage);
 /** The time of the case's fastest run that succeeded, or NaN. */
 double tr_stage_best_seconds(const tr_stage *stage, const tr_case *c);
 
-/** "the run ended with 'no input' (see PATH)", from the output of this repetition. A new string. */
-char *tr_stage_failure(const tr_stage *stage, const tr_case *c, int repetition);
+/** The file with a run's output, as the user would type it. A new string. */
+char *tr_stage_log(const tr_stage *stage, const tr_case *c, int repetition);
+
+/** "CASE failed after 'no input' (see PATH)", from the output of its first run. A new string. */
+char *tr_stage_failure(const tr_stage *stage, const tr_case *c);
 
 /** The folder of a benchmark's records, as the user would type it. A new string. */
 char *tr_stage_records(const tr_stage *stage, const char *name);
