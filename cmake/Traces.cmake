@@ -3,8 +3,9 @@ optional(OTF2 otf2>=3)
 if(OTF2_FOUND)
   target_link_libraries(treering_core PRIVATE PkgConfig::OTF2)
 elseif(TREERING_OTF2)
-  find_path(OTF2_INCLUDE_DIR otf2/OTF2_Reader.h)
-  find_library(OTF2_LIBRARY otf2)
+  set(own_otf2 ${PROJECT_SOURCE_DIR}/.deps/otf2) # from scripts/otf2_deps.sh
+  find_path(OTF2_INCLUDE_DIR otf2/OTF2_Reader.h HINTS ${own_otf2}/include)
+  find_library(OTF2_LIBRARY otf2 HINTS ${own_otf2}/lib)
   if(OTF2_INCLUDE_DIR AND OTF2_LIBRARY)
     file(STRINGS ${OTF2_INCLUDE_DIR}/otf2/OTF2_GeneralDefinitions.h otf2_is_recent
          REGEX "define OTF2_VERSION_MAJOR +[3-9]")

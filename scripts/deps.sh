@@ -33,7 +33,7 @@ build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
 build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
-otf2|OTF2|compiles '#include <otf2/otf2.h>'|libopen-trace-format2-dev|
+otf2|OTF2|compiles '#include <otf2/otf2.h>' or [ -f "$deps/otf2/lib/libotf2.a" ]|libopen-trace-format2-dev|
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|openssl|program openssl|openssl|openssl
@@ -123,7 +123,7 @@ if [ ${#names[@]} -gt 0 ]; then
 fi
 if [[ " $* " == *" build "* ]]; then # conda-forge has no OTF2
     survey otf2
-    [ ${#names[@]} -eq 0 ] || install_with_apt ||
+    [ ${#names[@]} -eq 0 ] || install_with_apt || scripts/otf2_deps.sh ||
         echo "Without OTF2, its traces cannot be read. Put an installation of it into CMAKE_PREFIX_PATH."
 fi
 [[ " $* " != *" web "* ]] || scripts/web_deps.sh
