@@ -17,6 +17,13 @@ def runs():
     return "runs"
 
 
+def test_long_values_are_shown_where_they_differ():
+    for compiler in ("gcc", "clang"):
+        program = f"/opt/software/linux-rhel8-zen3/{compiler}/bin/app"
+        per_rank(f"{compiler}.cali", "main 1", program=program)
+    assert "…/clang/bin/app and …/gcc/bin/app" in run("info", ".").stdout
+
+
 def test_info_tells_settings_from_circumstances(runs):
     info = ask("info", runs)
     assert info["nodes"] == 3

@@ -146,16 +146,32 @@ GArray *tr_varying_keys(const GPtrArray *runs)
     return keys;
 }
 
+/* A long value is shown from the word in which it differs from its neighbours, as paths do late. */
+static char *abridge(const GPtrArray *values, size_t index)
+{
+    enum { LONGEST = 28 };
+    const char *text = tr_meta_text(values->pdata[index]);
+    size_t word = 0;
+    for (size_t n = index - (index > 0); n <= index + 1 && n < values->len; n++) {
+        const char *other = tr_meta_text(values->pdata[n]);
+        for (size_t i = 0; n != index && text[i] && text[i] == other[i]; i++)
+            word = strchr("/ ,:", text[i]) ? MAX(word, i) : word;
+    }
+    bool is_cut = word > 1 && strlen(text) > LONGEST;
+    g_autofree char *rest = g_strconcat(is_cut ? "…" : "", text + (is_cut ? word : 0), NULL);
+    return tr_text_shorten(rest, LONGEST);
+}
+
 char *tr_describe_values(const GPtrArray *values)
 {
-    enum { MOST_NUMBERS = 7, MOST_TEXTS = 4, LONGEST_TEXT = 28 };
+    enum { MOST_NUMBERS = 7, MOST_TEXTS = 4 };
     const tr_meta *first = values->pdata[0], *last = values->pdata[values->len - 1];
     bool numbers = last && !isnan(last->number);
     if (numbers && values->len > MOST_NUMBERS)
         return g_strdup_printf("%s to %s (%u values)", first->text, last->text, values->len);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < values->len; i++)
-        g_ptr_array_add(texts, tr_text_shorten(tr_meta_text(values->pdata[i]), LONGEST_TEXT));
+        g_ptr_array_add(texts, abridge(values, i));
     return tr_text_list(texts, numbers ? MOST_NUMBERS : MOST_TEXTS);
 }
 
