@@ -199,8 +199,10 @@ def test_the_span_of_a_pytorch_recording_is_no_part_of_the_run():
     assert flat("out.json") == {"a": (1, 100, 100)}
 
 
-def test_kokkos_tools_counts_nanoseconds():
-    event = slice_("k", "500", "3000", cat="[for]", pid="5", tid="0", args={"dummy": 1})
+@pytest.mark.parametrize(("time", "dummy"), [(str, 1), (str, "1"), (int, 1)])
+def test_kokkos_tools_counts_nanoseconds(time, dummy):
+    """Also after a script has made all values texts, or all numbers."""
+    event = slice_("k", time(500), time(3000), cat="[for]", pid="5", tid="0", args={"dummy": dummy})
     assert flat(write("k.json", json.dumps([event])), "--ranks", 5) == {"k": (1, 3, 3)}
 
 

@@ -142,8 +142,8 @@ static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char p
                       GError **error)
 {
     const char *category = string_of(f->category);
-    p->is_kokkos |= *category == '[' && f->start && f->start->type == TR_JSON_STRING && f->args &&
-                    tr_json_get(f->args, "dummy", TR_JSON_NUMBER);
+    p->is_kokkos |= *category == '[' && (tr_json_get(f->args, "dummy", TR_JSON_NUMBER) ||
+                                         tr_json_get(f->args, "dummy", TR_JSON_STRING));
     thread *t = thread_of(p, doc, f);
     t->held->is_device |= is_device_category(category);
     t->held->is_marker |= strcmp(category, "Trace") == 0 && strcmp(string_of(f->pid), "Spans") == 0;
@@ -179,7 +179,7 @@ static bool on_event(void *data, const tr_json_doc *doc, const tr_json *event, G
     if (phase == 'X' || phase == 'B' || phase == 'E')
         return read_call(p, doc, &f, phase, error);
     p->asynchronous += phase == 'b' || phase == 'S';
-    const tr_json *name = f.args ? tr_json_get(f.args, "name", TR_JSON_STRING) : NULL;
+    const tr_json *name = tr_json_get(f.args, "name", TR_JSON_STRING);
     if (phase == 'M' && name && strcmp(string_of(f.name), "thread_name") == 0) {
         tr_held_track *held = thread_of(p, doc, &f)->held;
         g_free(held->name);
