@@ -51,6 +51,13 @@ def test_histograms(logs):
     assert "need a --width" in fails("trace", "histogram", logs, "--bins", 3)
 
 
+def test_info_as_csv_says_what_it_counts(logs):
+    run("trace", "info", logs, "-o", "info.csv")
+    (row,) = read_csv("info.csv")
+    wanted = {"messages_count": "1", "broadcasts_deliveries": "2", "metadata_machine": "toy"}
+    assert row.items() >= wanted.items()
+
+
 def test_no_bin_is_finer_than_the_clock():
     trace = projections(Path("logs"), ["6 0; 2 4 0 5 0 0 8; 3 4 0 5; 7 9"])
     (row,) = ask("trace", "histogram", trace)
@@ -182,10 +189,11 @@ def test_each_view_gives_a_picture_and_one_flat_table(view, shown):
     ("args", "message"),
     [
         (["--ranks", "2"], "no rank 2; its ranks go from 0 to 1"),
+        (["--ranks", "1-0"], "--ranks takes a list"),
         (["--ranks", "0,x"], "--ranks takes a list"),
         (["--ranks", "0-1:0"], "--ranks takes a list"),
         (["--from", "1"], "runs from 0 to 0.0001 s"),
-        (["--from", "9us", "--to", "8us"], "holds no time"),
+        (["--from", "9us", "--to", "8us"], "--from has to be before --to"),
         (["--to", "3 weeks"], "--to takes a time"),
     ],
 )

@@ -61,7 +61,7 @@ static bool choose_range(const tr_trace *trace, tr_str item, bool *chosen, GErro
     double first = 0, last = 0, stride = 1;
     if (!parse_count(first_text, &first) ||
         !parse_count(is_range ? last_text : first_text, &last) ||
-        (stride_text.size > 0 && !parse_count(stride_text, &stride)) || stride < 1)
+        (stride_text.size > 0 && !parse_count(stride_text, &stride)) || stride < 1 || last < first)
         return tr_fail(error, TR_ERROR_USAGE,
                        "--ranks takes a list such as 0-3,8 or 0-63:8, not '%.*s'",
                        TR_STR_ARG(item));
@@ -98,6 +98,8 @@ bool cli_open_trace(cli_trace_input *input, const GPtrArray *operands, bool need
     if (!cli_parse_time("from", given.from, &from_s, error) ||
         !cli_parse_time("to", given.to, &to_s, error))
         return false;
+    if (from_s >= to_s)
+        return tr_fail(error, TR_ERROR_USAGE, "--from has to be before --to");
     if (operands->len == 0)
         return tr_fail(error, TR_ERROR_USAGE, "no input; name a trace, or its folder");
     for (size_t i = 0; i < operands->len; i++)

@@ -35,10 +35,23 @@ void tr_render_json_record(tr_sink *out, const tr_table *table)
     g_string_append_len(out->text, object, strrchr(object, '}') + 1 - object);
 }
 
+static void render_csv(tr_sink *out, const tr_table *table, tr_style style)
+{
+    g_autoptr(tr_table) copy = tr_table_new(table->tree);
+    for (size_t c = 0; c < table->headings->len; c++) {
+        tr_heading heading = *tr_table_heading(table, c);
+        g_autofree char *name =
+            heading.group ? g_strconcat(heading.group, "_", heading.name, NULL) : NULL;
+        tr_table_column(copy, name ? (tr_heading){name, heading.type} : heading);
+    }
+    g_array_append_vals(copy->cells, table->cells->data, table->cells->len);
+    tr_render_table(out, copy, style);
+}
+
 void tr_render_record(tr_sink *out, const tr_table *table, tr_style style)
 {
     if (style.format == TR_FORMAT_CSV) {
-        tr_render_table(out, table, style);
+        render_csv(out, table, style);
         return;
     }
     if (style.format == TR_FORMAT_JSON) {
