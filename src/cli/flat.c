@@ -25,7 +25,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
         return false;
     tr_measure inclusive =
         tr_measure_in_view(g_array_index(measures, tr_measure, 0), TR_VIEW_INCLUSIVE);
-    if (cli.metrics->len == 0 && !cli_names_view() && tr_measure_adds_up(&inclusive, study))
+    if (cli_metrics->len == 0 && !cli_names_view() && tr_measure_adds_up(&inclusive, study))
         g_array_append_val(measures, inclusive);
     g_autoptr(tr_table) table = tr_flat_table(study, measures, groups, cli_top(SIZE_MAX));
     return cli_print_table(table, error);

@@ -16,7 +16,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     tr_measure inclusive = tr_measure_in_view(measure, TR_VIEW_INCLUSIVE);
     if (!cli_names_view() && !tr_imbalance_has_view(study, &measure) &&
         (tr_imbalance_has_view(study, &inclusive) ||
-         (cli.metrics->len == 0 && tr_imbalance_find_mean(study, &inclusive)))) {
+         (cli_metrics->len == 0 && tr_imbalance_find_mean(study, &inclusive)))) {
         tr_note(notes, "the files hold maxima of inclusive values only, so a caller's saving "
                        "includes its callees'");
         measure = inclusive;

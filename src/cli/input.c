@@ -4,19 +4,16 @@
 #include "analysis/runs/keys.h"
 #include "analysis/runs/where.h"
 #include "analysis/tree/ranks.h"
-#include "base/text.h"
 #include "cli/output.h"
 #include "formats/load.h"
 
 cli_request cli;
 
-enum { EACH_RANK = TR_REDUCE_MAX + 1 };
-
 static struct {
     GPtrArray *where, *path_attributes, *metadata, *parameters, *values;
     const char *pattern, *split_by, *region;
-    int time_unit, reduce, detail, stored, decimal;
-    bool skip_bad, partial, files_as_ranks, inclusive, exclusive;
+    int time_unit, detail, stored, decimal;
+    bool skip_bad, partial, files_as_ranks;
 } given;
 
 const cli_option cli_run_options[] = {
@@ -60,20 +57,6 @@ const cli_option cli_format_options[] = {
      .first = TR_KIND_INCLUSIVE},
     {"decimal", "point|comma", "tables: the decimal mark, where the numbers leave it open",
      .choice = &given.decimal, .first = 1},
-    {0},
-};
-
-// clang-format off
-#define REDUCE_OPTION {"reduce", "mean|sum|min|max|none", "how to reduce over ranks (default: mean)", .choice = &given.reduce}
-// clang-format on
-
-const cli_option cli_reduce_options[] = {REDUCE_OPTION, {0}};
-
-const cli_option cli_metric_options[] = {
-    {"metric", "NAME", "the metric, by alias or full name", 'm', .list = &cli.metrics},
-    {"inclusive", NULL, "count a region with all that it calls", .flag = &given.inclusive},
-    {"exclusive", NULL, "count a region without what it calls", .flag = &given.exclusive},
-    REDUCE_OPTION,
     {0},
 };
 
@@ -135,8 +118,8 @@ static GPtrArray *read_files(const GPtrArray *paths, bool everything, tr_notes *
                  .function_totals = cli.function_totals && !cli_follows_paths(),
                  .keep_ranks = needs_ranks(everything),
                  .only_metrics = everything ? NULL : cli.only_metrics,
-                 .only_exclusive = !everything && cli.mostly_exclusive && cli.metrics->len == 0 &&
-                                   !given.inclusive},
+                 .only_exclusive = !everything && cli.mostly_exclusive && cli_metrics->len == 0 &&
+                                   !cli_asks_inclusive()},
         .metadata = given.metadata,
         .pattern = given.pattern,
         .ending = cli.ending,
@@ -206,11 +189,6 @@ GPtrArray *cli_read_runs(const GPtrArray *paths, tr_notes *notes, GError **error
     return runs && tr_keep_runs(runs, given.where, error) ? g_steal_pointer(&runs) : NULL;
 }
 
-static tr_reduce reduction(void)
-{
-    return cli_each_rank() ? TR_REDUCE_MEAN : (tr_reduce)given.reduce;
-}
-
 tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error)
 {
     cli_split_keys(cli.group_by, runs);
@@ -218,7 +196,7 @@ tr_study *cli_make_study(GPtrArray *runs, tr_notes *notes, GError **error)
     g_autoptr(tr_study) study = tr_study_new(runs, error);
     if (study)
         cli_inherit_formulas(study);
-    return study && cli_apply_region_options(&study, reduction(), notes, error)
+    return study && cli_apply_region_options(&study, cli_reduction(), notes, error)
                ? g_steal_pointer(&study)
                : NULL;
 }
@@ -247,114 +225,15 @@ bool cli_refuse_groups(GError **error)
                    "--group-by does not apply here; choose runs with --where");
 }
 
-bool cli_refuse_each_rank(GError **error)
-{
-    return !cli_each_rank() ||
-           tr_fail(error, TR_ERROR_USAGE,
-                   "only `table` lists each rank; reduce by mean, sum, min or max");
-}
-
 bool cli_accepts_cuts(void)
 {
     return given.partial;
 }
 
-bool cli_names_view(void)
-{
-    return given.inclusive || given.exclusive;
-}
-
 void cli_read_only(const char *name)
 {
     if (!cli.only_metrics)
-        cli.only_metrics = g_ptr_array_copy(cli.metrics, NULL, NULL);
+        cli.only_metrics = g_ptr_array_copy(cli_metrics, NULL, NULL);
     if (name)
         g_ptr_array_add(cli.only_metrics, (char *)name);
-}
-
-bool cli_each_rank(void)
-{
-    return given.reduce == EACH_RANK;
-}
-
-static bool chosen_view(tr_view *view, GError **error)
-{
-    *view = given.inclusive   ? TR_VIEW_INCLUSIVE
-            : given.exclusive ? TR_VIEW_EXCLUSIVE
-                              : TR_VIEW_STORED;
-    return !(given.inclusive && given.exclusive) ||
-           tr_fail(error, TR_ERROR_USAGE, "--inclusive and --exclusive exclude each other");
-}
-
-bool cli_one_metric(const char **name, tr_view *view, tr_reduce *reduce, GError **error)
-{
-    if (cli.metrics->len > 1)
-        return tr_fail(error, TR_ERROR_USAGE, "this command takes one --metric");
-    *name = cli.metrics->len > 0 ? cli.metrics->pdata[0] : NULL;
-    *reduce = (tr_reduce)given.reduce;
-    return cli_refuse_each_rank(error) && chosen_view(view, error);
-}
-
-static bool find_measure(const tr_study *study, const char *name, tr_view usual,
-                         tr_measure *measure, GError **error)
-{
-    tr_view view = TR_VIEW_STORED;
-    *measure = (tr_measure){.reduce = reduction()};
-    if (!chosen_view(&view, error) || !tr_measure_find(measure, study, name, error))
-        return false;
-    tr_measure as_usual = tr_measure_in_view(*measure, usual);
-    if (view != TR_VIEW_STORED)
-        measure->view = view;
-    else if (measure->view == TR_VIEW_STORED && tr_measure_check(&as_usual, study, NULL))
-        measure->view = usual;
-    return tr_measure_check(measure, study, error);
-}
-
-bool cli_measure(const tr_study *study, tr_view usual, tr_measure *measure, tr_notes *notes,
-                 GError **error)
-{
-    const char *name = NULL;
-    tr_view view = TR_VIEW_STORED;
-    tr_reduce reduce = TR_REDUCE_MEAN;
-    if (!cli_one_metric(&name, &view, &reduce, error) ||
-        !find_measure(study, name, usual, measure, error))
-        return false;
-    tr_measure_note_surprises(measure, study, notes);
-    return true;
-}
-
-void cli_add_measure(GArray *measures, const tr_measure *measure, const tr_study *study)
-{
-    for (size_t m = 0; m < measures->len; m++)
-        if (tr_measure_name(&g_array_index(measures, tr_measure, m), study) ==
-            tr_measure_name(measure, study))
-            return;
-    g_array_append_vals(measures, measure, 1);
-}
-
-GArray *cli_measures(const tr_study *study, bool all, tr_view usual, tr_notes *notes,
-                     GError **error)
-{
-    tr_view view = TR_VIEW_STORED;
-    if (!chosen_view(&view, error))
-        return NULL;
-    all = all && cli.metrics->len == 0 && study->metrics->len > 0;
-    g_autoptr(GPtrArray) names = all ? tr_metric_names(study) : g_ptr_array_ref(cli.metrics);
-    g_autoptr(GArray) measures = g_array_new(false, false, sizeof(tr_measure));
-    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    for (size_t i = 0; i < MAX(names->len, 1); i++) {
-        tr_measure measure;
-        char *name = names->len > 0 ? names->pdata[i] : NULL;
-        if (find_measure(study, name, usual, &measure, all ? NULL : error)) {
-            cli_add_measure(measures, &measure, study);
-        } else if (all) {
-            g_ptr_array_add(left_out, name);
-        } else {
-            return NULL;
-        }
-    }
-    g_autofree char *list = tr_text_list(left_out, 6);
-    if (left_out->len > 0)
-        tr_note(notes, "left out what has no %s view: %s", tr_kind_name((tr_kind)view), list);
-    return g_steal_pointer(&measures);
 }

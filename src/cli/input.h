@@ -3,10 +3,9 @@
 
 #include "cli/host.h"
 #include "cli/regions.h"
-#include "study/measure.h"
+#include "cli/values.h"
 
-extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[],
-    cli_metric_options[], cli_reduce_options[];
+extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[];
 
 // clang-format off
 #define CLI_READING_SECTIONS {"Reading", cli_reading_options}, {"Single formats", cli_format_options}
@@ -15,7 +14,6 @@ extern const cli_option cli_reading_options[], cli_format_options[], cli_run_opt
 
 typedef struct {
     GPtrArray *group_by;
-    GPtrArray *metrics;
     int threads;
     /* A command may set these before it loads. */
     const char *ending; /* of the files to take from folders */
@@ -43,9 +41,8 @@ tr_study *cli_load_averaged(const GPtrArray *paths, tr_notes *notes, GError **er
 /** Makes two entries of "a,b", unless it is a key of one of `runs`, which may be NULL. */
 void cli_split_keys(GPtrArray *list, const GPtrArray *runs);
 
-/** These fail if --group-by, or `--reduce none`, was given. */
+/** Fails if --group-by was given. */
 bool cli_refuse_groups(GError **error);
-bool cli_refuse_each_rank(GError **error);
 
 /** '.' or ',' after --decimal; otherwise 0. */
 char cli_decimal_mark(void);
@@ -56,27 +53,6 @@ const GPtrArray *cli_given_metadata(void);
 /** True for --partial. */
 bool cli_accepts_cuts(void);
 
-/** True for --inclusive or --exclusive. */
-bool cli_names_view(void);
-
 /** Before loading: says that only the main time, those after --metric and `name` will be used.
  *  It may be called again with further names. NULL adds none. */
 void cli_read_only(const char *name);
-
-/** True for `--reduce none`. */
-bool cli_each_rank(void);
-
-/** What the metric options ask for. Fails for several metrics, or for each rank. */
-bool cli_one_metric(const char **name, tr_view *view, tr_reduce *reduce, GError **error);
-
-/** The one measure that the options name: by default the main time, in `usual` view if it has it.
- */
-bool cli_measure(const tr_study *study, tr_view usual, tr_measure *measure, tr_notes *notes,
-                 GError **error);
-
-/** A new array of tr_measure for the metrics named; if none is, for all, or just the main time. */
-GArray *cli_measures(const tr_study *study, bool all, tr_view usual, tr_notes *notes,
-                     GError **error);
-
-/** Appends `measure`, unless one with the same values is there. */
-void cli_add_measure(GArray *measures, const tr_measure *measure, const tr_study *study);

@@ -85,7 +85,7 @@ static bool settle_options(GPtrArray *inputs, GError **error)
     given->method = sets_modeler ? CLI_METHOD_EXTRAP : given->method;
     given->statistic = given->median ? TR_USE_MEDIAN : given->statistic;
     cli.keep_ranks = is_extrap() || given->pooling == CLI_POOL_WEAK_THREADED;
-    if (cli.metrics->len > 0)
+    if (cli_metrics->len > 0)
         cli_read_only(NULL);
     cli.ending = given->cube ? ".cubex" : NULL;
     return cli_refuse_each_rank(error);
@@ -121,7 +121,7 @@ static GArray *choose_metrics(const tr_study *study, tr_notes *notes, GError **e
     bool judges = given->expect || given->advise || cli_wants_image(&(tr_image_format){0});
     bool all = !judges && (is_format(study, "extra-p") || given->print || given->experiment_path ||
                            !cli_is_for_people());
-    tr_view usual = is_cube || (!all && cli.metrics->len == 0) ? TR_VIEW_EXCLUSIVE : TR_VIEW_STORED;
+    tr_view usual = is_cube || (!all && cli_metrics->len == 0) ? TR_VIEW_EXCLUSIVE : TR_VIEW_STORED;
     g_autoptr(GArray) measures = cli_measures(study, all, usual, notes, error);
     GArray *chosen = measures ? g_array_new(false, false, sizeof(tr_observing)) : NULL;
     for (size_t m = 0; measures && m < measures->len; m++) {
@@ -143,7 +143,7 @@ static GArray *choose_metrics(const tr_study *study, tr_notes *notes, GError **e
     if (chosen && given->pooling == CLI_POOL_STRONG && tr_study_run(study, 0)->locations->len == 0)
         tr_note(notes,
                 "--scaling strong has no effect on files that do not hold each rank's values");
-    if (chosen && !all && cli.metrics->len == 0 && study->metrics->len > 1)
+    if (chosen && !all && cli_metrics->len == 0 && study->metrics->len > 1)
         tr_note(notes, "this is the main metric of %u; --metric chooses others",
                 study->metrics->len);
     return chosen;

@@ -13,7 +13,7 @@ static const cli_option page_options[] = {
     CLI_OUTPUT_OPTION("write the page to FILE (default: report.html)"),
     {"title", "TEXT", "the page's title", .text = &title},
     {"metric", "NAME", "put only this metric on the page; repeatable, the main one first", 'm',
-     .list = &cli.metrics},
+     .list = &cli_metrics},
     CLI_QUIET_OPTION,
     {0},
 };
@@ -84,7 +84,7 @@ static char *describe_command(const GPtrArray *inputs)
 static bool add_study(tr_page *page, const tr_study *study, const char *command, bool is_trace,
                       GError **error)
 {
-    tr_study_report_opts opts = {.metrics = cli.metrics,
+    tr_study_report_opts opts = {.metrics = cli_metrics,
                                  .command = command,
                                  .has_unlike_tracks =
                                      is_trace && tr_run_has_threads(tr_study_run(study, 0)),

@@ -3,7 +3,7 @@
 
 static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
-    if (cli.metrics->len > 0)
+    if (cli_metrics->len > 0)
         cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
     g_autoptr(GArray) measures =

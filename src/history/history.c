@@ -127,8 +127,9 @@ static void find_steps(void *tracks, size_t first, size_t end)
     }
 }
 
-tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
-                           GError **error)
+/* Takes over the ledger, even when it fails. */
+static tr_history *make_history(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
+                                GError **error)
 {
     g_autoptr(tr_history) h = g_new(tr_history, 1);
     *h = (tr_history){ledger, g_array_new(false, false, sizeof(tr_commit)), tr_subjects_new()};
@@ -167,5 +168,5 @@ tr_history *tr_history_read(const char *const *inputs, size_t count, const char 
     for (size_t i = 0; i < count; i++)
         if (!tr_read_results(ledger, inputs[i], branch, notes, error))
             return NULL;
-    return tr_history_new(g_steal_pointer(&ledger), query, notes, error);
+    return make_history(g_steal_pointer(&ledger), query, notes, error);
 }

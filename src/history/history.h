@@ -55,11 +55,8 @@ typedef struct {
     GPtrArray *tracks; /* by subject and gauge; the whole run comes before its regions */
 } tr_history;
 
-/** Takes over the ledger, even when it fails. A query that leaves nothing is an error. */
-tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
-                           GError **error);
-
-/** The same from stores and files of results, as tr_read_results in read.h takes them. */
+/** Reads stores and files of results, as tr_read_results in read.h takes them. A query that leaves
+ *  nothing is an error. */
 tr_history *tr_history_read(const char *const *inputs, size_t count, const char *branch,
                             const tr_history_query *query, tr_notes *notes, GError **error);
 
