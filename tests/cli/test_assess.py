@@ -233,14 +233,18 @@ def test_no_ceiling_is_dropped_in_silence():
     assert "sizes.txt:69: more ceilings than the limit" in fails("machine", log)
 
 
-@pytest.mark.parametrize("cell", ["{}, ", "{};", '"{}",', "{}\t"])
-def test_the_busiest_gpu_of_all_samples_counts(cell):
+@pytest.mark.parametrize(
+    ("cell", "between"), [("{}", ", "), ("{}", ";"), ('"{}"', ","), ("{}", "\t")]
+)
+def test_the_busiest_gpu_of_all_samples_counts(cell, between):
     def samples(name, *rows):
         rows = [("uuid", "utilization.gpu [%]", "memory.used [MiB]"), *rows]
-        return save(name, "\n".join(["job 7", *("".join(map(cell.format, row)) for row in rows)]))
+        return save(
+            name, "\n".join(["job 7", *(between.join(map(cell.format, row)) for row in rows)])
+        )
 
     first = samples("a.csv", ("A", "0 %", "9 MiB"), ("B", "60 %", "2 MiB"), ("B", "40 %", "[N/A]"))
-    gpu = ask("assess", first, samples("b.csv", ("C", "10 %", "1 MiB")))["gpu"]
+    gpu = ask("assess", first, samples("b.csv", ("C", "10 %", "1 MiB"), ("D", "99 %")))["gpu"]
     assert (gpu["utilisation"], gpu["used_bytes"]) == (0.5, 2 << 20)
 
 

@@ -15,6 +15,7 @@ static const char *const HEADINGS[FIELDS][5] = {{"index", "uuid", "pci.bus_id", 
 typedef struct {
     char separator;         /* a blank for dmon's words; 0 before the headings */
     size_t columns[FIELDS]; /* from 1; 0 if there is none */
+    size_t width;           /* a shorter row is cut off, or no sample */
     GPtrArray *names;       /* of the devices */
     tr_gpu_samples devices[MOST_DEVICES];
 } parser;
@@ -42,6 +43,7 @@ static void take_headings(parser *p, tr_str line)
 {
     p->separator = (char)(tr_str_skip(&line, "#") ? ' ' : tr_separator_in(line));
     g_autoptr(GPtrArray) cells = cells_of(line, p->separator);
+    p->width = cells->len;
     for (size_t c = cells->len; c > 0; c--)
         for (size_t f = 0; f < FIELDS; f++)
             p->columns[f] = g_strv_contains(HEADINGS[f], cells->pdata[c - 1]) ? c : p->columns[f];
@@ -50,6 +52,8 @@ static void take_headings(parser *p, tr_str line)
 static void take_sample(parser *p, tr_str line)
 {
     g_autoptr(GPtrArray) cells = cells_of(line, p->separator);
+    if (cells->len < p->width)
+        return;
     const char *texts[FIELDS];
     for (size_t f = 0; f < FIELDS; f++)
         texts[f] = p->columns[f] - 1 < cells->len ? cells->pdata[p->columns[f] - 1] : "";
