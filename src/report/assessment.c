@@ -1,11 +1,5 @@
 #include "report/assessment.h"
 
-static const tr_topic TOPIC_OF[TR_PLOTS] = {[TR_PLOT_SCORES] = TR_TOPICS,
-                                            [TR_PLOT_TIME] = TR_TOPIC_INTRA_NODE,
-                                            [TR_PLOT_EFFICIENCY] = TR_TOPIC_INTRA_NODE,
-                                            [TR_PLOT_NODES] = TR_TOPIC_INTER_NODE,
-                                            [TR_PLOT_ROOFLINE] = TR_TOPIC_CORE};
-
 static void add_finding(tr_page *page, const tr_assessment *assessment, tr_topic topic)
 {
     const tr_verdict *verdict = &assessment->of[topic];
@@ -25,7 +19,7 @@ static void put_charts(tr_page *page, const tr_assessment *assessment, tr_topic 
     tr_json_open(&page->json, "charts", '[');
     for (tr_assessment_plot plot = 0; plot < TR_PLOTS; plot++) {
         g_autoptr(tr_chart) chart =
-            TOPIC_OF[plot] == topic ? tr_assessment_chart(assessment, plot, NULL) : NULL;
+            TR_PLOT_TOPICS[plot] == topic ? tr_assessment_chart(assessment, plot, NULL) : NULL;
         if (!chart)
             continue;
         tr_page_chart(page, chart);

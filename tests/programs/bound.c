@@ -1,6 +1,5 @@
 /* Is bound by what its first argument names, and declares its counts. Built with OpenMP. */
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,16 +41,25 @@ static void memory(void)
     free(a);
 }
 
-/* A task stands for a unit of work, so the busiest thread's tasks are the run's time. */
-static void share_out(bool is_parallel)
+/* It stands for a unit of work, so the busiest thread's tasks are the run's time. */
+static void task(void)
 {
-    enum { TASKS = 4 };
-#pragma omp parallel for schedule(static) if (is_parallel)
-    for (int task = 0; task < TASKS; task++) {
-        tr_region_begin("task");
-        usleep(50 * 1000);
-        tr_region_end("task");
-    }
+    tr_region_begin("task");
+    usleep(50 * 1000);
+    tr_region_end("task");
+}
+
+static void serial(void)
+{
+    for (int i = 0; i < 4; i++)
+        task();
+}
+
+static void parallel(void)
+{
+#pragma omp parallel for schedule(static)
+    for (int i = 0; i < 4; i++)
+        task();
 }
 
 static int files(void)
@@ -73,8 +81,8 @@ int main(int argc, char **argv)
     if (strcmp(bound, "memory") == 0)
         memory();
     if (strcmp(bound, "serial") == 0)
-        share_out(false);
+        serial();
     if (strcmp(bound, "parallel") == 0)
-        share_out(true);
+        parallel();
     return strcmp(bound, "files") == 0 ? files() : 0;
 }
