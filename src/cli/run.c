@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
+#include "measure/machine.h"
 #include "measure/slurm.h"
 
 enum { REPEAT, SCALING, SBATCH, SETTINGS };
@@ -103,6 +104,20 @@ static bool run_as_jobs(tr_lab *lab, const GPtrArray *cases, size_t *queued, GEr
     return true;
 }
 
+/* Looking takes a quarter of a second, which a short sweep is spared. */
+static bool run_here(tr_lab *lab, const GPtrArray *cases, GError **error)
+{
+    const double shortest_s = 2;
+    g_autoptr(GTimer) clock = g_timer_new();
+    if (!tr_run_sweep(lab, cases, cli_seed(), show_progress, error))
+        return false;
+    double busy = g_timer_elapsed(clock, NULL) >= shortest_s ? tr_machine_busy() : 0;
+    if (busy > TR_BUSY_LIMIT)
+        tr_note(lab->notes, "other work takes %.0f%% of the node, so the times may be too long",
+                100 * busy);
+    return true;
+}
+
 static bool run(GPtrArray *command, tr_notes *notes, GError **error)
 {
     g_autofree char *in_job = given.slurm ? g_strdup(tr_slurm_case()) : NULL;
@@ -120,7 +135,7 @@ static bool run(GPtrArray *command, tr_notes *notes, GError **error)
     g_autoptr(tr_lab) lab = tr_lab_new(folder, !given.slurm, notes);
     size_t queued = 0, lacking = 0;
     bool ok = given.slurm && !in_job ? run_as_jobs(lab, cases, &queued, error)
-                                     : tr_run_sweep(lab, cases, cli_seed(), show_progress, error);
+                                     : run_here(lab, cases, error);
     g_autoptr(tr_table) table = ok ? tr_sweep_table(lab, cases, &lacking, error) : NULL;
     if (!table)
         return false;

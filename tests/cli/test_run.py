@@ -194,12 +194,36 @@ def test_another_commands_records_are_never_replaced():
     assert records() == [record]
 
 
+def idle_share():
+    def ticks():
+        return [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
+
+    before = ticks()
+    time.sleep(0.5)
+    spent = [now - then for then, now in zip(before, ticks(), strict=True)]
+    return (spent[3] + spent[4]) / max(sum(spent), 1)
+
+
+@pytest.mark.release_only
+def test_a_busy_node_is_pointed_out():
+    cores = min(len(os.sched_getaffinity(0)), 16)
+    others = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(cores)]
+    try:
+        if idle_share() > 0.5:
+            pytest.skip("this user cannot keep the node busy")
+        assert "other work takes" in run("run", *ONCE, "--", "sleep", 2).stderr
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
+
+
 def test_a_progress_bar_appears_only_on_a_terminal():
     ours, theirs = pty.openpty()
     terminal = ENVIRONMENT | {"TERM": "xterm"}
     start("run", "-o", "a", "--", "true", stdout=subprocess.DEVNULL, stderr=theirs, env=terminal)
     assert b"50% 2/4 true/run" in os.read(ours, 10000)
-    assert run("run", "--", "true").stderr == ""
+    assert "true/run" not in run("run", "--", "true").stderr
 
 
 CAMPAIGN = """repeat 1
