@@ -34,6 +34,16 @@ int tr_text_compare(const char *a, const char *b)
     return *p != *q ? (unsigned char)*p - (unsigned char)*q : strcmp(a, b);
 }
 
+static int by_text(const void *left, const void *right)
+{
+    return tr_text_compare(*(const char *const *)left, *(const char *const *)right);
+}
+
+void tr_text_sort(GPtrArray *texts)
+{
+    g_ptr_array_sort(texts, by_text);
+}
+
 void tr_text_append_printable(GString *out, const char *text)
 {
     const char *plain = text;

@@ -7,6 +7,9 @@
 /** Like strcmp, but runs of digits compare as numbers: "run9" comes before "run10". */
 int tr_text_compare(const char *a, const char *b);
 
+/** Sorts an array of strings in that order. */
+void tr_text_sort(GPtrArray *texts);
+
 /** Appends `text` as valid UTF-8 on one line, with control characters spelt out ("\n", "\x1b"). */
 void tr_text_append_printable(GString *out, const char *text);
 char *tr_text_printable(const char *text);

@@ -135,6 +135,8 @@ static tr_sweep *make_sweep(job *j, tr_notes *notes, GError **error)
     j->scaling = (tr_scaling_kind)given.scaling;
     if (j->scaling == TR_SCALING_UNKNOWN && !tr_stated_scaling(runs, &j->scaling, error))
         return NULL;
+    cli_split_keys(given.x_keys, runs);
+    cli_split_keys(given.ignored, runs);
     if (given.x_keys->len == 0) {
         tr_add_usual_x_keys(runs, j->scaling, given.x_keys);
         tr_add_cluster_key(runs, cli.group_by);

@@ -49,7 +49,7 @@ static const cli_option method_options[] = {
 
 static const cli_option plot_options[] = {
     {"charts", "DIR", "write every chart there as SVG; Markdown shows them", .text = &given.charts},
-    {"plot", "scores|time|efficiency|nodes|roofline", "the chart for -o FILE.svg, .png or .pdf",
+    {"chart", "scores|time|efficiency|nodes|roofline", "what -o FILE.svg, .png or .pdf shows",
      .choice = &given.plot},
     {0},
 };
@@ -188,9 +188,10 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     if (given.time_column && given.timings->len == 0)
         return tr_fail(error, TR_ERROR_USAGE, "--time-column needs --timings");
     if (given.plot > 0 && !cli_wants_image(&(tr_image_format){0}))
-        return tr_fail(error, TR_ERROR_USAGE, "--plot needs -o FILE.svg, .png or .pdf");
+        return tr_fail(error, TR_ERROR_USAGE, "--chart needs -o FILE.svg, .png or .pdf");
     g_autoptr(tr_evidence) e = tr_evidence_new();
-    if ((!*command && !cli_refuse_examining(error)) || !read_inputs(e, inputs, notes, error))
+    if (!(*command ? cli_check_output_folder(error) : cli_refuse_examining(error)) ||
+        !read_inputs(e, inputs, notes, error))
         return false;
     apply_options(e);
     return *command ? examine_and_show(&e, command, notes, error)

@@ -25,8 +25,10 @@ const cli_option cli_curve_options[] = {
     {0},
 };
 
-tr_scaling_opts cli_scaling_opts(void)
+tr_scaling_opts cli_scaling_opts(const tr_study *study)
 {
+    cli_split_keys(given.x_keys, study->runs);
+    cli_split_keys(given.ignored, study->runs);
     return (tr_scaling_opts){
         .kind = (tr_scaling_kind)given.kind,
         .better = (tr_better)given.better,

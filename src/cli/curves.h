@@ -7,4 +7,4 @@
 extern const cli_option cli_curve_options[];
 
 /** What they and --group-by ask for. The quantity is left to the caller. */
-tr_scaling_opts cli_scaling_opts(void);
+tr_scaling_opts cli_scaling_opts(const tr_study *study);

@@ -5,18 +5,13 @@
 #include "cli/output.h"
 #include "formats/assess/evidence.h"
 
-static int by_path(const void *left, const void *right)
-{
-    return tr_text_compare(*(char *const *)left, *(char *const *)right);
-}
-
 /* By path, with each once, and saved assessments last. */
 static GPtrArray *reading_order(const GPtrArray *inputs)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     GPtrArray *order = g_ptr_array_new(), *saved = g_ptr_array_new();
     g_ptr_array_extend(sorted, (GPtrArray *)inputs, NULL, NULL);
-    g_ptr_array_sort(sorted, by_path);
+    tr_text_sort(sorted);
     for (size_t i = 0; i < sorted->len; i++)
         if (i == 0 || strcmp(sorted->pdata[i], sorted->pdata[i - 1]) != 0)
             g_ptr_array_add(tr_is_saved_assessment(sorted->pdata[i]) ? saved : order,

@@ -78,7 +78,7 @@ static bool export_events(const GPtrArray *inputs, tr_notes *notes, GError **err
                        "events are chosen with --from, --to and --ranks, and not by their regions");
     g_auto(cli_trace_input) in = {0};
     bool is_sample = false;
-    g_autoptr(GArray) arrows = cli_open_trace(&in, inputs, true, cli_accepts_cuts(), notes, error)
+    g_autoptr(GArray) arrows = cli_open_trace(&in, inputs, true, notes, error)
                                    ? tr_trace_arrows(&in.excerpt, MOST_FLOWS, &is_sample, error)
                                    : NULL;
     if (is_sample)

@@ -13,7 +13,7 @@ static struct {
     GPtrArray *where, *path_attributes, *metadata, *parameters, *values;
     const char *pattern, *split_by, *region;
     int time_unit, detail, stored, decimal;
-    bool skip_bad, partial, files_as_ranks;
+    bool skip_bad, files_as_ranks;
 } given;
 
 const cli_option cli_run_options[] = {
@@ -47,7 +47,7 @@ const cli_option cli_format_options[] = {
      .text = &given.split_by},
     {"detail", "frames|loops|lines", "HPCToolkit: what becomes a region (default: frames)",
      .choice = &given.detail},
-    {"partial", NULL, "traces: read what there is of one that is cut off", .flag = &given.partial},
+    CLI_PARTIAL_OPTION,
     {"region-column", "NAME", "tables: the column of regions or call paths", .text = &given.region},
     {"param-columns", "A,B", "tables: columns that hold a run's parameters",
      .list = &given.parameters},
@@ -114,7 +114,7 @@ static GPtrArray *read_files(const GPtrArray *paths, bool everything, tr_notes *
                            .kind = (tr_kind)given.stored,
                            .decimal_mark = cli_decimal_mark()},
                  .time_unit = UNITS[given.time_unit],
-                 .partial_traces = given.partial,
+                 .partial_traces = cli.partial,
                  .function_totals = cli.function_totals && !cli_follows_paths(),
                  .keep_ranks = needs_ranks(everything),
                  .only_metrics = everything ? NULL : cli.only_metrics,
@@ -140,7 +140,7 @@ static bool says_how_to_read(void)
                    given.values->len >
                0 ||
            given.pattern || given.split_by || given.region || given.time_unit || given.detail ||
-           given.stored || given.decimal || given.partial;
+           given.stored || given.decimal || cli.partial;
 }
 
 /* The runs of the files, and then those of the studies in memory. */
@@ -223,11 +223,6 @@ bool cli_refuse_groups(GError **error)
     return cli.group_by->len == 0 ||
            tr_fail(error, TR_ERROR_USAGE,
                    "--group-by does not apply here; choose runs with --where");
-}
-
-bool cli_accepts_cuts(void)
-{
-    return given.partial;
 }
 
 void cli_read_only(const char *name)

@@ -8,6 +8,7 @@
 extern const cli_option cli_reading_options[], cli_format_options[], cli_run_options[];
 
 // clang-format off
+#define CLI_PARTIAL_OPTION {"partial", NULL, "read what there is of a trace that is cut off", .flag = &cli.partial}
 #define CLI_READING_SECTIONS {"Reading", cli_reading_options}, {"Single formats", cli_format_options}
 #define CLI_INPUT_SECTIONS {"Runs", cli_run_options}, {"Regions", cli_region_options}, CLI_READING_SECTIONS
 // clang-format on
@@ -15,6 +16,7 @@ extern const cli_option cli_reading_options[], cli_format_options[], cli_run_opt
 typedef struct {
     GPtrArray *group_by;
     int threads;
+    bool partial;
     /* A command may set these before it loads. */
     const char *ending; /* of the files to take from folders */
     bool keep_ranks;
@@ -49,9 +51,6 @@ char cli_decimal_mark(void);
 
 /** The "KEY=VALUE" after each --meta. */
 const GPtrArray *cli_given_metadata(void);
-
-/** True for --partial. */
-bool cli_accepts_cuts(void);
 
 /** Before loading: says that only the main time, those after --metric and `name` will be used.
  *  It may be called again with further names. NULL adds none. */

@@ -206,6 +206,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     if (!study)
         return false;
     cli_split_keys(given->parameters, study->runs);
+    cli_split_keys(given->ignored, study->runs);
     tr_sweep_opts opts = {given->parameters, cli.group_by, given->ignored};
     if (is_extrap() && is_format(study, "cube") && !fold_rare_paths(&study, &opts, notes, error))
         return false;

@@ -51,11 +51,6 @@ static void append_if_given(GString *line, const cli_option *option)
     }
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return tr_text_compare(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* This command, to which the page adds its reader's filters and groups. It is not the words as they
  * were typed, on whose order the page must not depend. */
 static char *describe_command(const GPtrArray *inputs)
@@ -63,7 +58,7 @@ static char *describe_command(const GPtrArray *inputs)
     enum { LONGEST_INPUTS = 2000 };
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)inputs, NULL, NULL),
                          options = cli_options_of(&cli_report);
-    g_ptr_array_sort(sorted, by_text);
+    tr_text_sort(sorted);
     GString *line = g_string_new(NULL);
     for (size_t i = 0; i < sorted->len; i++) {
         g_autofree char *word =
@@ -88,7 +83,7 @@ static bool add_study(tr_page *page, const tr_study *study, const char *command,
                                  .command = command,
                                  .has_unlike_tracks =
                                      is_trace && tr_run_has_threads(tr_study_run(study, 0)),
-                                 .scaling = cli_scaling_opts()};
+                                 .scaling = cli_scaling_opts(study)};
     return tr_report_study(page, study, &opts, error);
 }
 
@@ -97,13 +92,11 @@ static bool add_trace(tr_page *page, const GPtrArray *inputs, bool is_optional, 
 {
     g_auto(cli_trace_input) in = {0};
     g_autoptr(GError) cause = NULL;
-    if (!cli_open_trace(&in, inputs, true, cli_accepts_cuts(), page->notes,
-                        is_optional ? &cause : error)) {
+    if (!cli_open_trace(&in, inputs, true, page->notes, is_optional ? &cause : error)) {
         if (cause && cause->code != TR_ERROR_FOREIGN)
             tr_note(page->notes, "there is no timeline: %s", cause->message);
         return is_optional;
     }
-    in.excerpt.skips_markers = true;
     return tr_report_trace(page, &in.excerpt, in.survey, error);
 }
 

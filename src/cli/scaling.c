@@ -62,8 +62,10 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
 {
     cli_read_only(NULL);
     g_autoptr(tr_study) study = cli_load(inputs, notes, error);
-    tr_scaling_opts opts = cli_scaling_opts();
-    if (!study || !find_quantity(study, &opts.quantity, notes, error))
+    if (!study)
+        return false;
+    tr_scaling_opts opts = cli_scaling_opts(study);
+    if (!find_quantity(study, &opts.quantity, notes, error))
         return false;
     g_autoptr(tr_scaling) scaling = tr_scaling_new(study, &opts, notes, error);
     if (!scaling)

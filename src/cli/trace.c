@@ -85,7 +85,7 @@ static bool summarise(tr_comm_graph *graph, GError **error)
 static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    if (!cli_open_trace(&in, operands, true, false, notes, error))
+    if (!cli_open_trace(&in, operands, true, notes, error))
         return false;
     if (!cli_is_spokesman())
         return true;

@@ -31,11 +31,6 @@ bool cli_prepare_folder(const char *folder, GError **error)
     return tr_sink_commit(script, path, error);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return tr_text_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The paths of all but the folders in `folder`. A folder that is missing has none. */
 static GPtrArray *list_files(const char *folder)
 {
@@ -46,7 +41,7 @@ static GPtrArray *list_files(const char *folder)
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
-    g_ptr_array_sort(paths, by_name);
+    tr_text_sort(paths);
     return paths;
 }
 

@@ -44,20 +44,13 @@ static bool run_view(int argc, char **argv, GError **error)
         command = strcmp(cli_last_word(*view), argv[2]) == 0 ? *view : command;
     int skipped = command == &cli_trace ? 1 : 2;
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
-    g_autoptr(tr_notes) notes = tr_notes_new();
     bool help = false;
     if (!cli_parse(command, argc - skipped, argv + skipped, operands, &help, error))
         return false;
-    if (!command->draws && cli_wants_image(&(tr_image_format){0}))
-        return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
-                       command->name, cli_output.path);
-    if (!help && !command->run(operands, notes, error))
-        return false;
+    cli_output.quiet |= !cli_is_spokesman();
     if (help && cli_is_spokesman())
         cli_print_help(command);
-    if (cli_is_spokesman())
-        cli_print_notes(notes);
-    return true;
+    return help || cli_execute(command, operands, error);
 }
 
 int main(int argc, char **argv)

@@ -345,7 +345,7 @@ def test_the_page_in_each_format():
 
 @pytest.mark.parametrize("plot", ["time", "efficiency"])
 def test_the_charts_mark_where_each_efficiency_ends(plot):
-    timings(SWEEP, "--plot", plot, "-o", "chart.svg")
+    timings(SWEEP, "--chart", plot, "-o", "chart.svg")
     assert {"80% up to 4", "60% up to 8"} <= set(svg_texts("chart.svg"))
 
 
@@ -363,7 +363,7 @@ def test_text_from_files_stays_text():
         (["machine.json", "--nodes", "1,2"], "after --"),
         (["machine.json", "--bytes", 1], "--bytes needs the time"),
         (["machine.json", "--time-column", "t"], "needs --timings"),
-        (["machine.json", "--plot", "nodes", "-o", "a.svg"], "nothing to draw"),
+        (["machine.json", "--chart", "nodes", "-o", "a.svg"], "nothing to draw"),
         (["missing.txt"], "missing.txt"),
     ],
 )

@@ -145,5 +145,5 @@ def test_a_roofline_takes_cubes_counters(corpus):
     rows = ask("roofline", folder, "--peak-gflops", 1000, "--peak-gbytes", 100)
     counted = ask("table", folder, "--metric", "PAPI_FP_OPS", "--exclusive", "--reduce", "sum")
     operations = sum(value or 0 for row in counted for value in row["metrics"].values())
-    assert sum(1e9 * row["gflops_per_s"] * row["seconds"] for row in rows) == approx(operations)
+    assert sum(1e9 * row["gflops_per_s"] * row["time_s"] for row in rows) == approx(operations)
     assert {(row["cores"], row["bound"]) for row in rows} == {(64, None)}

@@ -165,3 +165,13 @@ def test_a_long_load_shows_progress():
     assert on_terminal(["info", "slow"], meanwhile=feed_once_the_bar_shows).startswith(
         b"\rreading ["
     )
+
+
+@pytest.mark.parametrize("command", ["scaling --scaling strong", "model", "analyze", "report"])
+def test_keys_may_be_joined_by_commas(command):
+    for p in (1, 2, 4):
+        for copy in "ab":
+            per_rank(f"s/{p}{copy}.cali", *[f"main {8 / p}"] * p, lib=copy, solver=copy)
+    joined = run(*command.split(), "s", "--ignore-key", "lib,solver")
+    apart = run(*command.split(), "s", "--ignore-key", "lib", "--ignore-key", "solver")
+    assert (joined.stdout, joined.stderr) == (apart.stdout, apart.stderr)

@@ -74,7 +74,7 @@ def test_declared_counts_are_added_over_threads_and_cover_what_their_region_call
     rows = ask("roofline", "runs", "--peak-gflops", 1, "--peak-gbytes", 1)
     times = totals("time")  # of one thread: the others have no region
     expected = {"solve": times["solve"] - times["solve/copy"], "copy": times["solve/copy"]}
-    assert {row["name"]: row["seconds"] for row in rows} == approx(expected)
+    assert {row["name"]: row["time_s"] for row in rows} == approx(expected)
     assert expected["solve"] >= 0.1
 
 

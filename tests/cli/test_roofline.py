@@ -30,7 +30,7 @@ def test_each_region_gets_the_ceiling_that_binds_it():
 
 def test_a_point_for_the_whole_run():
     (row,) = ask("roofline", save("kernels.csv", KERNELS), node(), "--per-run")
-    assert (row["seconds"], row["gflops_per_s"], row["intensity"]) == approx((7, 54 / 7, 54 / 133))
+    assert (row["time_s"], row["gflops_per_s"], row["intensity"]) == approx((7, 54 / 7, 54 / 133))
 
 
 def test_the_ceilings_follow_the_cores():

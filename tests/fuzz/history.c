@@ -16,7 +16,7 @@ static void use(const char *path)
     g_autoptr(tr_sink) sink = tr_sink_new(NULL);
     g_autoptr(tr_history) history = tr_history_read(&path, 1, NULL, &query, NULL, NULL);
     if (history) {
-        tr_table_free(tr_changes_table(history, (tr_step_filter){0}, NULL));
+        tr_table_free(tr_changes_table(history, (tr_step_filter){0}, true, NULL));
         tr_export_elasticsearch(sink, history);
     }
     g_autoptr(tr_comparison) comparison = tr_read_comparison(path, NULL);

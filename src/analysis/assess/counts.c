@@ -67,9 +67,6 @@ static bool find_metrics(metrics *m, const tr_study *study, const tr_counts_opts
     if (!tr_measure_find(&m->time, study, NULL, error))
         return false;
     m->time.view = TR_VIEW_INCLUSIVE;
-    if (tr_unit_seconds(m->time.metric->unit) == 0)
-        return tr_fail(error, TR_ERROR_USAGE, "'%s' has no unit of time; give one with --time-unit",
-                       m->time.metric->name);
     for (size_t k = 0; k < KINDS; k++) {
         const char *name = given[k] ? given[k] : usual_metric(study, k);
         tr_measure *count = &m->counts[k];
@@ -90,6 +87,9 @@ static bool find_metrics(metrics *m, const tr_study *study, const tr_counts_opts
             tr_note(warnings, "the bytes are %s x %d, without prefetches and writes", name,
                     CACHE_LINE_BYTES);
     }
+    if (tr_unit_seconds(m->time.metric->unit) == 0)
+        return tr_fail(error, TR_ERROR_USAGE, "'%s' has no unit of time; give one with --time-unit",
+                       m->time.metric->name);
     return tr_measure_check(&m->time, study, error);
 }
 

@@ -49,7 +49,7 @@ GArray *tr_longest_work(const GArray *work)
 tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
 {
     static const tr_heading HEADINGS[] = {{"name", TR_CELL_TEXT},
-                                          {"seconds"},
+                                          {"time_s"},
                                           {"cores"},
                                           {"gflops_per_s"},
                                           {"gbytes_per_s"},

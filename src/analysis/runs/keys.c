@@ -78,11 +78,6 @@ GPtrArray *tr_key_values(const GPtrArray *runs, const char *key)
     return values;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GPtrArray *sorted_keys_of(GHashTable *set)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -90,7 +85,7 @@ static GPtrArray *sorted_keys_of(GHashTable *set)
     g_hash_table_iter_init(&all, set);
     for (void *name = NULL; g_hash_table_iter_next(&all, &name, NULL);)
         g_ptr_array_add(names, name);
-    g_ptr_array_sort(names, by_text);
+    tr_text_sort(names);
     return names;
 }
 

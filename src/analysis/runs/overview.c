@@ -1,6 +1,7 @@
 #include "analysis/runs/overview.h"
 
 #include "analysis/runs/keys.h"
+#include "base/text.h"
 
 static void text_column(tr_table *table, const char *name)
 {
@@ -127,11 +128,6 @@ tr_table *tr_groups_table(const GPtrArray *groups, const GPtrArray *keys)
     return table;
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 tr_table *tr_metadata_table(const tr_study *study)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* keys are interned */
@@ -142,7 +138,7 @@ tr_table *tr_metadata_table(const tr_study *study)
             if (g_hash_table_add(seen, (char *)g_array_index(entries, tr_meta, e).key))
                 g_ptr_array_add(keys, (char *)g_array_index(entries, tr_meta, e).key);
     }
-    g_ptr_array_sort(keys, by_text);
+    tr_text_sort(keys);
     tr_table *table = tr_table_new(NULL);
     text_column(table, "run");
     tr_table_key_columns(table, keys, "metadata");

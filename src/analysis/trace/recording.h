@@ -31,7 +31,6 @@ typedef struct {
     bool *loses_receives; /* of each rank: it has some whose sender is not recorded */
     uint32_t channels, operations;
     size_t outside_calls; /* records in no MPI call */
-
 } tr_recording;
 
 /** Gives `graph` its steps, lanes and unanalysed time. `recording` has to be cleared either way. */

@@ -103,10 +103,9 @@ void tr_note_partial_runs(const GPtrArray *runs, tr_notes *notes)
         const tr_run *run = runs->pdata[i];
         size_t shown = run->locations->len > 0 ? tr_run_ranks_shown(run) : run->ranks;
         if (shown < run->ranks) {
-            tr_note(notes,
-                    "%s: the values cover %zu of the job's %zu ranks; --files-as-ranks joins the "
-                    "files of one run",
-                    run->path, shown, run->ranks);
+            tr_note(notes, "%s: the values cover %zu of the job's %zu ranks%s", run->path, shown,
+                    run->ranks,
+                    runs->len > 1 ? "; --files-as-ranks joins the files of one run" : "");
             return;
         }
     }

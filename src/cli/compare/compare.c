@@ -155,6 +155,7 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     if (!check_usage(operands, error) || !cli_check_output_folder(error) ||
         !cli_parse_percent("threshold", given.threshold, &threshold, error))
         return false;
+    cli_split_keys(given.ignored_keys, NULL);
     tr_history_query query = {.benchmarks = given.benchmarks,
                               .metrics = given.metrics,
                               .where = given.where,

@@ -19,7 +19,7 @@ static bool run(GPtrArray *inputs, tr_notes *notes, GError **error)
     g_autoptr(tr_history) history = cli_load_history(inputs, false, notes, error);
     if (!history)
         return false;
-    g_autoptr(tr_table) table = tr_changes_table(history, filter, notes);
+    g_autoptr(tr_table) table = tr_changes_table(history, filter, cli_is_for_people(), notes);
     size_t steps = tr_table_rows(table);
     cli_page page = cli_page_open();
     tr_render_caption(page.sink, page.style, "%zu step%s in %u series over %u commit%s", steps,

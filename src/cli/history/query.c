@@ -30,6 +30,7 @@ const cli_option cli_history_options[] = {
 tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_notes *notes,
                              GError **error)
 {
+    cli_split_keys(given.ignored_keys, NULL);
     tr_history_query query = {given.benchmarks,  given.regions,      given.metrics,
                               given.where,       given.ignored_keys, given.whole_only,
                               given.provisional, keep_repeats};

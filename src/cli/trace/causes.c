@@ -10,7 +10,7 @@ typedef enum { WAITS, CRITICAL_PATH, EFFICIENCY } view;
 static bool run(view which, const GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    if (!cli_open_trace(&in, operands, true, false, notes, error))
+    if (!cli_open_trace(&in, operands, true, notes, error))
         return false;
     if (!cli_is_spokesman())
         return true;

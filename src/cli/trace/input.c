@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "cli/host.h"
+#include "cli/input.h"
 #include "formats/trace/open.h"
 #include "study/metric.h"
 
@@ -12,7 +12,7 @@ const tr_team *cli_team;
 
 static struct {
     const char *from, *to, *ranks;
-    bool keep_clocks, partial;
+    bool keep_clocks;
 } given;
 
 const cli_option cli_excerpt_options[] = {
@@ -24,7 +24,7 @@ const cli_option cli_excerpt_options[] = {
 };
 
 const cli_option cli_trace_reading_options[] = {
-    {"partial", NULL, "read what there is of a trace that is cut off", .flag = &given.partial},
+    CLI_PARTIAL_OPTION,
     {0},
 };
 
@@ -92,7 +92,7 @@ static bool choose_ranks(cli_trace_input *input, GError **error)
 }
 
 bool cli_open_trace(cli_trace_input *input, const GPtrArray *operands, bool needs_survey,
-                    bool accepts_cuts, tr_notes *notes, GError **error)
+                    tr_notes *notes, GError **error)
 {
     double from_s = NAN, to_s = NAN;
     if (!cli_parse_time("from", given.from, &from_s, error) ||
@@ -106,8 +106,8 @@ bool cli_open_trace(cli_trace_input *input, const GPtrArray *operands, bool need
         if (cli_is_study(operands->pdata[i]))
             return tr_fail(error, TR_ERROR_USAGE, "a study has no events; name the trace's files");
     g_autoptr(GError) failure = NULL;
-    input->trace = tr_trace_open((const char *const *)operands->pdata, operands->len,
-                                 accepts_cuts || given.partial, &failure);
+    input->trace =
+        tr_trace_open((const char *const *)operands->pdata, operands->len, cli.partial, &failure);
     if (!tr_team_agree(cli_team, failure, error) || !choose_ranks(input, error))
         return false;
     input->excerpt = (tr_excerpt){input->trace, cli_team, .window = TR_ALL_TIME, .span = {0, -1},

@@ -24,9 +24,9 @@ typedef struct {
 } cli_trace_input;
 
 /** Opens the trace, and applies the options. Without `needs_survey` there is none unless they name
- * a window. `accepts_cuts` is for a command that has a --partial of its own. */
+ * a window. */
 bool cli_open_trace(cli_trace_input *input, const GPtrArray *operands, bool needs_survey,
-                    bool accepts_cuts, tr_notes *notes, GError **error);
+                    tr_notes *notes, GError **error);
 void cli_trace_input_clear(cli_trace_input *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_trace_input, cli_trace_input_clear)
 

@@ -30,7 +30,7 @@ static const cli_option rows_options[] = {CLI_ROWS_OPTION, {0}};
 static bool run_info(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_info(&in.excerpt, in.survey, error), error);
 }
 
@@ -46,7 +46,7 @@ const cli_command cli_trace_info = {
 static bool run_flat(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    if (!cli_open_trace(&in, operands, false, false, notes, error))
+    if (!cli_open_trace(&in, operands, false, notes, error))
         return false;
     in.excerpt.skips_markers = false;
     tr_play_counts counts;
@@ -82,7 +82,7 @@ static bool run_timeline(GPtrArray *operands, tr_notes *notes, GError **error)
                              is_for_terminal() ? MOST_TEXT_ROWS : MOST_ROWS,
                              cli_wants_image(&(tr_image_format){0}) ? (size_t)given.arrows : 0};
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_timeline(&in.excerpt, size, error), error);
 }
 
@@ -101,7 +101,7 @@ static const cli_option time_profile_options[] = {INTERVALS_OPTION, {0}};
 static bool run_time_profile(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_time_profile(&in.excerpt, intervals(), error), error);
 }
 
@@ -118,7 +118,7 @@ const cli_command cli_trace_time_profile = {
 static bool run_usage(GPtrArray *operands, tr_notes *notes, GError **error)
 {
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_usage(&in.excerpt, error), error);
 }
 
@@ -165,7 +165,7 @@ static bool run_histogram(GPtrArray *operands, tr_notes *notes, GError **error)
     if ((given.width || given.bins > 0) && opts.width == 0)
         return tr_fail(error, TR_ERROR_USAGE, "equal bins need a --width above 0");
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_histogram(&in.excerpt, opts, error), error);
 }
 
@@ -197,7 +197,7 @@ static bool run_outliers(GPtrArray *operands, tr_notes *notes, GError **error)
     tr_outlier_opts opts = {(tr_outlier_criterion)given.by, given.count, given.clusters,
                             given.seed};
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
+    return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(tr_trace_outliers(&in.excerpt, opts, error), error);
 }
 
@@ -220,11 +220,15 @@ static const cli_option message_options[] = {
 
 static bool run_messages(GPtrArray *operands, tr_notes *notes, GError **error)
 {
+    bool is_over_time = given.over_time || given.intervals > 0;
+    if (is_over_time && cli_output.top >= 0)
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "--top ranks pairs of ranks; --intervals says how many rows there are over time");
     g_auto(cli_trace_input) in = {0};
-    return cli_open_trace(&in, operands, true, false, notes, error) &&
-           cli_show_exhibit(given.over_time || given.intervals > 0
-                                ? tr_trace_traffic(&in.excerpt, intervals(), error)
-                                : tr_trace_messages(&in.excerpt, MOST_ROWS / 2, error),
+    return cli_open_trace(&in, operands, true, notes, error) &&
+           cli_show_exhibit(is_over_time ? tr_trace_traffic(&in.excerpt, intervals(), error)
+                                         : tr_trace_messages(&in.excerpt, MOST_ROWS / 2, error),
                             error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/hpctoolkit/experiment.h"
 #include "formats/reader.h"
 #include "study/dense.h"
@@ -79,11 +80,6 @@ static bool is_matrix(const char *path)
     return tr_path_has_extension(path, ".metric-db");
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Those that were named; or, if that is only experiment.xml, all beside it. */
 static GPtrArray *list_matrices(const tr_source *source, const char *folder)
 {
@@ -95,7 +91,7 @@ static GPtrArray *list_matrices(const tr_source *source, const char *folder)
     for (const char *name = NULL; dir && (name = g_dir_read_name(dir));)
         if (*name != '.' && is_matrix(name))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_text);
+    tr_text_sort(paths);
     return paths;
 }
 

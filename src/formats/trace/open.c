@@ -101,11 +101,6 @@ static bool consider(const tr_found *file, GPtrArray *files, const tr_trace_form
     return true;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return tr_text_compare(*(char *const *)a, *(char *const *)b);
-}
-
 /* Commands on profiles say the same of every run, in their own words. */
 static void note_missing_ranks(tr_trace *trace)
 {
@@ -126,7 +121,7 @@ tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cut
             return NULL;
     if (!found)
         return NULL;
-    g_ptr_array_sort(files, by_name);
+    tr_text_sort(files);
     if (files->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_FOREIGN, "%s: no trace in this folder or below it",
                     count > 0 ? paths[0] : ".");

@@ -86,14 +86,14 @@ tr_table *tr_points_table(const tr_history *history)
 }
 
 static void add_step(tr_table *table, const tr_history *history, const tr_track *track,
-                     const tr_step *step)
+                     const tr_step *step, bool for_people)
 {
     const tr_reading *point = &track->points[step->at];
     g_autofree char *brief = tr_commit_short(tr_commit_of(history, point)->name);
     add_track_cells(table, track);
-    tr_table_text(table, tr_commit_of(history, point)->name);
+    tr_table_text(table,
+                  for_people ? tr_table_keep(table, brief) : tr_commit_of(history, point)->name);
     tr_table_text(table, tr_commit_of(history, point - 1)->name);
-    tr_table_text(table, tr_table_keep(table, brief));
     add_date(table, tr_commit_of(history, point)->date);
     tr_table_numbers(table,
                      (double[]){point->index, step->before, step->after,
@@ -119,16 +119,16 @@ static void note_suspect(const tr_history *history, const tr_track *track, const
             100 * tr_step_change(step), count, count == 1 ? " is" : "s are");
 }
 
-tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, tr_notes *notes)
+tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, bool for_people,
+                           tr_notes *notes)
 {
     enum { MOST_NOTES = 8 };
     bool has_direction = false;
     for (size_t t = 0; t < history->tracks->len; t++)
         has_direction |= ((tr_track *)history->tracks->pdata[t])->gauge.better != TR_BETTER_UNKNOWN;
     const tr_heading headings[] = {
-        {"commit", TR_CELL_TEXT, .detail = true},
+        {"commit", TR_CELL_TEXT},
         {"previous", TR_CELL_TEXT, .detail = true},
-        {"at", TR_CELL_TEXT},
         {"date", TR_CELL_TEXT},
         {"index", TR_CELL_NUMBER, .detail = true},
         {"before", TR_CELL_NUMBER},
@@ -155,7 +155,7 @@ tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, tr_
                 fabs(step->after - step->before) < least)
                 continue;
             if (step->is_confirmed || filter.with_unconfirmed)
-                add_step(table, history, track, step);
+                add_step(table, history, track, step, for_people);
             else if (suspects++ < MOST_NOTES)
                 note_suspect(history, track, step, notes);
         }

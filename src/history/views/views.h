@@ -17,8 +17,9 @@ double tr_step_change(const tr_step *step);
 const char *tr_step_verdict(const tr_track *track, const tr_step *step);
 
 /** A row for each step. Where the whole run is known, a region's step has to be a thousandth of
- *  that. Unconfirmed ones that get no row get a note. */
-tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, tr_notes *notes);
+ *  that. Unconfirmed ones that get no row get a note. People get short names of commits. */
+tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, bool for_people,
+                           tr_notes *notes);
 
 /** A row for each point. */
 tr_table *tr_points_table(const tr_history *history);

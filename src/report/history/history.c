@@ -249,7 +249,7 @@ static void put_panels(const history_report *r)
 static void add_plain_history(const history_report *r, double least_change)
 {
     g_autoptr(tr_table) steps =
-        tr_changes_table(r->history, (tr_step_filter){least_change, true}, NULL);
+        tr_changes_table(r->history, (tr_step_filter){least_change, true}, true, NULL);
     tr_table_rank(steps, 0, "change", true, SIZE_MAX);
     tr_page_heading(r->page, "History");
     if (tr_table_rows(steps) > 0)

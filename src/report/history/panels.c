@@ -13,7 +13,8 @@ static void list_steps(tr_panel *panel, const tr_history *history, double least_
 {
     tr_history part = *history;
     part.tracks = panel->tracks;
-    g_autoptr(tr_table) table = tr_changes_table(&part, (tr_step_filter){least_change, true}, NULL);
+    g_autoptr(tr_table) table =
+        tr_changes_table(&part, (tr_step_filter){least_change, true}, true, NULL);
     size_t path = tr_column_named(table, "path"), index = tr_column_named(table, "index"), row = 0;
     for (size_t t = 0; t < panel->tracks->len; t++) {
         const tr_track *track = tr_panel_track(panel, t);
