@@ -90,7 +90,6 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     if (!cli_is_spokesman())
         return true;
     tr_excerpt core = tr_excerpt_core(&in.excerpt, in.survey);
-
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, in.survey, error);
     return graph && summarise(graph, error);
 }

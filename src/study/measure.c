@@ -245,7 +245,6 @@ void tr_measure_note_surprises(const tr_measure *measure, const tr_study *study,
 /* A row with no record of its own passes its children's values up, and has no exclusive value. */
 static void subtract_children(double *value, const tr_node *parent, size_t rows)
 {
-
     g_autofree double *below = g_new0(double, rows);
     for (size_t row = rows; row-- > 0;) {
         double inclusive = isnan(value[row]) ? below[row] : value[row];

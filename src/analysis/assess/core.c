@@ -41,7 +41,6 @@ static tr_work as_one(const GArray *work, tr_notes *warnings)
 
 static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
 {
-
     if (all->flops_per_s > 0) {
         v->finding = g_strdup("The scalar peak of a core is not known.");
         tr_advise(v, e, TR_TOPIC_CORE,
@@ -73,7 +72,6 @@ static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share, 
                          "divisions and branches, and for chains of dependent operations."
                        : "Find out whether the memory is the limit: count the bytes too, with "
                          "likwid-perfctr's group MEM, --bytes or tr_region_count.";
-
     tr_advise(v, e, TR_TOPIC_CORE, advice,
               !placing.roof                  ? "likwid-perfctr -f -C 0 -g MEM PROGRAM > memory.txt"
               : e->of[TR_TOPIC_CORE].records ? "treering roofline RECORDS -o roofline.svg"
@@ -89,7 +87,6 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
            triad = tr_ceiling_on(h, memory, fmax(all.cores, 1)),
            per_core = all.flops_per_s / all.cores, bandwidth_share = all.bytes_per_s / triad,
            counted = all.seconds / e->core.run_seconds;
-
     const tr_fact facts[] = {
         {"flops", "Operations", "FLOP/s", all.flops_per_s},
         {"cores", "Cores", "", all.cores},

@@ -7,7 +7,6 @@ static const tr_topic TOPIC = TR_TOPIC_GPU;
 
 static void explain_gap(const tr_evidence *e, tr_verdict *v)
 {
-
     if (e->gpu.operations > 0) {
         bool has_time = e->gpu.seconds > 0;
         v->finding = g_strdup(has_time ? "The GPU's peak is not known."

@@ -34,7 +34,6 @@ void tr_judge_io(const tr_evidence *e, tr_verdict *v)
     };
     tr_add_facts(v, facts, G_N_ELEMENTS(facts));
     if (!isfinite(share)) {
-
         bool lacks_time = e->io.mean_seconds >= 0;
         v->finding = lacks_time ? g_strdup("The run time is not known.")
                                 : tr_say_why(e, TOPIC, "No time in files was measured");

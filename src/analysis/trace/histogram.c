@@ -7,7 +7,6 @@ typedef struct {
     tr_histogram_opts opts;
     double *edges; /* the lower one of each bin; the last bin has no upper one */
     size_t count;
-
     tr_sums bins; /* by bin and region */
 } sorter;
 

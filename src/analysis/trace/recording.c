@@ -10,7 +10,6 @@ typedef struct {
 typedef struct {
     tr_comm_graph *graph;
     tr_recording *out;
-
     tr_index channels, operations;
     bool is_full;
 

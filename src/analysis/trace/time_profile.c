@@ -13,7 +13,6 @@ typedef struct {
 static void on_begin(void *data, size_t track G_GNUC_UNUSED)
 {
     binner *b = data;
-
     b->interval_end = INT64_MIN;
 }
 

@@ -20,7 +20,6 @@ typedef struct {
     tr_shared_tree *shared;
     bool has_shared_nodes;
     GHashTable *runs; /* by the profile's id, as text: a double cannot hold it */
-
 } parser;
 
 static node *find_node(const parser *p, const tr_json *id, GError **error)
