@@ -42,6 +42,24 @@ TEXTS = {
         '{"format": "treering-comparison", "version": 1, "threshold": 0.05, "benchmarks": ['
         '{"verdict": "slower", "old": 1, "change": 1, "regions": [{"region": "a", "share": 1}]}]}',
     ],
+    "evidence": [
+        (STORED / "assessment-1.json").read_text(),
+        (STORED / "machine-1.json").read_text(),
+        "cores,seconds\nserial,7\n1,8\n2,0:05\n4,3\n",
+        "nodes;size;time [min]\n1;10;8\n2;10;7,5\n2;20;9\n4;20;5\n",
+        "Region a, Group 1: MEM_DP\n| Metric | HWThread 0 | HWThread 1 |\n"
+        "| Runtime (RDTSC) [s] | 2 | 2 |\n| DP [MFLOP/s] | 9 | 8 |\n"
+        "| Memory bandwidth [MBytes/s] | 70 | 0 |\n",
+        "LIKWID MICRO BENCHMARK\nTest: triad\nUsing 2 threads\nSize (Byte): 9000\nMByte/s: 50\n",
+        "Sockets: 2\nCores per socket: 4\nHardware Thread Topology\nLevel: 2\nSize: 1 MB\n"
+        "Cache groups: ( 0 1 ) ( 2 3 )\nTotal memory: 900 MB\n",
+        "# darshan log version: 3.41\n# nprocs: 4\n# run time: 9\n# POSIX module data\n"
+        "total_POSIX_F_READ_TIME: 2\n# agg_time_by_slowest: 1\n",
+        '"ID","Process ID","Kernel Name","Device","Metric Name","Metric Value"\n'
+        '"0","1","k","0","sm__sass_thread_inst_executed_op_ffma_pred_on.sum","1,000"\n',
+        "index, utilization.gpu [%], memory.used [MiB]\n0, 50 %, 9 MiB\n",
+        "# gpu sm fb\n# Idx % MB\n0 50 9\n",
+    ],
     "campaign": [
         "repeat 2\nparam n = 1, 2\nderive m = n^2\nfigure r [B/s]:higher = (\\d+)\n"
         "[a]\nenv X = {m}\ntimeout 2m\ncommand sh -c 'echo {n} {{x}}'\n",

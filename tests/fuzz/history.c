@@ -1,15 +1,12 @@
 /* Reads the input as results and as a comparison, and makes of them all that the commands do. */
-#include <glib/gstdio.h>
-
 #include "history/compare/file.h"
 #include "history/compare/recorded.h"
 #include "history/compare/views.h"
 #include "history/views/export.h"
 #include "history/views/views.h"
+#include "one_file.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void use(const char *path)
+void use_file(const char *path)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     tr_history_query query = {.metrics = none, .ignored_keys = none, .with_provisional = true};
@@ -27,15 +24,4 @@ static void use(const char *path)
         g_free(tr_comparison_markdown(comparison, NULL, 2000));
         tr_chart_free(tr_comparison_chart(comparison));
     }
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    g_autofree char *path = NULL;
-    g_close(g_file_open_tmp("treering-fuzz-XXXXXX", &path, NULL), NULL);
-    g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
-                             NULL);
-    use(path);
-    g_remove(path);
-    return 0;
 }
