@@ -71,8 +71,7 @@ static void add_work(tr_run *run, tr_node row, uint32_t location, const tr_threa
 bool tr_add_threads(tr_run *run, int64_t rank, const tr_tree *tree, const GArray *entries,
                     GError **error)
 {
-    const tr_thread_entry *all = (tr_thread_entry *)(void *)entries->data,
-                          *end = all + entries->len;
+    const tr_thread_entry *all = (tr_thread_entry *)(void *)entries->data;
     g_autofree bool *is_firsts = g_new0(bool, tree->count + 1);
     bool is_used[TR_PROBE_MOST_THREADS] = {true};
     size_t threads = 1;
@@ -101,7 +100,7 @@ bool tr_add_threads(tr_run *run, int64_t rank, const tr_tree *tree, const GArray
             continue;
         uint32_t location = tr_run_location(run, (tr_location){rank, thread});
         g_autofree double *own = tr_missing_values(straight->count);
-        for (const tr_thread_entry *e = all; e < end; e++) {
+        for (const tr_thread_entry *e = all; e < all + entries->len; e++) {
             if (e->thread != thread)
                 continue;
             own[place[e->node]] = tr_add_present(own[place[e->node]], e->seconds);
