@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/host.h"
+#include "report/page.h"
 
 enum { NOT_GIVEN = -1, COLOUR_AUTO = 0, COLOUR_ALWAYS };
 
@@ -180,11 +181,11 @@ void cli_print_notes(tr_notes *notes)
 /* Any other name gets text, which these would pass off as something else. */
 static bool check_extension(const cli_command *command, const char *path, GError **error)
 {
-    static GRegex *pages, *others;
+    static GRegex *others;
     if (!command->draws && cli_wants_image(&(tr_image_format){0}))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
                        command->name, path);
-    if (!command->makes_page && tr_text_matches(&pages, "\\.html?$", path))
+    if (!command->makes_page && tr_is_page_name(path))
         return tr_fail(error, TR_ERROR_USAGE,
                        "`%s` makes no page, so it cannot write %s; `treering report` does",
                        command->name, path);

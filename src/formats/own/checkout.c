@@ -8,7 +8,8 @@
 /* CI checks out no branch, but says which it is. */
 tr_checkout tr_checkout_here(void)
 {
-    int request = tr_ci_merge_request() > 0 ? tr_ci_merge_request() : tr_ci_pull_request();
+    int request = tr_ci_merge_request();
+    request = request > 0 ? request : tr_ci_pull_request();
     tr_checkout c = {.commit = tr_git_resolve(".", "HEAD"),
                      .pull_request = request > 0 ? (double)request : NAN,
                      .lineage = {NAN, NAN}};
