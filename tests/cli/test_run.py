@@ -223,7 +223,7 @@ def test_a_progress_bar_appears_only_on_a_terminal():
     terminal = ENVIRONMENT | {"TERM": "xterm"}
     start("run", "-o", "a", "--", "true", stdout=subprocess.DEVNULL, stderr=theirs, env=terminal)
     assert b"50% 2/4 true/run" in os.read(ours, 10000)
-    assert "true/run" not in run("run", "--", "true").stderr
+    assert run("run", "--", "true").stderr == ""
 
 
 CAMPAIGN = """repeat 1
