@@ -50,7 +50,7 @@ endmacro()
 
 # The layers of docs/architecture.md. The shared library takes from them only what its API needs.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  src/base/*.c src/base/*.cpp src/study/*.c src/formats/*.c src/analysis/*.c src/render/*.c)
+  src/base/*.c src/base/*.cpp src/data/*.c src/formats/*.c src/analysis/*.c src/render/*.c)
 if(NOT CAIRO_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "/cairo\\.c$")
 endif()
@@ -75,7 +75,7 @@ target_link_libraries(treering_measure PUBLIC treering_core
   PRIVATE $<$<BOOL:${HWLOC_FOUND}>:PkgConfig::HWLOC>)
 
 # libcurl and all that it needs would slow every start, so it is loaded when it is wanted.
-file(GLOB_RECURSE history_sources CONFIGURE_DEPENDS src/history/*.c src/forge/*.c)
+file(GLOB_RECURSE history_sources CONFIGURE_DEPENDS src/store/*.c src/forge/*.c)
 target_sources(treering_core PRIVATE ${history_sources})
 target_compile_definitions(treering_core PUBLIC
   TR_HAVE_SQLITE=$<BOOL:${SQLITE_FOUND}> TR_HAVE_CURL=$<BOOL:${CURL_FOUND}>)

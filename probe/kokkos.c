@@ -62,10 +62,10 @@ static void count_memory(const space_handle *handle, int64_t bytes)
         return;
     pthread_mutex_lock(&lock);
     probe_space *space = probe.spaces;
-    while (space < probe.spaces + PROBE_MOST_SPACES && *space->name &&
+    while (space < probe.spaces + PROBE_MAX_SPACES && *space->name &&
            strncmp(space->name, handle->name, PROBE_SPACE_NAME) != 0)
         space++;
-    if (space < probe.spaces + PROBE_MOST_SPACES) {
+    if (space < probe.spaces + PROBE_MAX_SPACES) {
         memcpy(space->name, handle->name, PROBE_SPACE_NAME);
         space->bytes += bytes;
         space->most_bytes = space->bytes > space->most_bytes ? space->bytes : space->most_bytes;

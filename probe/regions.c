@@ -10,7 +10,7 @@
 
 #include "state.h"
 
-enum { BUCKETS = 1 << 15, MOST_THREADS = 1024, MOST_DEPTH = 1000, LONGEST_NAME = 4000 };
+enum { BUCKETS = 1 << 15, MAX_THREADS = 1024, MAX_DEPTH = 1000, LONGEST_NAME = 4000 };
 
 probe_state probe = {.rank = -1};
 
@@ -20,7 +20,7 @@ static size_t names_capacity;
 static atomic_size_t names_used;
 
 /* A thread that ends leaves its number to the next, so there are as many as ever ran at once. */
-static atomic_bool numbers_taken[MOST_THREADS];
+static atomic_bool numbers_taken[MAX_THREADS];
 static pthread_key_t at_thread_exit;
 
 typedef struct {
@@ -63,7 +63,7 @@ static void release_number(void *unused)
 
 static bool take_number(void)
 {
-    for (uint16_t number = 0; !self.has_number && number < MOST_THREADS; number++) {
+    for (uint16_t number = 0; !self.has_number && number < MAX_THREADS; number++) {
         self.number = number;
         self.has_number = !atomic_exchange(&numbers_taken[number], true);
     }
@@ -91,7 +91,7 @@ static probe_region *add_region(probe_region *parent, const char *name, size_t s
                                 probe_kind kind, probe_region *_Atomic *bucket)
 {
     bool is_full = probe.count >= probe.capacity || names_used + size >= names_capacity;
-    if (is_full || (parent && parent->depth == MOST_DEPTH))
+    if (is_full || (parent && parent->depth == MAX_DEPTH))
         return NULL;
     size_t place = probe.count++, name_at = atomic_fetch_add(&names_used, size + 1);
     if (place >= probe.capacity || name_at + size >= names_capacity)

@@ -104,7 +104,7 @@ __attribute__((destructor)) static void finish(void)
     fprintf(out, "treering-probe 1\n%s %ld\n", probe.rank >= 0 ? "mpi-rank" : "rank",
             probe.rank >= 0 ? probe.rank : launchers_rank());
     for (const probe_space *space = probe.spaces;
-         space < probe.spaces + PROBE_MOST_SPACES && *space->name; space++) {
+         space < probe.spaces + PROBE_MAX_SPACES && *space->name; space++) {
         fprintf(out, "memory %" PRId64 " ", space->most_bytes);
         write_name(out, space->name);
     }

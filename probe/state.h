@@ -28,7 +28,7 @@ typedef struct {
     _Atomic double flops, bytes;
 } probe_work;
 
-enum { PROBE_MOST_SPACES = 16, PROBE_SPACE_NAME = 64 };
+enum { PROBE_MAX_SPACES = 16, PROBE_SPACE_NAME = 64 };
 
 typedef struct {
     char name[PROBE_SPACE_NAME + 1];
@@ -44,8 +44,8 @@ typedef struct {
     atomic_size_t count;           /* may pass the capacity */
     atomic_uint_least64_t dropped; /* regions that found no room */
     atomic_uint_least64_t mismatched;
-    atomic_uint_least64_t strays;          /* counts of work outside all regions */
-    probe_space spaces[PROBE_MOST_SPACES]; /* of Kokkos's memory */
+    atomic_uint_least64_t strays;         /* counts of work outside all regions */
+    probe_space spaces[PROBE_MAX_SPACES]; /* of Kokkos's memory */
 } probe_state;
 
 extern probe_state probe;

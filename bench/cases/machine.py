@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timing import TREERING
 
-ROUNDS, LEAST_SHARE = 5, 0.9
+ROUNDS, MIN_SHARE = 5, 0.9
 # LIKWID's kernels for each of our instruction sets. Its faster triad counts.
 SUFFIXES = {"scalar": "", "SSE2": "_sse", "AVX2+FMA": "_avx_fma", "AVX-512": "_avx512_fma"}
 
@@ -55,7 +55,7 @@ def machine(folder: Path) -> None:
     rounds = [one_round(folder) for _ in range(ROUNDS)]
     for name in rounds[0]:
         own, theirs = (max(rates[name][side] for rates in rounds) for side in (0, 1))
-        miss = "" if own >= LEAST_SHARE * theirs else f", BELOW {LEAST_SHARE:.0%}"
+        miss = "" if own >= MIN_SHARE * theirs else f", BELOW {MIN_SHARE:.0%}"
         print(f"{name:<44} {own / 1e9:7.1f} {own / theirs:17.0%} of likwid-bench{miss}", flush=True)
 
 

@@ -4,8 +4,8 @@
 #include <treering/result.h>
 
 #include "cli/options.h"
-#include "study/study.h"
-#include "study/table.h"
+#include "data/profile/study.h"
+#include "data/result/table.h"
 
 /** Puts the message into `err`, which may be NULL, and returns the status that goes with it. */
 tr_status api_report(const GError *error, tr_error *err);

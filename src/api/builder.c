@@ -3,9 +3,9 @@
 
 #include "api/api.h"
 #include "base/bounds.h"
+#include "data/profile/labels.h"
+#include "data/profile/measure.h"
 #include "formats/headings.h"
-#include "study/labels.h"
-#include "study/measure.h"
 
 typedef struct {
     tr_node node;

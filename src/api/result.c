@@ -1,7 +1,7 @@
 /* A table turned from rows of cells into arrays, with each distinct text kept once. */
 #include "api/api.h"
 #include "base/number.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 typedef struct {
     char *name, *unit;

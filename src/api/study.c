@@ -5,7 +5,7 @@
 #include "analysis/tree/arithmetic.h"
 #include "api/api.h"
 #include "base/text.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 tr_status api_report(const GError *error, tr_error *err)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_SUGGESTIONS = 6, LONGEST_COMPARED = 100 };
+enum { MAX_SUGGESTIONS = 6, LONGEST_COMPARED = 100 };
 
 GQuark tr_error_quark(void)
 {
@@ -56,7 +56,7 @@ bool tr_fail_unknown(GError **error, const char *noun, const char *name, const G
     }
     g_array_sort(ranked, nearest_first);
 
-    size_t listed = MIN(near ? near : ranked->len, MOST_SUGGESTIONS);
+    size_t listed = MIN(near ? near : ranked->len, MAX_SUGGESTIONS);
     g_autoptr(GString) list = g_string_new(near ? "; did you mean " : listed ? "; there is " : "");
     for (size_t i = 0; i < listed; i++)
         g_string_append_printf(list, "%s'%s'", i ? ", " : "",

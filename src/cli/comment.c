@@ -1,5 +1,6 @@
 #include <errno.h>
 
+#include "analysis/compare/views.h"
 #include "base/ci.h"
 #include "base/git.h"
 #include "base/text.h"
@@ -7,9 +8,8 @@
 #include "cli/history/query.h"
 #include "forge/post.h"
 #include "forge/sign_in.h"
-#include "history/compare/file.h"
-#include "history/compare/views.h"
-#include "history/store/pictures.h"
+#include "formats/results/comparison.h"
+#include "store/pictures.h"
 
 static struct {
     tr_thread_hints hints;

@@ -1,9 +1,9 @@
 /* What `machine`, `assess` and `roofline` share: inputs of mixed kinds, and this node. */
 #pragma once
 
+#include "data/assess/evidence.h"
+#include "data/profile/study.h"
 #include "measure/ceilings/ceilings.h"
-#include "study/evidence.h"
-#include "study/study.h"
 
 /** Adds the inputs that are evidence, whatever their order. Returns a new array of the others,
  * which may be profiles. */

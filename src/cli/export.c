@@ -72,18 +72,18 @@ static bool write_events(const tr_excerpt *excerpt, const GArray *arrows, GError
 
 static bool export_events(const GPtrArray *inputs, tr_notes *notes, GError **error)
 {
-    enum { MOST_FLOWS = 1000 * 1000 };
+    enum { MAX_FLOWS = 1000 * 1000 };
     if (cli_changes_regions())
         return tr_fail(error, TR_ERROR_USAGE,
                        "events are chosen with --from, --to and --ranks, and not by their regions");
     g_auto(cli_trace_input) in = {0};
     bool is_sample = false;
     g_autoptr(GArray) arrows = cli_open_trace(&in, inputs, true, notes, error)
-                                   ? tr_trace_arrows(&in.excerpt, MOST_FLOWS, &is_sample, error)
+                                   ? tr_trace_arrows(&in.excerpt, MAX_FLOWS, &is_sample, error)
                                    : NULL;
     if (is_sample)
         tr_note(notes, "there are more than %d messages, so the flows are a sample of them",
-                MOST_FLOWS);
+                MAX_FLOWS);
     return arrows && write_events(&in.excerpt, arrows, error);
 }
 

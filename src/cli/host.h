@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "study/study.h"
-#include "study/table.h"
+#include "data/profile/study.h"
+#include "data/result/table.h"
 
 /** A study among a command's inputs. */
 typedef struct {

@@ -15,7 +15,7 @@ static void print_section(cli_page page, const char *caption, tr_table *owned)
 
 static void print_for_people(cli_page page, const tr_study *study, const GPtrArray *groups)
 {
-    enum { MOST_RUNS = 30 };
+    enum { MAX_RUNS = 30 };
     size_t runs = study->runs->len, nodes = study->tree->count;
     tr_render_caption(page.sink, page.style, "%zu run%s, %zu region%s, %u metric%s", runs,
                       tr_plural(runs), nodes, tr_plural(nodes), study->metrics->len,
@@ -24,8 +24,8 @@ static void print_for_people(cli_page page, const tr_study *study, const GPtrArr
         print_section(page, "Groups", tr_groups_table(groups, cli.group_by));
     } else {
         tr_table *listed = tr_runs_table(study);
-        tr_table_truncate(listed, MOST_RUNS);
-        print_section(page, runs > MOST_RUNS ? "The first runs (--format csv lists all)" : "Runs",
+        tr_table_truncate(listed, MAX_RUNS);
+        print_section(page, runs > MAX_RUNS ? "The first runs (--format csv lists all)" : "Runs",
                       listed);
     }
     print_section(page, "Metrics", tr_metrics_table(study));

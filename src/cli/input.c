@@ -5,7 +5,7 @@
 #include "analysis/runs/where.h"
 #include "analysis/tree/ranks.h"
 #include "cli/output.h"
-#include "formats/load.h"
+#include "formats/profile/load.h"
 
 cli_request cli;
 

@@ -5,8 +5,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/model.h"
+#include "data/profile/labels.h"
 #include "render/model/models.h"
-#include "study/labels.h"
 
 enum { USUAL_ROWS = 10, USUAL_SERIES = 5, USUAL_ADVICE = 3, FEW_KERNELS = 3 };
 

@@ -33,7 +33,7 @@ typedef struct {
     const cli_option *options; /* up to one without a name */
 } cli_section;
 
-enum { CLI_MOST_SECTIONS = 14 };
+enum { CLI_MAX_SECTIONS = 14 };
 
 typedef struct cli_command {
     const char *name; /* for one of a group, both words: "history add" */
@@ -41,7 +41,7 @@ typedef struct cli_command {
     const char *summary;
     const char *examples;
     bool draws, makes_page; /* so that -o may name a picture, or HTML */
-    cli_section sections[CLI_MOST_SECTIONS];
+    cli_section sections[CLI_MAX_SECTIONS];
     bool (*run)(GPtrArray *operands, tr_notes *notes, GError **error);
     /* For a group, up to a NULL. The group's own `run`, if it has one, is for when none is named.
      */

@@ -87,7 +87,7 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     g_auto(cli_trace_input) in = {0};
     if (!cli_open_trace(&in, operands, true, notes, error))
         return false;
-    if (!cli_is_spokesman())
+    if (!cli_is_root_rank())
         return true;
     tr_excerpt core = tr_excerpt_core(&in.excerpt, in.survey);
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, in.survey, error);

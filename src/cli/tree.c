@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "cli/commands.h"
 
-enum { MOST_COLUMNS = 8 };
+enum { MAX_COLUMNS = 8 };
 
 static tr_outline_opts given;
 static const char *threshold;
@@ -41,7 +41,7 @@ static bool parse_threshold(tr_outline_opts *opts, GError **error)
 /* A few runs get a column each. More than fit are averaged, unless the user has grouped them. */
 static GPtrArray *choose_columns(const tr_study *study, tr_notes *notes, GError **error)
 {
-    if (cli.group_by->len > 0 || study->runs->len <= MOST_COLUMNS)
+    if (cli.group_by->len > 0 || study->runs->len <= MAX_COLUMNS)
         return tr_groups_or_runs(study->runs, cli.group_by, notes, error);
     GPtrArray *all = tr_group_runs(study->runs, cli.group_by, error);
     tr_note_mixed_groups(study->runs, all, true, notes);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 extern const cli_option cli_metric_options[], cli_reduce_options[];
 

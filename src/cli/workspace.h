@@ -1,7 +1,7 @@
 /* The folder that `analyze` writes to, and the housekeeping that `benchpark analyze` does there. */
 #pragma once
 
-#include "study/study.h"
+#include "data/profile/study.h"
 
 /** Creates the folder, and records the command line in it as .last-command.sh. */
 bool cli_prepare_folder(const char *folder, GError **error);

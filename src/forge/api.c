@@ -9,7 +9,7 @@
 
 G_DEFINE_QUARK(treering - api - error, tr_api_error)
 
-enum { MOST_TRIES = 6, MOST_FAILURES = 3, LONGEST_WAIT_S = 15 * 60 };
+enum { MAX_TRIES = 6, MAX_FAILURES = 3, LONGEST_WAIT_S = 15 * 60 };
 
 void tr_answer_free(tr_answer *answer)
 {
@@ -163,7 +163,7 @@ static bool call(const tr_api *api, tr_request request, const char *type, tr_ans
         g_autoptr(GError) failure = NULL;
         request.url = url;
         bool answered = send_once(api, request, type, &answer->response, &failure),
-             may_go_on = tries < MOST_TRIES && !tr_is_cancelled();
+             may_go_on = tries < MAX_TRIES && !tr_is_cancelled();
         double wait_s = answered ? throttling(r, tries) : NAN;
         if (answered && r->status / 100 == 2) {
             parse(answer, error);
@@ -176,7 +176,7 @@ static bool call(const tr_api *api, tr_request request, const char *type, tr_ans
         } else if (may_go_on && wait_s <= LONGEST_WAIT_S) {
             sleep_s(wait_s);
         } else if (may_go_on && (!answered || r->status >= 500) &&
-                   strcmp(request.method, "POST") != 0 && ++failures < MOST_FAILURES) {
+                   strcmp(request.method, "POST") != 0 && ++failures < MAX_FAILURES) {
             sleep_s(failures);
         } else {
             if (answered)

@@ -37,8 +37,8 @@ bool tr_http_start(GError **error)
 /* A page of a hundred of GitLab's longest notes fits. */
 static size_t take_body(char *data, size_t one, size_t size, void *body)
 {
-    enum { MOST_BYTES = 512 << 20 };
-    return ((GString *)body)->len < MOST_BYTES &&
+    enum { MAX_BYTES = 512 << 20 };
+    return ((GString *)body)->len < MAX_BYTES &&
                    g_string_append_len(body, data, (gssize)(one * size))
                ? one * size
                : 0;

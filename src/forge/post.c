@@ -35,14 +35,14 @@ static bool is_ours(const tr_thread *t, const tr_json *comment, tr_str marker)
 /* `*id` stays NULL if there is none. */
 static bool find_comment(const tr_thread *t, tr_str marker, char **id, GError **error)
 {
-    enum { MOST_PAGES = 1000 };
+    enum { MAX_PAGES = 1000 };
     g_autofree char *place =
         comments_of(t, t->api.service == TR_GITHUB ? "?per_page=100" : "?sort=asc&per_page=100");
     for (int pages = 0; place && !*id; pages++) {
         g_autoptr(tr_answer) page = tr_api_get(&t->api, place, error);
         if (!page)
             return false;
-        if (page->json->type != TR_JSON_ARRAY || pages == MOST_PAGES)
+        if (page->json->type != TR_JSON_ARRAY || pages == MAX_PAGES)
             return tr_fail(error, TR_ERROR_OUTPUT,
                            "%s gives no list of comments, or one without end", t->api.url);
         TR_JSON_EACH (comment, page->json)

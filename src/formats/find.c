@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "formats/reader.h"
+#include "formats/profile/reader.h"
 
 typedef struct {
     GArray *files;

@@ -1,7 +1,7 @@
 /* What a metric's name tells, in formats that give little else. */
 #pragma once
 
-#include "study/run.h"
+#include "data/profile/run.h"
 
 /** A metric with the unit, the view and the meaning that `name` suggests, as in "CPUTIME (usec)
  *  (I)", "time_ms" or "bandwidth [GB/s]". `usual` is its kind if the name suggests none. */

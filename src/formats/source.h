@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/stream.h"
-#include "study/run.h"
+#include "data/profile/run.h"
 
 typedef enum { TR_DETAIL_FRAMES, TR_DETAIL_LOOPS, TR_DETAIL_LINES } tr_detail;
 

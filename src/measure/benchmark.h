@@ -1,7 +1,7 @@
 /* What to run and how: the settings of `treering run`, from its options or from a campaign file. */
 #pragma once
 
-#include "study/metric.h"
+#include "data/profile/metric.h"
 
 typedef struct {
     char *name, *text; /* a parameter's values, a derived one's expression, or a variable's value */

@@ -2,7 +2,7 @@
 
 #include "base/stream.h"
 
-enum { CAMPAIGN_VERSION = 1, MOST_LINES = 10000 };
+enum { CAMPAIGN_VERSION = 1, MAX_LINES = 10000 };
 
 typedef struct {
     const char *path;
@@ -62,8 +62,8 @@ GPtrArray *tr_read_campaign(const char *path, GError **error)
     size_t lines = 0;
     for (tr_str line; ok && tr_stream_line(in, &line);) {
         line = tr_str_trim(line);
-        ok = ++lines <= MOST_LINES ||
-             tr_fail(error, TR_ERROR_INPUT, "more lines than the limit of %d", MOST_LINES);
+        ok = ++lines <= MAX_LINES ||
+             tr_fail(error, TR_ERROR_INPUT, "more lines than the limit of %d", MAX_LINES);
         ok = ok &&
              (line.size == 0 || *line.at == '#' || *line.at == ';' || read_line(&p, line, error));
     }

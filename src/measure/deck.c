@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/stream.h"
 
-enum { MOST_SETTINGS = 5000, MOST_LEVELS = 16 };
+enum { MAX_SETTINGS = 5000, MAX_LEVELS = 16 };
 
 typedef struct {
     GArray *settings;
@@ -12,7 +12,7 @@ typedef struct {
     size_t levels; /* of blocks that are told by their indentation */
     struct {
         size_t indent, prefix_size;
-    } level[MOST_LEVELS];
+    } level[MAX_LEVELS];
 } parser;
 
 static tr_str bare(tr_str text)
@@ -44,7 +44,7 @@ static void add_setting(parser *p, tr_str line, size_t indent)
         return;
     size_t size = p->prefix->len;
     g_string_append_len(p->prefix, key.at, (gssize)key.size);
-    if (sign < end && (value.size == 0 || tr_str_is(value, "{")) && p->levels < MOST_LEVELS) {
+    if (sign < end && (value.size == 0 || tr_str_is(value, "{")) && p->levels < MAX_LEVELS) {
         p->level[p->levels].indent = indent;
         p->level[p->levels++].prefix_size = size;
         g_string_append_c(p->prefix, '.');
@@ -109,17 +109,17 @@ static void add_json(GArray *settings, const tr_json_doc *doc)
     struct {
         const tr_json *end;
         size_t prefix_size;
-    } open[MOST_LEVELS] = {{tr_json_next(tr_json_root(doc)), 0}};
+    } open[MAX_LEVELS] = {{tr_json_next(tr_json_root(doc)), 0}};
     g_autoptr(GString) name = g_string_new(NULL);
     size_t level = 0;
     for (const tr_json *key = tr_json_root(doc) + 1;
-         key < open[0].end && settings->len <= MOST_SETTINGS;) {
+         key < open[0].end && settings->len <= MAX_SETTINGS;) {
         while (key >= open[level].end)
             level--;
         g_string_append(g_string_truncate(name, open[level].prefix_size), key->string);
         const tr_json *value = key + 1;
         key = tr_json_next(value);
-        if (value->type == TR_JSON_OBJECT && level + 1 < MOST_LEVELS) {
+        if (value->type == TR_JSON_OBJECT && level + 1 < MAX_LEVELS) {
             open[++level].end = key;
             open[level].prefix_size = g_string_append_c(name, '.')->len;
             key = value + 1;
@@ -148,9 +148,9 @@ bool tr_read_deck(const char *path, GArray *settings, GError **error)
     if (doc)
         add_json(settings, doc);
     bool is_text = !memchr(text.at, '\0', text.size);
-    while (!doc && is_text && text.size > 0 && settings->len <= MOST_SETTINGS)
+    while (!doc && is_text && text.size > 0 && settings->len <= MAX_SETTINGS)
         read_line(&p, tr_str_take_until(&text, '\n'));
-    return (is_text && settings->len <= MOST_SETTINGS) ||
+    return (is_text && settings->len <= MAX_SETTINGS) ||
            tr_fail(error, TR_ERROR_INPUT, "%s: an input deck is text, with at most %d settings",
-                   path, MOST_SETTINGS);
+                   path, MAX_SETTINGS);
 }

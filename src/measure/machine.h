@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "study/hardware.h"
+#include "data/assess/hardware.h"
 
 typedef struct tr_machine tr_machine;
 

@@ -1,7 +1,7 @@
 /* Where a run comes from: the batch job and the environment. */
 #pragma once
 
-#include "formats/own/checkout.h"
+#include "formats/checkout.h"
 #include "measure/benchmark.h"
 
 /* Each writes one section of a record. */

@@ -3,9 +3,9 @@
 #include "analysis/select/derive.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
-enum { MOST_CASES = 10000, LONGEST_NAME = 160 };
+enum { MAX_CASES = 10000, LONGEST_NAME = 160 };
 
 static void free_case(void *data)
 {
@@ -197,9 +197,9 @@ static bool add_cases(GPtrArray *cases, const tr_benchmark *b, GError **error)
                 error, TR_ERROR_USAGE,
                 "the parameter %s needs values that differ, with commas between them; not '%s'",
                 p->name, p->text);
-        if ((count *= g_strv_length(choices)) + cases->len > MOST_CASES)
+        if ((count *= g_strv_length(choices)) + cases->len > MAX_CASES)
             return tr_fail(error, TR_ERROR_USAGE, "more combinations than the limit of %d",
-                           MOST_CASES);
+                           MAX_CASES);
     }
     for (size_t number = 0; number < count; number++)
         if (!add_case(cases, b, values, number, count, error))

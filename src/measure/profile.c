@@ -4,9 +4,9 @@
 
 #include "analysis/tree/ranks.h"
 #include "base/tally.h"
-#include "formats/load.h"
-#include "formats/own/record.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
+#include "formats/profile/load.h"
+#include "formats/profile/own/record.h"
 
 static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, bool is_named,
                       tr_notes *notes)

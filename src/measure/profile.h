@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "study/study.h"
+#include "data/profile/study.h"
 
 typedef struct {
     const GPtrArray *named; /* files or folders that have to be profiles */

@@ -114,10 +114,10 @@ static char *find_compiler(const char *cache)
 
 static bool read_cache(tr_program *p, const char *path, GError **error)
 {
-    enum { MOST_ENTRIES = 2000 };
+    enum { MAX_ENTRIES = 2000 };
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
-    for (tr_str line; in && p->options->len + p->dependencies->len < MOST_ENTRIES &&
-                      tr_stream_line(in, &line);) {
+    for (tr_str line;
+         in && p->options->len + p->dependencies->len < MAX_ENTRIES && tr_stream_line(in, &line);) {
         g_autofree char *name = tr_str_dup(tr_str_take_until(&line, ':'));
         tr_str type = tr_str_take_until(&line, '=');
         g_autofree char *value = tr_str_dup(line);

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "formats/json_profile.h"
-#include "formats/own/record.h"
+#include "formats/profile/own/record.h"
 
 char *tr_record_path(const tr_lab *lab, const tr_case *c, int repetition)
 {

@@ -138,18 +138,18 @@ GPtrArray *tr_slurm_submit(tr_lab *lab, const GPtrArray *cases, char *const *arg
 bool tr_slurm_wait(GPtrArray *jobs, tr_sweep_progress *progress, const tr_case *shown,
                    GError **error)
 {
-    enum { LONGEST_PAUSE_S = 30, MOST_FAILURES = 5 }; /* a busy controller may not answer */
+    enum { LONGEST_PAUSE_S = 30, MAX_FAILURES = 5 }; /* a busy controller may not answer */
     size_t all = jobs->len, failures = 0;
-    for (int round = 1; jobs->len > 0 && failures < MOST_FAILURES; round++) {
+    for (int round = 1; jobs->len > 0 && failures < MAX_FAILURES; round++) {
         progress(all - jobs->len, all, shown);
         if (tr_pause(fmin(0.25 * round, LONGEST_PAUSE_S)))
             break;
-        g_auto(GStrv) queue = list_queue(failures + 1 == MOST_FAILURES ? error : NULL);
+        g_auto(GStrv) queue = list_queue(failures + 1 == MAX_FAILURES ? error : NULL);
         failures = queue ? 0 : failures + 1;
         for (guint i = jobs->len; queue && i-- > 0;)
             if (!g_strv_contains((const char *const *)queue, jobs->pdata[i]))
                 g_ptr_array_remove_index(jobs, i);
     }
     progress(0, 0, NULL);
-    return failures < MOST_FAILURES;
+    return failures < MAX_FAILURES;
 }

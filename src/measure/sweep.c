@@ -31,24 +31,24 @@ static int by_round_and_lot(const void *left, const void *right)
 
 static GArray *list_steps(tr_lab *lab, const GPtrArray *cases, guint32 seed, GError **error)
 {
-    enum { MOST_RUNS = 1000 * 1000 };
+    enum { MAX_RUNS = 1000 * 1000 };
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(step));
-    g_autoptr(GRand) lots = g_rand_new_with_seed(seed);
+    g_autoptr(GRand) rng = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < cases->len; i++) {
         const tr_case *c = cases->pdata[i];
         g_autoptr(GArray) pending = tr_pending_repetitions(lab, c, error);
         if (!pending || (pending->len > 0 && !tr_check_case(lab, c, error)))
             return NULL;
         for (int round = 0; round < (int)pending->len; round++) {
-            step s = {c, 0, round, g_rand_int(lots)};
+            step s = {c, 0, round, g_rand_int(rng)};
             for (int warmup = 0; round == 0 && warmup < c->benchmark->warmup; warmup++)
                 g_array_append_val(steps, s);
             s.repetition = g_array_index(pending, int, round);
             g_array_append_val(steps, s);
         }
-        if (steps->len > MOST_RUNS) {
+        if (steps->len > MAX_RUNS) {
             g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "more runs than the limit of %d",
-                        MOST_RUNS);
+                        MAX_RUNS);
             return NULL;
         }
     }

@@ -1,8 +1,8 @@
 /* Runs all that a plan still lacks, here and now; and sums up what there is. */
 #pragma once
 
+#include "data/result/table.h"
 #include "measure/trial.h"
-#include "study/table.h"
 
 /** Called before each run, and at the end with a NULL case. */
 typedef void tr_sweep_progress(size_t done, size_t all, const tr_case *next);

@@ -47,8 +47,8 @@ static bool run_view(int argc, char **argv, GError **error)
     bool help = false;
     if (!cli_parse(command, argc - skipped, argv + skipped, operands, &help, error))
         return false;
-    cli_output.quiet |= !cli_is_spokesman();
-    if (help && cli_is_spokesman())
+    cli_output.quiet |= !cli_is_root_rank();
+    if (help && cli_is_root_rank())
         cli_print_help(command);
     return help || cli_execute(command, operands, error);
 }
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
     cli_team = &team;
     cli_arguments = argv;
     g_autoptr(GError) error = NULL;
-    if (!run_view(argc, argv, &error) && cli_is_spokesman())
+    if (!run_view(argc, argv, &error) && cli_is_root_rank())
         cli_print_error(error);
     MPI_Finalize();
     return error ? EXIT_BAD_INPUT : 0;

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "render/table.h"
 #include "render/terminal.h"
-#include "study/labels.h"
 
 enum { LONGEST_NAME = 70, LONGEST_TEXT = 110 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
-#include "study/tree.h"
+#include "data/profile/tree.h"
 
 typedef struct {
     const char *name, *unit;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
-#include "study/run.h"
+#include "data/profile/run.h"
 
 /** A JSON array, with no line end after it. */
 void tr_render_json_runs(tr_sink *out, const GPtrArray *runs);

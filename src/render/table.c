@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 char *tr_join_items(const char *items)
 {

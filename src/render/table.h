@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
-#include "study/table.h"
+#include "data/result/table.h"
 
 typedef enum { TR_FORMAT_TEXT, TR_FORMAT_CSV, TR_FORMAT_JSON, TR_FORMAT_MD } tr_format;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "study/tree.h"
+#include "data/profile/tree.h"
 
 #define TR_BOLD "\033[1m"
 #define TR_DIM "\033[2m"

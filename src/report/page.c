@@ -92,8 +92,8 @@ void tr_page_heading(tr_page *page, const char *text)
 /* As an image, a picture keeps its ids and styles to itself. */
 void tr_page_picture(tr_page *page, const GString *svg, const char *description)
 {
-    enum { MOST_BYTES = 300 * 1000 }; /* of the whole plain half */
-    if (page->sections->len + svg->len > MOST_BYTES) {
+    enum { MAX_BYTES = 300 * 1000 }; /* of the whole plain half */
+    if (page->sections->len + svg->len > MAX_BYTES) {
         g_string_append(page->sections, "<p>Left out for its size: ");
         tr_append_html(page->sections, description);
         g_string_append(page->sections, "</p>\n");
@@ -224,12 +224,12 @@ static void append_head(GString *out, const char *title)
 
 static void append_notes(GString *out, const tr_notes *notes)
 {
-    enum { MOST_NOTES = 40 };
+    enum { MAX_NOTES = 40 };
     g_string_append(out, "<aside id=\"notes\"><h2>Notes</h2><ul>\n");
-    for (size_t i = 0; i < MIN(notes->len, MOST_NOTES); i++)
+    for (size_t i = 0; i < MIN(notes->len, MAX_NOTES); i++)
         append_element(out, "li", notes->pdata[i]);
-    if (notes->len > MOST_NOTES)
-        g_string_append_printf(out, "<li>and %u more</li>", notes->len - MOST_NOTES);
+    if (notes->len > MAX_NOTES)
+        g_string_append_printf(out, "<li>and %u more</li>", notes->len - MAX_NOTES);
     g_string_append(out, "</ul></aside>\n");
 }
 

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "study/chart.h"
-#include "study/table.h"
+#include "data/result/chart.h"
+#include "data/result/table.h"
 
 /** The cap on a page's data before compression. In Base64, that stays below 10 MB. */
 enum { TR_PAGE_DATA_BYTES = 7 * 1000 * 1000 };

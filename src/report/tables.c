@@ -1,12 +1,12 @@
 /* A table on the page: as HTML, and as data. Both have the columns that are meant for people. */
 #include "base/number.h"
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "render/table.h"
 #include "render/terminal.h"
 #include "report/page.h"
-#include "study/labels.h"
 
-enum { MOST_PLAIN_ROWS = 100, LONGEST_TEXT = 300 };
+enum { MAX_PLAIN_ROWS = 100, LONGEST_TEXT = 300 };
 
 size_t tr_column_named(const tr_table *table, const char *name)
 {
@@ -71,7 +71,7 @@ static void append_cell(GString *out, const tr_table *table, tr_cell_type type, 
 void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
 {
     GString *out = page->sections;
-    size_t rows = MIN(tr_table_rows(table), MOST_PLAIN_ROWS), columns = table->headings->len;
+    size_t rows = MIN(tr_table_rows(table), MAX_PLAIN_ROWS), columns = table->headings->len;
     g_autofree tr_precision *precisions = g_new0(tr_precision, columns);
     g_string_append(out, "<div class=\"sheet\" tabindex=\"0\"><table><caption>");
     tr_append_html(out, caption);

@@ -4,8 +4,8 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "study/labels.h"
-#include "study/metric.h"
+#include "data/profile/labels.h"
+#include "data/profile/metric.h"
 
 char *tr_region_words(const tr_tree *tree, tr_node node)
 {

@@ -1,7 +1,7 @@
 /* The parts of sentences. Each is a new string. */
 #pragma once
 
-#include "study/tree.h"
+#include "data/profile/tree.h"
 
 /** "solve", or "solve ‹ main" if other regions have that name. */
 char *tr_region_words(const tr_tree *tree, tr_node node);

@@ -71,7 +71,10 @@ def test_the_manuals_commands_run(corpus, line):
 
 
 def test_the_include_check_finds_a_wrong_direction():
-    write("src/render/a.c", '#include "study/tree.h"\n#include "analysis/x.h"\n#include <glib.h>\n')
+    write(
+        "src/render/a.c",
+        '#include "data/profile/tree.h"\n#include "analysis/x.h"\n#include <glib.h>\n',
+    )
     write("probe/c.c", '#include "../src/base/str.h"\n#include <stdio.h>\n')
     write("include/treering/b.h", "#include <glib.h>\n")
     done = subprocess.run(

@@ -1,5 +1,5 @@
 /* The events that an OTF2 archive could hold, four bytes each, played without libotf2. */
-#include "study/player.h"
+#include "data/trace/player.h"
 #include "views.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

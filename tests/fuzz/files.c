@@ -3,9 +3,9 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
-#include "formats/load.h"
+#include "data/profile/measure.h"
+#include "formats/profile/load.h"
 #include "formats/trace/open.h"
-#include "study/measure.h"
 #include "views.h"
 
 #ifndef FILE_NAMES

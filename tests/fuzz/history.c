@@ -1,10 +1,10 @@
 /* Reads the input as results and as a comparison, and makes of them all that the commands do. */
-#include "history/compare/file.h"
-#include "history/compare/recorded.h"
-#include "history/compare/views.h"
-#include "history/views/export.h"
-#include "history/views/views.h"
+#include "analysis/compare/recorded.h"
+#include "analysis/compare/views.h"
+#include "analysis/history/views.h"
+#include "formats/results/comparison.h"
 #include "one_file.h"
+#include "report/history/export.h"
 
 void use_file(const char *path)
 {

@@ -3,7 +3,7 @@
 #include "analysis/model/growth_parse.h"
 #include "analysis/select/derive.h"
 #include "analysis/select/path_query.h"
-#include "formats/names.h"
+#include "formats/profile/names.h"
 #include "render/model/models.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -42,22 +42,22 @@ TEST(rank_sums_follow_from_counting)
     assert_near(shift.high, 37);
 }
 
-static double normal(GRand *lots)
+static double normal(GRand *rng)
 {
-    return sqrt(-2 * log(1 - g_rand_double(lots))) * cos(2 * G_PI * g_rand_double(lots));
+    return sqrt(-2 * log(1 - g_rand_double(rng))) * cos(2 * G_PI * g_rand_double(rng));
 }
 
 /* 50 x 50 is the last size that is counted exactly. Of 1,000 draws, 50 +- 7 should miss. */
 TEST(unpaired_intervals_miss_as_often_as_they_say)
 {
-    g_autoptr(GRand) lots = g_rand_new_with_seed(1);
+    g_autoptr(GRand) rng = g_rand_new_with_seed(1);
     for (size_t count = 50; count <= 51; count++) {
         int misses = 0;
         for (int draw = 0; draw < 1000; draw++) {
             double a[51], b[51];
             for (size_t i = 0; i < count; i++) {
-                a[i] = normal(lots);
-                b[i] = normal(lots) + 1;
+                a[i] = normal(rng);
+                b[i] = normal(rng) + 1;
             }
             tr_shift shift = tr_unpaired_shift(a, count, b, count, 0.05);
             misses += shift.low > 1 || shift.high < 1;
@@ -79,7 +79,7 @@ TEST(a_verdict_needs_both_certainty_and_size)
 enum { SUITE = 100 };
 
 typedef struct {
-    GRand *lots;
+    GRand *rng;
     double drift;
 } machine;
 
@@ -87,19 +87,19 @@ typedef struct {
  * late. */
 static double simulate_run(machine *m, double slowdown)
 {
-    m->drift += 0.01 * normal(m->lots);
-    double delay = g_rand_double(m->lots) < 0.05 ? g_rand_double_range(m->lots, 0.1, 0.5) : 0;
-    return log1p(slowdown) + m->drift + 0.02 * normal(m->lots) + log1p(delay);
+    m->drift += 0.01 * normal(m->rng);
+    double delay = g_rand_double(m->rng) < 0.05 ? g_rand_double_range(m->rng, 0.1, 0.5) : 0;
+    return log1p(slowdown) + m->drift + 0.02 * normal(m->rng) + log1p(delay);
 }
 
 /* Only the first benchmark has the slowdown. Returns how many pairs ran. */
 static size_t simulate_suite(guint32 seed, size_t size, double slowdown, double threshold,
                              tr_verdict *verdicts)
 {
-    static double differences[SUITE][TR_MOST_PAIRS];
-    g_autoptr(GRand) lots = g_rand_new_with_seed(~seed);
+    static double differences[SUITE][TR_MAX_PAIRS];
+    g_autoptr(GRand) rng = g_rand_new_with_seed(~seed);
     g_autoptr(tr_gate) gate = tr_gate_new(size, 0, seed);
-    machine m = {lots};
+    machine m = {rng};
     size_t pairs = 0;
     gate->tests = size;
     for (tr_turn turn; tr_gate_next(gate, &turn); pairs++) {

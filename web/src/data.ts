@@ -23,7 +23,7 @@ export interface Axis {
 
 export type Tone = "good" | "fair" | "bad";
 
-/** As in src/study/chart.h. `like` is the index of the series whose colour is shared. */
+/** As in src/data/result/chart.h. `like` is the index of the series whose colour is shared. */
 export interface Series<Values = Numbers> {
   name: string;
   detail?: string;

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "study/chart.h"
-#include "study/evidence.h"
-#include "study/table.h"
+#include "data/assess/evidence.h"
+#include "data/result/chart.h"
+#include "data/result/table.h"
 
 typedef enum { TR_RED, TR_AMBER, TR_GREEN, TR_UNRATED } tr_rating;
 

@@ -5,7 +5,7 @@
 
 #include "base/tally.h"
 #include "base/text.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 enum { FLOPS, BYTES, KINDS, CACHE_LINE_BYTES = 64 };
 

@@ -1,8 +1,8 @@
 /* Operations and bytes, from the metrics of a study. */
 #pragma once
 
-#include "study/evidence.h"
-#include "study/measure.h"
+#include "data/assess/evidence.h"
+#include "data/profile/measure.h"
 
 typedef struct {
     const char *flops, *bytes; /* names of metrics; NULL for the usual ones */

@@ -1,8 +1,8 @@
 /* A node as people read it. */
 #pragma once
 
-#include "study/hardware.h"
-#include "study/table.h"
+#include "data/assess/hardware.h"
+#include "data/result/table.h"
 
 /** A row for each part that is known. */
 tr_table *tr_node_table(const tr_hardware *hardware);

@@ -89,7 +89,7 @@ tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
 char *tr_roofline_verdict(const tr_roofline *r)
 {
     const tr_hardware *h = r->hardware;
-    double seconds[TR_MOST_CEILINGS] = {0}, reached[TR_MOST_CEILINGS] = {0}, all = 0, above = 0;
+    double seconds[TR_MAX_CEILINGS] = {0}, reached[TR_MAX_CEILINGS] = {0}, all = 0, above = 0;
     size_t main = 0;
     for (size_t i = 0; i < r->work->len; i++) {
         const tr_work *w = &g_array_index(r->work, tr_work, i);

@@ -1,9 +1,9 @@
 /* The roofline model: what bounds a piece of work, given its operations per byte. */
 #pragma once
 
-#include "study/chart.h"
-#include "study/evidence.h"
-#include "study/table.h"
+#include "data/assess/evidence.h"
+#include "data/result/chart.h"
+#include "data/result/table.h"
 
 typedef struct {
     const tr_hardware *hardware;

@@ -3,7 +3,7 @@
 #include "analysis/assess/roofline.h"
 #include "analysis/assess/verdict.h"
 
-enum { MOST_POINTS = 1000 };
+enum { MAX_POINTS = 1000 };
 
 /* No ceiling bends beyond this, so points there are drawn at it, and leave room for the others. */
 static const double HIGHEST_INTENSITY = 1000;
@@ -103,7 +103,7 @@ tr_chart *tr_roofline_chart(const tr_roofline *roofline, size_t top, GError **er
     g_autoptr(GArray) work = tr_longest_work(roofline->work),
                       points = g_array_new(false, false, sizeof(tr_work));
     roofs r = {roofline, work->len > 0 ? 1 : fmax(h->usable_cores, 1), NAN, NAN};
-    for (size_t i = 0; i < work->len && points->len < MIN(top, MOST_POINTS); i++) {
+    for (size_t i = 0; i < work->len && points->len < MIN(top, MAX_POINTS); i++) {
         const tr_work *w = &g_array_index(work, tr_work, i);
         if (isnan(intensity_of(w)))
             continue;

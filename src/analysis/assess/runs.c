@@ -57,11 +57,11 @@ static void fold_ranks(call_times *t, const tr_run *run, double (*seconds)[KINDS
 
 static call_times time_calls(const tr_study *study, const tr_run *run)
 {
-    enum { MOST_RANKS = 100 * 1000 * 1000 };
+    enum { MAX_RANKS = 100 * 1000 * 1000 };
     call_times t = {0};
     tr_measure time = {0};
     bool is_ours = strcmp(run->format, "record") == 0 || strcmp(run->format, "probe") == 0;
-    if (!is_ours || run->reduced || run->ranks > MOST_RANKS ||
+    if (!is_ours || run->reduced || run->ranks > MAX_RANKS ||
         !tr_measure_find(&time, study, NULL, NULL))
         return t;
     time.view = TR_VIEW_INCLUSIVE;

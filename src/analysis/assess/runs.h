@@ -1,8 +1,8 @@
 /* Evidence from records and profiles. The runs must have kept their ranks. */
 #pragma once
 
-#include "study/evidence.h"
-#include "study/study.h"
+#include "data/assess/evidence.h"
+#include "data/profile/study.h"
 
 /** Adds all that they hold: the records' times as sweeps, the counts of the run with the fewest
  *  cores, and the I/O of that with the most. `source` is their path. Fails if they are no single

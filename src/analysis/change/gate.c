@@ -28,7 +28,7 @@ tr_gate *tr_gate_new(size_t cases, int fixed_pairs, guint32 seed)
     tr_gate gate = {.fixed_pairs = fixed_pairs,
                     .open = g_array_new(false, false, sizeof(size_t)),
                     .next = cases,
-                    .lots = g_rand_new_with_seed(seed)};
+                    .rng = g_rand_new_with_seed(seed)};
     for (size_t i = 0; i < cases; i++)
         g_array_append_val(gate.open, i);
     return g_memdup2(&gate, sizeof gate);
@@ -37,7 +37,7 @@ tr_gate *tr_gate_new(size_t cases, int fixed_pairs, guint32 seed)
 void tr_gate_free(tr_gate *gate)
 {
     g_array_unref(gate->open);
-    g_rand_free(gate->lots);
+    g_rand_free(gate->rng);
     g_free(gate);
 }
 
@@ -51,7 +51,7 @@ static int pairs_at(const tr_gate *gate, size_t look)
 {
     double fewest = ceil(log2(2 / tr_gate_alpha(gate)));
     return gate->fixed_pairs > 0 ? gate->fixed_pairs
-                                 : (int)fmin(ceil(fewest * LOOKS[look]), TR_MOST_PAIRS);
+                                 : (int)fmin(ceil(fewest * LOOKS[look]), TR_MAX_PAIRS);
 }
 
 bool tr_gate_next(tr_gate *gate, tr_turn *turn)
@@ -63,8 +63,8 @@ bool tr_gate_next(tr_gate *gate, tr_turn *turn)
         gate->round++;
         gate->next = 0;
     }
-    size_t drawn = (size_t)g_rand_int_range(gate->lots, (gint32)gate->next, (gint32)count);
-    *turn = (tr_turn){open[drawn], gate->round, g_rand_boolean(gate->lots)};
+    size_t drawn = (size_t)g_rand_int_range(gate->rng, (gint32)gate->next, (gint32)count);
+    *turn = (tr_turn){open[drawn], gate->round, g_rand_boolean(gate->rng)};
     open[drawn] = open[gate->next];
     open[gate->next++] = turn->index;
     for (size_t look = 0; look <= LAST_LOOK; look++)

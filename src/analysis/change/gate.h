@@ -34,7 +34,7 @@ typedef struct {
     GArray *open; /* of size_t: the cases, in this round's order */
     size_t next;
     int round;
-    GRand *lots;
+    GRand *rng;
 } tr_gate;
 
 /** With `fixed_pairs` above 0, each case gets that many and one look. */

@@ -56,14 +56,14 @@ static size_t find_regime_change(const double *squares, size_t count, double var
 
 static void estimate_usual(double *usual, const double *squares, size_t count, double *scratch)
 {
-    enum { MOST_LEVELS = 12 };
-    size_t ends[MOST_LEVELS] = {count}, pending = 1;
+    enum { MAX_LEVELS = 12 };
+    size_t ends[MAX_LEVELS] = {count}, pending = 1;
     double overall = 0;
     for (size_t start = 0; pending > 0;) {
         size_t size = ends[pending - 1] - start;
         double variance = robust_variance(squares + start, size, scratch);
         overall = size == count ? variance : overall;
-        size_t place = variance > 0 && pending < MOST_LEVELS
+        size_t place = variance > 0 && pending < MAX_LEVELS
                            ? find_regime_change(squares + start, size, variance)
                            : 0;
         if (place > 0)

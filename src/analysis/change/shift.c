@@ -3,7 +3,7 @@
 #include "analysis/stats/inference.h"
 #include "analysis/stats/order.h"
 
-enum { FEWEST_FOR_T = 3, MOST_EXACT_DIFFERENCES = 2500 };
+enum { MIN_FOR_T = 3, MAX_EXACT_DIFFERENCES = 2500 };
 
 static tr_shift by_t(double size, double variance, double freedom, double alpha)
 {
@@ -42,7 +42,7 @@ static double *signed_rank_tails(const size_t *ranks, size_t count)
 /* Ranks are doubled, so that those which ties share are whole. */
 static double signed_rank_p(const double *differences, size_t count)
 {
-    size_t ranks[TR_MOST_PAIRS], ranked = 0, sums[2] = {0, 0};
+    size_t ranks[TR_MAX_PAIRS], ranked = 0, sums[2] = {0, 0};
     for (size_t i = 0; i < count; i++) {
         size_t rank = 1;
         double own = fabs(differences[i]);
@@ -58,8 +58,8 @@ static double signed_rank_p(const double *differences, size_t count)
 
 tr_shift tr_paired_shift(const double *differences, size_t count, double alpha)
 {
-    g_assert(count > 0 && count <= TR_MOST_PAIRS);
-    size_t ranks[TR_MOST_PAIRS], all = 0, outside = 0;
+    g_assert(count > 0 && count <= TR_MAX_PAIRS);
+    size_t ranks[TR_MAX_PAIRS], all = 0, outside = 0;
     g_autofree double *means = g_new(double, count *(count + 1) / 2);
     for (size_t i = 0; i < count; i++) {
         ranks[i] = i + 1;
@@ -75,7 +75,7 @@ tr_shift tr_paired_shift(const double *differences, size_t count, double alpha)
         return (tr_shift){size, means[outside - 1], means[all - outside],
                           signed_rank_p(differences, count), true};
     tr_tally d = tally_of(differences, count);
-    return count < FEWEST_FOR_T
+    return count < MIN_FOR_T
                ? (tr_shift){size, -INFINITY, INFINITY, NAN}
                : by_t(d.mean, tr_tally_variance(&d) / (double)count, (double)count - 1, alpha);
 }
@@ -161,7 +161,7 @@ tr_shift tr_unpaired_shift(double *a, size_t a_count, double *b, size_t b_count,
     double size = (nth_difference(g, (all + 1) / 2) + nth_difference(g, all / 2 + 1)) / 2,
            nearest[2];
     g_autofree double *exact =
-        all <= MOST_EXACT_DIFFERENCES ? rank_sum_tails(MIN(g.m, g.n), MAX(g.m, g.n)) : NULL;
+        all <= MAX_EXACT_DIFFERENCES ? rank_sum_tails(MIN(g.m, g.n), MAX(g.m, g.n)) : NULL;
     for (size_t inside = all / 2; outside < inside;) {
         size_t middle = outside + (inside - outside) / 2;
         if (rank_sum_tail(g, exact, middle) <= alpha / 2)
@@ -170,8 +170,8 @@ tr_shift tr_unpaired_shift(double *a, size_t a_count, double *b, size_t b_count,
             inside = middle;
     }
     if (outside == 0)
-        return MIN(g.m, g.n) < FEWEST_FOR_T ? (tr_shift){size, -INFINITY, INFINITY, NAN}
-                                            : by_welch(g, alpha);
+        return MIN(g.m, g.n) < MIN_FOR_T ? (tr_shift){size, -INFINITY, INFINITY, NAN}
+                                         : by_welch(g, alpha);
     /* A tie counts half for each side. */
     size_t twice = count_up_to(g, 0, nearest) + count_up_to(g, nextafter(0, -1), nearest);
     size_t u = MIN((MIN(twice, 2 * all - twice) + 1) / 2, all / 2);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { TR_MOST_PAIRS = 200 };
+enum { TR_MAX_PAIRS = 200 };
 
 typedef struct {
     double size;
@@ -13,7 +13,7 @@ typedef struct {
     bool by_ranks;    /* false where too few values left only Student's t, which assumes more */
 } tr_shift;
 
-/** Wilcoxon's signed-rank test and the Hodges-Lehmann estimate, of 1 to TR_MOST_PAIRS differences.
+/** Wilcoxon's signed-rank test and the Hodges-Lehmann estimate, of 1 to TR_MAX_PAIRS differences.
  */
 tr_shift tr_paired_shift(const double *differences, size_t count, double alpha);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/model/fit.h"
-#include "study/table.h"
+#include "data/result/table.h"
 
 /** Up to `top` points, the best first: by how much a run there should narrow the kernel's forecast
  *  at `target`, for its cost. The cost is its forecast value, times the processes if a parameter

@@ -5,8 +5,8 @@
 #include "analysis/scaling/quantity.h"
 #include "analysis/stats/order.h"
 #include "base/number.h"
-#include "study/formula_text.h"
-#include "study/labels.h"
+#include "data/model/formula_text.h"
+#include "data/profile/labels.h"
 
 enum { STEPS = 48 };
 

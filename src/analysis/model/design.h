@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/runs/sweep.h"
-#include "study/model.h"
+#include "data/model/model.h"
 
 /** A sweep whose x keys are `opts->x_keys`, or else the parameters that the files name, or else the
  *  numeric settings that vary. One that only moves with others is left out, with a note, unless

@@ -3,7 +3,7 @@
 #include "analysis/model/bayes/belief.h"
 #include "analysis/model/growth_parse.h"
 #include "base/parallel.h"
-#include "study/formula_text.h"
+#include "data/model/formula_text.h"
 
 /* A gate tests many regions at once, so it has to be sure; and a faster term that is real but tiny
  * is no fault. It has to reach this share of the region by this many times the largest scale. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/model/fit.h"
-#include "study/table.h"
+#include "data/result/table.h"
 
 /** `rules` is one growth for all regions, or lines of "REGION: GROWTH" from the file `path`, which
  *  is otherwise NULL. Gives a row for each region that has a rule, or with `only_failures` for

@@ -1,7 +1,7 @@
 /* Growths as people write them: "p log p", "O(n^2 / sqrt(p))", "log^2 p + n", "1". */
 #pragma once
 
-#include "study/model.h"
+#include "data/model/model.h"
 
 typedef struct {
     tr_growth growths[TR_MAX_PARAMETERS]; /* of a sum, the fastest */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/runs/groups.h"
-#include "study/model.h"
+#include "data/model/model.h"
 
 typedef enum { TR_USE_MEAN, TR_USE_MEDIAN, TR_USE_MINIMUM, TR_USE_MAXIMUM } tr_statistic;
 

@@ -1,7 +1,7 @@
 /* How well predictions fit, by Extra-P's measures. */
 #pragma once
 
-#include "study/model.h"
+#include "data/model/model.h"
 
 /** `factors` counts the formula's factors in all its terms. With none, the adjusted R^2 is 1, as in
  *  Extra-P; with no points to spare, it is NaN. */

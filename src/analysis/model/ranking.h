@@ -1,7 +1,7 @@
 /* Which regions will matter at a larger scale. */
 #pragma once
 
-#include "study/model.h"
+#include "data/model/model.h"
 
 typedef struct {
     const tr_kernel *kernel;

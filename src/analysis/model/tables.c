@@ -1,7 +1,7 @@
 #include "analysis/model/ranking.h"
 #include "analysis/model/views.h"
 #include "base/number.h"
-#include "study/formula_text.h"
+#include "data/model/formula_text.h"
 
 static void add_formula(tr_table *table, const tr_models *models, const tr_kernel *kernel,
                         tr_notation notation)

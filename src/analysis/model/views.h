@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/model/fit.h"
-#include "study/chart.h"
-#include "study/table.h"
+#include "data/result/chart.h"
+#include "data/result/table.h"
 
 /** The call tree with each region's formula. */
 tr_table *tr_formula_table(const tr_models *models, tr_kernels kernels);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/tally.h"
-#include "study/measure.h"
-#include "study/table.h"
+#include "data/profile/measure.h"
+#include "data/result/table.h"
 
 typedef struct {
     GPtrArray *runs; /* borrowed, in the study's order */

@@ -35,7 +35,7 @@ tr_better tr_key_better(const char *key)
 /* A setting is a round number or recurs. A measurement has many digits, and is new in every run. */
 static bool looks_measured(const tr_key *key, const GPtrArray *runs)
 {
-    enum { MANY_DIGITS = 5, FEWEST_RUNS = 4 };
+    enum { MANY_DIGITS = 5, MIN_RUNS = 4 };
     size_t precise = 0;
     for (size_t i = 0; i < key->values->len; i++) {
         const tr_meta *value = key->values->pdata[i];
@@ -45,7 +45,7 @@ static bool looks_measured(const tr_key *key, const GPtrArray *runs)
         precise +=
             value->number != floor(value->number) && strspn(digits, "0123456789.") > MANY_DIGITS;
     }
-    return runs->len >= FEWEST_RUNS && key->values->len == runs->len &&
+    return runs->len >= MIN_RUNS && key->values->len == runs->len &&
            4 * precise >= 3 * (size_t)runs->len;
 }
 
@@ -159,15 +159,15 @@ static char *abridge(const GPtrArray *values, size_t index)
 
 char *tr_describe_values(const GPtrArray *values)
 {
-    enum { MOST_NUMBERS = 7, MOST_TEXTS = 4 };
+    enum { MAX_NUMBERS = 7, MAX_TEXTS = 4 };
     const tr_meta *first = values->pdata[0], *last = values->pdata[values->len - 1];
     bool numbers = last && !isnan(last->number);
-    if (numbers && values->len > MOST_NUMBERS)
+    if (numbers && values->len > MAX_NUMBERS)
         return g_strdup_printf("%s to %s (%u values)", first->text, last->text, values->len);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < values->len; i++)
         g_ptr_array_add(texts, abridge(values, i));
-    return tr_text_list(texts, numbers ? MOST_NUMBERS : MOST_TEXTS);
+    return tr_text_list(texts, numbers ? MAX_NUMBERS : MAX_TEXTS);
 }
 
 bool tr_require_key(const GPtrArray *runs, const char *key, GError **error)

@@ -1,7 +1,7 @@
 /* Metadata keys: which of them differ between runs, and which differences matter. */
 #pragma once
 
-#include "study/run.h"
+#include "data/profile/run.h"
 
 typedef struct {
     const char *name;  /* borrowed from a run */

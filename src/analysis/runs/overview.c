@@ -68,7 +68,7 @@ static bool repeats_ranks(const GPtrArray *runs, const char *key)
 
 tr_table *tr_runs_table(const tr_study *study)
 {
-    enum { MOST_SHOWN = 6 };
+    enum { MAX_SHOWN = 6 };
     tr_table *table = tr_table_new(NULL);
     text_column(table, "run");
     text_column(table, "format");
@@ -85,7 +85,7 @@ tr_table *tr_runs_table(const tr_study *study)
         shown += !dull;
         tr_table_column(table, (tr_heading){.name = key->name,
                                             .type = TR_CELL_META,
-                                            .detail = dull || shown > MOST_SHOWN});
+                                            .detail = dull || shown > MAX_SHOWN});
     }
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);

@@ -96,10 +96,10 @@ static size_t left_unexplained(const GPtrArray *points, const tr_key *key, const
 /* The key to suggest is one that every run has, explains most of the others, and has few values. */
 static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixed)
 {
-    enum { MOST_TRIED = 32, CRITERIA = 4 };
+    enum { MAX_TRIED = 32, CRITERIA = 4 };
     const tr_key *best = NULL;
     size_t least[CRITERIA] = {0};
-    for (size_t k = 0; k < MIN(mixed->len, MOST_TRIED); k++) {
+    for (size_t k = 0; k < MIN(mixed->len, MAX_TRIED); k++) {
         const tr_key *key = mixed->pdata[k];
         size_t cost[CRITERIA] = {!is_complete(key), left_unexplained(points, key, mixed),
                                  key->values->len, strlen(tr_meta_text(key->values->pdata[0]))};

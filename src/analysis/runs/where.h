@@ -1,7 +1,7 @@
 /* Choosing runs by their metadata: KEY=VALUE, KEY=A,B, KEY!=VALUE, KEY<NUMBER, KEY~PATTERN. */
 #pragma once
 
-#include "study/run.h"
+#include "data/profile/run.h"
 
 typedef struct tr_condition tr_condition;
 

@@ -5,7 +5,7 @@
 
 #include "analysis/tree/prune.h"
 
-enum { MOST_CELLS = 20 * 1000 * 1000 };
+enum { MAX_CELLS = 20 * 1000 * 1000 };
 static const uint32_t NO_PART = UINT32_MAX;
 
 typedef struct {
@@ -273,11 +273,11 @@ static bool plan_parts(plan *p, const tr_group *group, tr_notes *notes, GError *
     add_rest(p);
     if (b->parts->len == 0)
         return tr_fail(error, TR_ERROR_USAGE, "--top-n-regions 0 leaves nothing to show");
-    if ((size_t)b->parts->len * b->points->len > MOST_CELLS)
+    if ((size_t)b->parts->len * b->points->len > MAX_CELLS)
         return tr_fail(error, TR_ERROR_USAGE,
                        "%u regions at %u points are past the limit of %d values in a chart; use "
                        "--top-n-regions",
-                       b->parts->len, b->points->len, MOST_CELLS);
+                       b->parts->len, b->points->len, MAX_CELLS);
     return true;
 }
 

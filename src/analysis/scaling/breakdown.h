@@ -3,7 +3,7 @@
 
 #include "analysis/runs/sweep.h"
 #include "analysis/scaling/quantity.h"
-#include "study/chart.h"
+#include "data/result/chart.h"
 
 typedef struct {
     tr_quantity quantity;

@@ -1,7 +1,7 @@
 /* A breakdown as a table and as a chart. */
 #include "analysis/scaling/breakdown.h"
 #include "base/number.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 static const char *part_name(const tr_breakdown *b, const tr_part *part)
 {

@@ -1,7 +1,7 @@
 /* What a chart plots: a metric of the regions, or a number in the metadata (a figure of merit). */
 #pragma once
 
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 typedef struct {
     tr_measure measure; /* its metric is NULL for a number in the metadata */

@@ -8,7 +8,7 @@
 
 #include "analysis/scaling/experiment.h"
 #include "analysis/scaling/quantity.h"
-#include "study/chart.h"
+#include "data/result/chart.h"
 
 typedef struct {
     tr_quantity quantity;

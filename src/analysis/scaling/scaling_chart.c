@@ -1,5 +1,5 @@
 #include "analysis/scaling/scaling_views.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 typedef struct {
     const tr_scaling *scaling;

@@ -1,7 +1,7 @@
 #include "analysis/scaling/scaling_views.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "study/labels.h"
+#include "data/profile/labels.h"
 
 typedef enum { POINTS, REGIONS, EVERYTHING } purpose;
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/pattern.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 typedef enum {
     /* These push a value. */

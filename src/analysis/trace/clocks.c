@@ -11,7 +11,7 @@
 /* Ranks that leave collectives this far apart, time after time, have different clocks even if no
  * effect comes before its cause. Below it, the network may be the reason. */
 static const double PLAIN_OFFSET_S = 1e-3;
-static const double MOST_DRIFT = 0.05;
+static const double MAX_DRIFT = 0.05;
 
 typedef enum { TOGETHER, OTHER_IS_LATER, OTHER_IS_EARLIER } relation;
 
@@ -96,7 +96,7 @@ static double slope(point early, point late)
 {
     double drift =
         late.time > early.time ? (late.offset - early.offset) / (late.time - early.time) : 0;
-    return fabs(drift) <= MOST_DRIFT ? drift : 0;
+    return fabs(drift) <= MAX_DRIFT ? drift : 0;
 }
 
 /* Medians, since a rank may be slow to leave a collective now and then. */
@@ -249,10 +249,10 @@ static double sum_violations(const fitter *f, tr_clock *clocks, bool mends)
 /* Moves the offsets until nothing is violated, if that can be done. Returns what is left. */
 static double settle(const fitter *f, tr_clock *clocks)
 {
-    enum { MOST_ROUNDS = 20 };
+    enum { MAX_ROUNDS = 20 };
     size_t bytes = f->ranks * sizeof *clocks;
     g_autofree tr_clock *moved = g_memdup2(clocks, bytes);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
         if (sum_violations(f, moved, true) == 0) {
             memcpy(clocks, moved, bytes);
             return 0;

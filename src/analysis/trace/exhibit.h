@@ -1,10 +1,10 @@
 /* What a view of a trace returns. It owns what it holds, but its tables borrow from the trace. */
 #pragma once
 
-#include "study/chart.h"
-#include "study/excerpt.h"
-#include "study/table.h"
-#include "study/timeline.h"
+#include "data/result/chart.h"
+#include "data/result/table.h"
+#include "data/result/timeline.h"
+#include "data/trace/excerpt.h"
 
 typedef struct {
     char *title, *subtitle;

@@ -7,7 +7,7 @@
 
 /* Effects may come this long before their causes, and beyond that for this share of the time in the
  * calls concerned. More, and the waits would be as much the clocks' as the program's. */
-static const double SLACK_S = 5e-6, MOST_VIOLATED = 0.02;
+static const double SLACK_S = 5e-6, MAX_VIOLATED = 0.02;
 
 typedef struct {
     tr_comm_graph *graph;
@@ -265,7 +265,7 @@ static char *find_doubt(const tr_comm_graph *graph)
         g_strdup_printf("%zu call%s ended before what %s waited for began, by up to %s s",
                         violations, tr_plural(violations), violations == 1 ? "it" : "they",
                         tr_number_short(worst / graph->excerpt.trace->ticks_per_s, 3).text);
-    if (violated > MOST_VIOLATED * spent)
+    if (violated > MAX_VIOLATED * spent)
         return g_strconcat("the ranks' clocks disagree, and are not aligned: ", finding, NULL);
     tr_note(graph->excerpt.notes, "the clocks are slightly off: %s", finding);
     return NULL;

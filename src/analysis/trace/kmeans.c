@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 100 };
+enum { MAX_ROUNDS = 100 };
 
 typedef struct {
     const double *points;
@@ -76,7 +76,7 @@ void tr_kmeans(const double *points, size_t count, size_t width, size_t clusters
         memcpy(centres + k * width, points + start * width, width * sizeof *centres);
         attract(&c, k);
     }
-    for (int round = 0; round < MOST_ROUNDS && move_centres(&c, clusters); round++)
+    for (int round = 0; round < MAX_ROUNDS && move_centres(&c, clusters); round++)
         for (uint32_t k = 0; k < clusters; k++)
             attract(&c, k);
     for (size_t p = 0; p < count; p++)

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "study/excerpt.h"
+#include "data/trace/excerpt.h"
 
 #define TR_NEVER INT64_MIN
 

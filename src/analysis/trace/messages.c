@@ -144,6 +144,6 @@ tr_exhibit *tr_trace_traffic(const tr_excerpt *excerpt, size_t intervals, GError
     tr_chart *chart =
         tr_exhibit_draw(exhibit, TR_CHART_BAR, "Time [s]", "Bytes sent in the interval");
     chart->no_legend = true;
-    tr_stacks_draw(&stacks, chart, TR_MOST_BARS);
+    tr_stacks_draw(&stacks, chart, TR_MAX_BARS);
     return exhibit;
 }

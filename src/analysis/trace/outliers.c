@@ -4,7 +4,7 @@
 #include "analysis/trace/views.h"
 
 enum { WORK, IDLE, OVERHEAD, REGIONS, GRAIN, FIGURES };
-enum { MOST_DIMENSIONS = 64 };
+enum { MAX_DIMENSIONS = 64 };
 
 typedef struct {
     const tr_sum *first, *end; /* its parts */
@@ -48,7 +48,7 @@ static void cluster(const tr_excerpt *excerpt, const tr_usage *usage, GArray *al
         tr_sums_add(&totals, 0, entry->column, 0, entry->amount);
     g_autoptr(GArray) parts = tr_sums_ranking(&totals);
     g_auto(tr_index) dimensions = {0};
-    for (size_t p = 0; p < MIN(parts->len, MOST_DIMENSIONS); p++)
+    for (size_t p = 0; p < MIN(parts->len, MAX_DIMENSIONS); p++)
         tr_index_add(&dimensions, g_array_index(parts, tr_sum, p).column);
 
     size_t width = dimensions.count + 1;

@@ -25,7 +25,7 @@ static inline uint32_t tr_part_of(const tr_stretch *stretch)
                                                        : stretch->region;
 }
 
-enum { TR_MOST_BARS = 256 };
+enum { TR_MAX_BARS = 256 };
 
 typedef struct {
     GPtrArray *labels; /* of the bars */

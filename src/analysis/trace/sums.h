@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/index.h"
-#include "study/team.h"
+#include "data/trace/team.h"
 
 typedef struct {
     uint32_t row, column;

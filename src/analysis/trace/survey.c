@@ -6,7 +6,7 @@
 #include "base/number.h"
 
 /* Of the samples from which clocks are aligned. */
-enum { LEAST_ENDS = 8192, ENDS_PER_RANK = 48 };
+enum { MIN_ENDS = 8192, ENDS_PER_RANK = 48 };
 
 /** On the rank's own clock. The first two are negated, so that all merge by their maximum. */
 typedef struct {
@@ -109,7 +109,7 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
     tr_excerpt *whole = &survey->whole;
     *whole =
         (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes, .skips_markers = true};
-    size_t count = trace->ranks->len, most_ends = LEAST_ENDS + ENDS_PER_RANK * count;
+    size_t count = trace->ranks->len, most_ends = MIN_ENDS + ENDS_PER_RANK * count;
     g_autofree landmarks *ranks = g_new(landmarks, count);
     survey->roles = g_new(tr_call_role, trace->regions->len);
     for (size_t r = 0; r < count; r++)

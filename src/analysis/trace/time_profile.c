@@ -93,6 +93,6 @@ tr_exhibit *tr_trace_time_profile(const tr_excerpt *excerpt, size_t intervals, G
     tr_chart *chart =
         tr_exhibit_draw(exhibit, TR_CHART_BAR, "Time [s]", "Share of the ranks' time");
     chart->y.percent = true;
-    tr_stacks_draw(&stacks, chart, TR_MOST_BARS);
+    tr_stacks_draw(&stacks, chart, TR_MAX_BARS);
     return exhibit;
 }

@@ -89,8 +89,7 @@ tr_exhibit *tr_trace_usage(const tr_excerpt *excerpt, GError **error)
         tr_exhibit_new(excerpt, "Usage profile", HEADINGS, G_N_ELEMENTS(HEADINGS));
     g_auto(tr_stacks) stacks = tr_stacks_new();
     size_t tracks = tr_excerpt_count_tracks(excerpt), bar = 0;
-    bool has_mean =
-        tracks > 1 && tracks < TR_MOST_BARS; /* beyond, the chart has means throughout */
+    bool has_mean = tracks > 1 && tracks < TR_MAX_BARS; /* beyond, the chart has means throughout */
     if (has_mean)
         tr_stacks_bar(&stacks, g_strdup("mean"));
     for (const tr_sum *entry = usage.times.entries; entry != tr_sums_end(&usage.times); entry++) {
@@ -113,6 +112,6 @@ tr_exhibit *tr_trace_usage(const tr_excerpt *excerpt, GError **error)
     exhibit->brief = tr_stacks_table(&stacks, "rank", TR_CELL_SHARE);
     tr_chart *chart = tr_exhibit_draw(exhibit, TR_CHART_BAR, "Rank", "Share of the window");
     chart->y.percent = true;
-    tr_stacks_draw(&stacks, chart, TR_MOST_BARS);
+    tr_stacks_draw(&stacks, chart, TR_MAX_BARS);
     return exhibit;
 }

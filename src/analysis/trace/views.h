@@ -4,7 +4,7 @@
 
 #include "analysis/trace/exhibit.h"
 #include "analysis/trace/survey.h"
-#include "study/timeline.h"
+#include "data/result/timeline.h"
 
 /** One record. */
 tr_exhibit *tr_trace_info(const tr_excerpt *excerpt, const tr_survey *survey, GError **error);

@@ -141,7 +141,7 @@ static void draw(tr_exhibit *exhibit, const tr_excerpt *excerpt, const GArray *t
                       tr_seconds(excerpt, t->ticks));
     }
     tr_stacks_draw(&stacks, tr_exhibit_draw(exhibit, TR_CHART_BAR, "Rank that waits", "Time [s]"),
-                   TR_MOST_BARS);
+                   TR_MAX_BARS);
 }
 
 tr_exhibit *tr_trace_waits(const tr_comm_graph *graph, bool with_completion, GError **error)

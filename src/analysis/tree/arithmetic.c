@@ -2,7 +2,7 @@
 
 #include "analysis/tree/ranks.h"
 #include "base/tally.h"
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 typedef struct {
     const tr_study *study;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/tree/diff.h"
-#include "study/flame.h"
+#include "data/result/flame.h"
 
 /** The mean of `sides.new`. If `sides.old` is not NULL the graph is differential: a region is as
  *  wide as on the side where it is larger, so that one that vanished still shows. */

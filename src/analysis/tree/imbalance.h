@@ -1,8 +1,8 @@
 /* Load imbalance: how much longer a region takes on its slowest rank than on the average one. */
 #pragma once
 
-#include "study/measure.h"
-#include "study/table.h"
+#include "data/profile/measure.h"
+#include "data/result/table.h"
 
 /** For each run, its `top` regions by what perfect balance would save: the maximum less the mean.
  *  A rank that never entered a region counts as 0. The runs must have kept their ranks; for one

@@ -1,7 +1,7 @@
 /* Profiles that were written one file to a rank. */
 #pragma once
 
-#include "study/run.h"
+#include "data/profile/run.h"
 
 /** Joins the files of each folder into one run. A file's rank is the one that its records or its
  *  metadata name, or else its place in the order of the names. `runs` have kept their ranks, and

@@ -2,7 +2,7 @@
  * all this one operation. Values merge rank by rank, as their metric says, and are folded anew. */
 #pragma once
 
-#include "study/measure.h"
+#include "data/profile/measure.h"
 
 typedef enum {
     TR_INCLUSIVE_MEASURED,  /* stored inclusive values move as they are; others are summed anew */

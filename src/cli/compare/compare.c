@@ -1,10 +1,10 @@
+#include "analysis/compare/recorded.h"
+#include "analysis/compare/views.h"
 #include "base/number.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
 #include "cli/compare/pairs.h"
-#include "history/compare/file.h"
-#include "history/compare/recorded.h"
-#include "history/compare/views.h"
+#include "formats/results/comparison.h"
 
 static struct {
     cli_version_request versions;
@@ -30,7 +30,7 @@ static const cli_option live_options[] = {
      .text = &given.versions.build},
     {"budget", "TIME", "measure for at most this long (default: 30m)", .text = &given.budget},
     {"pairs", "N", "run this many pairs (default: as many as a verdict takes)",
-     .integer = &given.pairs, .least = 1, .most = TR_MOST_PAIRS},
+     .integer = &given.pairs, .least = 1, .most = TR_MAX_PAIRS},
     {"records", "DIR", "keep the runs' records in DIR/old and DIR/new",
      .text = &given.versions.records},
     {0},

@@ -1,10 +1,10 @@
 #include "cli/compare/pairs.h"
 
+#include "analysis/compare/judge.h"
 #include "base/cancel.h"
 #include "cli/benchmarks.h"
 #include "cli/output.h"
-#include "history/compare/judge.h"
-#include "history/import/import.h"
+#include "formats/results/import.h"
 #include "measure/record.h"
 
 typedef struct {

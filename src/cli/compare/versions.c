@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
+#include "analysis/history/views.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/benchmarks.h"
 #include "cli/output.h"
-#include "history/views/views.h"
 #include "measure/log.h"
 #include "measure/worktree.h"
 

@@ -1,7 +1,7 @@
 /* The two versions that are measured side by side: two commands, or two commits. */
 #pragma once
 
-#include "history/compare/comparison.h"
+#include "data/history/comparison.h"
 #include "measure/trial.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "history/store/add.h"
+#include "store/add.h"
 
 #include "base/text.h"
 #include "cli/history/query.h"

@@ -1,6 +1,6 @@
+#include "analysis/history/views.h"
 #include "base/text.h"
 #include "cli/history/query.h"
-#include "history/views/views.h"
 
 static bool with_unconfirmed;
 

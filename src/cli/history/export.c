@@ -1,8 +1,8 @@
-#include "history/views/export.h"
+#include "report/history/export.h"
 
+#include "analysis/history/views.h"
 #include "cli/history/query.h"
-#include "history/store/store.h"
-#include "history/views/views.h"
+#include "store/store.h"
 
 enum { BY_EXTENSION, LINES, CSV, JSON, ELASTICSEARCH, GINKGO };
 static int format;

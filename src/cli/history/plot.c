@@ -1,5 +1,5 @@
+#include "analysis/history/views.h"
 #include "cli/history/query.h"
-#include "history/views/views.h"
 
 static const cli_option options[] = {
     CLI_OUTPUT_OPTION("the chart, as .svg, .png or .pdf (default: history.svg)"),

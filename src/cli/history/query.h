@@ -1,8 +1,8 @@
 /* The options with which all of `history` chooses from a store. */
 #pragma once
 
+#include "analysis/history/history.h"
 #include "cli/output.h"
-#include "history/history.h"
 
 extern const cli_option cli_history_options[];
 extern const char *cli_store_branch, *cli_min_change;

@@ -1,7 +1,7 @@
-#include "history/views/wiki.h"
+#include "report/history/wiki.h"
 
 #include "cli/history/query.h"
-#include "history/store/store.h"
+#include "store/store.h"
 
 static struct {
     const char *wiki;

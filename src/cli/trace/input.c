@@ -5,8 +5,8 @@
 
 #include "base/number.h"
 #include "cli/input.h"
+#include "data/profile/metric.h"
 #include "formats/trace/open.h"
-#include "study/metric.h"
 
 const tr_team *cli_team;
 

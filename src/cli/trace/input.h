@@ -10,7 +10,7 @@ extern const cli_option cli_excerpt_options[], cli_trace_reading_options[];
 extern const tr_team *cli_team;
 
 /** Whether this process is the one that gives the result. */
-static inline bool cli_is_spokesman(void)
+static inline bool cli_is_root_rank(void)
 {
     return !cli_team || cli_team->self == 0;
 }

@@ -41,7 +41,7 @@ bool cli_show_exhibit(tr_exhibit *owned, GError **error)
 {
     g_autoptr(tr_exhibit) exhibit = owned;
     tr_image_format format = TR_IMAGE_SVG;
-    if (!exhibit || !cli_is_spokesman())
+    if (!exhibit || !cli_is_root_rank())
         return exhibit != NULL;
     if (cli_wants_image(&format) && !save_picture(exhibit, format, error))
         return false;

@@ -9,7 +9,7 @@ static struct {
     bool over_time;
 } given = {.arrows = 300, .clusters = 5, .seed = 1};
 
-enum { MOST_ROWS = 256, MOST_TEXT_ROWS = 64 };
+enum { MAX_ROWS = 256, MAX_TEXT_ROWS = 64 };
 
 static bool is_for_terminal(void)
 {
@@ -79,7 +79,7 @@ static bool run_timeline(GPtrArray *operands, tr_notes *notes, GError **error)
     tr_timeline_size size = {given.columns > 0   ? (size_t)given.columns
                              : is_for_terminal() ? 80
                                                  : 720,
-                             is_for_terminal() ? MOST_TEXT_ROWS : MOST_ROWS,
+                             is_for_terminal() ? MAX_TEXT_ROWS : MAX_ROWS,
                              cli_wants_image(&(tr_image_format){0}) ? (size_t)given.arrows : 0};
     g_auto(cli_trace_input) in = {0};
     return cli_open_trace(&in, operands, true, notes, error) &&
@@ -228,7 +228,7 @@ static bool run_messages(GPtrArray *operands, tr_notes *notes, GError **error)
     g_auto(cli_trace_input) in = {0};
     return cli_open_trace(&in, operands, true, notes, error) &&
            cli_show_exhibit(is_over_time ? tr_trace_traffic(&in.excerpt, intervals(), error)
-                                         : tr_trace_messages(&in.excerpt, MOST_ROWS / 2, error),
+                                         : tr_trace_messages(&in.excerpt, MAX_ROWS / 2, error),
                             error);
 }
 

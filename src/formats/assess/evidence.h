@@ -1,7 +1,7 @@
 /* Reading the evidence of an assessment from files. */
 #pragma once
 
-#include "study/evidence.h"
+#include "data/assess/evidence.h"
 
 /** Adds what the file says. It is told by its content: a saved assessment or the folder of one, the
  *  JSON of `treering machine`, or the output of LIKWID, darshan-parser, ncu or nvidia-smi. Anything

@@ -9,16 +9,16 @@ typedef struct {
 } bench_run;
 
 /* A triad on less than this runs in a cache, and says nothing of the memory. */
-static const double LEAST_MEMORY_BYTES = 256e6;
+static const double MIN_MEMORY_BYTES = 256e6;
 
 static bool add_ceiling(tr_hardware *into, const bench_run *run, bool is_bandwidth, double rate,
                         GError **error)
 {
     const char *variant = strchr(run->test, '_');
     g_autofree char *cache = g_strdup_printf("%.0f kB", run->size_bytes / run->threads / 1000);
-    const char *name = !is_bandwidth                           ? variant ? variant + 1 : TR_SCALAR
-                       : run->size_bytes >= LEAST_MEMORY_BYTES ? TR_MEMORY
-                                                               : cache;
+    const char *name = !is_bandwidth                         ? variant ? variant + 1 : TR_SCALAR
+                       : run->size_bytes >= MIN_MEMORY_BYTES ? TR_MEMORY
+                                                             : cache;
     if (!(rate > 0 && run->threads >= 1 && run->size_bytes > 0))
         return tr_fail(error, TR_ERROR_INPUT, "expected the threads, the size and a rate above 0");
     tr_hardware h = tr_hardware_unknown();
@@ -40,7 +40,7 @@ static bool add_ceiling(tr_hardware *into, const bench_run *run, bool is_bandwid
     return tr_hardware_find(into, name) ||
            tr_fail(error, TR_ERROR_INPUT,
                    "more ceilings than the limit of %d; keep one size for each cache",
-                   TR_MOST_CEILINGS);
+                   TR_MAX_CEILINGS);
 }
 
 /* A job's log may hold several runs. Peaks in single precision are left out. */

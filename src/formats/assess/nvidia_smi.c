@@ -3,7 +3,7 @@
 #include "base/tally.h"
 #include "formats/assess/tools.h"
 
-enum { DEVICE, UTILISATION, USED, TOTAL, FIELDS, MOST_DEVICES = 256, MIB = 1 << 20 };
+enum { DEVICE, UTILISATION, USED, TOTAL, FIELDS, MAX_DEVICES = 256, MIB = 1 << 20 };
 
 #define UTILISATION_HEADING "utilization.gpu [%]"
 
@@ -17,7 +17,7 @@ typedef struct {
     size_t columns[FIELDS]; /* from 1; 0 if there is none */
     size_t width;           /* a shorter row is cut off, or no sample */
     GPtrArray *names;       /* of the devices */
-    tr_gpu_samples devices[MOST_DEVICES];
+    tr_gpu_samples devices[MAX_DEVICES];
 } parser;
 
 static bool is_dmon_heading(tr_str line)
@@ -60,7 +60,7 @@ static void take_sample(parser *p, tr_str line)
     double percent = tr_leading_number(tr_str_of(texts[UTILISATION]));
     guint index = p->names->len;
     bool is_known = g_ptr_array_find_with_equal_func(p->names, texts[DEVICE], g_str_equal, &index);
-    if (isnan(percent) || index == MOST_DEVICES)
+    if (isnan(percent) || index == MAX_DEVICES)
         return;
     if (!is_known)
         g_ptr_array_add(p->names, g_strdup(texts[DEVICE]));

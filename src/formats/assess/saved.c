@@ -166,7 +166,7 @@ static bool take_hardware(tr_hardware *h, const tr_json_doc *doc, const tr_json 
             return tr_json_fail(error, doc, item,
                                 "expected at most %d ceilings, each with a 'name', a 'unit' of "
                                 "FLOP/s or B/s, and a rate above 0 for 'one_core' or 'all_cores'",
-                                TR_MOST_CEILINGS);
+                                TR_MAX_CEILINGS);
     }
     return true;
 }
@@ -198,7 +198,7 @@ static void take_text(tr_evidence *e, const char **text, const tr_json *object, 
 
 static void take_provenance(tr_evidence *e, tr_topic topic, const tr_json *object)
 {
-    enum { MOST_WARNINGS = 100 };
+    enum { MAX_WARNINGS = 100 };
     tr_provenance *of = &e->of[topic];
     const tr_json *warnings = tr_json_get(object, "warnings", TR_JSON_ARRAY);
     if (tr_json_string_in(object, "source"))
@@ -207,7 +207,7 @@ static void take_provenance(tr_evidence *e, tr_topic topic, const tr_json *objec
     take_text(e, &of->records, object, "records");
     if (warnings)
         TR_JSON_EACH (warning, warnings)
-            if (warning->type == TR_JSON_STRING && of->warnings->len < MOST_WARNINGS)
+            if (warning->type == TR_JSON_STRING && of->warnings->len < MAX_WARNINGS)
                 tr_note(of->warnings, "%s", warning->string);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "study/evidence.h"
+#include "data/assess/evidence.h"
 
 #define TR_ASSESSMENT_FILE "assessment.json" /* in the folder of its records */
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stream.h"
-#include "study/evidence.h"
+#include "data/assess/evidence.h"
 
 typedef struct {
     bool (*sniff)(tr_str head);

@@ -1,7 +1,7 @@
 #include "formats/table/cells.h"
 
 #include "base/number.h"
-#include "study/metric.h"
+#include "data/profile/metric.h"
 
 bool tr_cell_is_missing(const char *cell)
 {

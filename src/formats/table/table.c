@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/headings.h"
-#include "formats/reader.h"
+#include "formats/profile/reader.h"
 #include "formats/table/cells.h"
 #include "formats/table/roles.h"
 #include "formats/table/tidy.h"

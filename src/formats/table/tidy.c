@@ -40,9 +40,9 @@ static bool is_footer(const tr_sheet *sheet, size_t last)
 
 void tr_sheet_drop_footers(tr_sheet *sheet)
 {
-    enum { MOST_FOOTERS = 20 };
+    enum { MAX_FOOTERS = 20 };
     guint all = sheet->lines->len, rows = all;
-    while (rows > 1 && all - rows < MOST_FOOTERS && is_footer(sheet, rows - 1))
+    while (rows > 1 && all - rows < MAX_FOOTERS && is_footer(sheet, rows - 1))
         rows--;
     if (rows < all)
         tr_note(sheet->notes, "left out the totals or notes from line %zu on",

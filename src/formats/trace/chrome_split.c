@@ -3,7 +3,7 @@
 #include "base/bounds.h"
 #include "base/cancel.h"
 
-enum { BATCH_BYTES = 256 << 10, MOST_MEMBER_BYTES = 64 << 10 };
+enum { BATCH_BYTES = 256 << 10, MAX_MEMBER_BYTES = 64 << 10 };
 
 typedef struct {
     size_t offset, line;
@@ -29,7 +29,7 @@ static void keep(splitter *s, const char *at, size_t size)
 {
     if (in_event(s))
         g_string_append_len(s->batch, at, (gssize)size);
-    else if (s->list_depth == 0 && s->member->len <= MOST_MEMBER_BYTES)
+    else if (s->list_depth == 0 && s->member->len <= MAX_MEMBER_BYTES)
         g_string_append_len(s->member, at, (gssize)size);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stream.h"
-#include "study/player.h"
+#include "data/trace/player.h"
 
 typedef struct {
     const char *name;

@@ -1,7 +1,7 @@
 /* Tracks that are held in memory, for the formats whose events come in no order. */
 #pragma once
 
-#include "study/player.h"
+#include "data/trace/player.h"
 
 typedef struct {
     int64_t rank;  /* the job's number */

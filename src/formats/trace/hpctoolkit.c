@@ -5,7 +5,7 @@
 
 #include "base/blob.h"
 #include "base/bytes.h"
-#include "formats/hpctoolkit/meta_db.h"
+#include "formats/profile/hpctoolkit/meta_db.h"
 #include "formats/trace/format.h"
 
 enum { SAMPLE_BYTES = 12, SAMPLES_AT_ONCE = 8192, LINE_BYTES = 24, ID_BYTES = 16 };

@@ -1,7 +1,7 @@
 /* Opening a trace, in any format. */
 #pragma once
 
-#include "study/trace.h"
+#include "data/trace/trace.h"
 
 /** Opens the one trace that `paths` lead to: its main file, a folder that holds it, or the files of
  *  its ranks. With `accepts_cuts`, files that are cut off give what they have. Fails with

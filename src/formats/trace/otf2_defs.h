@@ -3,7 +3,7 @@
 
 #include <otf2/otf2.h>
 
-#include "study/trace.h"
+#include "data/trace/trace.h"
 
 /** Definitions of one kind. Their ids are sparse, and they refer to each other in any order. */
 typedef struct {

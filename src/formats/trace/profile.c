@@ -1,8 +1,8 @@
 /* A trace as a run of a study, so that every command on profiles reads traces too. */
 
-#include "formats/reader.h"
+#include "data/trace/excerpt.h"
+#include "formats/profile/reader.h"
 #include "formats/trace/format.h"
-#include "study/excerpt.h"
 
 enum { TIME, VISITS, BYTES_SENT, FIRST_COUNTER };
 

@@ -26,7 +26,7 @@ typedef enum {
 } record_type;
 
 /* The fields of the records about messages, after the type. */
-enum { ENTRY = 1, TIME, EVENT, SOURCE, BYTES, SENDING, MOST_FIELDS = 8 };
+enum { ENTRY = 1, TIME, EVENT, SOURCE, BYTES, SENDING, MAX_FIELDS = 8 };
 
 typedef struct {
     double version, processors, nodes;
@@ -129,7 +129,7 @@ static void play_state(parser *p, record_type type, tr_ticks time)
 static bool play_record(parser *p, tr_str line, GError **error)
 {
     tr_str rest = line;
-    int64_t type = 0, field[MOST_FIELDS] = {0};
+    int64_t type = 0, field[MAX_FIELDS] = {0};
     bool ok = take_integer(&rest, &type);
     size_t count = fields_needed(p->logs, type);
     for (size_t i = 0; ok && i < count; i++)

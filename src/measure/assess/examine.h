@@ -3,9 +3,9 @@
  * what has a record there is not run again. */
 #pragma once
 
+#include "data/assess/evidence.h"
 #include "measure/ceilings/ceilings.h"
 #include "measure/sweep.h"
-#include "study/evidence.h"
 
 typedef enum { TR_SWEEP_GUESS, TR_SWEEP_THREADS, TR_SWEEP_RANKS } tr_sweep_kind;
 

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-enum { SUCCESS = 0, CLOCK_OF_MULTIPROCESSORS = 1, MOST_DEVICES = 64, INTERVAL_US = 50000 };
+enum { SUCCESS = 0, CLOCK_OF_MULTIPROCESSORS = 1, MAX_DEVICES = 64, INTERVAL_US = 50000 };
 
 typedef struct {
     unsigned kernels, memory; /* per cent of the time */
@@ -30,8 +30,8 @@ static const char *const NAMES[] = {"nvmlInit_v2",
 
 struct tr_gpu_watch {
     functions nvml;
-    void *handles[MOST_DEVICES];
-    tr_gpu_samples devices[MOST_DEVICES];
+    void *handles[MAX_DEVICES];
+    tr_gpu_samples devices[MAX_DEVICES];
     unsigned count;
     GThread *thread;
     int must_stop; /* atomic */
@@ -81,7 +81,7 @@ tr_gpu_watch *tr_gpu_watch_start(tr_evidence *e)
     }
     unsigned count = 0;
     w->nvml.count(&count);
-    for (unsigned i = 0; i < MIN(count, MOST_DEVICES); i++)
+    for (unsigned i = 0; i < MIN(count, MAX_DEVICES); i++)
         w->count += w->nvml.handle(i, &w->handles[w->count]) == SUCCESS;
     w->thread = g_thread_new("nvml", take_samples, w);
     return g_steal_pointer(&w);

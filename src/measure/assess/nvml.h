@@ -1,7 +1,7 @@
 /* Watches NVIDIA's GPUs through the driver's own library, which is loaded only if it is there. */
 #pragma once
 
-#include "study/evidence.h"
+#include "data/assess/evidence.h"
 
 typedef struct tr_gpu_watch tr_gpu_watch;
 

@@ -1,7 +1,7 @@
 #include "measure/assess/stages.h"
 
 #include "base/text.h"
-#include "formats/load.h"
+#include "formats/profile/load.h"
 #include "measure/record.h"
 #include "measure/slurm.h"
 

@@ -1,8 +1,8 @@
 /* What the stages of tr_examine share. */
 #pragma once
 
+#include "data/profile/study.h"
 #include "measure/assess/examine.h"
-#include "study/study.h"
 
 typedef struct {
     const tr_examination *request;

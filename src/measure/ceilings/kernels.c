@@ -5,7 +5,7 @@
  * them in registers. The scalar peak has no FMA, as the method's own benchmark has none. */
 #include "measure/ceilings/kernels.h"
 
-#include "study/hardware.h"
+#include "data/assess/hardware.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

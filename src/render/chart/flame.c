@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "render/chart/look.h"
 
-enum { WIDTH = 864, MARGIN = 12, HEADER = 56, ROW = 15, MOST_LEVELS = 300 };
+enum { WIDTH = 864, MARGIN = 12, HEADER = 56, ROW = 15, MAX_LEVELS = 300 };
 
 static tr_colour mix(tr_colour from, tr_colour to, double amount)
 {
@@ -33,14 +33,13 @@ bool tr_render_flame(tr_sink *out, const tr_flame *flame, tr_image_format format
     unsigned levels = 1;
     for (size_t i = 0; i < flame->frames->len; i++)
         levels = MAX(levels, g_array_index(flame->frames, tr_frame, i).depth + 1);
-    double floor_y = HEADER + ROW * MIN(levels, MOST_LEVELS), span = WIDTH - 2 * MARGIN;
+    double floor_y = HEADER + ROW * MIN(levels, MAX_LEVELS), span = WIDTH - 2 * MARGIN;
     tr_canvas *canvas = tr_canvas_new(out, format, WIDTH, floor_y + MARGIN, error);
     if (!canvas)
         return false;
-    g_autofree char *cut =
-        levels > MOST_LEVELS
-            ? g_strdup_printf(" Only %d of %u levels are drawn.", MOST_LEVELS, levels)
-            : NULL;
+    g_autofree char *cut = levels > MAX_LEVELS ? g_strdup_printf(" Only %d of %u levels are drawn.",
+                                                                 MAX_LEVELS, levels)
+                                               : NULL;
     g_autofree char *subtitle = g_strconcat(flame->subtitle ? flame->subtitle : "", cut, NULL);
     tr_canvas_fitted_text(canvas, (tr_point){MARGIN, 20}, flame->title,
                           (tr_font){.size = 15, .colour = TR_INK, .bold = true}, span);
@@ -50,7 +49,7 @@ bool tr_render_flame(tr_sink *out, const tr_flame *flame, tr_image_format format
     tr_font font = {.size = 9, .colour = TR_INK};
     for (size_t i = 0; i < flame->frames->len; i++) {
         const tr_frame *frame = &g_array_index(flame->frames, tr_frame, i);
-        if (frame->depth >= MOST_LEVELS)
+        if (frame->depth >= MAX_LEVELS)
             continue;
         double width = frame->width * span, left = MARGIN + frame->start * span,
                bottom = floor_y - ROW * frame->depth;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Okabe and Ito's colours, then some of Paul Tol's, then tints; neighbours differ in lightness. */
-static const tr_colour PALETTE[TR_MOST_COLOURS] = {
+static const tr_colour PALETTE[TR_MAX_COLOURS] = {
     0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288,
     0xDDCC77, 0x882255, 0x99DDCC, 0x666633, 0xFFB8C6, 0x225555, 0xF0E442,
     0xAA4499, 0xBBCCEE, 0x663333, 0xBBCC33, 0x8877CC, 0xFFCC99,
@@ -44,7 +44,7 @@ tr_look *tr_choose_looks(const tr_chart *chart, size_t most)
                                        : role == TR_ROLE_REST  ? 0xB0B4BA
                                                                : TR_SOFT_INK};
     }
-    for (size_t chosen = 0; chosen < MIN(most, TR_MOST_COLOURS); chosen++) {
+    for (size_t chosen = 0; chosen < MIN(most, TR_MAX_COLOURS); chosen++) {
         size_t best = count;
         for (size_t s = 0; s < count; s++)
             if (looks[s].minor && (best == count || peak[s] > peak[best]))

@@ -1,15 +1,15 @@
 /* How each series looks: colours that colour-blind readers can tell apart, and marker shapes. */
 #pragma once
 
+#include "data/result/chart.h"
 #include "render/chart/canvas.h"
-#include "study/chart.h"
 
 enum {
     TR_INK = 0x222222,
     TR_SOFT_INK = 0x5F6368,
     TR_GRID = 0xE4E6E9,
     TR_MINOR_GREY = 0xDADCE0,
-    TR_MOST_COLOURS = 20,
+    TR_MAX_COLOURS = 20,
 };
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "render/chart/guides.h"
 
-enum { MOST_MARKERS = 60 }; /* on one line */
+enum { MAX_MARKERS = 60 }; /* on one line */
 
 static const tr_chart_series *series_at(const tr_chart *chart, size_t index)
 {
@@ -169,7 +169,7 @@ static void draw_line(const tr_plot *plot, const tr_chart_series *series, tr_loo
     size_t count = plot->chart->x_labels->len, joined = 0;
     bool is_ideal = series->role == TR_ROLE_IDEAL,
          has_line = is_ideal || (plot->kind == TR_CHART_LINE && series->role != TR_ROLE_MARKS);
-    bool is_sparse = count <= MOST_MARKERS || series->role == TR_ROLE_MARKS;
+    bool is_sparse = count <= MAX_MARKERS || series->role == TR_ROLE_MARKS;
     g_autofree tr_point *points = g_new(tr_point, count);
     for (size_t x = 0; x <= count; x++) {
         if (x < count && !isnan(series->y[x]) && (!plot->y.log_base || series->y[x] > 0)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "study/chart.h"
+#include "data/result/chart.h"
 
 typedef struct {
     int log_base;

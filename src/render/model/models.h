@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
-#include "study/formula_text.h"
+#include "data/model/formula_text.h"
 
 /** One JSON array of the kernels of all `groups` (tr_models). */
 void tr_render_models_json(tr_sink *out, const GPtrArray *groups);

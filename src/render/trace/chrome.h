@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/sink.h"
-#include "study/excerpt.h"
-#include "study/timeline.h"
+#include "data/result/timeline.h"
+#include "data/trace/excerpt.h"
 
 /** The rows of `arrows` are tracks. */
 bool tr_export_chrome(tr_sink *out, const tr_excerpt *excerpt, const GArray *arrows,

@@ -1,8 +1,8 @@
 /* The two pictures of a trace that are no charts. */
 #pragma once
 
+#include "data/result/timeline.h"
 #include "render/chart/canvas.h"
-#include "study/timeline.h"
 
 bool tr_render_timeline(tr_sink *out, const tr_timeline *timeline, tr_image_format format,
                         GError **error);

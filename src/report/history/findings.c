@@ -1,11 +1,11 @@
+#include "analysis/history/views.h"
 #include "base/date.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "history/views/views.h"
 #include "report/history/parts.h"
 #include "report/words.h"
 
-enum { MOST_FINDINGS = 6 };
+enum { MAX_FINDINGS = 6 };
 
 typedef struct {
     const tr_panel *panel;
@@ -121,7 +121,7 @@ void tr_report_steps(tr_page *page, const tr_history *history, const GArray *pan
             g_array_append_val(all, c);
     }
     g_array_sort(all, latest_first);
-    for (size_t i = 0; i < MIN(all->len, MOST_FINDINGS); i++)
+    for (size_t i = 0; i < MIN(all->len, MAX_FINDINGS); i++)
         add_finding(page, history, g_array_index(all, candidate, i));
     if (all->len == 0)
         tr_page_finding(page, "Steps", "view=history",

@@ -1,13 +1,13 @@
 /* A history that is too large for a page first has its small regions folded together, and then
  * loses its oldest commits. */
+#include "analysis/history/views.h"
 #include "base/date.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "history/views/views.h"
 #include "report/history/parts.h"
 #include "report/words.h"
 
-enum { FEWEST_TRACKS = 10, FEWEST_COMMITS = 16, PLAIN_CHARTS = 4, PLAIN_LINES = 4 };
+enum { MIN_TRACKS = 10, MIN_COMMITS = 16, PLAIN_CHARTS = 4, PLAIN_LINES = 4 };
 
 /* Upper bounds on the data that each takes, besides its names and its arrays. */
 enum { PANEL_BYTES = 200, TRACK_BYTES = 90, STEP_BYTES = 200, ITEM_BYTES = 12 };
@@ -95,9 +95,9 @@ static bool make_fit(history_report *r, GError **error)
         r->most_tracks = MAX(r->most_tracks, g_array_index(r->panels, tr_panel, p).tracks->len);
     size_t most = r->most_tracks;
     while (!fits(r)) {
-        if (r->most_tracks > FEWEST_TRACKS)
-            r->most_tracks = MAX(r->most_tracks * 3 / 4, FEWEST_TRACKS);
-        else if (commits - r->first_commit > FEWEST_COMMITS)
+        if (r->most_tracks > MIN_TRACKS)
+            r->most_tracks = MAX(r->most_tracks * 3 / 4, MIN_TRACKS);
+        else if (commits - r->first_commit > MIN_COMMITS)
             r->first_commit += (commits - r->first_commit) / 4;
         else
             return tr_fail(error, TR_ERROR_USAGE,

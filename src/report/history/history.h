@@ -1,7 +1,7 @@
 /* A history's part of a page: each benchmark and region over the commits, with its steps. */
 #pragma once
 
-#include "history/history.h"
+#include "analysis/history/history.h"
 #include "report/page.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "history/views/views.h"
+#include "analysis/history/views.h"
 #include "report/history/parts.h"
 
 static void clear_panel(void *data)

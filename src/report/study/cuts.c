@@ -3,8 +3,8 @@
 #include "analysis/runs/keys.h"
 #include "report/study/parts.h"
 
-enum { MOST_CUTS = 200, MOST_VALUES = 8 /* of a key to split by */ };
-enum { MOST_WORK = 1000 * 1000 }; /* in values that the cuts of one list hold */
+enum { MAX_CUTS = 200, MAX_VALUES = 8 /* of a key to split by */ };
+enum { MAX_WORK = 1000 * 1000 }; /* in values that the cuts of one list hold */
 
 typedef struct {
     const tr_study_report *r;
@@ -24,7 +24,7 @@ static void free_cut(void *data)
 
 static bool is_full(const cutter *c)
 {
-    return c->cuts->len == MOST_CUTS || c->work > MOST_WORK;
+    return c->cuts->len == MAX_CUTS || c->work > MAX_WORK;
 }
 
 /* False if they were seen before. */
@@ -80,7 +80,7 @@ static void split_and_merge(cutter *c)
     for (size_t k = 0; k < varying->len; k++) {
         const tr_key *key = &g_array_index(varying, tr_key, k);
         bool splits = false;
-        for (size_t p = 0; key->values->len <= MOST_VALUES && !splits && p < points->len; p++)
+        for (size_t p = 0; key->values->len <= MAX_VALUES && !splits && p < points->len; p++)
             splits = !tr_group_agrees(points->pdata[p], key->name);
         if (splits)
             regroup(c, key->name);

@@ -10,13 +10,13 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/model/formula_text.h"
 #include "report/study/parts.h"
-#include "study/formula_text.h"
 
-enum { MOST_GROUPS = 12, MOST_KERNELS = 1000, MOST_BYTES = 1000 * 1000, MOST_FINDINGS = 2 };
-enum { MOST_DRAWN = 16 }; /* of a parameter's measured values */
+enum { MAX_GROUPS = 12, MAX_KERNELS = 1000, MAX_BYTES = 1000 * 1000, MAX_FINDINGS = 2 };
+enum { MAX_DRAWN = 16 }; /* of a parameter's measured values */
 /* A fit takes time with the square of its points, and from a few hundred on with their cube. */
-enum { MOST_POINTS = 200, MOST_WORK = 50 * MOST_POINTS * MOST_POINTS };
+enum { MAX_POINTS = 200, MAX_WORK = 50 * MAX_POINTS * MAX_POINTS };
 static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured value */
 
 typedef struct {
@@ -53,7 +53,7 @@ static void lay_parameter(forecast *f, size_t k, double largest)
     int stride = f->dimensions > 2 ? 3 : 1, first = ilogb(largest);
     f->steps[k] = g_array_append_vals(g_array_new(false, false, sizeof(double)), &largest, 1);
     f->lines[k] = thin_out(tr_distinct_values(points->data, points->len, sizeof(tr_coordinate), k),
-                           MOST_DRAWN);
+                           MAX_DRAWN);
     for (int power = first + 1; ldexp(1, power) <= REACH * largest; power++) {
         g_array_append_vals(f->lines[k], &(double){ldexp(1, power)}, 1);
         if ((power - first) % stride == 0)
@@ -292,7 +292,7 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
         4 * f->grid_size + (5 + f->dimensions) * (f->models->targets->len - f->grid_size);
     size_t kernel_bytes = numbers * sizeof(double) + 300;
     size_t kernel_work = (size_t)points->len * points->len;
-    size_t most = MIN(MIN(MOST_KERNELS, MOST_BYTES / kernel_bytes), MOST_WORK / kernel_work);
+    size_t most = MIN(MIN(MAX_KERNELS, MAX_BYTES / kernel_bytes), MAX_WORK / kernel_work);
     limit_kernels(f, MAX(most / m->most_groups, 1));
     m->work += f->models->kernels->len * kernel_work;
     tr_fit_models(f->models, method, f->notes);
@@ -302,10 +302,10 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
 static bool model_group(const tr_study_report *r, modelling *m, size_t group, GError **error)
 {
     const GPtrArray *points = m->sweep->points->pdata[group];
-    if (points->len > MOST_POINTS &&
+    if (points->len > MAX_POINTS &&
         tr_require_numbers(r->study->runs, m->sweep->x_keys->pdata[0], NULL)) {
         m->too_many = points->len;
-        return tr_fail(error, TR_ERROR_USAGE, "a page fits at most %d points", MOST_POINTS);
+        return tr_fail(error, TR_ERROR_USAGE, "a page fits at most %d points", MAX_POINTS);
     }
     g_autoptr(tr_notes) notes = tr_notes_new();
     g_autoptr(tr_models) models = tr_models_for_group(r->study, m->sweep, group, notes, error);
@@ -323,7 +323,7 @@ static bool model_group(const tr_study_report *r, modelling *m, size_t group, GE
     put_models(&f, kernels, m->sweep->groups->pdata[group], finding);
     for (size_t i = 0; i < notes->len; i++)
         tr_note(m->notes, "%s", (char *)notes->pdata[i]);
-    if (!m->is_cut && m->count < MOST_FINDINGS) {
+    if (!m->is_cut && m->count < MAX_FINDINGS) {
         g_autofree char *topic =
             g_strconcat("Forecast", *models->group ? ", " : "", models->group, NULL);
         g_autofree char *link = g_strdup_printf("view=models&models=%zu", group);
@@ -344,8 +344,8 @@ static bool model_sweep(tr_study_report *r, const tr_sweep_opts *opts, size_t *t
     g_autoptr(tr_sweep) sweep = tr_model_sweep(r->study->runs, opts, false, notes, cause);
     if (!sweep)
         return false;
-    modelling m = {sweep, notes, MIN(sweep->groups->len, MOST_GROUPS)};
-    for (size_t group = 0; group < sweep->groups->len && m.count < MOST_GROUPS; group++)
+    modelling m = {sweep, notes, MIN(sweep->groups->len, MAX_GROUPS)};
+    for (size_t group = 0; group < sweep->groups->len && m.count < MAX_GROUPS; group++)
         model_group(r, &m, group, *cause ? NULL : cause);
     *too_many = MAX(*too_many, m.too_many);
     if (m.count == 0)
@@ -378,7 +378,7 @@ void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked)
             g_strdup_printf("a page fits models to at most %d points, so it has none for %s; "
                             "`treering model` takes "
                             "%s, and --where chooses fewer",
-                            MOST_POINTS, tr_number_fixed((double)too_many, 0, true).text,
+                            MAX_POINTS, tr_number_fixed((double)too_many, 0, true).text,
                             tr_number_fixed(TR_MAX_MODEL_POINTS, 0, true).text);
         tr_json_put_text(&r->page->json, "modelsLimit", limit);
         tr_note(r->page->notes, "%s", limit);
@@ -391,7 +391,7 @@ void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked)
 static void put_cut(const tr_study_report *r, const tr_group *cut, void *data)
 {
     modelling *m = data;
-    if (m->work > MOST_WORK)
+    if (m->work > MAX_WORK)
         return;
     g_autoptr(GPtrArray) none = g_ptr_array_new(), parameters = g_ptr_array_new(),
                          ignored = tr_keys_that_vary(cut->runs);
@@ -412,6 +412,6 @@ void tr_report_models_of_cuts(const tr_study_report *r, size_t bytes)
     g_autoptr(GPtrArray) cuts =
         sweep ? tr_list_cuts(r, &(tr_sweep_opts){sweep->x_keys, r->model_groups}, 3)
               : g_ptr_array_new();
-    modelling m = {.most_groups = sweep ? MIN(sweep->groups->len, MOST_GROUPS) : 1, .is_cut = true};
+    modelling m = {.most_groups = sweep ? MIN(sweep->groups->len, MAX_GROUPS) : 1, .is_cut = true};
     tr_put_cuts(r, "models", cuts, bytes, put_cut, &m);
 }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/study/parts.h"
 
-enum { MOST_BYTES = 1000 * 1000, MOST_SHARED_KEYS = 300 };
+enum { MAX_BYTES = 1000 * 1000, MAX_SHARED_KEYS = 300 };
 
 static int by_value(const void *key, const void *item)
 {
@@ -56,7 +56,7 @@ static void put_varying_keys(const tr_study_report *r, const GPtrArray *grouping
 {
     g_autoptr(GArray) keys = tr_varying_keys(r->study->runs);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    size_t room = MOST_BYTES;
+    size_t room = MAX_BYTES;
     tr_json_open(&r->page->json, "keys", '[');
     for (key_role role = GROUPING; role <= INCIDENTAL; role++) {
         for (size_t k = 0; k < keys->len; k++) {
@@ -84,7 +84,7 @@ void tr_report_runs(const tr_study_report *r)
     tr_json_open(w, "runs", '[');
     for (size_t i = 0; i < r->study->runs->len; i++) {
         g_autofree char *name = tr_text_shorten(tr_study_run(r->study, i)->name,
-                                                MAX(MOST_BYTES / 2 / r->study->runs->len, 24));
+                                                MAX(MAX_BYTES / 2 / r->study->runs->len, 24));
         tr_page_put_name(r->page, NULL, name);
     }
     tr_json_close(w, ']');
@@ -96,10 +96,10 @@ void tr_report_runs(const tr_study_report *r)
     tr_page_put_names(r->page, "grouping", grouping);
 
     g_autoptr(tr_table) shared = tr_shared_metadata_table(r->study);
-    if (tr_table_rows(shared) > MOST_SHARED_KEYS) {
+    if (tr_table_rows(shared) > MAX_SHARED_KEYS) {
         tr_note(r->page->notes, "the page lists the first %d of the keys that all runs share",
-                MOST_SHARED_KEYS);
-        tr_table_truncate(shared, MOST_SHARED_KEYS);
+                MAX_SHARED_KEYS);
+        tr_table_truncate(shared, MAX_SHARED_KEYS);
     }
     tr_page_put_table(r->page, "shared", shared);
 

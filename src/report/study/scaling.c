@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "report/study/parts.h"
 
-enum { MOST_SERIES = 24, MOST_POINTS = 1000, MOST_FINDINGS = 3 };
-enum { CHART_REGIONS = 6, TABLE_REGIONS = 25, MOST_BYTES = 500 * 1000 };
+enum { MAX_SERIES = 24, MAX_POINTS = 1000, MAX_FINDINGS = 3 };
+enum { CHART_REGIONS = 6, TABLE_REGIONS = 25, MAX_BYTES = 500 * 1000 };
 
 /* One curve as a study of its own, which is how its charts get their regions. */
 typedef struct {
@@ -137,7 +137,7 @@ static void add_findings(const tr_study_report *r, const GPtrArray *readings, si
     g_autofree double *efficiencies = g_new(double, count);
     for (size_t c = 0; c < count; c++)
         efficiencies[c] = final_efficiency(s, &g_array_index(s->curves, tr_scaling_curve, c));
-    for (size_t told = 0; told < MOST_FINDINGS; told++) {
+    for (size_t told = 0; told < MAX_FINDINGS; told++) {
         size_t worst = count;
         double least = INFINITY;
         for (size_t c = 0; c < count; c++)
@@ -181,13 +181,13 @@ static void put_series(const tr_study_report *r, const GPtrArray *readings, size
 static void put_all_series(const tr_study_report *r, const GPtrArray *readings)
 {
     size_t count = 0, room = tr_page_room(r->page);
-    for (; count < MIN(r->sweep->groups->len, MOST_SERIES) &&
-           room - tr_page_room(r->page) < MOST_BYTES;
+    for (;
+         count < MIN(r->sweep->groups->len, MAX_SERIES) && room - tr_page_room(r->page) < MAX_BYTES;
          count++) {
-        if (((GPtrArray *)r->sweep->points->pdata[count])->len <= MOST_POINTS)
+        if (((GPtrArray *)r->sweep->points->pdata[count])->len <= MAX_POINTS)
             put_series(r, readings, count, count == 0 && readings->len == 1);
         else
-            tr_note(r->page->notes, "a page gives no speedup for more than %d points", MOST_POINTS);
+            tr_note(r->page->notes, "a page gives no speedup for more than %d points", MAX_POINTS);
     }
     if (count < r->sweep->groups->len)
         tr_note(r->page->notes,
@@ -237,7 +237,7 @@ bool tr_report_scaling(const tr_study_report *r, GError **error)
     tr_json_writer *w = &r->page->json;
     g_autofree char *axis = tr_sweep_axis_label(r->sweep);
     tr_page_heading(r->page, "Scaling");
-    if (((GPtrArray *)r->sweep->points->pdata[0])->len <= MOST_POINTS)
+    if (((GPtrArray *)r->sweep->points->pdata[0])->len <= MAX_POINTS)
         add_plain_breakdown(r);
     tr_json_open(w, "scaling", '{');
     tr_page_put_name(r->page, "axis", axis);
@@ -260,7 +260,7 @@ static void put_cut(const tr_study_report *r, const tr_group *cut, G_GNUC_UNUSED
     opts.sweep = (tr_sweep_opts){r->sweep->x_keys, none, ignored};
     g_autoptr(GPtrArray) readings = read_scaling(&part, opts, NULL, NULL);
     const tr_scaling *first = readings ? readings->pdata[0] : NULL;
-    if (first && ((GPtrArray *)first->sweep->points->pdata[0])->len <= MOST_POINTS)
+    if (first && ((GPtrArray *)first->sweep->points->pdata[0])->len <= MAX_POINTS)
         put_series(r, readings, 0, false);
 }
 

@@ -2,7 +2,7 @@
 
 #include "report/study/parts.h"
 
-enum { MOST_RUNS = 20000 };
+enum { MAX_RUNS = 20000 };
 
 /* What the runs, the scaling and the models may take of the data; the tree gets the rest. */
 static const size_t RESERVED_BYTES = 2500000;
@@ -101,9 +101,8 @@ static const tr_group *last_point(const tr_sweep *sweep)
 /* They are a convenience, so they get what the values have left, and grow with the page. */
 static void report_cuts(const tr_study_report *r)
 {
-    enum { FEWEST_BYTES = 150 * 1000, MOST_BYTES = 500 * 1000 };
-    size_t bytes =
-        CLAMP((TR_PAGE_DATA_BYTES - tr_page_room(r->page)) / 2, FEWEST_BYTES, MOST_BYTES);
+    enum { MIN_BYTES = 150 * 1000, MAX_BYTES = 500 * 1000 };
+    size_t bytes = CLAMP((TR_PAGE_DATA_BYTES - tr_page_room(r->page)) / 2, MIN_BYTES, MAX_BYTES);
     tr_json_open(&r->page->json, "cuts", '{');
     tr_report_costs_of_cuts(r, bytes);
     tr_report_scaling_of_cuts(r, bytes);
@@ -114,10 +113,10 @@ static void report_cuts(const tr_study_report *r)
 bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report_opts *opts,
                      GError **error)
 {
-    if (study->runs->len > MOST_RUNS)
+    if (study->runs->len > MAX_RUNS)
         return tr_fail(error, TR_ERROR_USAGE,
                        "%u runs are more than the limit of %d for a page; choose some with --where",
-                       study->runs->len, MOST_RUNS);
+                       study->runs->len, MAX_RUNS);
     g_autoptr(GArray) measures = choose_measures(study, opts->metrics, error);
     if (!measures)
         return false;

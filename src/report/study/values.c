@@ -189,7 +189,7 @@ static void put_metric(const layout *l, const tr_measure *measure)
 
 void tr_report_values(const tr_study_report *r, const GArray *measures)
 {
-    enum { MOST_METRICS = 200, METRIC_BYTES = 4096 };
+    enum { MAX_METRICS = 200, METRIC_BYTES = 4096 };
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     layout l = {.r = r, .places = places};
@@ -199,7 +199,7 @@ void tr_report_values(const tr_study_report *r, const GArray *measures)
     tr_json_open(&r->page->json, "metrics", '[');
     for (size_t m = 0; m < measures->len; m++) {
         const tr_measure *measure = &g_array_index(measures, tr_measure, m);
-        if (m == 0 || (m < MOST_METRICS && most_bytes <= tr_page_room(r->page)))
+        if (m == 0 || (m < MAX_METRICS && most_bytes <= tr_page_room(r->page)))
             put_metric(&l, measure);
         else
             g_ptr_array_add(left_out, (char *)measure->metric->name);

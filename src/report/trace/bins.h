@@ -6,7 +6,7 @@
  * partly fills, and short ones become a piece for each region in each cell. Sums stay exact. */
 #pragma once
 
-#include "study/player.h"
+#include "data/trace/player.h"
 
 enum { TR_BIN_REGIONS = 32 };
 

@@ -3,7 +3,7 @@
 #include "analysis/trace/views.h"
 #include "report/trace/bins.h"
 
-enum { MOST_ROWS = 256, MOST_ARROWS = 20000 };
+enum { MAX_ROWS = 256, MAX_ARROWS = 20000 };
 
 /* The largest regions have a place of their own in the bins, and the others share two. */
 enum { NAMED_REGIONS = TR_BIN_REGIONS - 2 };
@@ -125,7 +125,7 @@ static bool put_arrows(const timeline *t, GError **error)
     const tr_excerpt *excerpt = t->excerpt;
     bool is_sample = false;
     g_autoptr(GArray) arrows = excerpt->trace->has_messages
-                                   ? tr_trace_arrows(excerpt, MOST_ARROWS, &is_sample, error)
+                                   ? tr_trace_arrows(excerpt, MAX_ARROWS, &is_sample, error)
                                    : g_array_new(false, false, sizeof(tr_arrow));
     if (!arrows)
         return false;
@@ -150,7 +150,7 @@ bool tr_put_timeline(tr_page *page, const tr_excerpt *excerpt, size_t bytes, GEr
 {
     size_t tracks = MAX(tr_excerpt_count_tracks(excerpt), 1),
            regions = excerpt->trace->regions->len;
-    size_t per_row = (tracks + MOST_ROWS - 1) / MOST_ROWS, rows = (tracks + per_row - 1) / per_row;
+    size_t per_row = (tracks + MAX_ROWS - 1) / MAX_ROWS, rows = (tracks + per_row - 1) / per_row;
     g_autofree tr_ticks *ticks = g_new0(tr_ticks, regions + 1);
     g_autofree uint8_t *places = g_new0(uint8_t, regions + 1);
     timeline t = {page,

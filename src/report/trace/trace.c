@@ -5,15 +5,15 @@
 #include "render/trace/pictures.h"
 #include "report/trace/timeline.h"
 
-enum { MOST_TABLE_ROWS = 500, MATRIX_ROWS = 128, TIMELINE_BYTES = 5000 * 1000 };
+enum { MAX_TABLE_ROWS = 500, MATRIX_ROWS = 128, TIMELINE_BYTES = 5000 * 1000 };
 
 static void add_ranking(tr_page *page, const char *key, const tr_exhibit *exhibit)
 {
     size_t rows = tr_table_rows(exhibit->table);
-    if (rows > MOST_TABLE_ROWS) {
+    if (rows > MAX_TABLE_ROWS) {
         tr_note(page->notes, "the page has the largest %d of the %zu rows of `treering trace %s`",
-                MOST_TABLE_ROWS, rows, key);
-        tr_table_truncate(exhibit->table, MOST_TABLE_ROWS);
+                MAX_TABLE_ROWS, rows, key);
+        tr_table_truncate(exhibit->table, MAX_TABLE_ROWS);
     }
     tr_page_table(page, exhibit->title, exhibit->table);
     tr_page_put_table(page, key, exhibit->table);

@@ -20,7 +20,7 @@ import { History, titleOf, WHOLE_RUN } from "./history";
 import { benchmarksCard, changesCard, stepsCard } from "./tables";
 
 const LARGEST = "*"; // in place of a region's path
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 const NO_CHOICES = { track: undefined, from: undefined, to: undefined };
 
 function size(track: TrackData): number {
@@ -133,7 +133,7 @@ function historyView(history: History): Child {
   }
   const ranked = largestFirst(panel.tracks, size);
   const asked = ranked.find((track) => history.pathOf(track) === get("track"));
-  const tracks = asked ? [asked] : ranked.slice(0, MOST_LINES);
+  const tracks = asked ? [asked] : ranked.slice(0, MAX_LINES);
   const regions = ranked.map((track): Option => [
     history.pathOf(track),
     track.region === null ? WHOLE_RUN : history.nameOf(track) + history.tree.context(track.region),
@@ -172,7 +172,7 @@ export function historyPart(data: HistoryData): Part {
     ),
   );
   assignColours(
-    regions.flatMap((tracks) => tracks.slice(0, MOST_LINES).map((track) => history.nameOf(track))),
+    regions.flatMap((tracks) => tracks.slice(0, MAX_LINES).map((track) => history.nameOf(track))),
   );
   const steps = () => [toolbar(filterMenus(history)), stepsCard(history, history.filtered())];
   return {

@@ -7,8 +7,8 @@ import { type Match, matchModels, matchSweeps } from "./results";
 import { filterNotice } from "./runs";
 import type { Selection, Study } from "./study";
 
-const MOST_SWEEPS = 3; // these two as in src/report/study
-const MOST_FORECASTS = 2;
+const MAX_SWEEPS = 3; // these two as in src/report/study
+const MAX_FORECASTS = 2;
 
 /** Those at the last point of the last series, if the page has them. */
 function costs(study: Study, selection: Selection): Finding[] | undefined {
@@ -57,8 +57,8 @@ export function reviewFindings(study: Study, usual: Finding[]): Review {
   return {
     findings: [
       ...(here ?? []),
-      ...worst.slice(0, MOST_SWEEPS),
-      ...forecasts.slice(0, MOST_FORECASTS),
+      ...worst.slice(0, MAX_SWEEPS),
+      ...forecasts.slice(0, MAX_FORECASTS),
     ],
     notices,
   };

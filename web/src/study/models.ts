@@ -33,7 +33,7 @@ import { filterNotice } from "./runs";
 import type { Selection, Study } from "./study";
 
 const PLOTTED_AT_FIRST = 4;
-const MOST_NOTES = 4;
+const MAX_NOTES = 4;
 const NO_MODELS = "This page has no models of these runs.";
 
 /** The targets are a grid, whose first parameter varies fastest, and then a line along each. */
@@ -310,7 +310,7 @@ function caveats(study: Study, selection: Selection, match: Match<ModelsData>): 
   return [
     !isExact &&
       staleNotice(study, selection, "These models were", models.label, indices(models.runs)),
-    models.notes.slice(0, MOST_NOTES).map((note) => notice(`${note}.`)),
+    models.notes.slice(0, MAX_NOTES).map((note) => notice(`${note}.`)),
   ];
 }
 

@@ -9,8 +9,8 @@ import { card, chip, link, menu, notice, type Option, toolbar } from "../widgets
 import { type Column, dataCard, numberColumn, tableCard, withBar } from "../widgets/table";
 import { chosenValues, filterKey, type Group, type Selection, type Study } from "./study";
 
-const MOST_CHIPS = 24;
-const MOST_KEYS_AT_FIRST = 8;
+const MAX_CHIPS = 24;
+const MAX_KEYS_AT_FIRST = 8;
 
 /** The chosen groups and runs are indices into what has just changed. */
 const NO_SIDES = { new: undefined, old: undefined, series: undefined, models: undefined };
@@ -42,7 +42,7 @@ function valuePicker(key: KeyData, k: number): HTMLElement {
     [filterKey(key)]: values.join(".") || undefined,
     ...NO_SIDES,
   });
-  if (key.values.length <= MOST_CHIPS) {
+  if (key.values.length <= MAX_CHIPS) {
     return live(() => {
       const chosen = chosenValues(key);
       return key.values.map((value, v) =>
@@ -72,7 +72,7 @@ function filtersCard(study: Study): Child {
   const grouping = getIndices("group", keys.length) ?? study.usualKeys;
   const added = getIndex("key", keys.length);
   const isShown = (k: number) =>
-    (keys[k].setting && k < MOST_KEYS_AT_FIRST) ||
+    (keys[k].setting && k < MAX_KEYS_AT_FIRST) ||
     k === added ||
     grouping.includes(k) ||
     chosenValues(keys[k]).length > 0;

@@ -15,8 +15,8 @@ import { addends, type Group, type Selection, type Study, viewOf } from "./study
 
 type Scaling = NonNullable<StudyData["scaling"]>;
 
-const MOST_REGIONS = 10;
-const MOST_BARS = 1000;
+const MAX_REGIONS = 10;
+const MAX_BARS = 1000;
 const HIDDEN = "hide"; // one legend's choice holds for all charts
 
 /** Regions of one name count as one, as in `treering analyze --group-regions-name`. */
@@ -43,8 +43,8 @@ function stackedChart(study: Study, axis: string, points: Group[], subtitle: str
   const ranked = largestFirst(all, ({ y }) =>
     Math.max(...totals.map((total, x) => Math.abs(y[x]) / total || 0)),
   );
-  const series = ranked.slice(0, MOST_REGIONS);
-  const rest = ranked.slice(MOST_REGIONS);
+  const series = ranked.slice(0, MAX_REGIONS);
+  const rest = ranked.slice(MAX_REGIONS);
   if (parts && rest.length > 0) {
     const y = points.map((_, x) => sum(rest.map((one) => one.y[x])));
     series.push({ name: "other regions", role: "rest", y });
@@ -78,8 +78,8 @@ function stackedCard(study: Study, scaling: Scaling, selection: Selection, serie
   const isAlong = along.every((key) => selection.keys.includes(key));
   const keys = isAlong ? along : selection.keys;
   const points = study.partition(isAlong ? series.runs : selection.runs, keys);
-  if (points.length > MOST_BARS)
-    return notice(`More than ${format.number(MOST_BARS)} groups are too many for a chart.`);
+  if (points.length > MAX_BARS)
+    return notice(`More than ${format.number(MAX_BARS)} groups are too many for a chart.`);
   const labelled = points.map(({ runs }) => ({
     label: keys.map((key) => study.value(key, runs[0])).join(", "),
     runs,

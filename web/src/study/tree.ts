@@ -25,7 +25,7 @@ interface Reading {
   colour: (node: number) => string;
 }
 
-const MOST_OPTIONS = 500;
+const MAX_OPTIONS = 500;
 
 function groupSide({ groups }: Selection, index: number): Side {
   const { label, runs } = groups[index];
@@ -49,9 +49,9 @@ function sideMenu(
   current?: Side,
 ): Child {
   const groups = selection.groups
-    .slice(-MOST_OPTIONS)
+    .slice(-MAX_OPTIONS)
     .map((_, i, { length }) => `g${selection.groups.length - length + i}`);
-  const runs = selection.runs.slice(0, MOST_OPTIONS).map((run) => `r${run}`);
+  const runs = selection.runs.slice(0, MAX_OPTIONS).map((run) => `r${run}`);
   const options = (ids: string[]) =>
     ids.map((id): Option => [id, sideOf(study, selection, id)?.label || "the run"]);
   const unlisted = current && ![...groups, ...runs].includes(current.id) ? [current.id] : [];

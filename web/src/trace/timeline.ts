@@ -16,7 +16,7 @@ import { type Window, within } from "./bins";
 import { type Place, raster } from "./canvas";
 import { HIDDEN, type Trace } from "./trace";
 
-const MOST_ARROWS = 300;
+const MAX_ARROWS = 300;
 
 /** Fills one column of one row from the bottom up. `colours` has none for a hidden region. */
 function paintColumn(
@@ -221,16 +221,16 @@ export function timelineCard(trace: Trace): Child {
   const move = mover(trace, window);
   const hidden = getAll(HIDDEN);
   const arrows = arrowsIn(trace, window);
-  const box = picture(trace, window, arrows.length > MOST_ARROWS ? [] : arrows, hidden);
+  const box = picture(trace, window, arrows.length > MAX_ARROWS ? [] : arrows, hidden);
   const hasMargins = trace.core()[0] > data.start || trace.core()[1] < data.end;
   const grain = Math.max(...data.rows.map((row) => (row.isExact ? 0 : row.grain)));
   const subtitle = [
     `${format.amount(window[1] - window[0], "s")} of the trace's ${format.amount(data.end - data.start, "s")}.`,
     grain > 0 &&
       `Calls shorter than ${format.amount(grain, "s")} may be mixed in one bin; --from and --to give a page with more detail.`,
-    arrows.length > MOST_ARROWS && "Zoom in to see the messages.",
+    arrows.length > MAX_ARROWS && "Zoom in to see the messages.",
     arrows.length > 0 &&
-      arrows.length <= MOST_ARROWS &&
+      arrows.length <= MAX_ARROWS &&
       `Lines are ${data.arrowsAreSample ? "a sample of the " : ""}messages, which arrive at the dot.`,
   ];
   return card(

@@ -22,7 +22,7 @@ export interface ChartOptions {
   below?: Child;
 }
 
-const MOST_TIP_LINES = 14;
+const MAX_TIP_LINES = 14;
 
 function labelOf({ name, detail }: Series): string {
   return name + (detail ?? "");
@@ -44,7 +44,7 @@ function tipLines(chart: Chart, layers: Layer[], index: number, near?: Layer): T
   const present = layers.filter((layer) => !Number.isNaN(layer.y[index]));
   const ranked = largestFirst(present, (layer) => Math.abs(layer.y[index]));
   const lines = ranked
-    .filter((layer, rank) => rank < MOST_TIP_LINES || layer === near)
+    .filter((layer, rank) => rank < MAX_TIP_LINES || layer === near)
     .map((layer): TipLine => {
       const [low, high] = [layer.low?.[index] ?? NaN, layer.high?.[index] ?? NaN];
       const spread = high > low ? ` (${print(low)} to ${print(high)})` : "";

@@ -27,14 +27,14 @@ interface Frame {
 }
 
 const LEVEL_PIXELS = 22;
-const MOST_LEVELS = 24;
+const MAX_LEVELS = 24;
 const NARROWEST = 1 / 800;
 
 function layOut({ tree, widths }: Flame, root: number): Frame[] {
   const whole = root === NO_NODE ? sum(tree.children(root).map((n) => widths[n])) : widths[root];
   const frames = [{ node: root, level: 0, start: 0, width: 1 }];
   for (const { node, level, start } of frames) {
-    if (level + 1 === MOST_LEVELS) break;
+    if (level + 1 === MAX_LEVELS) break;
     const wide = tree.children(node).filter((child) => widths[child] / whole >= NARROWEST);
     let at = start;
     for (const child of largestFirst(wide, (n) => widths[n])) {

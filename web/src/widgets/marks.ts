@@ -16,7 +16,7 @@ export interface Layer extends Styled {
   top: Numbers;
 }
 
-const MOST_MARKERS = 60;
+const MAX_MARKERS = 60;
 
 /** Negative values stack downwards. */
 export function stack(chart: Chart, series: Styled[]): Layer[] {
@@ -113,16 +113,16 @@ function line(plot: Plot, layer: Layer, isJoined: boolean): Child {
   const all = stretches(y);
   const isIdeal = role === "ideal";
   const hasLine = isIdeal || (isJoined && role !== "marks");
-  const hasMarkers = !hasLine || (!isIdeal && !banded && y.length <= MOST_MARKERS);
+  const hasMarkers = !hasLine || (!isIdeal && !banded && y.length <= MAX_MARKERS);
   const pen = {
     fill: "none",
     stroke: colour,
-    "stroke-width": role === "whole" ? 2.4 : isIdeal || y.length > MOST_MARKERS ? 1.3 : 1.8,
+    "stroke-width": role === "whole" ? 2.4 : isIdeal || y.length > MAX_MARKERS ? 1.3 : 1.8,
     "stroke-linejoin": "round",
     "stroke-dasharray": (isIdeal && !layer.labelled) || layer.isNamesake ? "5 4" : undefined,
   };
   const marked = (hasMarkers ? all : all.filter((at) => at.length === 1)).flat();
-  const r = isJoined ? (y.length > MOST_MARKERS ? 1.8 : 3.2) : 5;
+  const r = isJoined ? (y.length > MAX_MARKERS ? 1.8 : 3.2) : 5;
   return [
     banded ? low && high && interval(plot, low, high, colour) : whiskers(plot, layer, 0, colour),
     hasLine && svg("path", { d: all.map((at) => `M${through(plot, y, at)}`).join(""), ...pen }),

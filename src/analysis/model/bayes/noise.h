@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "study/model.h"
+#include "data/model/model.h"
 
 typedef enum { TR_DRIFT_NONE, TR_DRIFT_LEVEL, TR_DRIFT_SLOPE } tr_drift;
 

@@ -26,15 +26,15 @@ typedef struct {
     double *ties;     /* the drift between each target and the points, whitened */
     double *residual; /* r, whitened */
     tr_posterior result;
-} workshop;
+} workspace;
 
 typedef struct {
     size_t size;
-    double factor[TR_MOST_COLUMNS * TR_MOST_COLUMNS]; /* of M, as from tr_cholesky */
-    double c[TR_MOST_COLUMNS];
+    double factor[TR_MAX_COLUMNS * TR_MAX_COLUMNS]; /* of M, as from tr_cholesky */
+    double c[TR_MAX_COLUMNS];
 } fit;
 
-static void place_points(workshop *w)
+static void place_points(workspace *w)
 {
     const tr_evidence *e = w->e;
     tr_coordinate least = {{INFINITY, INFINITY, INFINITY, INFINITY}}, largest = {0};
@@ -54,7 +54,7 @@ static void place_points(workshop *w)
                     j <= i ? tr_drift_between(drift, &w->u[i], &w->u[j]) : 0;
 }
 
-static void tabulate(const workshop *w, size_t column)
+static void tabulate(const workspace *w, size_t column)
 {
     const tr_evidence *e = w->e;
     const tr_term *term = &g_array_index(w->space->terms, tr_term, column);
@@ -76,7 +76,7 @@ static void tabulate(const workshop *w, size_t column)
 }
 
 /* Returns the part of the log weight that all hypotheses share; NaN if none can matter. */
-static double take_noise(workshop *w, size_t index)
+static double take_noise(workspace *w, size_t index)
 {
     size_t n = w->e->count, width = w->width;
     w->noise = tr_noise_setting(index);
@@ -123,7 +123,7 @@ static inline void solve(const fit *f, double *v)
 }
 
 /* Factors M, and leaves L^-1 B'C^-1 1 in `c`. Returns the linear misfit, and det M. */
-static inline double start_fit(const workshop *w, const tr_hypothesis *h, fit *f,
+static inline double start_fit(const workspace *w, const tr_hypothesis *h, fit *f,
                                double *determinant)
 {
     double misfit = w->squares[w->width - 1];
@@ -153,12 +153,12 @@ static inline double start_fit(const workshop *w, const tr_hypothesis *h, fit *f
 
 /* Completes the coefficients, and returns the rest of the log weight. A term's coefficient is
  * hardly ever below 0, but a constant's often is. */
-static inline double finish_fit(const workshop *w, const tr_hypothesis *h, fit *f)
+static inline double finish_fit(const workspace *w, const tr_hypothesis *h, fit *f)
 {
     size_t n = w->e->count;
     double signs = 1;
     for (size_t i = f->size; i-- > 0;) {
-        double unit[TR_MOST_COLUMNS] = {0}, below = h->columns[i] == 0 ? 0.3 : 0.001;
+        double unit[TR_MAX_COLUMNS] = {0}, below = h->columns[i] == 0 ? 0.3 : 0.001;
         for (size_t j = i + 1; j < f->size; j++)
             f->c[i] -= f->factor[j * f->size + i] * f->c[j];
         f->c[i] *= f->factor[i * f->size + i];
@@ -178,12 +178,12 @@ static inline double finish_fit(const workshop *w, const tr_hypothesis *h, fit *
     return log(signs) - (dot(w->residual, w->residual, n, 1) + dot(f->c, f->c, f->size, 1)) / 2;
 }
 
-static inline void add_laws(const workshop *w, const tr_hypothesis *h, const fit *f)
+static inline void add_laws(const workspace *w, const tr_hypothesis *h, const fit *f)
 {
     size_t n = w->e->count;
-    double first[TR_MOST_COLUMNS] = {0};
+    double first[TR_MAX_COLUMNS] = {0};
     for (size_t t = 0; t < w->e->target_count; t++) {
-        double b[TR_MOST_COLUMNS] = {0};
+        double b[TR_MAX_COLUMNS] = {0};
         for (size_t j = 0; j < f->size; j++)
             b[j] = w->target_b[t * w->width + h->columns[j]];
         double value = dot(b, f->c, f->size, 1);
@@ -221,7 +221,7 @@ static inline double rough_log(double value)
 
 /* The misfit in logarithms is taken to be at least half the linear one. `size` is the hypothesis's,
  * as a constant, so that the compiler unrolls all the small loops. */
-static inline void try_hypothesis(workshop *w, const tr_hypothesis *h, size_t size, double shared)
+static inline void try_hypothesis(workspace *w, const tr_hypothesis *h, size_t size, double shared)
 {
     double floor = w->result.best_log_weight - TR_NEGLIGIBLE, determinant = 0;
     fit f;
@@ -241,7 +241,7 @@ static inline void try_hypothesis(workshop *w, const tr_hypothesis *h, size_t si
     add_laws(w, h, &f);
 }
 
-__attribute__((flatten)) static void try_hypotheses(workshop *w, double shared)
+__attribute__((flatten)) static void try_hypotheses(workspace *w, double shared)
 {
     const tr_hypothesis *all = (tr_hypothesis *)(void *)w->space->hypotheses->data;
     for (const tr_hypothesis *h = all; h < all + w->space->hypotheses->len; h++) {
@@ -252,7 +252,7 @@ __attribute__((flatten)) static void try_hypotheses(workshop *w, double shared)
         else if (h->count == 3)
             try_hypothesis(w, h, 3, shared);
         else
-            try_hypothesis(w, h, TR_MOST_COLUMNS, shared);
+            try_hypothesis(w, h, TR_MAX_COLUMNS, shared);
     }
 }
 
@@ -269,14 +269,14 @@ tr_posterior tr_weigh(const tr_evidence *e, const tr_space *space)
     g_autofree double *memory =
         g_new(double, 4 * width + (2 * n + targets) * width + 4 * n * n + (targets + 1) * n);
     double *room = memory;
-    workshop w = {.e = e,
-                  .space = space,
-                  .normal = tr_normal_table(),
-                  .width = width,
-                  .u = u,
-                  .target_u = u + n,
-                  .result = {g_array_new(false, false, sizeof(tr_candidate)),
-                             g_array_new(false, false, sizeof(tr_law)), -INFINITY}};
+    workspace w = {.e = e,
+                   .space = space,
+                   .normal = tr_normal_table(),
+                   .width = width,
+                   .u = u,
+                   .target_u = u + n,
+                   .result = {g_array_new(false, false, sizeof(tr_candidate)),
+                              g_array_new(false, false, sizeof(tr_law)), -INFINITY}};
     w.squares = take(&room, width);
     w.with_constant = take(&room, width);
     w.with_ones = take(&room, width);

@@ -14,7 +14,7 @@ typedef struct {
     const tr_hypothesis *hypothesis;
     bool is_steady; /* its noise has no drift */
     double log_weight;
-    double coefficients[TR_MOST_COLUMNS];
+    double coefficients[TR_MAX_COLUMNS];
 } tr_candidate;
 
 /** A normal law for the logarithm of the value at a target. */

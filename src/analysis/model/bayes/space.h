@@ -1,14 +1,14 @@
 /* The formulas that are weighed, without their coefficients, and the prior belief in each. */
 #pragma once
 
-#include "study/model.h"
+#include "data/model/model.h"
 
-enum { TR_MOST_COLUMNS = 4 }; /* of one hypothesis */
+enum { TR_MAX_COLUMNS = 4 }; /* of one hypothesis */
 
 typedef struct {
     uint16_t count,
-        columns[TR_MOST_COLUMNS]; /* places among the terms, ascending; 0 is the constant */
-    uint32_t family;              /* those with the same growths share one */
+        columns[TR_MAX_COLUMNS]; /* places among the terms, ascending; 0 is the constant */
+    uint32_t family;             /* those with the same growths share one */
     double log_prior;
 } tr_hypothesis;
 

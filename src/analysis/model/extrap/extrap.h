@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/model/extrap/options.h"
-#include "study/model.h"
+#include "data/model/model.h"
 
 /** Gives each of the kernels that has a piece its formula. */
 void tr_extrap_fit(tr_kernel *kernels, size_t count, size_t dimensions, const tr_extrap_opts *opts);

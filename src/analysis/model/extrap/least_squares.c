@@ -3,9 +3,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "study/formula.h"
+#include "data/profile/formula.h"
 
-enum { WIDEST = TR_MAX_TERMS + 1, MOST_SWEEPS = 30 };
+enum { WIDEST = TR_MAX_TERMS + 1, MAX_SWEEPS = 30 };
 
 static double dot(const double *a, const double *b, size_t count)
 {
@@ -32,7 +32,7 @@ void tr_least_squares(double *columns, size_t width, const double *y, size_t row
     double v[WIDEST][WIDEST] = {0}, squares[WIDEST], largest = 0;
     for (size_t j = 0; j < width; j++)
         v[j][j] = 1;
-    for (int sweep = 0, rotations = 1; rotations > 0 && sweep < MOST_SWEEPS; sweep++) {
+    for (int sweep = 0, rotations = 1; rotations > 0 && sweep < MAX_SWEEPS; sweep++) {
         rotations = 0;
         for (size_t pair = 0; pair < width * width; pair++) {
             size_t j = pair / width, k = pair % width;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/model/extrap/options.h"
-#include "study/model.h"
+#include "data/model/model.h"
 
 typedef struct {
     const double *x, *y;

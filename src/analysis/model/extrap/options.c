@@ -19,7 +19,7 @@ enum {
     INNER,
     SETTINGS
 };
-enum { MOST_EXPONENTS = 32 };
+enum { MAX_EXPONENTS = 32 };
 
 static const struct {
     const char *name, *usual, *help;
@@ -85,12 +85,12 @@ static bool read_exponents(char *const *values, size_t i, double *list, size_t *
         tr_str item = tr_str_trim(tr_str_take_until(&rest, ',')),
                above = tr_str_take_until(&item, '/');
         double numerator = 0, denominator = 1;
-        if (*count == MOST_EXPONENTS || !tr_parse_number(above, &numerator) ||
+        if (*count == MAX_EXPONENTS || !tr_parse_number(above, &numerator) ||
             (item.size > 0 && !tr_parse_number(item, &denominator)) ||
             !(fabs(numerator / denominator) <= 10))
             return tr_fail(error, TR_ERROR_USAGE,
                            "%s takes up to %d numbers from -10 to 10, not '%s'", KNOWN[i].name,
-                           MOST_EXPONENTS - 1, values[i]);
+                           MAX_EXPONENTS - 1, values[i]);
         list[(*count)++] = numerator / denominator;
     }
     return true;
@@ -109,7 +109,7 @@ static void add_usual_growths(const tr_extrap_opts *opts)
 
 static bool add_growths(const tr_extrap_opts *opts, char *const *values, GError **error)
 {
-    double powers[MOST_EXPONENTS] = {0}, logs[MOST_EXPONENTS] = {0};
+    double powers[MAX_EXPONENTS] = {0}, logs[MAX_EXPONENTS] = {0};
     size_t power_count = 0, log_count = 0;
     bool retain = false, force = false;
     if (!read_exponents(values, POWERS, powers, &power_count, error) ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "study/formula.h"
+#include "data/profile/formula.h"
 
 typedef enum { TR_MODELER_BASIC, TR_MODELER_REFINING, TR_MODELER_SEGMENTED } tr_modeler;
 

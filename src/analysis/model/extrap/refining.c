@@ -3,7 +3,7 @@
 #include "analysis/model/extrap/line.h"
 #include "base/bounds.h"
 
-enum { LARGEST_POWER = 5, LARGEST_LOG = 2, MOST_ROUNDS = 10 };
+enum { LARGEST_POWER = 5, LARGEST_LOG = 2, MAX_ROUNDS = 10 };
 
 typedef struct {
     int above, below;
@@ -90,7 +90,7 @@ tr_piece tr_model_refining(const tr_extrap_opts *opts, tr_line line)
         slices[s] = start_slice(opts, line, s);
     tr_piece best = best_of(opts, slices, count);
     double bar = accept_at, gain = go_on_at;
-    for (int round = 0; round < MOST_ROUNDS && gain >= go_on_at; round++) {
+    for (int round = 0; round < MAX_ROUNDS && gain >= go_on_at; round++) {
         gain = 0;
         for (slice *s = slices; s < slices + count; s++) {
             double before = s->best.quality.smape;

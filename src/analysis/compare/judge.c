@@ -1,0 +1,187 @@
+#include "analysis/compare/judge.h"
+
+#include "analysis/history/subjects.h"
+#include "analysis/history/tracks.h"
+#include "analysis/history/views.h"
+#include "analysis/stats/order.h"
+#include "base/tally.h"
+
+typedef struct {
+    double *values[TR_SIDES];
+    size_t counts[TR_SIDES];
+} samples;
+
+static void clear_samples(samples *s)
+{
+    g_free(s->values[TR_OLD]);
+    g_free(s->values[TR_NEW]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(samples, clear_samples)
+
+/* With room for `most` on each side, all 0 beyond those that the track has. */
+static samples samples_of(const tr_track *track, size_t most)
+{
+    samples s = {{g_new0(double, most), g_new0(double, most)}};
+    for (const tr_reading *p = track->points; p < track->points + track->count; p++)
+        if (s.counts[p->commit] < most)
+            s.values[p->commit][s.counts[p->commit]++] = p->value;
+    return s;
+}
+
+static tr_shift paired_shift(const tr_track *track, double alpha)
+{
+    double logs[TR_MAX_PAIRS];
+    size_t count = 0;
+    for (const tr_reading *p = track->points + 1; p < track->points + track->count; p++)
+        if (p->entry / 2 == p[-1].entry / 2 && count < TR_MAX_PAIRS)
+            logs[count++] = log(p->value) - log(p[-1].value);
+    return count > 0 ? tr_paired_shift(logs, count, alpha) : (tr_shift){NAN, NAN, NAN, NAN};
+}
+
+/* In the logarithm of the values. NaN if they have none, unless they are all the same. */
+static tr_shift shift_of(const tr_track *track, samples *s, bool is_paired, double alpha)
+{
+    tr_tally all = {0};
+    for (size_t p = 0; p < track->count; p++)
+        tr_tally_add(&all, track->points[p].value);
+    if (all.min <= 0)
+        return all.min == all.max ? (tr_shift){.p = 1, .by_ranks = true}
+                                  : (tr_shift){NAN, NAN, NAN, NAN};
+    if (is_paired)
+        return paired_shift(track, alpha);
+    for (size_t side = 0; side < TR_SIDES; side++)
+        for (size_t i = 0; i < s->counts[side]; i++)
+            s->values[side][i] = log(s->values[side][i]);
+    return tr_unpaired_shift(s->values[TR_OLD], s->counts[TR_OLD], s->values[TR_NEW],
+                             s->counts[TR_NEW], alpha);
+}
+
+static int by_share(const void *a, const void *b)
+{
+    double x = ((const tr_culprit *)a)->share, y = ((const tr_culprit *)b)->share;
+    return (x < y) - (x > y);
+}
+
+/* A run without a region spent nothing in it. A region is named if it moved with the whole, by more
+ * than its own noise; with too few runs to tell that, the size alone counts. */
+static void blame(tr_judgement *j, const tr_tree *tree, const tr_track *region)
+{
+    static const double MIN_SHARE = 0.1;
+    size_t runs[] = {(size_t)j->runs[TR_OLD], (size_t)j->runs[TR_NEW]};
+    g_auto(samples) s = samples_of(region, MAX(runs[TR_OLD], runs[TR_NEW]));
+    tr_culprit c = {0};
+    for (size_t side = 0; side < TR_SIDES; side++)
+        c.values[side] = tr_quantile(s.values[side], runs[side], 0, 0.5);
+    c.share = (c.values[TR_NEW] - c.values[TR_OLD]) / (j->values[TR_NEW] - j->values[TR_OLD]);
+    if (!isfinite(c.share) || c.share < MIN_SHARE ||
+        tr_unpaired_shift(s.values[TR_OLD], runs[TR_OLD], s.values[TR_NEW], runs[TR_NEW],
+                          TR_FALSE_ALARM_CHANCE)
+                .p > TR_FALSE_ALARM_CHANCE)
+        return;
+    c.path = tr_region_path(tree, region->region);
+    g_array_append_val(j->culprits, c);
+}
+
+static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha)
+{
+    g_autofree char *title = tr_subject_title(track->subject);
+    tr_judgement *j = tr_comparison_add(c, title, track->gauge.name, track->gauge.unit);
+    g_auto(samples) s = samples_of(track, track->count);
+    for (size_t side = 0; side < TR_SIDES; side++) {
+        j->values[side] = tr_quantile(s.values[side], s.counts[side], 0, 0.5);
+        j->runs[side] = (double)s.counts[side];
+    }
+    tr_shift shift = shift_of(track, &s, c->is_paired, alpha), cost = shift;
+    if (track->gauge.better == TR_BETTER_HIGHER) {
+        j->better = TR_BETTER_HIGHER;
+        cost = (tr_shift){-shift.size, -shift.high, -shift.low};
+    }
+    j->verdict = tr_verdict_of(cost, c->threshold);
+    j->is_settled = tr_is_settled(cost, c->threshold) || isnan(cost.size);
+    j->change = expm1(shift.size);
+    j->low = isfinite(expm1(shift.high)) ? expm1(shift.low) : NAN;
+    j->high = isnan(j->low) ? NAN : expm1(shift.high);
+    j->p = shift.p;
+    j->by_ranks = shift.by_ranks;
+    return j;
+}
+
+static bool is_comparable(const tr_track *track)
+{
+    bool has[TR_SIDES] = {false, false};
+    for (size_t p = 0; track->region == TR_NO_NODE && p < track->count; p++)
+        has[track->points[p].commit] = true;
+    return has[TR_OLD] && has[TR_NEW];
+}
+
+/* A new array of the places of the tracks that get a judgement. */
+static GArray *choose_tracks(const GPtrArray *tracks, bool are_named, tr_notes *notes)
+{
+    GArray *chosen = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
+    for (size_t t = 0; !are_named && t < tracks->len; t++) {
+        const tr_track *track = tracks->pdata[t];
+        if (track->gauge.better != TR_BETTER_UNKNOWN && is_comparable(track))
+            g_hash_table_add(served, (tr_subject *)track->subject);
+    }
+    for (size_t t = 0; t < tracks->len; t++) {
+        const tr_track *track = tracks->pdata[t];
+        if (!is_comparable(track))
+            continue;
+        bool is_unclear = track->gauge.better == TR_BETTER_UNKNOWN,
+             is_left = is_unclear && g_hash_table_contains(served, track->subject);
+        if (is_unclear)
+            tr_note(notes, "it is not known whether more or less of '%s' is better, so %s",
+                    track->gauge.name,
+                    is_left ? "it is left out; --metric takes it as a cost"
+                            : "it counts as a cost");
+        if (!is_left)
+            g_array_append_val(chosen, t);
+    }
+    return chosen;
+}
+
+void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
+                     bool are_named, double alpha, tr_notes *notes)
+{
+    enum { MAX_CULPRITS = 5 };
+    g_autoptr(GArray) chosen = choose_tracks(tracks, are_named, notes);
+    for (size_t i = 0; i < chosen->len; i++) {
+        size_t t = g_array_index(chosen, size_t, i);
+        const tr_track *whole = tracks->pdata[t];
+        tr_judgement *j =
+            judge(comparison, whole, alpha > 0 ? alpha : TR_FALSE_ALARM_CHANCE / chosen->len);
+        if (isnan(j->change))
+            tr_note(notes, "'%s' is not above 0 in all runs, so it has no relative change",
+                    j->metric);
+        while (j->verdict != TR_UNCHANGED && !isnan(j->change) && ++t < tracks->len) {
+            const tr_track *region = tracks->pdata[t];
+            if (region->subject != whole->subject || region->gauge.name != whole->gauge.name ||
+                region->region == TR_NO_NODE)
+                break;
+            if (j->verdict != TR_INCONCLUSIVE || fabs(j->change) > comparison->threshold)
+                blame(j, tree, region);
+        }
+        g_array_sort(j->culprits, by_share);
+        g_array_set_size(j->culprits, MIN(j->culprits->len, MAX_CULPRITS));
+    }
+}
+
+bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const char *name,
+                    const tr_history_query *query, double alpha, tr_notes *notes, GError **error)
+{
+    tr_subject subject = {(char *)name};
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_autoptr(GArray) placed = g_array_new(false, false, sizeof(tr_placed));
+    g_autofree const tr_subject **subjects = g_new(const tr_subject *, ledger->setups->len + 1);
+    g_ptr_array_add(sorted, &subject);
+    for (size_t s = 0; s < ledger->setups->len; s++)
+        subjects[s] = &subject;
+    for (uint32_t e = 0; e < ledger->entries->len; e++)
+        g_array_append_vals(placed, &(tr_placed){e, e % TR_SIDES}, 1);
+    g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, placed, subjects, sorted, query, error);
+    if (tracks)
+        tr_judge_tracks(comparison, ledger->tree, tracks, query->metrics && query->metrics->len > 0,
+                        alpha, notes);
+    return tracks;
+}

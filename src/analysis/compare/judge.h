@@ -1,0 +1,19 @@
+/* From the runs of two versions to judgements. */
+#pragma once
+
+#include "analysis/history/history.h"
+#include "data/history/comparison.h"
+
+/** Adds a judgement for each quantity of the whole run that both sides have. The `commit` of the
+ * tracks' points is their side. In a paired comparison, entries 2i and 2i + 1 are a pair.
+ *
+ *  `alpha` is the level of each test; 0 shares TR_FALSE_ALARM_CHANCE among these. Quantities of
+ * which it is not known whether less is better count as costs if `are_named`, or if there are no
+ * others. */
+void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
+                     bool are_named, double alpha, tr_notes *notes);
+
+/** The same for a ledger that holds nothing but the pairs of one case, each with its old run first.
+ */
+bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const char *name,
+                    const tr_history_query *query, double alpha, tr_notes *notes, GError **error);

@@ -1,0 +1,171 @@
+#include "analysis/compare/recorded.h"
+
+#include "analysis/compare/judge.h"
+#include "analysis/history/subjects.h"
+#include "analysis/history/tracks.h"
+#include "analysis/runs/keys.h"
+#include "base/text.h"
+#include "store/read.h"
+
+enum { MAX_LISTED = 4 };
+
+typedef struct {
+    const tr_ledger *ledger;
+    GArray *placed;
+    bool *has[TR_SIDES]; /* for each setup, whether that side has runs of it */
+    GPtrArray *ignored;  /* keys */
+} sets;
+
+static void clear_sets(sets *s)
+{
+    g_array_unref(s->placed);
+    g_free(s->has[TR_OLD]);
+    g_free(s->has[TR_NEW]);
+    g_ptr_array_unref(s->ignored);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sets, clear_sets)
+
+static sets place(const tr_ledger *ledger, size_t old_entries, const bool *chosen)
+{
+    size_t setups = ledger->setups->len;
+    sets s = {ledger,
+              g_array_new(false, false, sizeof(tr_placed)),
+              {g_new0(bool, setups + 1), g_new0(bool, setups + 1)},
+              g_ptr_array_new()};
+    for (uint32_t e = 0; e < ledger->entries->len; e++) {
+        size_t setup = tr_ledger_entry(ledger, e)->setup->index;
+        tr_placed placed = {e, e < old_entries ? TR_OLD : TR_NEW};
+        s.has[placed.commit][setup] = chosen[setup];
+        if (chosen[setup])
+            g_array_append_val(s.placed, placed);
+    }
+    return s;
+}
+
+static bool share_a_value(const sets *s, const char *key)
+{
+    g_autoptr(GHashTable) old = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t side = 0; side < TR_SIDES; side++)
+        for (size_t i = 0; i < s->ledger->setups->len; i++) {
+            const char *value = tr_setup_get(s->ledger->setups->pdata[i], key);
+            if (s->has[side][i] && side == TR_OLD)
+                g_hash_table_add(old, (char *)(value ? value : ""));
+            else if (s->has[side][i] && g_hash_table_contains(old, value ? value : ""))
+                return true;
+        }
+    return false;
+}
+
+static size_t count_subjects(const sets *s)
+{
+    g_autoptr(GPtrArray) subjects = tr_subjects_new();
+    for (size_t side = 0; side < TR_SIDES; side++)
+        g_free(tr_find_subjects(s->ledger, s->has[side], s->ignored, subjects));
+    return subjects->len;
+}
+
+/* A setting in which all old runs differ from all new ones is what is being compared, unless it is
+ * also all that keeps the runs of one side apart. */
+static void ignore_what_is_compared(sets *s, tr_notes *notes)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new(), found = g_ptr_array_new();
+    for (size_t i = 0; i < s->ledger->setups->len; i++)
+        if (s->has[TR_OLD][i] || s->has[TR_NEW][i])
+            g_ptr_array_add(runs, ((tr_setup *)s->ledger->setups->pdata[i])->run);
+    g_autoptr(GArray) keys = tr_varying_keys(runs);
+    size_t subjects = count_subjects(s);
+    for (size_t k = 0; k < keys->len; k++) {
+        char *key = (char *)g_array_index(keys, tr_key, k).name;
+        if (share_a_value(s, key) || (s->ignored->len > 0 && tr_fits_any(s->ignored, key)))
+            continue;
+        g_ptr_array_add(s->ignored, key);
+        if (count_subjects(s) < subjects)
+            g_ptr_array_set_size(s->ignored, (int)s->ignored->len - 1);
+        else
+            g_ptr_array_add(found, key);
+    }
+    g_autofree char *list = tr_text_list(found, 2 * (size_t)MAX_LISTED);
+    if (found->len > 0)
+        tr_note(notes, "the two sets differ in %s", list);
+}
+
+/* Returns a new text that lists the subjects which only this side has, or NULL. */
+static char *list_unmatched(const sets *s, const tr_subject **subjects, size_t side)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < s->ledger->setups->len; i++)
+        if (s->has[1 - side][i])
+            g_hash_table_add(seen, (tr_subject *)subjects[i]);
+    for (size_t i = 0; i < s->ledger->setups->len; i++)
+        if (s->has[side][i] && g_hash_table_add(seen, (tr_subject *)subjects[i]))
+            g_ptr_array_add(titles, tr_subject_title(subjects[i]));
+    return titles->len > 0 ? tr_text_list(titles, MAX_LISTED) : NULL;
+}
+
+static void note_mixed_commits(const sets *s, const char *const inputs[TR_SIDES], tr_notes *notes)
+{
+    const char *first[TR_SIDES] = {NULL, NULL};
+    for (size_t p = 0; p < s->placed->len; p++) {
+        tr_placed placed = g_array_index(s->placed, tr_placed, p);
+        const char *commit = tr_ledger_entry(s->ledger, placed.entry)->stamp.commit;
+        if (commit && first[placed.commit] && commit != first[placed.commit])
+            tr_note(notes, "%s has runs of several commits, which count as one version",
+                    inputs[placed.commit]);
+        first[placed.commit] = commit ? commit : first[placed.commit];
+    }
+}
+
+/* One machine for all goes without saying. */
+static void drop_common_machine(const GPtrArray *subjects)
+{
+    tr_subject **all = (tr_subject **)subjects->pdata;
+    for (size_t i = 1; i < subjects->len; i++)
+        if (g_strcmp0(all[i]->machine, all[0]->machine) != 0)
+            return;
+    for (size_t i = 0; i < subjects->len; i++)
+        g_clear_pointer(&all[i]->machine, g_free);
+}
+
+tr_comparison *tr_compare_recorded(const char *const inputs[TR_SIDES],
+                                   tr_profile_loader *load_profiles, const tr_history_query *query,
+                                   double threshold, tr_notes *notes, GError **error)
+{
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    ledger->load_profiles = load_profiles;
+    if (!tr_read_results(ledger, inputs[TR_OLD], NULL, notes, error))
+        return NULL;
+    size_t old_entries = ledger->entries->len;
+    g_autofree bool *chosen = tr_read_results(ledger, inputs[TR_NEW], NULL, notes, error)
+                                  ? tr_choose_setups(ledger, query->benchmarks, query->where, error)
+                                  : NULL;
+    if (!chosen)
+        return NULL;
+    g_auto(sets) s = place(ledger, old_entries, chosen);
+    g_ptr_array_extend(s.ignored, (GPtrArray *)query->ignored_keys, NULL, NULL);
+    ignore_what_is_compared(&s, notes);
+    g_autoptr(GPtrArray) sorted = tr_subjects_new();
+    g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, s.ignored, sorted);
+    drop_common_machine(sorted);
+    g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, s.placed, subjects, sorted, query, error);
+    if (!tracks)
+        return NULL;
+    g_autoptr(tr_comparison) c =
+        tr_comparison_new(inputs[TR_OLD], inputs[TR_NEW], threshold, false);
+    tr_judge_tracks(c, ledger->tree, tracks, query->metrics->len > 0, 0, notes);
+    g_autofree char *old = list_unmatched(&s, subjects, TR_OLD),
+                    *new = list_unmatched(&s, subjects, TR_NEW);
+    if (c->judgements->len == 0 && (old || new))
+        g_set_error(
+            error, TR_ERROR, TR_ERROR_USAGE,
+            "no runs match: the old set has %s, the new one %s; --ignore-key passes over a setting",
+            old ? old : "nothing", new ? new : "nothing");
+    else if (c->judgements->len == 0)
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "the two sets share no metric of whole runs");
+    if (old)
+        tr_note(notes, "only in %s: %s", inputs[TR_OLD], old);
+    if (new)
+        tr_note(notes, "only in %s: %s", inputs[TR_NEW], new);
+    note_mixed_commits(&s, inputs, notes);
+    return c->judgements->len > 0 ? g_steal_pointer(&c) : NULL;
+}

@@ -1,0 +1,119 @@
+#include "analysis/compare/views.h"
+
+#include "base/markdown.h"
+#include "formats/profile/own/record.h"
+
+static bool has_one_metric(const tr_comparison *c)
+{
+    for (size_t i = 1; i < c->judgements->len; i++)
+        if (strcmp(tr_judgement_at(c, i)->metric, tr_judgement_at(c, 0)->metric) != 0)
+            return false;
+    return true;
+}
+
+static void add_values(tr_table *table, const double values[TR_SIDES], const char *unit,
+                       bool for_people)
+{
+    double factor = for_people ? tr_suit_unit(fmax(values[TR_OLD], values[TR_NEW]), &unit) : 1;
+    tr_table_numbers(table, (double[]){factor * values[TR_OLD], factor * values[TR_NEW]}, TR_SIDES);
+    tr_table_text(table, unit);
+}
+
+tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
+{
+    const tr_heading headings[] = {{"benchmark", TR_CELL_TEXT},
+                                   {"metric", TR_CELL_TEXT},
+                                   {"old"},
+                                   {"new"},
+                                   {"unit", TR_CELL_TEXT},
+                                   {"change", TR_CELL_SHARE},
+                                   {"low", TR_CELL_SHARE},
+                                   {"high", TR_CELL_SHARE},
+                                   {"old_runs"},
+                                   {"new_runs"},
+                                   {"p_value", .detail = true},
+                                   {"verdict", TR_CELL_TEXT},
+                                   {"better", TR_CELL_TEXT, .detail = true},
+                                   {"regions", TR_CELL_TEXTS, .detail = true}};
+    tr_table *table = tr_table_new(NULL);
+    tr_table_columns(table, headings, G_N_ELEMENTS(headings));
+    for (size_t i = 0; i < comparison->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(comparison, i);
+        g_autoptr(GString) regions = g_string_new(NULL);
+        for (size_t r = 0; r < j->culprits->len; r++)
+            g_string_append(
+                g_string_append(regions, g_array_index(j->culprits, tr_culprit, r).path),
+                TR_ITEM_END);
+        tr_table_text(table, j->benchmark);
+        tr_table_text(table, j->metric);
+        add_values(table, j->values, j->unit, for_people);
+        tr_table_numbers(
+            table, (double[]){j->change, j->low, j->high, j->runs[TR_OLD], j->runs[TR_NEW], j->p},
+            6);
+        tr_table_text(table, TR_VERDICT_WORDS[j->verdict]);
+        tr_table_text(table, TR_BETTER_WORDS[j->better]);
+        tr_table_text(table, tr_table_keep(table, regions->str));
+    }
+    return table;
+}
+
+tr_table *tr_culprits_table(const tr_comparison *comparison)
+{
+    static const tr_heading HEADINGS[] = {
+        {"benchmark", TR_CELL_TEXT}, {"region", TR_CELL_TEXT}, {"old"}, {"new"},
+        {"unit", TR_CELL_TEXT},      {"share", TR_CELL_SHARE}};
+    tr_table *table = tr_table_new(NULL);
+    tr_table_columns(table, HEADINGS, G_N_ELEMENTS(HEADINGS));
+    for (size_t i = 0; i < comparison->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(comparison, i);
+        for (size_t r = 0; r < j->culprits->len; r++) {
+            const tr_culprit *c = &g_array_index(j->culprits, tr_culprit, r);
+            tr_table_text(table, j->benchmark);
+            tr_table_text(table, c->path);
+            add_values(table, c->values, j->unit, true);
+            tr_table_number(table, c->share);
+        }
+    }
+    return table;
+}
+
+/* All is shown as a cost, so that up is slower for a rate too. */
+static double percent_of_cost(const tr_judgement *j, double change)
+{
+    double percent = 100 * (j->better == TR_BETTER_HIGHER ? 1 / (1 + change) - 1 : change);
+    return isfinite(percent) ? percent : NAN;
+}
+
+tr_chart *tr_comparison_chart(const tr_comparison *comparison)
+{
+    enum { MAX_SHOWN = 16 };
+    static const tr_tone TONES[TR_VERDICTS] = {TR_TONE_BAD, TR_TONE_GOOD, TR_TONE_FAIR};
+    size_t all = comparison->judgements->len, shown = MIN(all, MAX_SHOWN);
+    bool is_plain = has_one_metric(comparison);
+    tr_chart *chart = tr_chart_new(TR_CHART_SCATTER);
+    chart->title = tr_comparison_summary(comparison);
+    chart->subtitle =
+        shown < all ? g_strdup_printf("the first %zu of %zu, with their intervals", shown, all)
+                    : g_strdup("with intervals; the dashed lines are the threshold");
+    chart->y.label = g_strdup("Slower by");
+    chart->y.percent = true;
+    for (size_t i = 0; i < shown; i++) {
+        const tr_judgement *j = tr_judgement_at(comparison, i);
+        g_ptr_array_add(chart->x_labels,
+                        g_strconcat(j->benchmark, is_plain ? NULL : ": ", j->metric, NULL));
+    }
+    tr_chart_series *series = NULL;
+    for (size_t i = 0; i < shown; i++) {
+        const tr_judgement *j = tr_judgement_at(comparison, i);
+        if (!series || j->verdict != j[-1].verdict)
+            series = tr_chart_add(chart, TR_VERDICT_WORDS[j->verdict],
+                                  j->verdict == TR_UNCHANGED ? TR_ROLE_REST : TR_ROLE_PLAIN);
+        series->tone = TONES[j->verdict];
+        series->y[i] = percent_of_cost(j, j->change);
+        series->low[i] = fmin(percent_of_cost(j, j->low), percent_of_cost(j, j->high));
+        series->high[i] = fmax(percent_of_cost(j, j->low), percent_of_cost(j, j->high));
+    }
+    tr_chart_guide(chart, (tr_guide){.at = 100 * comparison->threshold});
+    tr_chart_guide(chart, (tr_guide){.at = 100 / (1 + comparison->threshold) - 100});
+    return chart;
+}

@@ -1,0 +1,172 @@
+#include "analysis/history/history.h"
+
+#include "analysis/history/subjects.h"
+#include "analysis/history/tracks.h"
+#include "analysis/stats/order.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "store/read.h"
+
+void tr_history_free(tr_history *history)
+{
+    g_clear_pointer(&history->tracks, g_ptr_array_unref);
+    g_ptr_array_unref(history->subjects);
+    g_array_unref(history->commits);
+    tr_ledger_free(history->ledger);
+    g_free(history);
+}
+
+static double time_of(const tr_stamp *stamp)
+{
+    return isnan(stamp->lineage.committed) ? stamp->date : stamp->lineage.committed;
+}
+
+/* What is not known comes first. */
+static int compare_known(double a, double b)
+{
+    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
+}
+
+static int by_time(const void *a, const void *b, void *ledger)
+{
+    const tr_stamp *x = &tr_ledger_entry(ledger, ((const tr_placed *)a)->entry)->stamp,
+                   *y = &tr_ledger_entry(ledger, ((const tr_placed *)b)->entry)->stamp;
+    int order = compare_known(time_of(x), time_of(y));
+    order = order ? order : compare_known(x->lineage.depth, y->lineage.depth);
+    return order ? order : compare_known(x->date, y->date);
+}
+
+static bool is_sorted(const GArray *placed, tr_ledger *ledger)
+{
+    for (size_t p = 1; p < placed->len; p++)
+        if (by_time(&g_array_index(placed, tr_placed, p - 1), &g_array_index(placed, tr_placed, p),
+                    ledger) > 0)
+            return false;
+    return true;
+}
+
+/* The entries that count, oldest first. A commit has the place of its first one. */
+static GArray *place_entries(tr_history *h, const bool *chosen, bool with_provisional,
+                             tr_notes *notes)
+{
+    GArray *placed = g_array_sized_new(false, false, sizeof(tr_placed), h->ledger->entries->len);
+    size_t provisional = 0, nameless = 0, count = 0;
+    g_array_set_size(placed, h->ledger->entries->len);
+    for (uint32_t e = 0; e < h->ledger->entries->len; e++) {
+        const tr_entry *entry = tr_ledger_entry(h->ledger, e);
+        if (!chosen[entry->setup->index])
+            continue;
+        if (!entry->stamp.commit)
+            nameless++;
+        else if (entry->stamp.is_provisional && !with_provisional)
+            provisional++;
+        else
+            g_array_index(placed, tr_placed, count++).entry = e;
+    }
+    g_array_set_size(placed, (guint)count);
+    if (provisional > 0)
+        tr_note(
+            notes,
+            "left out %zu run%s of pull requests or uncommitted changes; --provisional takes them",
+            provisional, tr_plural(provisional));
+    if (nameless > 0)
+        tr_note(notes,
+                "left out %zu run%s of no known commit; `history add --commit` gives them one",
+                nameless, tr_plural(nameless));
+    if (!is_sorted(placed, h->ledger))
+        g_array_sort_with_data(placed, by_time, h->ledger);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (size_t p = 0; p < count; p++) {
+        tr_placed *own = &g_array_index(placed, tr_placed, p);
+        const tr_stamp *stamp = &tr_ledger_entry(h->ledger, own->entry)->stamp;
+        void *place = NULL;
+        if (!g_hash_table_lookup_extended(places, stamp->commit, NULL, &place)) {
+            g_hash_table_insert(places, (char *)stamp->commit,
+                                place = GUINT_TO_POINTER(h->commits->len));
+            g_array_append_vals(h->commits, &(tr_commit){stamp->commit, time_of(stamp)}, 1);
+        }
+        own->commit = GPOINTER_TO_UINT(place);
+    }
+    return placed;
+}
+
+static int by_commit(const void *a, const void *b)
+{
+    const tr_reading *x = a, *y = b;
+    return x->commit != y->commit ? (x->commit > y->commit) - (x->commit < y->commit)
+                                  : (x->index > y->index) - (x->index < y->index);
+}
+
+/* Repeats of a commit share its build and often its node, so they are one piece of evidence. */
+static void merge_repeats(tr_track *track, double *scratch)
+{
+    size_t count = 0;
+    for (size_t p = 1; p < track->count; p++)
+        if (track->points[p - 1].commit > track->points[p].commit)
+            qsort(track->points, track->count, sizeof(tr_reading), by_commit);
+    for (size_t first = 0, end = 0; first < track->count; first = end) {
+        tr_reading point = track->points[first];
+        for (; end < track->count && track->points[end].commit == point.commit; end++)
+            scratch[end - first] = track->points[end].value;
+        point.runs = (uint32_t)(end - first);
+        point.value = point.runs > 1 ? tr_quantile(scratch, point.runs, 0, 0.5) : point.value;
+        track->points[count++] = point;
+    }
+    track->count = count;
+}
+
+static void find_steps(void *tracks, size_t first, size_t end)
+{
+    for (size_t t = first; t < end; t++) {
+        tr_track *track = ((GPtrArray *)tracks)->pdata[t];
+        g_autofree double *values = g_new(double, track->count);
+        merge_repeats(track, values);
+        for (size_t p = 0; p < track->count; p++)
+            values[p] = track->points[p].value;
+        track->steps = tr_find_steps(values, track->count);
+    }
+}
+
+/* Takes over the ledger, even when it fails. */
+static tr_history *make_history(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
+                                GError **error)
+{
+    g_autoptr(tr_history) h = g_new(tr_history, 1);
+    *h = (tr_history){ledger, g_array_new(false, false, sizeof(tr_commit)), tr_subjects_new()};
+    g_autofree bool *chosen = tr_choose_setups(ledger, query->benchmarks, query->where, error);
+    if (!chosen)
+        return NULL;
+    g_autoptr(tr_notes) reasons = tr_notes_new();
+    g_autoptr(GArray) placed = place_entries(h, chosen, query->with_provisional, reasons);
+    if (placed->len == 0) {
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "there are no results%s%s",
+                    reasons->len > 0 ? ": " : "",
+                    reasons->len > 0 ? (char *)reasons->pdata[0] : "");
+        return NULL;
+    }
+    for (size_t r = 0; r < reasons->len; r++)
+        tr_note(notes, "%s", (char *)reasons->pdata[r]);
+    memset(chosen, false, ledger->setups->len);
+    for (size_t p = 0; p < placed->len; p++)
+        chosen[tr_ledger_entry(ledger, g_array_index(placed, tr_placed, p).entry)->setup->index] =
+            true;
+    g_autoptr(GPtrArray) ignored = g_ptr_array_new();
+    if (query->ignored_keys)
+        g_ptr_array_extend(ignored, (GPtrArray *)query->ignored_keys, NULL, NULL);
+    tr_find_fleeting_keys(ledger, chosen, ignored, notes);
+    g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, ignored, h->subjects);
+    h->tracks = tr_lay_tracks(ledger, placed, subjects, h->subjects, query, error);
+    if (h->tracks && !query->keep_repeats)
+        tr_parallel_for(h->tracks->len, 16, 0, find_steps, h->tracks);
+    return h->tracks ? g_steal_pointer(&h) : NULL;
+}
+
+tr_history *tr_history_read(const char *const *inputs, size_t count, const char *branch,
+                            const tr_history_query *query, tr_notes *notes, GError **error)
+{
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    for (size_t i = 0; i < count; i++)
+        if (!tr_read_results(ledger, inputs[i], branch, notes, error))
+            return NULL;
+    return make_history(g_steal_pointer(&ledger), query, notes, error);
+}

@@ -1,0 +1,55 @@
+/* What became of each benchmark between an old and a new version. It owns all that it holds. */
+#pragma once
+
+#include "analysis/change/gate.h"
+#include "data/profile/metric.h"
+
+enum { TR_OLD, TR_NEW, TR_SIDES };
+
+/** A region that accounts for a part of a change. */
+typedef struct {
+    char *path;
+    double values[TR_SIDES]; /* medians, without what it calls */
+    double share;            /* of the whole change */
+} tr_culprit;
+
+typedef struct {
+    char *benchmark, *metric, *unit;
+    tr_better better; /* never unknown */
+    tr_verdict verdict;
+    double values[TR_SIDES]; /* medians */
+    double runs[TR_SIDES];
+    double change, low, high; /* new / old - 1, and its interval; NaN where there is none */
+    double p;                 /* before any correction */
+    bool by_ranks, is_settled;
+    GArray *culprits; /* the largest first */
+} tr_judgement;
+
+typedef struct {
+    char *names[TR_SIDES];
+    double threshold;
+    bool is_paired;
+    GArray *judgements;
+} tr_comparison;
+
+tr_comparison *tr_comparison_new(const char *old_name, const char *new_name, double threshold,
+                                 bool is_paired);
+void tr_comparison_free(tr_comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_comparison, tr_comparison_free)
+
+/** Adds one that is inconclusive and has no numbers. The pointer holds until the next is added. */
+tr_judgement *tr_comparison_add(tr_comparison *comparison, const char *benchmark,
+                                const char *metric, const char *unit);
+
+static inline const tr_judgement *tr_judgement_at(const tr_comparison *comparison, size_t index)
+{
+    return &g_array_index(comparison->judgements, tr_judgement, index);
+}
+
+/** By verdict, and the larger change first. */
+void tr_comparison_sort(tr_comparison *comparison);
+
+size_t tr_count_verdicts(const tr_comparison *comparison, tr_verdict verdict);
+
+/** "1 slower, 12 unchanged", as a new text. */
+char *tr_comparison_summary(const tr_comparison *comparison);

@@ -1,0 +1,144 @@
+#include "data/profile/study.h"
+
+#include <stdlib.h>
+
+static const tr_metric *find_metric(const tr_study *study, const char *name)
+{
+    for (size_t i = 0; i < study->metrics->len; i++)
+        if (((const tr_metric *)study->metrics->pdata[i])->name == name)
+            return study->metrics->pdata[i];
+    return NULL;
+}
+
+static const char *with_ending(const char *name, const char *open, const char *word,
+                               const char *close)
+{
+    g_autofree char *longer = g_strconcat(name, open, word, close, NULL);
+    return g_intern_string(longer);
+}
+
+/* One alias can be exclusive seconds in this file and inclusive nanoseconds in the next. Units of
+ * time are converted on the way out; any other difference makes it a metric of its own. */
+void tr_study_register(tr_study *study, tr_column *column)
+{
+    if (column->unlisted)
+        return;
+    tr_metric *own = &column->metric;
+    const tr_metric *known = NULL;
+    while ((known = find_metric(study, own->name))) {
+        if (isnan(tr_unit_factor(own->unit, known->unit)) || own->combine != known->combine) {
+            const char *mark = own->combine != known->combine ? own->full_name
+                               : *own->unit                   ? own->unit
+                                                              : "no unit";
+            own->name = with_ending(own->name, " [", mark, "]");
+            own->family = with_ending(own->family, " [", mark, "]");
+        } else if (own->kind != known->kind) {
+            const char *mark = own->kind == TR_KIND_INCLUSIVE   ? "inc"
+                               : own->kind == TR_KIND_EXCLUSIVE ? "exc"
+                                                                : "other";
+            own->name = with_ending(own->name, " (", mark, ")");
+        } else {
+            return;
+        }
+    }
+    g_ptr_array_add(study->metrics, g_memdup2(own, sizeof *own));
+}
+
+static bool join_tree(tr_tree *tree, tr_run *run, GError **error)
+{
+    run->node = tr_tree_merge(tree, run->tree, error);
+    if (!run->node) {
+        g_prefix_error(error, "%s: together with the runs before it: ", run->path);
+        return false;
+    }
+    g_clear_pointer(&run->tree, tr_tree_free);
+    return true;
+}
+
+/* Studies that are joined may hold the same file, changed in different ways. */
+static void number_twins(GPtrArray *runs)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < runs->len; i++) {
+        tr_run *run = runs->pdata[i];
+        for (void *taken = NULL, *count = NULL;
+             g_hash_table_lookup_extended(counts, run->path, &taken, &count);) {
+            g_hash_table_insert(counts, taken, GUINT_TO_POINTER(GPOINTER_TO_UINT(count) + 1));
+            g_free(run->path);
+            run->path = g_strdup_printf("%s (%u)", (char *)taken, GPOINTER_TO_UINT(count) + 1);
+        }
+        g_hash_table_insert(counts, run->path, GUINT_TO_POINTER(1));
+    }
+}
+
+/* A run's name is its path less the folders that all runs share. */
+static void name_runs(GPtrArray *runs)
+{
+    const char *first = ((tr_run *)runs->pdata[0])->path;
+    size_t shared = strlen(first);
+    for (size_t i = 1; i < runs->len; i++) {
+        const char *path = ((tr_run *)runs->pdata[i])->path;
+        size_t same = 0;
+        while (same < shared && path[same] == first[same])
+            same++;
+        shared = same;
+    }
+    while (shared > 0 && first[shared - 1] != '/')
+        shared--;
+    for (size_t i = 0; i < runs->len; i++) {
+        tr_run *run = runs->pdata[i];
+        run->name = run->path + shared;
+    }
+}
+
+tr_study *tr_study_new(GPtrArray *runs, GError **error)
+{
+    g_autoptr(tr_study) study = g_new(tr_study, 1);
+    *study = (tr_study){.tree = tr_tree_new(),
+                        .runs = runs,
+                        .metrics = g_ptr_array_new_with_free_func(g_free),
+                        .formulas = g_ptr_array_new_with_free_func(g_free)};
+    for (size_t i = 0; i < runs->len; i++) {
+        tr_run *run = runs->pdata[i];
+        if (!join_tree(study->tree, run, error))
+            return NULL;
+        for (size_t c = 0; c < run->columns->len; c++)
+            tr_study_register(study, run->columns->pdata[c]);
+    }
+    g_autofree tr_node *place = tr_tree_sort(study->tree);
+    for (size_t i = 0; i < runs->len; i++) {
+        tr_run *run = runs->pdata[i];
+        for (size_t row = 0; row < run->rows; row++)
+            run->node[row] = place[run->node[row]];
+    }
+    number_twins(runs);
+    name_runs(runs);
+    return g_steal_pointer(&study);
+}
+
+void tr_study_free(tr_study *study)
+{
+    if (!study)
+        return;
+    tr_tree_free(study->tree);
+    g_ptr_array_unref(study->runs);
+    g_ptr_array_unref(study->metrics);
+    g_ptr_array_unref(study->formulas);
+    g_free(study);
+}
+
+static int by_node(const void *left, const void *right, void *nodes)
+{
+    tr_node a = ((tr_node *)nodes)[*(const tr_node *)left];
+    tr_node b = ((tr_node *)nodes)[*(const tr_node *)right];
+    return (a > b) - (a < b);
+}
+
+tr_node *tr_run_rows_in_order(const tr_run *run)
+{
+    tr_node *rows = g_new(tr_node, run->rows);
+    for (tr_node row = 0; row < run->rows; row++)
+        rows[row] = row;
+    g_qsort_with_data(rows, (int)run->rows, sizeof *rows, by_node, run->node);
+    return rows;
+}

@@ -1,0 +1,21 @@
+/* Reading many files at once. The result never depends on threads or on the order of the paths. */
+#pragma once
+
+#include "formats/profile/reader.h"
+
+typedef struct {
+    tr_read_opts read;
+    const GPtrArray *metadata; /* "KEY=VALUE", for every run; or NULL */
+    const char *pattern;       /* that names have to fit, and that gives metadata; or NULL */
+    const char *ending;        /* of the names to take from folders; NULL for all */
+    bool skip_bad;             /* leave out what cannot be read, with a note for each file */
+    int64_t since_ns; /* files that were last changed before this Unix time are passed over */
+    bool are_guesses; /* the paths need not be profiles; if none is, that is TR_ERROR_FOREIGN */
+    int threads;      /* 0 for one on each core */
+    /* Called on the caller's thread, a few times a second, once a load has taken a while. */
+    void (*progress)(double fraction);
+} tr_load_opts;
+
+/** A new array of finished runs, sorted by path and never empty. A path may be a pattern. */
+GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
+                   tr_notes *notes, GError **error);

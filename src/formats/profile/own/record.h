@@ -1,0 +1,14 @@
+/* The JSON record of one measured run. docs/records.md and docs/record.schema.json describe it. */
+#pragma once
+
+#include "data/profile/metric.h"
+
+#define TR_RECORD_FORMAT "treering-run"
+enum { TR_RECORD_VERSION = 1 };
+
+/** The region that stands for the whole process, above those of any profile. */
+#define TR_RECORD_ROOT "run"
+
+/* The words for tr_combine and for tr_better. */
+static const char *const TR_COMBINE_WORDS[] = {"sum", "min", "max", "mean", "none", NULL};
+static const char *const TR_BETTER_WORDS[] = {"unknown", "lower", "higher", NULL};

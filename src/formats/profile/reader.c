@@ -1,0 +1,130 @@
+#include "formats/profile/reader.h"
+
+/* Those that are surest of a file come first. */
+static const tr_reader *const READERS[] = {
+    &tr_reader_record,
+    &tr_reader_probe,
+    &tr_reader_trace,
+    &tr_reader_cali,
+    &tr_reader_json_split,
+    &tr_reader_cube,
+    &tr_reader_hpctoolkit_xml,
+    &tr_reader_hpctoolkit_v4,
+    &tr_reader_tau,
+    &tr_reader_timemory,
+    &tr_reader_kokkos_stack_json,
+    &tr_reader_kokkos_kernels_json,
+    &tr_reader_pyinstrument,
+    &tr_reader_hatchet,
+    &tr_reader_hatchet_literal,
+    &tr_reader_extrap_text,
+    &tr_reader_extrap_json,
+    &tr_reader_extrap_saved,
+    &tr_reader_callgrind,
+    &tr_reader_gprof2dot,
+    &tr_reader_pstats,
+    &tr_reader_kokkos_kernels_dat,
+    &tr_reader_kokkos_stack_text,
+
+    &tr_reader_extrap_lines,
+    &tr_reader_table,
+    &tr_reader_folded,
+};
+
+char *tr_whole_of(const char *path, const tr_reader **reader)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
+        char *whole = READERS[i]->whole ? READERS[i]->whole(path) : NULL;
+        if (whole) {
+            *reader = READERS[i];
+            return whole;
+        }
+    }
+    return NULL;
+}
+
+static const tr_reader *recognise(const tr_stream *in, bool named, GError **error)
+{
+    const char *path = tr_stream_path(in);
+    tr_str head = tr_stream_head(in);
+    bool claimed = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
+        if (READERS[i]->sniff && (!READERS[i]->only_if_named || (named && !claimed)) &&
+            READERS[i]->sniff(path, head))
+            return READERS[i];
+        claimed |= READERS[i]->claims && READERS[i]->claims(path, head);
+    }
+    /* A file that could not be opened or unpacked at all may have been a profile. */
+    if ((claimed || head.size == 0) && !tr_stream_ok(in, error))
+        return NULL;
+
+    tr_error_code code = claimed ? TR_ERROR_INPUT : TR_ERROR_FOREIGN;
+    tr_str start = {head.at, 0};
+    while (start.size < MIN(head.size, 30) && g_ascii_isprint(head.at[start.size]))
+        start.size++;
+    if (head.size == 0)
+        g_set_error(error, TR_ERROR, code, "%s:1: the file is empty", path);
+    else if (tr_str_skip(&head, "\xFF\xFE") || tr_str_skip(&head, "\xFE\xFF"))
+        g_set_error(error, TR_ERROR, code, "%s:1: the file is UTF-16; save it as UTF-8", path);
+    else if (tr_str_skip(&head, "PK\x03\x04"))
+        g_set_error(error, TR_ERROR, code,
+                    "%s:1: the file is a workbook or a zip archive; save it as CSV, or unpack it",
+                    path);
+    else if (tr_fault_of_line_ends(head))
+        g_set_error(error, TR_ERROR, code, "%s:1: %s", path, tr_fault_of_line_ends(head));
+    else if (tr_path_has_extension(path, ".csv") || tr_path_has_extension(path, ".tsv"))
+        g_set_error(error, TR_ERROR, code,
+                    "%s:1: expected a row of headings that are no numbers, such as "
+                    "'region,ranks,time', above rows of as many cells",
+                    path);
+    else
+        g_set_error(error, TR_ERROR, code,
+                    "%s:1: not a profile in a format that treering reads, or cut off; it starts "
+                    "with '%.*s'",
+                    path, TR_STR_ARG(start));
+    return NULL;
+}
+
+static void assume_time_unit(tr_run *run, const char *unit)
+{
+    for (size_t i = 0; i < run->columns->len; i++) {
+        tr_metric *metric = &((tr_column *)run->columns->pdata[i])->metric;
+        if (metric->is_time && !*metric->unit)
+            metric->unit = g_intern_string(unit);
+    }
+}
+
+static void supply_metadata(tr_run *run, const GPtrArray *metadata)
+{
+    for (size_t i = 0; i < metadata->len; i++) {
+        g_auto(GStrv) pair = g_strsplit(metadata->pdata[i], "=", 2);
+        tr_metadata_seal(&run->metadata);
+        const tr_meta *own = tr_run_meta(run, pair[0]);
+        if (own && strcmp(own->text, pair[1]) != 0)
+            tr_note(run->notes, "the value given for '%s' replaces the file's own", pair[0]);
+        tr_metadata_add_written(&run->metadata, own ? own->key : pair[0], pair[1]);
+        if (strcmp(pair[0], "ranks") == 0)
+            tr_run_take_ranks(run, "ranks");
+    }
+}
+
+bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray *metadata,
+                    GError **error)
+{
+    bool ok = tr_source_open(source, source->files->pdata[0], error);
+    if (ok && !reader)
+        reader = recognise(source->in, source->finding != TR_FOUND_IN_FOLDER, error);
+    source->format = reader ? reader->name : NULL;
+    ok = ok && reader && reader->read(source, error);
+    tr_source_close(source);
+    for (size_t i = 0; ok && i < source->runs->len; i++) {
+        tr_run *run = source->runs->pdata[i];
+        if (run->tree->count == 0)
+            return tr_fail(error, TR_ERROR_INPUT, "%s: the profile holds no region", run->path);
+        if (source->opts->time_unit)
+            assume_time_unit(run, source->opts->time_unit);
+        supply_metadata(run, metadata);
+        tr_run_finish(run, source->opts->keep_ranks);
+    }
+    return ok;
+}

@@ -1,0 +1,138 @@
+#include "formats/results/import.h"
+
+#include "analysis/runs/keys.h"
+#include "base/date.h"
+#include "base/text.h"
+#include "formats/find.h"
+#include "formats/profile/load.h"
+#include "formats/results/importers.h"
+#include "formats/results/stored.h"
+
+void tr_draft_settings(tr_ledger *ledger, const tr_json_doc *doc, const tr_json *object,
+                       const char *prefix)
+{
+    if (!object)
+        return;
+    TR_JSON_EACH (key, object) {
+        if (key[1].type == TR_JSON_NULL || key[1].type >= TR_JSON_ARRAY)
+            continue;
+        g_autofree char *full = g_strconcat(prefix, key->string, NULL),
+                        *text = tr_str_dup(tr_json_text(doc, key + 1));
+        tr_draft_setting(ledger, full, text);
+    }
+}
+
+double tr_json_date_in(const tr_json *object, const char *key)
+{
+    const char *text = tr_json_string_in(object, key);
+    return text ? tr_parse_date(text, TR_DAY_FIRST) : NAN;
+}
+
+tr_gauge tr_guess_gauge(const char *name, const char *unit)
+{
+    static GRegex *costs;
+    tr_better better = tr_key_better(name);
+    unit = unit ? unit : "";
+    if (better == TR_BETTER_UNKNOWN)
+        better = tr_unit_seconds(unit) > 0 ||
+                         tr_text_matches(&costs, "latency|memory|size|instructions|cycles", name)
+                     ? TR_BETTER_LOWER
+                 : g_str_has_suffix(unit, "/sec") ? TR_BETTER_HIGHER
+                                                  : tr_key_better(unit);
+    return (tr_gauge){name, unit, better};
+}
+
+static tr_importer *find_importer(const char *path, tr_str head)
+{
+    static GRegex *bencher;
+    g_autofree char *start = g_utf8_make_valid(head.at, (gssize)MIN(head.size, 4096));
+    if (tr_reader_record.sniff(path, head))
+        return tr_import_record;
+    if (tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" TR_RESULTS_FORMAT "\""))
+        return tr_import_own_results;
+    if (tr_head_has_key(head, '{', "context") && tr_head_has_key(head, '{', "benchmarks"))
+        return tr_import_google_benchmark;
+    if (tr_head_has_key(head, '{', "results") && tr_head_has_key(head, '{', "command"))
+        return tr_import_hyperfine;
+    if (tr_str_holds(head, "\"entries\"") && tr_str_holds(head, "\"lastUpdate\""))
+        return tr_import_action_data;
+    if (tr_text_matches(
+            &bencher,
+            "^\\s*(\\{\\s*\"([^\"\\\\]|\\\\.)*+\"\\s*:\\s*){2}\\{\\s*\"(lower_|upper_)?value\"",
+            start))
+        return tr_import_bencher;
+    return tr_is_results_csv(head) ? tr_import_csv : NULL;
+}
+
+/* Sets `*importer` to NULL, and succeeds, if the file is for the readers of profiles. */
+static bool import_file(tr_ledger *ledger, const char *path, tr_importer **importer,
+                        tr_notes *notes, GError **error)
+{
+    g_autoptr(GPtrArray) runs = tr_runs_new();
+    tr_source source = {
+        .path = path, .opts = &(tr_read_opts){0}, .runs = runs, .notes = notes, .format = "record"};
+    ledger->source++;
+    bool ok = tr_source_open(&source, path, error);
+    *importer = ok ? find_importer(path, tr_stream_head(source.in)) : NULL;
+    ok = ok && (!*importer || (*importer)(ledger, &source, error));
+    tr_source_close(&source);
+    return ok;
+}
+
+bool tr_import_stored(tr_ledger *ledger, const char *path, GError **error)
+{
+    tr_importer *importer = NULL;
+    return import_file(ledger, path, &importer, NULL, error) &&
+           (importer ||
+            tr_fail(error, TR_ERROR_INPUT, "%s: not a run record or a file of results", path));
+}
+
+/* Profiles may be made of many files, so their readers get the path as the user gave it. */
+static bool import_profiles(tr_ledger *ledger, const char *path, const GPtrArray *rest,
+                            bool are_all, tr_notes *notes, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    g_ptr_array_add(whole, (char *)path);
+    GPtrArray *runs = !are_all ? tr_load((const char *const *)rest->pdata, rest->len,
+                                         &(tr_load_opts){.are_guesses = true}, NULL, &failure)
+                      : ledger->load_profiles
+                          ? ledger->load_profiles(whole, notes, &failure)
+                          : tr_load(&path, 1, &(tr_load_opts){0}, notes, &failure);
+    if (runs)
+        return tr_import_profiles(ledger, runs, error);
+    if (!are_all && failure->code == TR_ERROR_FOREIGN)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+bool tr_import(tr_ledger *ledger, const char *path, GArray *originals, tr_notes *notes,
+               GError **error)
+{
+    g_autoptr(GArray) files = tr_find_files(&path, 1, NULL, error);
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    size_t failed_runs = 0;
+    for (size_t f = 0; files && f < files->len; f++) {
+        char *file = g_array_index(files, tr_found, f).path;
+        g_autoptr(GError) failure = NULL;
+        tr_importer *importer = NULL;
+        if (import_file(ledger, file, &importer, notes, &failure)) {
+            if (!importer)
+                g_ptr_array_add(rest, file);
+            if (originals && importer == tr_import_record)
+                g_array_append_vals(originals,
+                                    &(tr_original){ledger->entries->len - 1, g_strdup(file)}, 1);
+        } else if (g_error_matches(failure, TR_ERROR, TR_ERROR_FAILED_RUN)) {
+            failed_runs++;
+        } else {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
+    }
+    if (failed_runs > 0)
+        tr_note(notes, "left out %zu failed run%s of %s", failed_runs, tr_plural(failed_runs),
+                path);
+    return files && ((rest->len == 0 && files->len > 0) ||
+                     import_profiles(ledger, path, rest, rest->len == files->len, notes, error));
+}

@@ -1,0 +1,203 @@
+/* The JSON of Google Benchmark, hyperfine, Bencher and github-action-benchmark. */
+#include "base/date.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "formats/results/importers.h"
+
+static const tr_json *list_in(tr_source *source, const tr_json *object, const char *key,
+                              GError **error)
+{
+    const tr_json *list = tr_json_get(object, key, TR_JSON_ARRAY);
+    if (object && !list)
+        (void)tr_json_fail(error, source->doc, object, "expected a list of '%s'", key);
+    return list;
+}
+
+static bool is_set(const tr_json *object, const char *key)
+{
+    const tr_json *flag = tr_json_get(object, key, TR_JSON_BOOL);
+    return flag && flag->number != 0;
+}
+
+static bool draft_iteration(tr_ledger *ledger, tr_source *source, const tr_json *row,
+                            const char *name, GError **error)
+{
+    static GRegex *known;
+    const char *unit = tr_json_string_in(row, "time_unit");
+    if (!name || !unit || isnan(tr_json_number_in(row, "real_time")))
+        return tr_json_fail(error, source->doc, row,
+                            "expected a 'name', a 'real_time' and a 'time_unit'");
+    tr_draft_setting(ledger, TR_BENCHMARK, name);
+    tr_draft_gauge(ledger, tr_guess_gauge("time", unit), tr_json_number_in(row, "real_time"), NULL,
+                   0);
+    TR_JSON_EACH (key, row) {
+        if (key[1].type != TR_JSON_NUMBER ||
+            tr_text_matches(&known, "_index$|^(repetitions|threads|iterations|real_time)$",
+                            key->string))
+            continue;
+        tr_gauge gauge =
+            tr_guess_gauge(key->string, strcmp(key->string, "cpu_time") == 0 ? unit : "");
+        gauge.is_minor = true;
+        tr_draft_gauge(ledger, gauge, key[1].number, NULL, 0);
+    }
+    return true;
+}
+
+/* Aggregates are no samples; but where a benchmark has nothing else, its median is taken. */
+bool tr_import_google_benchmark(tr_ledger *ledger, tr_source *source, GError **error)
+{
+    const tr_json *root = tr_source_json(source, error),
+                  *rows = list_in(source, root, "benchmarks", error),
+                  *context = tr_json_get(root, "context", TR_JSON_OBJECT);
+    g_autoptr(GHashTable) sampled = g_hash_table_new(g_str_hash, g_str_equal);
+    tr_stamp stamp = TR_NO_STAMP;
+    stamp.date = tr_json_date_in(context, "date");
+    if (!rows)
+        return false;
+    TR_JSON_EACH (row, rows) {
+        const char *aggregate = tr_json_string_in(row, "aggregate_name"),
+                   *name = tr_json_string_in(row, "run_name");
+        name = name ? name : tr_json_string_in(row, "name");
+        if (name && (is_set(row, "error_occurred") || is_set(row, "skipped")))
+            tr_note(source->notes, "left out %s, which failed or was skipped", name);
+        else if (name && aggregate &&
+                 (strcmp(aggregate, "median") != 0 || g_hash_table_contains(sampled, name)))
+            continue;
+        else if (!draft_iteration(ledger, source, row, name, error))
+            return false;
+        else {
+            tr_draft_setting(ledger, TR_MACHINE, tr_json_string_in(context, "host_name"));
+            tr_draft_commit(ledger, stamp, NULL);
+            g_hash_table_add(sampled, (char *)name);
+        }
+    }
+    return true;
+}
+
+static const tr_json *next_number(const tr_json *list, size_t index)
+{
+    return list && index < list->items.count && list->items.span == list->items.count + 1 &&
+                   list[1 + index].type == TR_JSON_NUMBER
+               ? &list[1 + index]
+               : NULL;
+}
+
+bool tr_import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
+{
+    const tr_json *results = list_in(source, tr_source_json(source, error), "results", error);
+    if (!results)
+        return false;
+    TR_JSON_EACH (result, results) {
+        const char *command = tr_json_string_in(result, "command");
+        const tr_json *times = tr_json_get(result, "times", TR_JSON_ARRAY),
+                      *codes = tr_json_get(result, "exit_codes", TR_JSON_ARRAY), *time = NULL;
+        if (!command || !next_number(times, 0))
+            return tr_json_fail(error, source->doc, result, "expected a 'command' and its 'times'");
+        for (size_t run = 0; (time = next_number(times, run)); run++) {
+            const tr_json *code = next_number(codes, run),
+                          *memory = next_number(
+                              tr_json_get(result, "memory_usage_byte", TR_JSON_ARRAY), run);
+            if (codes && (!code || code->number != 0)) {
+                tr_note(source->notes, "left out the failed runs of '%s'", command);
+                continue;
+            }
+            tr_draft_settings(ledger, source->doc,
+                              tr_json_get(result, "parameters", TR_JSON_OBJECT), "");
+            tr_draft_setting(ledger, TR_BENCHMARK, command);
+            tr_draft_gauge(ledger, tr_guess_gauge("time", "s"), time->number, NULL, 0);
+            if (memory)
+                tr_draft_gauge(ledger,
+                               (tr_gauge){"peak_memory", "B", TR_BETTER_LOWER, .is_minor = true},
+                               memory->number, NULL, 0);
+            tr_draft_commit(ledger, TR_NO_STAMP, NULL);
+        }
+    }
+    return true;
+}
+
+bool tr_import_bencher(tr_ledger *ledger, tr_source *source, GError **error)
+{
+    const tr_json *root = tr_source_json(source, error);
+    if (!root)
+        return false;
+    TR_JSON_EACH (name, root) {
+        if (name[1].type != TR_JSON_OBJECT)
+            return tr_json_fail(error, source->doc, name, "expected an object of measures");
+        TR_JSON_EACH (measure, name + 1) {
+            if (!tr_json_get(measure + 1, "value", TR_JSON_NUMBER))
+                return tr_json_fail(error, source->doc, measure,
+                                    "expected a number as the 'value'");
+            const char *unit = g_ascii_strcasecmp(measure->string, "latency") == 0 ? "ns" : "";
+            tr_draft_gauge(ledger, tr_guess_gauge(measure->string, unit),
+                           tr_json_number_in(measure + 1, "value"), NULL, 0);
+        }
+        tr_draft_setting(ledger, TR_BENCHMARK, name->string);
+        tr_draft_commit(ledger, TR_NO_STAMP, NULL);
+    }
+    return true;
+}
+
+static bool import_action_run(tr_ledger *ledger, tr_source *source, const char *suite,
+                              const tr_json *run, GError **error)
+{
+    const tr_json *commit = tr_json_get(run, "commit", TR_JSON_OBJECT),
+                  *benches = list_in(source, run, "benches", error);
+    const char *tool = tr_json_string_in(run, "tool");
+    tr_stamp stamp = TR_NO_STAMP;
+    stamp.commit = tr_json_string_in(commit, "id");
+    stamp.date = tr_json_number_in(run, "date") / 1000;
+    if (!benches)
+        return false;
+    if (!stamp.commit || !tr_is_date(stamp.date))
+        return tr_json_fail(error, source->doc, run,
+                            "expected a 'commit' with an 'id', and a 'date'");
+    TR_JSON_EACH (bench, benches) {
+        const char *name = tr_json_string_in(bench, "name"),
+                   *text = tr_json_string_in(bench, "value"),
+                   *given = tr_json_string_in(bench, "unit");
+        double value = tr_json_number_in(bench, "value");
+        if (!name || (isnan(value) && !(text && tr_parse_number(tr_str_of(text), &value))))
+            return tr_json_fail(error, source->doc, bench,
+                                "expected a 'name' and a number as the 'value'");
+        g_autofree char *unit = g_strdup(given ? given : ""),
+                        *stem = g_strndup(unit, strcspn(unit, "/"));
+        bool is_time = tr_unit_seconds(stem) > 0; /* "ns/iter" */
+        tr_gauge gauge = tr_guess_gauge(is_time ? "time" : "value", is_time ? stem : unit);
+        gauge.better = g_strcmp0(tool, "customBiggerIsBetter") == 0    ? TR_BETTER_HIGHER
+                       : g_strcmp0(tool, "customSmallerIsBetter") == 0 ? TR_BETTER_LOWER
+                                                                       : gauge.better;
+        tr_draft_setting(ledger, "suite", suite);
+        tr_draft_setting(ledger, TR_BENCHMARK, name);
+        tr_draft_gauge(ledger, gauge, value, NULL, 0);
+        tr_draft_commit(ledger, stamp, NULL);
+    }
+    return true;
+}
+
+/* It is JSON after "window.BENCHMARK_DATA = ". That is blanked, so that errors name the right
+ * place. */
+bool tr_import_action_data(tr_ledger *ledger, tr_source *source, GError **error)
+{
+    tr_str text;
+    if (!tr_stream_rest(source->in, &text, error))
+        return false;
+    g_autofree char *json = g_memdup2(text.at, text.size + TR_STREAM_PADDING);
+    for (char *at = json; *at && *at != '{'; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+    while (text.size > 0 && (json[text.size - 1] == ';' || g_ascii_isspace(json[text.size - 1])))
+        text.size--;
+    g_clear_pointer(&source->doc, tr_json_free);
+    source->doc = tr_json_parse((tr_str){json, text.size}, source->path, error);
+    const tr_json *root = source->doc ? tr_json_root(source->doc) : NULL,
+                  *suites = tr_json_get(root, "entries", TR_JSON_OBJECT);
+    if (!suites)
+        return root && tr_json_fail(error, source->doc, root, "expected an object of 'entries'");
+    TR_JSON_EACH (suite, suites) {
+        if (suite[1].type != TR_JSON_ARRAY)
+            return tr_json_fail(error, source->doc, suite, "expected a list of runs");
+        TR_JSON_EACH (run, suite + 1)
+            if (!import_action_run(ledger, source, suite->string, run, error))
+                return false;
+    }
+    return true;
+}
