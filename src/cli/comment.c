@@ -9,6 +9,7 @@
 #include "forge/post.h"
 #include "forge/sign_in.h"
 #include "formats/results/comparison.h"
+#include "report/compare/markdown.h"
 #include "store/pictures.h"
 
 static struct {

@@ -13,12 +13,12 @@ static void clear_original(tr_original *original)
     g_free(original->path);
 }
 
-bool tr_store_add(tr_store *store, const GPtrArray *inputs, tr_profile_loader *load_profiles,
+bool tr_store_add(tr_store *store, const GPtrArray *inputs, tr_profile_loader loader,
                   const tr_labels *labels, tr_added *added, tr_notes *notes, GError **error)
 {
     g_autoptr(tr_ledger) ledger = tr_ledger_new();
     g_autoptr(GArray) originals = g_array_new(false, false, sizeof(tr_original));
-    ledger->load_profiles = load_profiles;
+    ledger->loader = loader;
     g_array_set_clear_func(originals, (GDestroyNotify)clear_original);
     for (size_t i = 0; i < inputs->len; i++)
         if (!tr_import(ledger, inputs->pdata[i], originals, notes, error))

@@ -1,7 +1,7 @@
 /* Putting results into a store. */
 #pragma once
 
-#include "formats/results/stored.h"
+#include "store/pack.h"
 #include "store/store.h"
 
 typedef struct {
@@ -9,5 +9,5 @@ typedef struct {
 } tr_added;
 
 /** Reads all `inputs` (strings), as import/import.h does, before it writes anything. */
-bool tr_store_add(tr_store *store, const GPtrArray *inputs, tr_profile_loader *load_profiles,
+bool tr_store_add(tr_store *store, const GPtrArray *inputs, tr_profile_loader loader,
                   const tr_labels *labels, tr_added *added, tr_notes *notes, GError **error);

@@ -3,7 +3,11 @@
 
 #include "data/history/ledger.h"
 
-/** Adds the results of a store, as store/store.h locates it, or of a file, a folder or a pattern,
- * as import/import.h reads them. `branch` is the store's, or NULL. */
+/** Adds the results of a store, as tr_store_open locates it, or of a file, a folder or a pattern,
+ * as tr_import reads them. `branch` is the store's, or NULL. */
 bool tr_read_results(tr_ledger *ledger, const char *input, const char *branch, tr_notes *notes,
                      GError **error);
+
+/** A new ledger with the results of all `inputs` (strings), for a history. */
+tr_ledger *tr_read_ledger(const GPtrArray *inputs, const char *branch, tr_notes *notes,
+                          GError **error);

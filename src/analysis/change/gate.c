@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"slower", "faster", "inconclusive", "unchanged"};
-
 /* As multiples of the fewest pairs with which ranks can reach the level. */
 static const double LOOKS[] = {1, 1.5, 2.5, 4, 7};
 enum { LAST_LOOK = G_N_ELEMENTS(LOOKS) - 1 };

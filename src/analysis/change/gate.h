@@ -8,12 +8,9 @@
 #include <glib.h>
 
 #include "analysis/change/shift.h"
+#include "data/history/comparison.h"
 
 #define TR_FALSE_ALARM_CHANCE 0.05
-
-/** In the order in which people want to see them. */
-typedef enum { TR_SLOWER, TR_FASTER, TR_INCONCLUSIVE, TR_UNCHANGED, TR_VERDICTS } tr_verdict;
-extern const char *const TR_VERDICT_WORDS[TR_VERDICTS];
 
 /** `shift` is in the logarithm of a cost; `threshold` is a share of it, such as 0.05. */
 tr_verdict tr_verdict_of(tr_shift shift, double threshold);

@@ -1,6 +1,7 @@
 /* From the runs of two versions to judgements. */
 #pragma once
 
+#include "analysis/change/gate.h"
 #include "analysis/history/history.h"
 #include "data/history/comparison.h"
 

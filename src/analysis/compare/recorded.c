@@ -5,7 +5,6 @@
 #include "analysis/history/tracks.h"
 #include "analysis/runs/keys.h"
 #include "base/text.h"
-#include "store/read.h"
 
 enum { MAX_LISTED = 4 };
 
@@ -127,18 +126,12 @@ static void drop_common_machine(const GPtrArray *subjects)
         g_clear_pointer(&all[i]->machine, g_free);
 }
 
-tr_comparison *tr_compare_recorded(const char *const inputs[TR_SIDES],
-                                   tr_profile_loader *load_profiles, const tr_history_query *query,
-                                   double threshold, tr_notes *notes, GError **error)
+tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
+                                   const char *const inputs[TR_SIDES],
+                                   const tr_history_query *query, double threshold, tr_notes *notes,
+                                   GError **error)
 {
-    g_autoptr(tr_ledger) ledger = tr_ledger_new();
-    ledger->load_profiles = load_profiles;
-    if (!tr_read_results(ledger, inputs[TR_OLD], NULL, notes, error))
-        return NULL;
-    size_t old_entries = ledger->entries->len;
-    g_autofree bool *chosen = tr_read_results(ledger, inputs[TR_NEW], NULL, notes, error)
-                                  ? tr_choose_setups(ledger, query->benchmarks, query->where, error)
-                                  : NULL;
+    g_autofree bool *chosen = tr_choose_setups(ledger, query->benchmarks, query->where, error);
     if (!chosen)
         return NULL;
     g_auto(sets) s = place(ledger, old_entries, chosen);

@@ -4,9 +4,10 @@
 #include "analysis/history/history.h"
 #include "data/history/comparison.h"
 
-/** `inputs` are as tr_read_results in read.h takes them. Runs are matched by all settings but those
- *  that tell the two sets apart. Of the query, the benchmarks, metrics, conditions and ignored keys
- * count. */
-tr_comparison *tr_compare_recorded(const char *const inputs[TR_SIDES],
-                                   tr_profile_loader *load_profiles, const tr_history_query *query,
-                                   double threshold, tr_notes *notes, GError **error);
+/** The ledger's first `old_entries` are the old set, and the rest the new one; `inputs` name them.
+ * Runs are matched by all settings but those that tell the two sets apart. Of the query, the
+ * benchmarks, metrics, conditions and ignored keys count. */
+tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
+                                   const char *const inputs[TR_SIDES],
+                                   const tr_history_query *query, double threshold, tr_notes *notes,
+                                   GError **error);

@@ -1,7 +1,6 @@
 #include "analysis/compare/views.h"
 
 #include "base/markdown.h"
-#include "formats/profile/own/record.h"
 
 static bool has_one_metric(const tr_comparison *c)
 {

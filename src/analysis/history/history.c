@@ -5,7 +5,6 @@
 #include "analysis/stats/order.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "store/read.h"
 
 void tr_history_free(tr_history *history)
 {
@@ -127,9 +126,8 @@ static void find_steps(void *tracks, size_t first, size_t end)
     }
 }
 
-/* Takes over the ledger, even when it fails. */
-static tr_history *make_history(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
-                                GError **error)
+tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
+                           GError **error)
 {
     g_autoptr(tr_history) h = g_new(tr_history, 1);
     *h = (tr_history){ledger, g_array_new(false, false, sizeof(tr_commit)), tr_subjects_new()};
@@ -159,14 +157,4 @@ static tr_history *make_history(tr_ledger *ledger, const tr_history_query *query
     if (h->tracks && !query->keep_repeats)
         tr_parallel_for(h->tracks->len, 16, 0, find_steps, h->tracks);
     return h->tracks ? g_steal_pointer(&h) : NULL;
-}
-
-tr_history *tr_history_read(const char *const *inputs, size_t count, const char *branch,
-                            const tr_history_query *query, tr_notes *notes, GError **error)
-{
-    g_autoptr(tr_ledger) ledger = tr_ledger_new();
-    for (size_t i = 0; i < count; i++)
-        if (!tr_read_results(ledger, inputs[i], branch, notes, error))
-            return NULL;
-    return make_history(g_steal_pointer(&ledger), query, notes, error);
 }

@@ -55,10 +55,9 @@ typedef struct {
     GPtrArray *tracks; /* by subject and gauge; the whole run comes before its regions */
 } tr_history;
 
-/** Reads stores and files of results, as tr_read_results in read.h takes them. A query that leaves
- *  nothing is an error. */
-tr_history *tr_history_read(const char *const *inputs, size_t count, const char *branch,
-                            const tr_history_query *query, tr_notes *notes, GError **error);
+/** Takes over the ledger, even when it fails. A query that leaves nothing is an error. */
+tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_notes *notes,
+                           GError **error);
 
 void tr_history_free(tr_history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_history, tr_history_free)

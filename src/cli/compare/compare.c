@@ -1,10 +1,14 @@
+#include "analysis/change/shift.h"
 #include "analysis/compare/recorded.h"
 #include "analysis/compare/views.h"
 #include "base/number.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
 #include "cli/compare/pairs.h"
+#include "cli/history/query.h"
 #include "formats/results/comparison.h"
+#include "report/compare/markdown.h"
+#include "store/read.h"
 
 static struct {
     cli_version_request versions;
@@ -97,6 +101,19 @@ static tr_comparison *measure(GPtrArray *command, double threshold, tr_notes *no
     return comparison;
 }
 
+static tr_comparison *compare_sets(const char *const *inputs, const tr_history_query *query,
+                                   double threshold, tr_notes *notes, GError **error)
+{
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    ledger->loader = cli_profile_loader();
+    if (!tr_read_results(ledger, inputs[TR_OLD], NULL, notes, error))
+        return NULL;
+    size_t old_entries = ledger->entries->len;
+    if (!tr_read_results(ledger, inputs[TR_NEW], NULL, notes, error))
+        return NULL;
+    return tr_compare_recorded(ledger, old_entries, inputs, query, threshold, notes, error);
+}
+
 static void note_doubts(const tr_comparison *c, tr_notes *notes)
 {
     for (size_t i = 0; i < c->judgements->len; i++) {
@@ -163,8 +180,7 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
     g_autoptr(tr_comparison) comparison =
         given.versions.reference || given.versions.commands[TR_OLD]
             ? measure(operands, threshold, notes, error)
-            : tr_compare_recorded((const char *const *)operands->pdata, cli_read_all_runs, &query,
-                                  threshold, notes, error);
+            : compare_sets((const char *const *)operands->pdata, &query, threshold, notes, error);
     if (!comparison)
         return false;
     tr_comparison_sort(comparison);

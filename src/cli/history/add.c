@@ -42,7 +42,7 @@ static bool run(GPtrArray *operands, tr_notes *notes, GError **error)
         g_ptr_array_add(settings, benchmark);
     tr_added added;
     g_autoptr(tr_store) store = tr_store_open(location, cli_store_branch, given.push, error);
-    if (!store || !tr_store_add(store, operands, cli_read_all_runs,
+    if (!store || !tr_store_add(store, operands, cli_profile_loader(),
                                 &(tr_labels){given.commit, settings}, &added, notes, error))
         return false;
     g_autoptr(tr_table) table = tr_table_new(NULL);

@@ -1,6 +1,8 @@
 #include "cli/history/query.h"
 
 #include "cli/commands.h"
+#include "cli/input.h"
+#include "store/read.h"
 
 const char *cli_store_branch, *cli_min_change;
 
@@ -27,6 +29,17 @@ const cli_option cli_history_options[] = {
     {0},
 };
 
+static GPtrArray *load_profiles(void *unused G_GNUC_UNUSED, const GPtrArray *paths, tr_notes *notes,
+                                GError **error)
+{
+    return cli_read_all_runs(paths, notes, error);
+}
+
+tr_profile_loader cli_profile_loader(void)
+{
+    return (tr_profile_loader){load_profiles};
+}
+
 tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_notes *notes,
                              GError **error)
 {
@@ -38,8 +51,8 @@ tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_note
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "name a store, or files of results");
         return NULL;
     }
-    return tr_history_read((const char *const *)inputs->pdata, inputs->len, cli_store_branch,
-                           &query, notes, error);
+    tr_ledger *ledger = tr_read_ledger(inputs, cli_store_branch, notes, error);
+    return ledger ? tr_history_new(ledger, &query, notes, error) : NULL;
 }
 
 const cli_command cli_history = {

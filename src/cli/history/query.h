@@ -12,6 +12,9 @@ extern const char *cli_store_branch, *cli_min_change;
 #define CLI_MIN_CHANGE_OPTION {"min-change", "PERCENT", "hide steps that are smaller: 3%", .text = &cli_min_change}
 // clang-format on
 
+/** Reads profiles by the reading options. */
+tr_profile_loader cli_profile_loader(void);
+
 /** Reads the stores and files in `inputs` (strings), by those options. */
 tr_history *cli_load_history(const GPtrArray *inputs, bool keep_repeats, tr_notes *notes,
                              GError **error);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"slower", "faster", "inconclusive", "unchanged"};
+
 static void clear_culprit(void *culprit)
 {
     g_free(((tr_culprit *)culprit)->path);

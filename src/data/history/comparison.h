@@ -1,10 +1,13 @@
 /* What became of each benchmark between an old and a new version. It owns all that it holds. */
 #pragma once
 
-#include "analysis/change/gate.h"
 #include "data/profile/metric.h"
 
 enum { TR_OLD, TR_NEW, TR_SIDES };
+
+/** In the order in which people want to see them. */
+typedef enum { TR_SLOWER, TR_FASTER, TR_INCONCLUSIVE, TR_UNCHANGED, TR_VERDICTS } tr_verdict;
+extern const char *const TR_VERDICT_WORDS[TR_VERDICTS];
 
 /** A region that accounts for a part of a change. */
 typedef struct {

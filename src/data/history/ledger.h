@@ -53,16 +53,20 @@ typedef struct {
     size_t source; /* the number of the file or the profile that it came from */
 } tr_entry;
 
-/** Gives a new array of runs, as tr_load does, by the options that the user gave. */
-typedef GPtrArray *tr_profile_loader(const GPtrArray *paths, tr_notes *notes, GError **error);
+/** How to read profiles by the options that the user gave. All zero reads them with no options. */
+typedef struct {
+    /* Gives a new array of runs, as tr_load does. */
+    GPtrArray *(*load)(void *data, const GPtrArray *paths, tr_notes *notes, GError **error);
+    void *data;
+} tr_profile_loader;
 
 typedef struct {
     GArray *entries;
     GArray *numbers; /* NaN where there is none */
     GPtrArray *setups;
     tr_tree *tree;
-    size_t source;                    /* of the next entry */
-    tr_profile_loader *load_profiles; /* for imports; NULL to read them with no options */
+    size_t source;            /* of the next entry */
+    tr_profile_loader loader; /* for imports */
 
     GHashTable *setup_index, *layout_index;
     GStringChunk *commits; /* equal names are one pointer */

@@ -22,6 +22,7 @@ typedef enum {
 } tr_combine;
 
 typedef enum { TR_BETTER_UNKNOWN, TR_BETTER_LOWER, TR_BETTER_HIGHER } tr_better;
+static const char *const TR_BETTER_WORDS[] = {"unknown", "lower", "higher", NULL};
 
 /** The strings are interned for good (g_intern_string), so equal ones are the same pointer. */
 typedef struct {

@@ -1,9 +1,7 @@
 #include "formats/results/comparison.h"
 
-#include "analysis/runs/keys.h"
 #include "base/json_writer.h"
 #include "formats/json_profile.h"
-#include "formats/profile/own/record.h"
 
 static const char FORMAT[] = "treering-comparison";
 enum { VERSION = 1 };

@@ -6,7 +6,7 @@
 #include "formats/find.h"
 #include "formats/profile/load.h"
 #include "formats/results/importers.h"
-#include "formats/results/stored.h"
+#include "formats/results/own.h"
 
 void tr_draft_settings(tr_ledger *ledger, const tr_json_doc *doc, const tr_json *object,
                        const char *prefix)
@@ -96,8 +96,8 @@ static bool import_profiles(tr_ledger *ledger, const char *path, const GPtrArray
     g_ptr_array_add(whole, (char *)path);
     GPtrArray *runs = !are_all ? tr_load((const char *const *)rest->pdata, rest->len,
                                          &(tr_load_opts){.are_guesses = true}, NULL, &failure)
-                      : ledger->load_profiles
-                          ? ledger->load_profiles(whole, notes, &failure)
+                      : ledger->loader.load
+                          ? ledger->loader.load(ledger->loader.data, whole, notes, &failure)
                           : tr_load(&path, 1, &(tr_load_opts){0}, notes, &failure);
     if (runs)
         return tr_import_profiles(ledger, runs, error);

@@ -1,7 +1,6 @@
-/* The files in which a store keeps what did not come as a run record. */
-#include "formats/profile/own/record.h"
+#include "formats/results/own.h"
+
 #include "formats/results/importers.h"
-#include "formats/results/stored.h"
 
 static bool draft_metric(tr_ledger *ledger, const tr_json_doc *doc, const tr_json *metric,
                          size_t regions, GError **error)

@@ -1,6 +1,6 @@
-#include "base/markdown.h"
+#include "report/compare/markdown.h"
 
-#include "analysis/compare/views.h"
+#include "base/markdown.h"
 #include "base/number.h"
 
 static const char *const SIGNS[TR_VERDICTS] = {"🔴", "🟢", "🟡", "⚪"};

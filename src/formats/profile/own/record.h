@@ -9,6 +9,5 @@ enum { TR_RECORD_VERSION = 1 };
 /** The region that stands for the whole process, above those of any profile. */
 #define TR_RECORD_ROOT "run"
 
-/* The words for tr_combine and for tr_better. */
+/* The words for tr_combine. */
 static const char *const TR_COMBINE_WORDS[] = {"sum", "min", "max", "mean", "none", NULL};
-static const char *const TR_BETTER_WORDS[] = {"unknown", "lower", "higher", NULL};

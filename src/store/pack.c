@@ -1,12 +1,12 @@
-#include "formats/results/stored.h"
+#include "store/pack.h"
 
 #include "base/date.h"
 #include "base/json_writer.h"
 #include "base/number.h"
 #include "formats/checkout.h"
 #include "formats/json_profile.h"
-#include "formats/profile/own/record.h"
 #include "formats/results/import.h"
+#include "formats/results/own.h"
 #include "store/store.h"
 
 typedef struct {

@@ -1,10 +1,7 @@
-/* The files of a store. docs/history.md describes them. */
+/* Results as the files of a store. docs/history.md describes them. */
 #pragma once
 
 #include "data/history/ledger.h"
-
-#define TR_RESULTS_FORMAT "treering-results"
-enum { TR_RESULTS_VERSION = 1 };
 
 /** What the user says of the results that are added. Each may be NULL. */
 typedef struct {
