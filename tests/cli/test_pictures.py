@@ -37,6 +37,7 @@ def test_png_decodes_and_its_areas_are_in_proportion(runs):
     with Image.open("c.png") as image:
         pixels = {colour: count for count, colour in image.getcolors(1 << 24)}
         assert (image.size, image.getpixel((0, 0))) == ((900, 600), (255, 255, 255))
+        assert image.info["dpi"] == pytest.approx((150, 150), abs=0.02)
     assert pixels[BLUE] / pixels[ORANGE] == pytest.approx(3, rel=0.05)
 
 

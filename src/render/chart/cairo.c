@@ -1,10 +1,10 @@
 /* The PNG and PDF canvas. */
+#include "render/chart/canvas.h"
+
+#if TR_HAVE_CAIRO
 #include <cairo-pdf.h>
 #include <cairo.h>
 #include <math.h>
-
-#include "render/chart/canvas.h"
-#include "render/chart/png.h"
 
 enum { POINTS_PER_INCH = 72, PNG_DOTS_PER_INCH = 150 };
 
@@ -96,17 +96,27 @@ static cairo_status_t write_bytes(void *out, const unsigned char *bytes, unsigne
     return CAIRO_STATUS_SUCCESS;
 }
 
+/* cairo does not record the resolution, by which a document sizes the picture. The pHYs chunk that
+ * says 150 dots per inch (5,906 per metre) goes after the header, whose length is fixed. */
+static cairo_status_t write_png(cairo_surface_t *surface, GString *out)
+{
+    enum { HEADER_BYTES = 33 };
+    static const char RESOLUTION[] = "\0\0\0\x09pHYs\0\0\x17\x12\0\0\x17\x12\x01\x67\x9f\xd2\x52";
+    gssize header_end = (gssize)out->len + HEADER_BYTES;
+    cairo_status_t status = cairo_surface_write_to_png_stream(surface, write_bytes, out);
+    if (status == CAIRO_STATUS_SUCCESS)
+        g_string_insert_len(out, header_end, RESOLUTION, sizeof RESOLUTION - 1);
+    return status;
+}
+
 static bool finish(tr_canvas *canvas, GError **error)
 {
     g_autofree backend *self = (backend *)canvas;
     cairo_surface_t *surface = cairo_get_target(self->cr);
     cairo_status_t status = cairo_status(self->cr);
-    cairo_surface_flush(surface);
     if (status == CAIRO_STATUS_SUCCESS &&
         cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
-        tr_append_png(self->out, (const uint32_t *)(void *)cairo_image_surface_get_data(surface),
-                      (uint32_t)cairo_image_surface_get_width(surface),
-                      (uint32_t)cairo_image_surface_get_height(surface), PNG_DOTS_PER_INCH);
+        status = write_png(surface, self->out);
     cairo_surface_finish(surface);
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_status(surface);
@@ -149,3 +159,4 @@ tr_canvas *tr_cairo_canvas_new(tr_sink *out, tr_image_format format, double widt
     cairo_set_line_join(self->cr, CAIRO_LINE_JOIN_ROUND);
     return &self->canvas;
 }
+#endif
