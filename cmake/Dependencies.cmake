@@ -1,29 +1,10 @@
-# Finds the libraries, and names all that are missing at once. Nothing is downloaded or installed.
+# Finds the libraries. Nothing is downloaded or installed.
+
+# The required ones. All that are missing are named at once.
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0>=2.68)
   pkg_check_modules(ZIP IMPORTED_TARGET libzip)
-endif()
-# optional(NAME MODULE...): NAME_FOUND, unless TREERING_NAME is off.
-macro(optional name)
-  if(PKG_CONFIG_FOUND AND TREERING_${name})
-    pkg_check_modules(${name} IMPORTED_TARGET ${ARGN})
-  else()
-    set(${name}_FOUND FALSE)
-  endif()
-endmacro()
-optional(CAIRO cairo cairo-pdf)
-optional(HWLOC hwloc>=2)
-optional(SQLITE sqlite3)
-optional(CURL libcurl>=7.62)
-# Debian has mpicc without MPI's headers, on which FindMPI would end the whole configuration.
-find_program(MPI_WRAPPER mpicc)
-if(TREERING_MPI AND MPI_WRAPPER AND NOT MPI_C_COMPILER)
-  execute_process(COMMAND ${MPI_WRAPPER} -E -include mpi.h -x c /dev/null
-    RESULT_VARIABLE mpi_is_broken OUTPUT_QUIET ERROR_QUIET)
-endif()
-if(TREERING_MPI AND NOT mpi_is_broken)
-  find_package(MPI QUIET COMPONENTS C)
 endif()
 find_package(ZLIB)
 find_package(EXPAT)
@@ -50,6 +31,58 @@ if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "Missing: ${missing}. `make deps` installs them, with or without root.")
 endif()
-if(NOT CAIRO_FOUND)
-  message(STATUS "Without cairo: charts will be SVG only")
+
+# optional(NAME PURPOSE MODULE...) looks for pkg-config's modules, unless the option TREERING_NAME
+# is off. It sets NAME_FOUND, and gives the sources TR_HAVE_NAME as 0 or 1. The target
+# optional::NAME can always be linked; it is empty if the library is missing.
+set(features "")
+macro(optional name purpose)
+  option(TREERING_${name} "Build in ${purpose}, if the library is found" ${TREERING_OPTIONAL})
+  add_library(optional::${name} INTERFACE IMPORTED)
+  set(${name}_FOUND FALSE)
+  if(TREERING_${name})
+    unset(${name}_FOUND)
+    pkg_check_modules(${name} IMPORTED_TARGET ${ARGN})
+    if(${name}_FOUND)
+      target_link_libraries(optional::${name} INTERFACE PkgConfig::${name})
+    elseif(COMMAND find_${name}_without_pkg_config)
+      cmake_language(CALL find_${name}_without_pkg_config)
+    endif()
+  endif()
+  if(NOT ${name}_FOUND)
+    message(STATUS "Left out: ${purpose}")
+  endif()
+  list(APPEND features TR_HAVE_${name}=$<BOOL:${${name}_FOUND}>)
+endmacro()
+
+function(find_OTF2_without_pkg_config)
+  set(own_otf2 ${PROJECT_SOURCE_DIR}/.deps/otf2) # from scripts/otf2_deps.sh
+  find_path(OTF2_INCLUDE_DIR otf2/OTF2_Reader.h HINTS ${own_otf2}/include)
+  find_library(OTF2_LIBRARY otf2 HINTS ${own_otf2}/lib)
+  if(OTF2_INCLUDE_DIR AND OTF2_LIBRARY)
+    file(STRINGS ${OTF2_INCLUDE_DIR}/otf2/OTF2_GeneralDefinitions.h is_recent
+         REGEX "define OTF2_VERSION_MAJOR +[3-9]")
+  endif()
+  if(is_recent)
+    set(OTF2_FOUND TRUE PARENT_SCOPE)
+    target_include_directories(optional::OTF2 INTERFACE ${OTF2_INCLUDE_DIR})
+    target_link_libraries(optional::OTF2 INTERFACE ${OTF2_LIBRARY})
+  endif()
+endfunction()
+
+optional(CAIRO "PNG and PDF charts" cairo cairo-pdf)
+optional(CURL "posting comments" libcurl>=7.62)
+optional(HWLOC "topology and pinning" hwloc>=2)
+optional(OTF2 "OTF2 traces" otf2>=3)
+optional(SQLITE "Nsight Systems traces and the index of a history" sqlite3)
+
+option(TREERING_MPI "Build the probe's wrappers and treering-mpi, if an MPI is found" ${TREERING_OPTIONAL})
+# Debian has mpicc without MPI's headers, on which FindMPI would end the whole configuration.
+find_program(MPI_WRAPPER mpicc)
+if(TREERING_MPI AND MPI_WRAPPER AND NOT MPI_C_COMPILER)
+  execute_process(COMMAND ${MPI_WRAPPER} -E -include mpi.h -x c /dev/null
+    RESULT_VARIABLE mpi_is_broken OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(TREERING_MPI AND NOT mpi_is_broken)
+  find_package(MPI QUIET COMPONENTS C)
 endif()

@@ -27,7 +27,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # The program writes its own man pages and completions, so it has to run here.
-if(NOT CMAKE_CROSSCOMPILING AND NOT TREERING_SANITIZE)
+if(NOT CMAKE_CROSSCOMPILING AND NOT TREERING_SANITIZE AND NOT TREERING_SANITIZE_THREADS)
   set(help ${PROJECT_BINARY_DIR}/help)
   add_custom_command(TARGET treering_cli POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${help}

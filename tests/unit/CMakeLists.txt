@@ -4,7 +4,7 @@ file(GLOB tests CONFIGURE_DEPENDS test_*.c)
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE treering_api treering_core PkgConfig::CMOCKA ZLIB::ZLIB)
+  target_link_libraries(${name} PRIVATE treering_api PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -1,5 +1,5 @@
-# The report page, with its style sheet and script inside the library. Nothing is downloaded: the
-# script is bundled if scripts/web_deps.sh has run, or else taken from web/dist, where a source
+# Sets page_sources to C files that hold the report's style sheet and script. Nothing is downloaded:
+# the script is bundled if scripts/web_deps.sh has run, or else taken from web/dist, where a source
 # archive has it. With neither, pages are static.
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(generated ${PROJECT_BINARY_DIR}/web)
@@ -24,10 +24,7 @@ function(embed name file)
   add_custom_command(OUTPUT ${generated}/${name}.c
     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${generated}/${name}.c -P ${embedder}
     DEPENDS ${file} ${embedder} ${generated}/${name}.source VERBATIM)
-  target_sources(treering_core PRIVATE ${generated}/${name}.c)
+  set(page_sources ${page_sources} ${generated}/${name}.c PARENT_SCOPE)
 endfunction()
 embed(tr_page_style ${web}/src/report.css)
 embed(tr_page_script "${script}")
-
-file(GLOB_RECURSE report_sources CONFIGURE_DEPENDS src/report/*.c)
-target_sources(treering_core PRIVATE ${report_sources})
