@@ -42,16 +42,17 @@ static uint64_t sent_to_each(const void *buffer, const int *counts, MPI_Datatype
 
 static int note_rank(void)
 {
-    int rank = 0;
+    int rank = 0, size = 0;
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    treering_probe_set_rank(rank);
+    treering_probe_set_rank(rank, size);
     return 0;
 }
 
 #define WRAP(name, parameters, arguments, bytes)                                                   \
     PROBE_API int MPI_##name parameters                                                            \
     {                                                                                              \
-        probe_region *call = treering_probe_enter("MPI_" #name);                                   \
+        bool call = treering_probe_enter("MPI_" #name);                                            \
         int result = PMPI_##name arguments;                                                        \
         treering_probe_leave(call, call &&result == MPI_SUCCESS ? (uint64_t)(bytes) : 0);          \
         return result;                                                                             \

@@ -231,3 +231,14 @@ def test_the_demo_gives_a_verdict_a_chart_and_a_report():
     assert output.endswith("demo/report.html\n")
     assert Path("demo/report.html").is_file()
     assert any("statistics" in text for text in svg_texts("demo/loss.svg"))
+
+
+def test_files_of_version_1_are_read_whole():
+    folder = ROOT / "tests/stored/probe-1"
+    lines = [line.split(" ", 7) for p in folder.iterdir() for line in p.read_text().splitlines()]
+    paths = [line for line in lines if line[0] in ("region", "call")]
+    for metric, field in ("calls", 4), ("bytes", 6):
+        found = values(folder, "--metric", metric, "--reduce", "sum").values()
+        assert sum(filter(None, found)) == sum(int(line[field]) for line in paths)
+    first_threads = [int(line[5]) / 1e9 for line in paths if line[7] == "MPI_Finalize"]
+    assert values(folder, "-m", "time")["MPI_Finalize"] == approx(sum(first_threads) / 2)

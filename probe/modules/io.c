@@ -1,6 +1,5 @@
 /* Wrappers of libc's file I/O. stdio does not go through the wrapped system calls, so it has its
  * own. Only regular files count: no pipe, socket, standard stream, or file of /proc and /sys. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <linux/magic.h>
 #include <stdarg.h>
@@ -11,7 +10,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "state.h"
+#include "core/wrap.h"
 
 enum { UNKNOWN, FILE_ON_DISK, OTHER };
 static _Atomic unsigned char kinds[4096]; /* by descriptor */
@@ -48,34 +47,16 @@ static int descriptor_of(FILE *stream)
     return fd;
 }
 
-static void *find_next(void *_Atomic *next, const char *name)
-{
-    void *found = atomic_load_explicit(next, memory_order_relaxed);
-    if (!found) {
-        int saved = errno;
-        *next = found = dlsym(RTLD_NEXT, name);
-        errno = saved;
-    }
-    return found;
-}
-
-static probe_region *enter(const char *region, int fd)
-{
-    return region && probe.active && is_file(fd) ? treering_probe_enter(region) : NULL;
-}
-
-/* `bytes` may use `result`. `after` is a statement. Without a `region` the call is not timed. */
 #define WRAP_AND(after, type, name, parameters, arguments, region, fd, bytes)                      \
-    PROBE_API type wrap_##name parameters __asm__(#name);                                          \
-    type wrap_##name parameters                                                                    \
+    PROBE_WRAPPER(type, name, parameters)                                                          \
     {                                                                                              \
-        static void *_Atomic next;                                                                 \
-        type(*real) parameters = (type(*) parameters)find_next(&next, #name);                      \
         int own = fd;                                                                              \
-        probe_region *call = enter(region, own);                                                   \
-        type result = real arguments;                                                              \
-        int64_t moved = call ? (int64_t)(bytes) : 0;                                               \
-        treering_probe_leave(call, moved > 0 ? (uint64_t)moved : 0);                               \
+        const char *label = region;                                                                \
+        bool is_timed = label && probe_is_active() && is_file(own) && probe_begin_call(label);     \
+        type result = PROBE_REAL(name) arguments;                                                  \
+        int64_t moved = is_timed ? (int64_t)(bytes) : 0;                                           \
+        if (is_timed)                                                                              \
+            probe_end_call(moved > 0 ? (uint64_t)moved : 0);                                       \
         after;                                                                                     \
         return result;                                                                             \
     }
@@ -150,3 +131,5 @@ int wrap___fprintf_chk(FILE *f, int flag, const char *format, ...)
     va_end(list);
     return result;
 }
+
+const probe_module probe_io = {.name = "io"};

@@ -1,0 +1,138 @@
+/* What the probe's core offers to its modules.
+ *
+ * The core follows the process through threads, fork, exec and exit, keeps one tree of call paths,
+ * and writes the process's file. A module is a `probe_module`, and a line in modules/list.c.
+ *
+ * All of this runs in someone else's process. Unless it says otherwise, a function here takes no
+ * lock, calls no malloc and keeps errno, so it may be used in a signal handler. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <time.h>
+
+#define PROBE_API __attribute__((visibility("default")))
+
+/** Unlike the default model, this one never allocates on a thread's first access. */
+#define PROBE_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+enum { PROBE_MAX_THREADS = 1024 };
+
+/** A region is the program's own, and may hold others. A call is a wrapped function, and counts as
+ *  a whole: nothing is recorded inside it. */
+typedef enum { PROBE_REGION, PROBE_CALL } probe_kind;
+
+/** One call path of one thread. Modules only read it. It fills a cache line. A path is open at most
+ *  once at a time, so there is no stack beside the tree. */
+typedef struct probe_path {
+    _Alignas(64) struct probe_path *parent; /* may be the first thread's */
+    struct probe_path *next;                /* in its bucket of the hash table */
+    const char *_Atomic name;               /* NULL while it is being made */
+    uint64_t start_ns;                      /* 0 unless it is open */
+    uint64_t total_ns, calls, bytes;
+    uint16_t thread, depth;
+    uint8_t kind;
+} probe_path;
+
+/** Any callback may be NULL, and may change errno. What it calls is not recorded. */
+typedef struct {
+    const char *name; /* of its section of the file */
+
+    /** Once, before `main` and before the second thread. After false the module hears no more. */
+    bool (*start)(void);
+
+    /** In a thread that is about to create another. The result goes to that one's `start_thread`.
+     */
+    uintptr_t (*create_thread)(void);
+    /** In each new thread; and with 0, in the first one and in the thread of a forked child. */
+    void (*start_thread)(uintptr_t from_creator);
+    /** In a thread that ends before its process does. It still has its number. */
+    void (*end_thread)(void);
+
+    /** In the path's thread, while the path is the current one and has its `start_ns`. */
+    void (*enter)(const probe_path *path);
+    void (*leave)(const probe_path *path, uint64_t now_ns);
+
+    /** In a forked child, before `start_thread`: forget what the parent has measured. The child has
+     *  a new tree, with new ids, that holds only the regions which were open at the fork. */
+    void (*forked)(void);
+
+    /** Before `write`: at exit, _exit, exec or a fatal signal. Other threads are still running. */
+    void (*stop)(void);
+    /** A process leaves a file only if its tree has a path, or if this is true for a module. */
+    bool (*has_data)(void);
+    /** Writes the module's section with `probe_print`. This may be inside a signal handler. */
+    void (*write)(void);
+    /** In the thread whose exec has failed. The file was withdrawn, and will be written again. */
+    void (*resume)(void);
+} probe_module;
+
+/** Ends with NULL. */
+extern const probe_module *const probe_modules[];
+
+/* The process */
+
+extern atomic_bool probe_active;
+
+static inline bool probe_is_active(void)
+{
+    return atomic_load_explicit(&probe_active, memory_order_relaxed);
+}
+
+static inline uint64_t probe_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/** All the memory that a module may use: TREERING_PROBE_MIB of zeros, which cost nothing until they
+ *  are touched. NULL if there is none. For `start`. */
+void *probe_map_memory(size_t *size_bytes);
+
+/** The rank and the size of MPI_COMM_WORLD. */
+void probe_set_rank(int rank, int size);
+
+/** Says that something escapes measurement, in a word that the reader of the file knows. */
+void probe_set_unmeasured(const char *constant_word);
+
+/* This thread */
+
+/** From 0, the first thread's. A thread gets its number when it first needs one, and leaves it to
+ *  the next when it ends. -1 if all are taken. */
+int probe_thread_number(void);
+
+/** The innermost region or call that this thread has open, or NULL. */
+const probe_path *probe_current(void);
+
+/** The path's id in the file, from 1. 0 for NULL. */
+uint32_t probe_path_id(const probe_path *path);
+
+/** The name is copied. */
+void probe_begin_region(const char *name);
+
+/** Also ends what is open inside it. NULL stands for the innermost region. */
+void probe_end_region(const char *name);
+
+/** Add to the innermost region. The second is false if there is none. */
+void probe_add_bytes(uint64_t bytes);
+bool probe_add_work(double flops, double traffic_bytes);
+
+/** False if the call is not recorded, as inside another. Only after true is it to be ended. */
+bool probe_begin_call(const char *name);
+void probe_end_call(uint64_t bytes);
+
+/** Between these, this thread's calls and regions are not recorded. They nest. */
+void probe_mute(void);
+void probe_unmute(void);
+
+/* The file, for `write` */
+
+/** At most 8,000 bytes at a time. A section's lines start with a word other than `module` and
+ *  `end`. */
+__attribute__((format(printf, 1, 2))) void probe_print(const char *format, ...);
+
+/** Ends the line with `text`, whose line breaks become blanks. */
+void probe_print_last(const char *text);

@@ -1,0 +1,77 @@
+/* Keeps the data of a process that is told to end, as at a job's time limit.
+ *
+ * The probe's handler stands in for the default action alone, and then takes that action. The
+ * program never sees it: it reads SIG_DFL, and its own handlers replace ours. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "core/core.h"
+#include "core/wrap.h"
+
+static const int ENDING_SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
+enum { ENDING_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
+
+static bool is_guarding;
+
+static void finish_and_end(int number);
+static void guard(int number);
+
+PROBE_WRAPPER(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old))
+{
+    int result = PROBE_REAL(sigaction)(number, action, old);
+    if (result == 0 && old && old->sa_handler == finish_and_end)
+        *old = (struct sigaction){.sa_handler = SIG_DFL};
+    if (action)
+        guard(number);
+    return result;
+}
+
+#define WRAP_SIGNAL(name)                                                                          \
+    PROBE_WRAPPER(sighandler_t, name, (int number, sighandler_t handler))                          \
+    {                                                                                              \
+        sighandler_t old = PROBE_REAL(name)(number, handler);                                      \
+        guard(number);                                                                             \
+        return old == finish_and_end ? SIG_DFL : old;                                              \
+    }
+
+WRAP_SIGNAL(signal)
+WRAP_SIGNAL(__sysv_signal) /* which is `signal` in strict C */
+WRAP_SIGNAL(sigset)
+
+/* A handler with SA_RESETHAND gets the default back from the kernel, and then calls one of these.
+ */
+PROBE_WRAPPER(int, raise, (int number))
+{
+    guard(number);
+    return PROBE_REAL(raise)(number);
+}
+
+PROBE_WRAPPER(int, kill, (pid_t pid, int number))
+{
+    guard(number);
+    return PROBE_REAL(kill)(pid, number);
+}
+
+/* The signal is blocked in here, so it ends the process as the handler returns. */
+static void finish_and_end(int number)
+{
+    probe_finish();
+    PROBE_REAL(sigaction)(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    PROBE_REAL(raise)(number);
+}
+
+static void guard(int number)
+{
+    struct sigaction action;
+    for (size_t i = 0; is_guarding && i < ENDING_COUNT; i++)
+        if (number == ENDING_SIGNALS[i] && PROBE_REAL(sigaction)(number, NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL)
+            PROBE_REAL(sigaction)(number, &(struct sigaction){.sa_handler = finish_and_end}, NULL);
+}
+
+void probe_guard_signals(void)
+{
+    is_guarding = getpid() != 1; /* the default for a container's first process is to ignore them */
+    for (size_t i = 0; i < ENDING_COUNT; i++)
+        guard(ENDING_SIGNALS[i]);
+}

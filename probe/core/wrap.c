@@ -1,0 +1,28 @@
+#include "core/wrap.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+/* The linker marks both ends of the section. */
+extern probe_real __start_probe_reals[] __attribute__((visibility("hidden")));
+extern probe_real __stop_probe_reals[] __attribute__((visibility("hidden")));
+
+void *probe_find_real(probe_real *real)
+{
+    int saved = errno;
+    void *found = dlsym(RTLD_NEXT, real->name);
+    if (!found)
+        dlerror(); /* which is not the program's error */
+    real->function = found;
+    errno = saved;
+    return found;
+}
+
+/* All are looked up at once, because dlsym is unsafe later: in a signal handler, after vfork, and
+ * while the program is printing the text from dlerror, which dlsym frees. Only a call from an
+ * earlier library's constructor has to look its function up itself. */
+__attribute__((constructor(101))) static void find_all(void)
+{
+    for (probe_real *real = __start_probe_reals; real < __stop_probe_reals; real++)
+        probe_real_function(real);
+}

@@ -1,0 +1,6 @@
+/* The modules, in the order in which they start and write. */
+#include "core/module.h"
+
+extern const probe_module probe_regions, probe_kokkos, probe_io;
+
+const probe_module *const probe_modules[] = {&probe_regions, &probe_kokkos, &probe_io, NULL};
