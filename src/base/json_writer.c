@@ -2,27 +2,44 @@
 
 #include "base/number.h"
 
-static bool is_just_opened(const GString *out)
+static void start_line(const tr_json_writer *w, int depth)
 {
-    return out->str[out->len - 1] == '{' || out->str[out->len - 1] == '[';
+    g_string_append_c(w->out, '\n');
+    for (int blanks = 2 * depth; blanks > 0; blanks--)
+        g_string_append_c(w->out, ' ');
 }
 
-static GString *start_value(const tr_json_writer *w, const char *key)
+static void append_separator(const tr_json_writer *w, char separator)
 {
-    bool is_first = w->depth == 0 || is_just_opened(w->out);
-    if (w->flat_from > 0)
-        g_string_append(w->out, is_first ? "" : ", ");
-    else if (w->depth > 0)
-        g_string_append_printf(w->out, "%s\n%*s", is_first ? "" : ",", 2 * w->depth, "");
-    if (key)
+    g_string_append_c(w->out, separator);
+    if (!w->is_compact)
+        g_string_append_c(w->out, ' ');
+}
+
+/* Writes what comes before a value, and returns the text to append it to. */
+static GString *start_value(tr_json_writer *w, const char *key)
+{
+    if (w->flat_from > 0 && !w->is_empty) {
+        append_separator(w, ',');
+    } else if (w->flat_from == 0 && w->depth > 0) {
+        if (!w->is_empty)
+            g_string_append_c(w->out, ',');
+        start_line(w, w->depth);
+    }
+    w->is_empty = false;
+    if (key) {
         tr_json_append_string(w->out, key);
-    return g_string_append(w->out, key ? ": " : "");
+        append_separator(w, ':');
+    }
+    return w->out;
 }
 
 void tr_json_open(tr_json_writer *w, const char *key, char bracket)
 {
-    g_string_append_c(start_value(w, key), bracket);
+    GString *out = start_value(w, key);
+    g_string_append_c(out, bracket);
     w->depth++;
+    w->is_empty = true;
 }
 
 void tr_json_open_flat(tr_json_writer *w, const char *key, char bracket)
@@ -33,10 +50,16 @@ void tr_json_open_flat(tr_json_writer *w, const char *key, char bracket)
 
 void tr_json_close(tr_json_writer *w, char bracket)
 {
-    if (w->flat_from == 0 && !is_just_opened(w->out))
-        g_string_append_printf(w->out, "\n%*s", 2 * (w->depth - 1), "");
-    w->flat_from = w->flat_from == w->depth ? 0 : w->flat_from;
-    g_string_append(g_string_append_c(w->out, bracket), --w->depth == 0 ? "\n" : "");
+    if (w->flat_from == 0 && !w->is_empty)
+        start_line(w, w->depth - 1);
+    if (w->flat_from == w->depth)
+        w->flat_from = 0;
+    w->is_empty = false;
+    g_string_append_c(w->out, bracket);
+    if (--w->depth == 0)
+        g_string_append_c(w->out, '\n');
+    if (w->sink)
+        tr_sink_drain(w->sink);
 }
 
 void tr_json_put_text(tr_json_writer *w, const char *key, const char *text)
@@ -52,6 +75,11 @@ void tr_json_put_number(tr_json_writer *w, const char *key, double number)
 void tr_json_put_flag(tr_json_writer *w, const char *key, bool flag)
 {
     g_string_append(start_value(w, key), flag ? "true" : "false");
+}
+
+void tr_json_put_null(tr_json_writer *w, const char *key)
+{
+    g_string_append(start_value(w, key), "null");
 }
 
 void tr_json_put_written(tr_json_writer *w, const char *key, const char *text)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/json_writer.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -72,60 +73,64 @@ void tr_export_dot(tr_sink *out, const tr_tree *tree, const tr_export_column *co
     g_string_append(out->text, "}\n");
 }
 
-static void append_metric_names(GString *out, const tr_export_column *columns, size_t count,
-                                bool inclusive)
+static void put_metric_names(tr_json_writer *w, const tr_export_column *columns, size_t count,
+                             bool inclusive)
 {
-    const char *separator = "";
-    g_string_append_printf(out, ",\n\"%s_metrics\": [", inclusive ? "inclusive" : "exclusive");
-    for (size_t c = 0; c < count; c++) {
-        if (columns[c].inclusive == inclusive) {
-            tr_json_append_string(g_string_append(out, separator), columns[c].name);
-            separator = ", ";
-        }
-    }
-    g_string_append_c(out, ']');
+    tr_json_open_flat(w, inclusive ? "inclusive_metrics" : "exclusive_metrics", '[');
+    for (size_t c = 0; c < count; c++)
+        if (columns[c].inclusive == inclusive)
+            tr_json_put_text(w, NULL, columns[c].name);
+    tr_json_close(w, ']');
 }
 
-static void append_graph(tr_sink *out, const tr_tree *tree)
+static void put_graph(tr_json_writer *w, const tr_tree *tree)
 {
-    g_string_append(out->text, "{\"graph\": [{");
+    tr_json_open(w, "graph", '[');
+    tr_json_open(w, NULL, '{');
     for (tr_node node = 0; node < tree->count; node++) {
-        g_string_append_printf(
-            out->text,
-            "%s\n  \"%u\": {\"data\": {\"type\": \"function\", \"name\": ", node ? "," : "", node);
-        tr_json_append_string(out->text, tree->name[node]);
-        g_string_append(out->text, "}, \"children\": [");
+        tr_json_open_flat(w, tr_number_exact(node).text, '{');
+        tr_json_open(w, "data", '{');
+        tr_json_put_text(w, "type", "function");
+        tr_json_put_text(w, "name", tree->name[node]);
+        tr_json_close(w, '}');
+        tr_json_open(w, "children", '[');
         for (tr_node child = node + 1; child < tree->end[node]; child = tree->end[child])
-            g_string_append_printf(out->text, "%s%u", child > node + 1 ? ", " : "", child);
-        g_string_append(out->text, "]}");
-        tr_sink_drain(out);
+            tr_json_put_number(w, NULL, child);
+        tr_json_close(w, ']');
+        tr_json_close(w, '}');
     }
-    g_string_append(out->text, "\n}]");
+    tr_json_close(w, '}');
+    tr_json_close(w, ']');
+}
+
+static void put_dataframe(tr_json_writer *w, const tr_tree *tree, const tr_export_column *columns,
+                          size_t count)
+{
+    tr_json_open(w, "dataframe", '[');
+    for (tr_node node = 0; node < tree->count; node++) {
+        tr_json_open_flat(w, NULL, '{');
+        tr_json_put_number(w, "node", node);
+        tr_json_put_text(w, "name", tree->name[node]);
+        if (tree->origin) {
+            tr_json_put_text(w, "module", tree->origin[node].module);
+            tr_json_put_text(w, "file", tree->origin[node].file);
+        }
+        for (size_t c = 0; c < count; c++)
+            tr_json_put_number(w, columns[c].name, columns[c].values[node]);
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
 }
 
 void tr_export_hatchet(tr_sink *out, const tr_tree *tree, const tr_export_column *columns,
                        size_t count)
 {
-    append_graph(out, tree);
-    g_string_append(out->text, ",\n\"dataframe_indices\": [\"node\"],\n\"dataframe\": [");
-    for (tr_node node = 0; node < tree->count; node++) {
-        g_string_append_printf(out->text, "%s\n  {\"node\": %u, \"name\": ", node ? "," : "", node);
-        tr_json_append_string(out->text, tree->name[node]);
-        if (tree->origin) {
-            tr_json_append_string(g_string_append(out->text, ", \"module\": "),
-                                  tree->origin[node].module);
-            tr_json_append_string(g_string_append(out->text, ", \"file\": "),
-                                  tree->origin[node].file);
-        }
-        for (size_t c = 0; c < count; c++) {
-            tr_json_append_string(g_string_append(out->text, ", "), columns[c].name);
-            tr_json_append_number(g_string_append(out->text, ": "), columns[c].values[node]);
-        }
-        g_string_append_c(out->text, '}');
-        tr_sink_drain(out);
-    }
-    g_string_append(out->text, "\n]");
-    append_metric_names(out->text, columns, count, true);
-    append_metric_names(out->text, columns, count, false);
-    g_string_append(out->text, "}\n");
+    tr_json_writer w = tr_json_writer_for(out);
+    tr_json_open(&w, NULL, '{');
+    put_graph(&w, tree);
+    tr_json_put_texts(&w, "dataframe_indices", (const char *[]){"node", NULL});
+    put_dataframe(&w, tree, columns, count);
+    put_metric_names(&w, columns, count, true);
+    put_metric_names(&w, columns, count, false);
+    tr_json_close(&w, '}');
 }

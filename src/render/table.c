@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "data/profile/labels.h"
+#include "render/json.h"
 
 char *tr_join_items(const char *items)
 {
@@ -71,84 +72,11 @@ void tr_render_csv(tr_sink *out, const tr_table *table)
     }
 }
 
-static void append_json_path(GString *out, const tr_tree *tree, tr_node node)
-{
-    size_t count = node == TR_NO_NODE ? 0 : tree->depth[node] + 1;
-    g_autofree const char **names = g_new(const char *, count);
-    for (size_t i = count; i-- > 0; node = tree->parent[node])
-        names[i] = tree->name[node];
-    g_string_append_c(out, '[');
-    for (size_t i = 0; i < count; i++) {
-        g_string_append(out, i ? ", " : "");
-        tr_json_append_string(out, names[i]);
-    }
-    g_string_append_c(out, ']');
-}
-
-static void append_json_items(GString *out, const char *text, bool quoted)
-{
-    g_auto(GStrv) items = g_strsplit(text, TR_ITEM_END, -1);
-    g_string_append_c(out, '[');
-    for (size_t i = 0; items[i] && items[i + 1]; i++) {
-        g_string_append(out, i ? ", " : "");
-        if (quoted)
-            tr_json_append_string(out, items[i]);
-        else
-            g_string_append(out, items[i]);
-    }
-    g_string_append_c(out, ']');
-}
-
-static void append_json_cell(GString *out, const tr_table *table, tr_cell_type type, tr_cell cell)
-{
-    if (type == TR_CELL_NUMBER || type == TR_CELL_SHARE)
-        tr_json_append_number(out, cell.number);
-    else if (type == TR_CELL_FLAG)
-        g_string_append(out, isnan(cell.number) ? "null" : cell.number != 0 ? "true" : "false");
-    else if (cell.text && (type == TR_CELL_TEXTS || type == TR_CELL_NUMBERS))
-        append_json_items(out, cell.text, type == TR_CELL_TEXTS);
-    else if (type == TR_CELL_TEXT || type == TR_CELL_TEXTS || type == TR_CELL_NUMBERS)
-        tr_json_append_string(out, cell.text);
-    else if (type == TR_CELL_META && cell.meta && cell.meta->typed)
-        tr_json_append_number(out, cell.meta->number);
-    else if (type == TR_CELL_META)
-        tr_json_append_string(out, cell.meta ? cell.meta->text : NULL);
-    else
-        append_json_path(out, table->tree, cell.node);
-}
-
-static void append_json_row(GString *out, const tr_table *table, size_t row)
-{
-    const char *group = NULL;
-    g_string_append_c(out, '{');
-    for (size_t c = 0; c < table->headings->len; c++) {
-        const tr_heading *heading = tr_table_heading(table, c);
-        bool new_group = g_strcmp0(group, heading->group) != 0;
-        if (new_group && group)
-            g_string_append_c(out, '}');
-        if (c > 0)
-            g_string_append(out, ", ");
-        if (new_group && heading->group) {
-            tr_json_append_string(out, heading->group);
-            g_string_append(out, ": {");
-        }
-        group = heading->group;
-        tr_json_append_string(out, heading->name);
-        g_string_append(out, ": ");
-        append_json_cell(out, table, heading->type, tr_table_cell(table, row, c));
-    }
-    g_string_append(out, group ? "}}" : "}");
-}
-
 void tr_render_json_rows(tr_sink *out, const tr_table *table)
 {
-    g_string_append_c(out->text, '[');
-    for (size_t row = 0; row < tr_table_rows(table); row++) {
-        g_string_append(out->text, row ? ",\n  " : "\n  ");
-        append_json_row(out->text, table, row);
-        tr_sink_drain(out);
-    }
-    g_string_append(out->text, "\n]");
+    tr_json_writer w = {.out = out->text};
+    tr_json_put_table(&w, NULL, table);
+    g_string_truncate(out->text, out->text->len - 1);
 }
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
@@ -158,8 +86,8 @@ void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
     } else if (style.format == TR_FORMAT_CSV) {
         tr_render_csv(out, table);
     } else if (style.format == TR_FORMAT_JSON) {
-        tr_render_json_rows(out, table);
-        g_string_append_c(out->text, '\n');
+        tr_json_writer w = tr_json_writer_for(out);
+        tr_json_put_table(&w, NULL, table);
     } else {
         tr_render_aligned(out, table, style);
     }

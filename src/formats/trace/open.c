@@ -20,7 +20,10 @@ const tr_trace_format *tr_trace_format_of(const char *path, tr_str head)
 
 bool tr_is_exported_trace(tr_str head)
 {
-    return tr_str_skip(&head, "{\"otherData\": {\"producer\": \"treering\"");
+    if (!tr_str_skip(&head, "{"))
+        return false;
+    head = tr_str_trim(head);
+    return tr_str_skip(&head, "\"otherData\": {\"producer\": \"treering\"");
 }
 
 bool tr_is_trace_file(const char *path)

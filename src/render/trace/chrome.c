@@ -3,12 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/json_writer.h"
+
 typedef struct {
-    tr_sink *out;
+    tr_json_writer json; /* inside the array of events */
     const tr_excerpt *excerpt;
-    GPtrArray *openings; /* of each region's events */
-    char ids[64];        /* of the track */
-    GArray *held;        /* calls with the same times, the innermost first */
+    size_t track; /* the one that is being played */
+    GArray *held; /* calls with the same times, the innermost first */
 } writer;
 
 static int64_t nanoseconds(double seconds)
@@ -16,60 +17,66 @@ static int64_t nanoseconds(double seconds)
     return llround(CLAMP(1e9 * seconds, -4e18, 4e18));
 }
 
-static void append_time(GString *text, const char *key, int64_t ns)
+/* The format's times are in microseconds. */
+static void put_time(writer *w, const char *key, int64_t ns)
 {
-    char digits[32], *at = digits + sizeof digits;
-    for (uint64_t rest = (uint64_t)ABS(ns), place = 0; rest > 0 || place < 4; rest /= 10, place++) {
-        if (place == 3)
-            *--at = '.';
-        *--at = (char)('0' + rest % 10);
-    }
-    g_string_append(g_string_append(text, key), ns < 0 ? "-" : "");
-    g_string_append_len(text, at, digits + sizeof digits - at);
+    tr_json_put_number(&w->json, key, (double)ns / 1000);
 }
 
-static void name_track(writer *w, size_t index)
+static void begin_event(writer *w, const char *phase, const char *name)
+{
+    tr_json_open_flat(&w->json, NULL, '{');
+    tr_json_put_text(&w->json, "ph", phase);
+    tr_json_put_text(&w->json, "name", name);
+}
+
+static void end_event(writer *w, size_t index)
 {
     const tr_track_info *track = tr_trace_track(w->excerpt->trace, index);
-    g_snprintf(w->ids, sizeof w->ids, ",\"pid\":%" PRId64 ",\"tid\":%u}",
-               tr_trace_rank(w->excerpt->trace, track->rank), track->thread);
+    tr_json_put_number(&w->json, "pid", (double)tr_trace_rank(w->excerpt->trace, track->rank));
+    tr_json_put_number(&w->json, "tid", track->thread);
+    tr_json_close(&w->json, '}');
 }
 
-static void add_name(const writer *w, const char *what, const char *name)
+/* A metadata event, which gives `name` to `what`. */
+static void begin_naming(writer *w, const char *what, const char *name)
 {
-    g_string_append_printf(w->out->text,
-                           ",\n{\"ph\":\"M\",\"name\":\"%s\",\"args\":{\"name\":", what);
-    tr_json_append_string(w->out->text, name);
-    g_string_append(g_string_append_c(w->out->text, '}'), w->ids);
+    begin_event(w, "M", what);
+    tr_json_open(&w->json, "args", '{');
+    tr_json_put_text(&w->json, "name", name);
+    tr_json_close(&w->json, '}');
 }
 
 static void on_begin(void *data, size_t index)
 {
     writer *w = data;
     const tr_track_info *track = tr_trace_track(w->excerpt->trace, index);
-    g_autofree char *rank = g_strdup_printf("rank %" PRId64,
-                                            tr_trace_rank(w->excerpt->trace, track->rank)),
-                    *thread = g_strdup_printf("thread %u", track->thread);
-    name_track(w, index);
-    if (track->thread == 0)
-        add_name(w, "process_name", rank);
-    add_name(w, "thread_name", *track->name ? track->name : thread);
+    w->track = index;
+    if (track->thread == 0) {
+        g_autofree char *rank =
+            g_strdup_printf("rank %" PRId64, tr_trace_rank(w->excerpt->trace, track->rank));
+        begin_naming(w, "process_name", rank);
+        end_event(w, index);
+    }
+    g_autofree char *thread = g_strdup_printf("thread %u", track->thread);
+    begin_naming(w, "thread_name", *track->name ? track->name : thread);
+    end_event(w, index);
 }
 
 /* Of slices with the same times, a reader takes the first as the outer one. */
-static void release(writer *w)
+static void put_held_calls(writer *w)
 {
     for (size_t i = w->held->len; i-- > 0;) {
         const tr_visit *call = &g_array_index(w->held, tr_visit, i);
+        const tr_trace_region *region = tr_trace_region_at(w->excerpt->trace, call->region);
         int64_t start = nanoseconds(tr_instant(w->excerpt, call->enter));
-        g_string_append(w->out->text, w->openings->pdata[call->region]);
-        append_time(w->out->text, ",\"ts\":", start);
-        append_time(w->out->text,
-                    ",\"dur\":", nanoseconds(tr_instant(w->excerpt, call->leave)) - start);
-        g_string_append(w->out->text, w->ids);
+        begin_event(w, "X", region->name);
+        tr_json_put_text(&w->json, "cat", tr_region_kind_name(region->kind));
+        put_time(w, "ts", start);
+        put_time(w, "dur", nanoseconds(tr_instant(w->excerpt, call->leave)) - start);
+        end_event(w, w->track);
     }
     g_array_set_size(w->held, 0);
-    tr_sink_drain(w->out);
 }
 
 static void on_call(void *data, const tr_visit *call)
@@ -77,63 +84,62 @@ static void on_call(void *data, const tr_visit *call)
     writer *w = data;
     const tr_visit *held = w->held->len > 0 ? &g_array_index(w->held, tr_visit, 0) : NULL;
     if (held && (held->enter != call->enter || held->leave != call->leave))
-        release(w);
+        put_held_calls(w);
     g_array_append_vals(w->held, call, 1);
 }
 
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life G_GNUC_UNUSED)
 {
-    release(data);
+    put_held_calls(data);
+}
+
+static void begin_flow_event(writer *w, const char *phase, size_t id, int64_t ns)
+{
+    begin_event(w, phase, "message");
+    tr_json_put_text(&w->json, "cat", "message");
+    tr_json_put_number(&w->json, "id", (double)id);
+    put_time(w, "ts", ns);
 }
 
 /* Each end of a flow binds to the slice around it. A receive is often the last instant of its call,
  * which no longer lies in the slice, so the flow ends a nanosecond before. */
-static void add_flow(writer *w, tr_arrow arrow, size_t id)
+static void put_flow(writer *w, tr_arrow arrow, size_t id)
 {
-    GString *text = w->out->text;
-    int64_t sent = nanoseconds(arrow.sent_s),
-            received = nanoseconds(arrow.received_s) - !w->excerpt->trace->is_message_driven;
-    g_string_append_printf(text,
-                           ",\n{\"ph\":\"s\",\"name\":\"message\",\"cat\":\"message\",\"id\":%zu,"
-                           "\"args\":{\"bytes\":%.0f}",
-                           id, arrow.bytes);
-    append_time(text, ",\"ts\":", sent);
-    name_track(w, arrow.from_row);
-    g_string_append(text, w->ids);
-    g_string_append_printf(
-        text, ",\n{\"ph\":\"f\",\"bp\":\"e\",\"name\":\"message\",\"cat\":\"message\",\"id\":%zu",
-        id);
-    append_time(text, ",\"ts\":", MAX(received, sent));
-    name_track(w, arrow.to_row);
-    g_string_append(text, w->ids);
-    tr_sink_drain(w->out);
+    int64_t sent = nanoseconds(arrow.sent_s);
+    int64_t received = nanoseconds(arrow.received_s) - !w->excerpt->trace->is_message_driven;
+
+    begin_flow_event(w, "s", id, sent);
+    tr_json_open(&w->json, "args", '{');
+    tr_json_put_number(&w->json, "bytes", arrow.bytes);
+    tr_json_close(&w->json, '}');
+    end_event(w, arrow.from_row);
+
+    begin_flow_event(w, "f", id, MAX(received, sent));
+    tr_json_put_text(&w->json, "bp", "e");
+    end_event(w, arrow.to_row);
 }
 
 bool tr_export_chrome(tr_sink *out, const tr_excerpt *excerpt, const GArray *arrows, GError **error)
 {
-    g_autoptr(GPtrArray) openings = g_ptr_array_new_with_free_func(g_free);
-    for (uint32_t r = 0; r < excerpt->trace->regions->len; r++) {
-        const tr_trace_region *region = tr_trace_region_at(excerpt->trace, r);
-        GString *text = g_string_new(",\n{\"ph\":\"X\",\"name\":");
-        tr_json_append_string(text, region->name);
-        g_string_append_printf(text, ",\"cat\":\"%s\"", tr_region_kind_name(region->kind));
-        g_ptr_array_add(openings, g_string_free(text, false));
-    }
     g_autoptr(GArray) held = g_array_new(false, false, sizeof(tr_visit));
-    writer w = {out, excerpt, openings, .held = held};
-    g_string_append(
-        out->text,
-        "{\"otherData\": {\"producer\": \"treering\", \"format\": 1},\n\"displayTimeUnit\": "
-        "\"ns\",\n"
-        "\"traceEvents\": [\n{\"ph\":\"M\",\"name\":\"trace_source\",\"args\":{\"name\":");
-    tr_json_append_string(out->text, excerpt->trace->format);
-    g_string_append(out->text, "}}");
-    if (!tr_excerpt_play(excerpt,
-                         &(tr_listener){&w, .begin = on_begin, .call = on_call, .end = on_end},
-                         NULL, error))
+    writer w = {.json = tr_json_writer_for(out), .excerpt = excerpt, .held = held};
+    tr_json_open(&w.json, NULL, '{');
+    tr_json_open_flat(&w.json, "otherData", '{'); /* tr_is_exported_trace looks for this */
+    tr_json_put_text(&w.json, "producer", "treering");
+    tr_json_put_number(&w.json, "format", 1);
+    tr_json_close(&w.json, '}');
+    tr_json_put_text(&w.json, "displayTimeUnit", "ns");
+    tr_json_open(&w.json, "traceEvents", '[');
+
+    w.json.is_compact = true;
+    begin_naming(&w, "trace_source", excerpt->trace->format);
+    tr_json_close(&w.json, '}');
+    tr_listener listener = {&w, .begin = on_begin, .call = on_call, .end = on_end};
+    if (!tr_excerpt_play(excerpt, &listener, NULL, error))
         return false;
     for (size_t i = 0; i < arrows->len; i++)
-        add_flow(&w, g_array_index(arrows, tr_arrow, i), i + 1);
-    g_string_append(out->text, "\n]}\n");
+        put_flow(&w, g_array_index(arrows, tr_arrow, i), i + 1);
+    tr_json_close(&w.json, ']');
+    tr_json_close(&w.json, '}');
     return true;
 }

@@ -1,38 +1,14 @@
 #include "render/trace/record.h"
 
-#include <math.h>
-
 #include "base/number.h"
+#include "render/json.h"
 #include "render/terminal.h"
 
-static bool is_missing(const tr_table *table, size_t column)
-{
-    tr_cell_type type = tr_table_heading(table, column)->type;
-    return (type == TR_CELL_NUMBER || type == TR_CELL_SHARE) &&
-           isnan(tr_table_cell(table, 0, column).number);
-}
-
-/* A group is taken to be missing if its first value is. It becomes one missing number. */
 void tr_render_json_record(tr_sink *out, const tr_table *table)
 {
-    g_autoptr(tr_table) copy = tr_table_new(table->tree);
-    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(tr_cell));
-    const char *group = NULL;
-    for (size_t c = 0, first = 0; c < table->headings->len; c++) {
-        tr_heading heading = *tr_table_heading(table, c);
-        first = g_strcmp0(heading.group, group) == 0 ? first : c;
-        group = heading.group;
-        bool is_null = group && is_missing(table, first);
-        if (is_null && c > first)
-            continue;
-        tr_table_column(copy, is_null ? (tr_heading){group} : heading);
-        g_array_append_vals(cells, &g_array_index(table->cells, tr_cell, c), 1);
-    }
-    g_array_append_vals(copy->cells, cells->data, cells->len);
-    g_autoptr(tr_sink) array = tr_sink_new(NULL);
-    tr_render_json_rows(array, copy);
-    const char *object = strchr(array->text->str, '{');
-    g_string_append_len(out->text, object, strrchr(object, '}') + 1 - object);
+    tr_json_writer w = {.out = out->text};
+    tr_json_put_record(&w, NULL, table);
+    g_string_truncate(out->text, out->text->len - 1);
 }
 
 static void render_csv(tr_sink *out, const tr_table *table, tr_style style)
@@ -55,8 +31,8 @@ void tr_render_record(tr_sink *out, const tr_table *table, tr_style style)
         return;
     }
     if (style.format == TR_FORMAT_JSON) {
-        tr_render_json_record(out, table);
-        g_string_append_c(out->text, '\n');
+        tr_json_writer w = tr_json_writer_for(out);
+        tr_json_put_record(&w, NULL, table);
         return;
     }
     g_autoptr(tr_table) lines = tr_table_new(NULL);
@@ -64,7 +40,7 @@ void tr_render_record(tr_sink *out, const tr_table *table, tr_style style)
     for (size_t c = 0; c < table->headings->len; c++) {
         const tr_heading *heading = tr_table_heading(table, c);
         tr_cell cell = tr_table_cell(table, 0, c);
-        if (is_missing(table, c))
+        if (tr_lacks_number(table, 0, c))
             continue;
         g_autofree char *key = heading->group
                                    ? g_strconcat(heading->group, ": ", heading->name, NULL)

@@ -48,7 +48,7 @@ static void write_line(void *data, const sample *s)
         if (text && *text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./:+-")])
             g_string_append(out->text, text);
         else if (text)
-            tr_json_append_string(out->text, text);
+            tr_json_put_text(&(tr_json_writer){.out = out->text}, NULL, text);
     }
     g_string_append_printf(out->text, " value=%s\n", tr_number_exact(s->value).text);
     tr_sink_drain(out);
@@ -80,9 +80,14 @@ static void write_document(void *data, const sample *s)
         g_strdup_printf("%s %.0f %zu %s\n%s\n%s", setup, s->date, s->repeat, s->fields[COMMIT],
                         s->fields[METRIC], s->fields[REGION] ? s->fields[REGION] : "");
     g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    g_string_append_printf(out->text, "{\"index\": {\"_id\": \"%.32s\"}}\n", name);
-    put_sample(&(tr_json_writer){.out = out->text}, "@timestamp", s);
-    tr_sink_drain(out);
+    name[32] = '\0';
+    tr_json_writer w = tr_json_writer_for(out);
+    tr_json_open_flat(&w, NULL, '{');
+    tr_json_open(&w, "index", '{');
+    tr_json_put_text(&w, "_id", name);
+    tr_json_close(&w, '}');
+    tr_json_close(&w, '}');
+    put_sample(&w, "@timestamp", s);
 }
 
 void tr_export_elasticsearch(tr_sink *out, const tr_history *history)
