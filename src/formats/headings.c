@@ -1,60 +1,38 @@
 #include "formats/headings.h"
 
 #include "base/text.h"
+#include "data/vocabulary/labels.h"
 
 /* As the main metric. */
 enum { RATIO, CALLS, COUNTER, DEVICE_TIME, OTHER_TIME, HOST_TIME = 10, WALL_TIME };
 
-tr_str tr_unit_in_brackets(const char *name)
+/* A new string, or NULL. HPCToolkit puts a statistic behind the unit: "time (ms):Sum". */
+static char *unit_of(const char *stem, const tr_meaning *meaning)
 {
-    size_t size = strlen(name);
-    const char *open = size == 0               ? NULL
-                       : name[size - 1] == ')' ? strrchr(name, '(')
-                       : name[size - 1] == ']' ? strrchr(name, '[')
-                                               : NULL;
-    return open && open > name ? tr_str_trim(tr_str_between(open + 1, name + size - 1))
-                               : (tr_str){0};
-}
-
-/* "time (ms):Sum", "time [ms]", "time_ms", "time/ms" or just "seconds". */
-static char *unit_of(const char *stem)
-{
-    g_autofree char *quantity = g_strdup(stem);
-    char *statistic = strstr(quantity, "):");
-    if (statistic)
-        statistic[1] = '\0';
-    tr_str bracketed = tr_unit_in_brackets(quantity);
-    if (bracketed.at)
-        return g_strndup(bracketed.at, bracketed.size);
-    static GRegex *per;
-    const char *word = quantity + strlen(quantity);
-    while (word > quantity && !strchr("_ ./", word[-1]))
-        word--;
-    bool is_rate = tr_text_matches(&per, "(?<!time)/\\w+$|per[_ ]\\w+$", quantity);
-    return !is_rate && tr_unit_seconds(word) > 0 ? g_strdup(word) : NULL;
+    if (meaning->category == TR_CATEGORY_TIME)
+        return g_strdup(meaning->time_unit);
+    const char *statistic = strstr(stem, "):");
+    g_autofree char *quantity =
+        g_strndup(stem, statistic ? (size_t)(statistic + 1 - stem) : strlen(stem));
+    g_autofree char *unit = tr_str_dup(tr_unit_in_brackets(quantity));
+    return unit && !tr_time_unit(unit) ? g_steal_pointer(&unit) : NULL;
 }
 
 tr_kind tr_kind_in_heading(const char *name)
 {
-    static GRegex *inclusive, *exclusive;
-    return tr_text_matches(
-               &inclusive,
-               "(?<![a-z])(inc|incl|inclusive|cumulative|cumtime)(?![a-z])|(?-i)\\(I\\)$", name)
-               ? TR_KIND_INCLUSIVE
-           : tr_text_matches(&exclusive,
-                             "(?<![a-z])(exc|excl|exclusive|self|tottime)(?![a-z])|(?-i)\\(E\\)$",
-                             name)
-               ? TR_KIND_EXCLUSIVE
-               : TR_KIND_OTHER;
+    return tr_name_is(TR_LABEL_INCLUSIVE, name)   ? TR_KIND_INCLUSIVE
+           : tr_name_is(TR_LABEL_EXCLUSIVE, name) ? TR_KIND_EXCLUSIVE
+                                                  : TR_KIND_OTHER;
 }
 
-static int priority_of(const tr_metric *metric)
+/* The patterns are the profilers' names for times on a GPU, such as HPCToolkit's "GKER (sec)". */
+static int priority_of(const tr_metric *metric, const tr_meaning *meaning)
 {
-    static GRegex *wall, *host, *all_device, *device, *calls;
+    static GRegex *all_device, *device, *wall, *host;
     if (metric->kind == TR_KIND_OTHER)
         return RATIO;
     if (!metric->is_time)
-        return tr_text_matches(&calls, "calls|visits|count|laps", metric->name) ? CALLS : COUNTER;
+        return meaning->category == TR_CATEGORY_CALLS ? CALLS : COUNTER;
     return tr_text_matches(&all_device, "^gpuop", metric->name)                  ? OTHER_TIME
            : tr_text_matches(&device, "gpu|cuda|hip|^g[a-z]+[ :]", metric->name) ? DEVICE_TIME
            : tr_text_matches(&wall, "^time$|wall|real|elapsed", metric->family)  ? WALL_TIME
@@ -62,39 +40,26 @@ static int priority_of(const tr_metric *metric)
                                                                                  : OTHER_TIME;
 }
 
-tr_metric tr_metric_from_heading(const char *name, tr_kind usual)
+tr_metric tr_metric_in_unit(const char *name, const char *unit, tr_kind usual)
 {
-    static GRegex *timing, *rate, *ratio, *least, *most;
     tr_view ignored = TR_VIEW_STORED;
     const char *stem = tr_metric_stem(name, &ignored);
-    g_autofree char *unit = unit_of(stem);
-    tr_metric metric = tr_metric_named(name, NULL, unit);
+    tr_meaning meaning = tr_meaning_of(stem, unit);
+    g_autofree char *named_unit = unit_of(stem, &meaning);
+    tr_metric metric = tr_metric_named(name, NULL, named_unit ? named_unit : unit);
     tr_kind named = tr_kind_in_heading(name);
     metric.kind = named == TR_KIND_OTHER ? usual : named;
-    bool is_rate =
-        !metric.is_time &&
-        tr_text_matches(
-            &rate,
-            "(/|per[_ "
-            "])(s|sec|second)\\b|bandwidth|throughput|speed-?up|efficiency|\\bfom\\b|[gmt]flops",
-            stem);
-    if (is_rate || tr_text_matches(&ratio,
-                                   "%|percent|ratio\\b|(?<![a-z])(per|util|std|stddev|stdev|sd|"
-                                   "variance|ipc)(?![a-z])|/(call|rep)",
-                                   stem)) {
+    metric.better = meaning.better;
+    metric.is_time = meaning.category == TR_CATEGORY_TIME;
+    if (meaning.is_quotient || meaning.category == TR_CATEGORY_RATE ||
+        meaning.category >= TR_CATEGORY_SPEEDUP) {
         metric.kind = TR_KIND_OTHER;
         metric.combine = TR_COMBINE_NONE;
-        metric.better = is_rate ? TR_BETTER_HIGHER : TR_BETTER_UNKNOWN;
-    } else if (tr_text_matches(&most, "(?<![a-z])(max|maximum|peak|hwm)(?![a-z])", stem)) {
+    } else if (meaning.statistic == TR_AGGREGATE_MAX || meaning.statistic == TR_AGGREGATE_MIN) {
         metric.kind = TR_KIND_OTHER;
-        metric.combine = TR_COMBINE_MAX;
-    } else if (tr_text_matches(&least, "(?<![a-z(]|\\()(min|minimum)(?![a-z\\]])", stem)) {
-        metric.kind = TR_KIND_OTHER;
-        metric.combine = TR_COMBINE_MIN;
+        metric.combine = meaning.statistic == TR_AGGREGATE_MAX ? TR_COMBINE_MAX : TR_COMBINE_MIN;
     }
-    metric.is_time |=
-        !is_rate && !unit && tr_text_matches(&timing, "time(?![rs])|duration|elapsed|wall", stem);
-    metric.priority = priority_of(&metric);
+    metric.priority = priority_of(&metric, &meaning);
     return metric;
 }
 

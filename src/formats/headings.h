@@ -4,11 +4,14 @@
 #include "data/profile/run.h"
 
 /** A metric with the unit, the view and the meaning that `name` suggests, as in "CPUTIME (usec)
- *  (I)", "time_ms" or "bandwidth [GB/s]". `usual` is its kind if the name suggests none. */
-tr_metric tr_metric_from_heading(const char *name, tr_kind usual);
+ *  (I)", "time_ms" or "bandwidth [GB/s]". `unit` is for one that the name lacks, and may be NULL.
+ *  `usual` is its kind if the name suggests none. */
+tr_metric tr_metric_in_unit(const char *name, const char *unit, tr_kind usual);
 
-/** The unit in brackets at the end of `name`; it has no `at` if there is none. */
-tr_str tr_unit_in_brackets(const char *name);
+static inline tr_metric tr_metric_from_heading(const char *name, tr_kind usual)
+{
+    return tr_metric_in_unit(name, NULL, usual);
+}
 
 /** The view that a heading names in words, such as "self" or "cumulative"; or TR_KIND_OTHER. */
 tr_kind tr_kind_in_heading(const char *name);

@@ -1,6 +1,5 @@
 #include "measure/benchmark.h"
 
-#include "analysis/runs/keys.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -122,9 +121,7 @@ static bool set_figure(tr_benchmark *b, const char *value, GError **error)
                            ? "the pattern needs brackets around the number, as in 'rate: (\\S+)'"
                            : cause->message);
     tr_better better = *parts[BETTER] ? *parts[BETTER] == 'l' ? TR_BETTER_LOWER : TR_BETTER_HIGHER
-                       : tr_unit_seconds(parts[UNIT]) > 0    ? TR_BETTER_LOWER
-                       : g_str_has_suffix(parts[UNIT], "/s") ? TR_BETTER_HIGHER
-                                                             : tr_key_better(parts[NAME]);
+                                      : tr_meaning_of(parts[NAME], parts[UNIT]).better;
     for (guint i = b->figures->len; i-- > 0;)
         if (strcmp(g_array_index(b->figures, tr_figure, i).name, parts[NAME]) == 0)
             g_array_remove_index(b->figures, i);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "data/profile/labels.h"
+#include "data/vocabulary/units.h"
 #include "render/table.h"
 #include "render/terminal.h"
 
@@ -86,7 +87,8 @@ static column plan_column(const tr_table *table, size_t index, tr_format format)
 {
     const tr_heading *heading = tr_table_heading(table, index);
     bool is_path = heading->type == TR_CELL_PATH || heading->type == TR_CELL_BRANCH;
-    bool has_unit = heading->unit && *heading->unit;
+    bool has_unit =
+        heading->unit && *heading->unit && !tr_name_shows_unit(heading->name, heading->unit);
     g_autofree char *title = g_strconcat(is_path ? "region" : heading->name, has_unit ? " [" : NULL,
                                          heading->unit, "]", NULL);
     column c = {.index = index,

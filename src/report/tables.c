@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "data/profile/labels.h"
+#include "data/vocabulary/units.h"
 #include "render/table.h"
 #include "render/terminal.h"
 #include "report/page.h"
@@ -43,7 +44,8 @@ static char *words_of(const tr_table *table, tr_cell_type type, tr_cell cell)
 
 static char *title_of(const tr_heading *heading)
 {
-    bool has_unit = heading->unit && *heading->unit;
+    bool has_unit =
+        heading->unit && *heading->unit && !tr_name_shows_unit(heading->name, heading->unit);
     g_autofree char *title = g_strconcat(is_path(heading->type) ? "region" : heading->name,
                                          has_unit ? " [" : NULL, heading->unit, "]", NULL);
     return tr_text_shorten(title, LONGEST_TEXT);

@@ -2,7 +2,6 @@
 
 #include "analysis/model/bayes/belief.h"
 #include "analysis/model/design.h"
-#include "base/text.h"
 
 /* Goes on as the last three values do: by their difference, as cubes or squares, or by their ratio.
  */
@@ -52,12 +51,8 @@ static GArray *list_points(const tr_models *models, const tr_coordinate *target)
 
 static double processes_at(const tr_models *models, const tr_coordinate *at)
 {
-    static GRegex *counts;
     for (size_t k = 0; k < models->dimensions; k++)
-        if (tr_text_matches(&counts,
-                            "^n?p$|rank|proc(s|esses)?$|tasks|nodes|cores|threads|gpus|jobsize|"
-                            "world.size|resources",
-                            models->parameters[k]))
+        if (tr_meaning_of(models->parameters[k], NULL).category == TR_CATEGORY_COUNT)
             return fmax(at->x[k], 1);
     return 1;
 }

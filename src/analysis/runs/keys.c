@@ -1,36 +1,7 @@
 #include "analysis/runs/keys.h"
 
 #include "base/text.h"
-
-static const char CIRCUMSTANCES[] =
-    /* when */
-    "date$(?<!update|validate)|^launch_?(day|time)$|timestamp|^(start|end|local|utc)[_. ]?time$"
-    /* where, and by whom */
-    "|^host(name|names|list|s)?$|^host\\.name$|^node_?(list|name)$|^machine_build$|^built by$"
-    "|^user(name)?$|^[up]id$|job[_. ]?(id|name)$|^slurm_.*(id|list)$"
-    "|^tid$|^(node|mpi processor) name$|^cray_|^cpu (mhz|frequency)$|^memory size$|^pwd$"
-    /* how much was recorded */
-    "|^peak memory of |^sample_count$|^tau_ebs_samples|^score-p::definitioncounters"
-    /* how it was started, and where it wrote */
-    "|^cmd(line)?$|^command([_ ]?line)?$|^argv$|^batch_submit$|^libraries$|^cwd$"
-    "|^(working|work|run|log|out|output)_?dir(ectory)?$|^(log|err|out|output)_?file$"
-    "|^spot[.:](output|outdir|metrics|timeseries\\.metrics)$|^caliper_output|^cali_config$"
-    "|^experiment_(name|index|hash|run_dir|namespace|status)$"
-    /* which repeat */
-    "|^(trial|repeat|repetition|rep|run)(_?(id|index|number))?$";
-
-static const char RATES[] =
-    "(^|[^a-z])fom($|[^a-z])|merit|throughput|bandwidth|flop/?s|per_?s(ec(ond)?)?$|/s$";
-static const char DURATIONS[] = "elapsed|duration|^(wall|cpu|sys|user|run|total|total-app|solve|"
-                                "setup|grind)?[_. -]?(clock)?[_. -]?time$";
-
-tr_better tr_key_better(const char *key)
-{
-    static GRegex *rates, *durations;
-    return tr_text_matches(&durations, DURATIONS, key) ? TR_BETTER_LOWER
-           : tr_text_matches(&rates, RATES, key)       ? TR_BETTER_HIGHER
-                                                       : TR_BETTER_UNKNOWN;
-}
+#include "data/vocabulary/labels.h"
 
 /* A setting is a round number or recurs. A measurement has many digits, and is new in every run. */
 static bool looks_measured(const tr_key *key, const GPtrArray *runs)
@@ -51,9 +22,7 @@ static bool looks_measured(const tr_key *key, const GPtrArray *runs)
 
 bool tr_key_is_incidental(const tr_key *key, const GPtrArray *runs)
 {
-    static GRegex *circumstances;
-    return tr_text_matches(&circumstances, CIRCUMSTANCES, key->name) ||
-           tr_key_better(key->name) != TR_BETTER_UNKNOWN || looks_measured(key, runs);
+    return tr_name_is_incidental(key->name) || looks_measured(key, runs);
 }
 
 static int by_value(const void *a, const void *b)

@@ -23,9 +23,6 @@ bool tr_require_key(const GPtrArray *runs, const char *key, GError **error);
 /** True for what differs between true repeats: dates, hosts, command lines and results. */
 bool tr_key_is_incidental(const tr_key *key, const GPtrArray *runs);
 
-/** Which way a result with this name gets better, if the name tells. */
-tr_better tr_key_better(const char *key);
-
 /** The key as an axis names it: "MPI Ranks" for n_resources. */
 const char *tr_key_label(const char *key);
 

@@ -52,6 +52,11 @@ double tr_chart_unit(const char *name, const char *unit, char **label)
 {
     double seconds = tr_unit_seconds(unit);
     bool plain = !*unit || strcmp(unit, "count") == 0;
-    *label = plain ? g_strdup(name) : g_strdup_printf("%s [%s]", name, seconds > 0 ? "s" : unit);
+    tr_str shown = tr_name_shows_unit(name, unit) ? tr_unit_in_brackets(name) : (tr_str){0};
+    g_autofree char *bare = g_strdup(name);
+    if (shown.at)
+        *strrchr(bare, name[strlen(name) - 1] == ')' ? '(' : '[') = '\0';
+    *label = plain ? g_strdup(name)
+                   : g_strdup_printf("%s [%s]", g_strchomp(bare), seconds > 0 ? "s" : unit);
     return seconds > 0 ? seconds : 1;
 }

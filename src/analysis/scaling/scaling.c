@@ -32,8 +32,8 @@ static bool settle_direction(tr_scaling *s, GError **error)
 {
     const tr_quantity *quantity = &s->opts.quantity;
     if (s->opts.better == TR_BETTER_UNKNOWN)
-        s->opts.better =
-            quantity->key ? tr_key_better(quantity->key) : quantity->measure.metric->better;
+        s->opts.better = quantity->key ? tr_meaning_of(quantity->key, NULL).better
+                                       : quantity->measure.metric->better;
     return s->opts.better != TR_BETTER_UNKNOWN ||
            tr_fail(error, TR_ERROR_USAGE,
                    "is '%s' a cost or a rate? Pass --better lower or --better higher",

@@ -2,40 +2,6 @@
 
 #include <string.h>
 
-static const struct {
-    const char *spellings[5];
-    double seconds;
-} TIME_UNITS[] = {
-    {{"s", "sec", "second", "seconds"}, 1},
-    {{"ms", "msec", "millisecond", "milliseconds"}, 1e-3},
-    {{"us", "usec", "microsecond", "microseconds", "µs"}, 1e-6},
-    {{"ns", "nsec", "nanosecond", "nanoseconds"}, 1e-9},
-};
-
-static int find_time_unit(const char *unit)
-{
-    for (int i = 0; i < (int)G_N_ELEMENTS(TIME_UNITS); i++)
-        for (size_t s = 0; s < G_N_ELEMENTS(TIME_UNITS[i].spellings); s++)
-            if (TIME_UNITS[i].spellings[s] &&
-                g_ascii_strcasecmp(unit, TIME_UNITS[i].spellings[s]) == 0)
-                return i;
-    return -1;
-}
-
-double tr_unit_seconds(const char *unit)
-{
-    int found = find_time_unit(unit);
-    return found < 0 ? 0 : TIME_UNITS[found].seconds;
-}
-
-double tr_unit_factor(const char *from, const char *to)
-{
-    if (strcmp(from, to) == 0)
-        return 1;
-    double from_s = tr_unit_seconds(from), to_s = tr_unit_seconds(to);
-    return from_s > 0 && to_s > 0 ? from_s / to_s : NAN;
-}
-
 const char *tr_metric_stem(const char *name, tr_view *view)
 {
     static const struct {
@@ -61,19 +27,19 @@ const char *tr_metric_stem(const char *name, tr_view *view)
 tr_metric tr_metric_named(const char *full_name, const char *alias, const char *unit)
 {
     g_autofree char *name = g_strstrip(g_strdup(alias ? alias : full_name));
-    int time_unit = unit ? find_time_unit(unit) : -1;
+    const char *time_unit = unit ? tr_time_unit(unit) : NULL;
     tr_view ignored = TR_VIEW_STORED;
     return (tr_metric){
         .name = g_intern_string(name),
         .full_name = g_intern_string(full_name),
         .family = tr_metric_stem(name, &ignored),
-        .unit = g_intern_string(time_unit >= 0 ? TIME_UNITS[time_unit].spellings[0]
-                                : unit         ? unit
-                                               : ""),
+        .unit = g_intern_string(time_unit ? time_unit
+                                : unit    ? unit
+                                          : ""),
         .kind = TR_KIND_EXCLUSIVE,
         .combine = TR_COMBINE_SUM,
         .better = TR_BETTER_LOWER,
-        .is_time = time_unit >= 0,
+        .is_time = time_unit != NULL,
     };
 }
 

@@ -5,6 +5,8 @@
 #include <treering/study.h>
 
 #include "base/error.h"
+#include "data/vocabulary/meaning.h"
+#include "data/vocabulary/units.h"
 
 typedef enum {
     TR_KIND_OTHER, /* a ratio, a setting: says nothing about callers or callees */
@@ -21,7 +23,8 @@ typedef enum {
     TR_COMBINE_NONE, /* equal values stay; others leave no value */
 } tr_combine;
 
-typedef enum { TR_BETTER_UNKNOWN, TR_BETTER_LOWER, TR_BETTER_HIGHER } tr_better;
+/** What a value does under perfect scaling: it stays, or it improves in step with the resources. */
+typedef enum { TR_IDEAL_UNSTATED, TR_IDEAL_CONSTANT, TR_IDEAL_LINEAR } tr_ideal;
 static const char *const TR_BETTER_WORDS[] = {"unknown", "lower", "higher", NULL};
 
 /** The strings are interned for good (g_intern_string), so equal ones are the same pointer. */
@@ -29,14 +32,16 @@ typedef struct {
     const char *name;      /* what users call it: the file's alias, if it has one */
     const char *full_name; /* the file's own name for it */
     const char *family;    /* shared by the inclusive and exclusive forms of one quantity */
-    const char *unit;      /* "s", "ms", "us" or "ns" for a time; "" if the file does not say */
+    const char *unit;      /* for a time, as tr_time_unit spells it; "" if the file does not say */
     tr_kind kind;
     tr_combine combine;
     tr_better better;
+    tr_ideal ideal; /* if the file states it */
     bool is_time;
     bool over_ranks;  /* in a run without ranks, `combine` is how the profiler reduced them */
     bool omits_zeros; /* the file does, so a region without a value has 0 */
-    int priority;     /* the highest is the main time */
+    bool has_rivals; /* the file leaves open which of the metrics of its priority is the main one */
+    int priority;    /* the highest is the main time */
 } tr_metric;
 
 /** An exclusive sum with these names, for a reader to adjust. `alias` and `unit` may be NULL. */
@@ -49,12 +54,6 @@ const char *tr_metric_stem(const char *name, tr_view *view);
 bool tr_metrics_are_twins(const tr_metric *a, const tr_metric *b);
 
 const char *tr_kind_name(tr_kind kind);
-
-/** The seconds in one `unit`, in any usual spelling, or 0 if it is no unit of time. */
-double tr_unit_seconds(const char *unit);
-
-/** The factor from one unit to another, or NaN if there is none. */
-double tr_unit_factor(const char *from, const char *to);
 
 /** An exclusive value below this share of the inclusive one is the rounding of a subtraction. */
 #define TR_ROUNDING 1e-14

@@ -1,6 +1,5 @@
 #include "formats/results/import.h"
 
-#include "analysis/runs/keys.h"
 #include "base/date.h"
 #include "base/text.h"
 #include "formats/find.h"
@@ -30,16 +29,10 @@ double tr_json_date_in(const tr_json *object, const char *key)
 
 tr_gauge tr_guess_gauge(const char *name, const char *unit)
 {
-    static GRegex *costs;
-    tr_better better = tr_key_better(name);
-    unit = unit ? unit : "";
-    if (better == TR_BETTER_UNKNOWN)
-        better = tr_unit_seconds(unit) > 0 ||
-                         tr_text_matches(&costs, "latency|memory|size|instructions|cycles", name)
-                     ? TR_BETTER_LOWER
-                 : g_str_has_suffix(unit, "/sec") ? TR_BETTER_HIGHER
-                                                  : tr_key_better(unit);
-    return (tr_gauge){name, unit, better};
+    tr_meaning meaning = tr_meaning_of(name, unit);
+    /* What a history follows under the name of a size is that of a binary or a file. */
+    return (tr_gauge){name, unit ? unit : "",
+                      meaning.category == TR_CATEGORY_SIZE ? TR_BETTER_LOWER : meaning.better};
 }
 
 static tr_importer *find_importer(const char *path, tr_str head)

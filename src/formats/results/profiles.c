@@ -1,10 +1,10 @@
 /* Profiles and run records. Regions count without what they call, so that a change shows in one
  * place; all values are means over the ranks. */
-#include "analysis/runs/keys.h"
 #include "base/date.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "data/profile/measure.h"
+#include "data/vocabulary/labels.h"
 #include "formats/profile/reader.h"
 #include "formats/results/importers.h"
 
@@ -89,26 +89,29 @@ static const char *find_meta(const tr_run *run, GRegex **cache, const char *patt
     return NULL;
 }
 
-static const char COMMITS[] =
-    "^(git[_. -]?(commit|hash|sha|revision)|commit)([_. -]?(hash|id|sha))?$";
+static const char *find_labelled(const tr_run *run, tr_label label)
+{
+    for (size_t i = 0; i < run->metadata.entries->len; i++) {
+        const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, i);
+        if (*meta->text && tr_name_is(label, meta->key))
+            return meta->text;
+    }
+    return NULL;
+}
 
 static bool import_profile(tr_ledger *ledger, tr_run *run, GError **error)
 {
-    static GRegex *commits, *dates, *names, *clusters, *hosts, *programs;
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, run);
+    static GRegex *names, *clusters, *hosts, *programs;
     ledger->source++;
     for (size_t i = 0; i < run->metadata.entries->len; i++) {
         const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, i);
-        g_autoptr(GPtrArray) values = tr_key_values(alone, meta->key);
-        if (!tr_key_is_incidental(&(tr_key){meta->key, values}, alone) &&
-            !tr_text_matches(&commits, COMMITS, meta->key))
+        if (!tr_name_is_incidental(meta->key) && !tr_name_is(TR_LABEL_COMMIT, meta->key))
             tr_draft_setting(ledger, meta->key, meta->text);
     }
     const char *name = find_meta(run, &names, "^(benchmark|application_name)$"),
                *program = find_meta(run, &programs, "^executable(path)?$"),
                *cluster = find_meta(run, &clusters, "^(machine|cluster)$"),
-               *date = find_meta(run, &dates, "^(launch)?date$");
+               *date = find_labelled(run, TR_LABEL_DATE);
     g_autofree char *base = program ? g_path_get_basename(program) : NULL;
     tr_draft_setting(ledger, TR_BENCHMARK, name ? name : base ? base : "profile");
     tr_draft_setting(ledger, TR_MACHINE,
@@ -116,7 +119,7 @@ static bool import_profile(tr_ledger *ledger, tr_run *run, GError **error)
     tr_draft_setting(ledger, "ranks",
                      run->ranks > 0 ? tr_number_exact((double)run->ranks).text : NULL);
     tr_stamp stamp = TR_NO_STAMP;
-    g_autofree char *commit = g_strdup(find_meta(run, &commits, COMMITS));
+    g_autofree char *commit = g_strdup(find_labelled(run, TR_LABEL_COMMIT));
     stamp.commit = commit;
     stamp.date = date ? tr_parse_date(date, TR_DAY_FIRST) : NAN;
     return add_run(ledger, run, stamp, error);

@@ -58,6 +58,7 @@ static bool add_metric(parser *p, const char **attributes, GError **error)
         return true;
     }
     metric.omits_zeros = metric.combine == TR_COMBINE_SUM;
+    metric.better = metric.omits_zeros ? TR_BETTER_LOWER : metric.better; /* a count of events */
     metric.over_ranks = !p->per_thread;
     if (metric.kind == TR_KIND_EXCLUSIVE && !tr_uses_stored_exclusive(p->opts))
         return true;

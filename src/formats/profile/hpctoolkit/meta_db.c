@@ -83,6 +83,7 @@ static bool read_metric(parser *p, uint64_t header, uint64_t at, GError **error)
     tr_views views;
     metric.kind = TR_KIND_EXCLUSIVE; /* HPCToolkit adds all its metrics up along the tree */
     metric.combine = TR_COMBINE_SUM;
+    metric.better = TR_BETTER_LOWER;
     metric.omits_zeros = true;
     if (!step(p, at, error) || !tr_run_views(p->run, &metric, &views, error))
         return false;
