@@ -118,9 +118,3 @@ bool tr_text_matches(GRegex **cache, const char *pattern, const char *text)
         g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
     return g_regex_match(*cache, text, 0, NULL);
 }
-
-char *tr_text_without_passwords(const char *text)
-{
-    g_autoptr(GRegex) credentials = g_regex_new("://[^/\\s]*@", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(credentials, text, -1, 0, "://", 0, NULL);
-}

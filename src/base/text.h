@@ -26,9 +26,6 @@ char *tr_text_list(const GPtrArray *items, size_t most);
 /** `text` as one word of a shell command, quoted only if it has to be. */
 char *tr_text_shell_word(const char *text);
 
-/** A copy without the user and the password of any URL in it. */
-char *tr_text_without_passwords(const char *text);
-
 /** Case-insensitive search for `pattern`, compiled on first use into the static `*cache`. */
 bool tr_text_matches(GRegex **cache, const char *pattern, const char *text);
 

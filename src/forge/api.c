@@ -5,6 +5,7 @@
 #include "base/cancel.h"
 #include "base/json_writer.h"
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 G_DEFINE_QUARK(treering - api - error, tr_api_error)
@@ -28,7 +29,7 @@ char *tr_answer_id(const tr_answer *answer, const tr_json *object)
 bool tr_api_check(const tr_api *api, GError **error)
 {
     static GRegex *safe, *tokens;
-    g_autofree char *shown = tr_text_without_passwords(api->url);
+    g_autofree char *shown = tr_redact(api->url);
     if (!tr_text_matches(&safe,
                          "^(https://[\\w.:\\[\\]-]+|http://"
                          "(localhost|127(\\.\\d+){3}|\\[::1\\])(:\\d+)?)(/[\\w./~%-]*)?\\z",

@@ -1,6 +1,7 @@
 #include "measure/log.h"
 
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/stream.h"
 #include "base/tally.h"
 
@@ -27,12 +28,14 @@ tr_log tr_read_log(const char *path, const GArray *figures)
             match_figure(&g_array_index(figures, tr_figure, i), line, &log.figures[i]);
         log.has_kokkos_report |= tr_str_holds(line, "BEGIN KOKKOS PROFILING REPORT");
         if (log.tail->len > 4 * (size_t)TAIL_BYTES)
-            g_string_erase(log.tail, 0, (gssize)(log.tail->len - TAIL_BYTES));
+            g_string_erase(log.tail, 0, (gssize)(log.tail->len - 2 * (size_t)TAIL_BYTES));
         g_string_append_c(g_string_append_len(log.tail, line.at, (gssize)line.size), '\n');
     }
-    g_string_erase(log.tail, 0, (gssize)(log.tail->len - MIN(log.tail->len, TAIL_BYTES)));
     for (size_t i = 0; i < log.tail->len; i++)
         log.tail->str[i] = log.tail->str[i] ? log.tail->str[i] : ' ';
+    /* Before the cut, which might part a secret from the name that marks it. */
+    g_autofree char *clean = tr_redact(log.tail->str);
+    g_string_assign(log.tail, clean + (strlen(clean) - MIN(strlen(clean), TAIL_BYTES)));
     return log;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/select/derive.h"
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "data/profile/measure.h"
 
@@ -151,24 +152,42 @@ static bool check_texts(const tr_case *c, GError **error)
     return ok;
 }
 
+/* The name goes into pages and comments, so it has no secret. The command may show that a parameter
+ * is one, as in --password={word}. */
+static char *name_case(const tr_case *c, tr_secrets *known)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    for (char **word = c->benchmark->command; *word; word++) {
+        char *filled = tr_case_fill(c, *word, "x", NULL); /* the derived ones have no value yet */
+        g_ptr_array_add(words, filled ? filled : g_strdup(*word));
+    }
+    g_ptr_array_add(words, NULL);
+    tr_secrets_learn_words(known, (const char *const *)words->pdata);
+    g_autoptr(GString) label = g_string_new(c->parameters->len == 0 ? "run" : "");
+    for (size_t k = 0; k < c->parameters->len; k++) {
+        const tr_pair *p = &g_array_index(c->parameters, tr_pair, k);
+        g_autofree char *value = tr_redact_setting(known, p->name, p->text);
+        g_string_append_printf(label, "%s%s=%s", k > 0 ? "," : "", p->name, value);
+    }
+    g_autofree char *folder = safe_name(c->benchmark->name), *file = safe_name(label->str);
+    return g_strconcat(folder, "/", file, NULL);
+}
+
 /* `number` has a digit for each parameter, the last one's lowest. */
 static bool add_case(GPtrArray *cases, const tr_benchmark *b, const GPtrArray *values,
-                     size_t number, size_t count, GError **error)
+                     size_t number, size_t count, tr_secrets *known, GError **error)
 {
     tr_case *c = g_new0(tr_case, 1);
     *c = (tr_case){.benchmark = b, .parameters = tr_pairs_new()};
     g_ptr_array_add(cases, c);
-    g_autoptr(GString) label = g_string_new(values->len == 0 ? "run" : "");
     for (size_t k = 0; k < values->len; k++) {
         char **choices = values->pdata[k];
         const char *name = g_array_index(b->parameters, tr_pair, k).name,
                    *value =
                        choices[number / (count /= g_strv_length(choices)) % g_strv_length(choices)];
         tr_pairs_set(c->parameters, name, value);
-        g_string_append_printf(label, "%s%s=%s", k > 0 ? "," : "", name, value);
     }
-    g_autofree char *folder = safe_name(b->name), *file = safe_name(label->str);
-    c->name = g_strconcat(folder, "/", file, NULL);
+    c->name = name_case(c, known);
     for (size_t i = 0; i < b->derived->len; i++)
         if (!derive(c, &g_array_index(b->derived, tr_pair, i), error))
             return false;
@@ -201,9 +220,19 @@ static bool add_cases(GPtrArray *cases, const tr_benchmark *b, GError **error)
             return tr_fail(error, TR_ERROR_USAGE, "more combinations than the limit of %d",
                            MAX_CASES);
     }
-    for (size_t number = 0; number < count; number++)
-        if (!add_case(cases, b, values, number, count, error))
+    g_auto(GStrv) environment = g_get_environ();
+    g_autoptr(tr_secrets) known = tr_secrets_new(environment);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t number = 0; number < count; number++) {
+        if (!add_case(cases, b, values, number, count, known, error))
             return false;
+        if (!g_hash_table_add(names, ((tr_case *)cases->pdata[cases->len - 1])->name))
+            return tr_fail(
+                error, TR_ERROR_USAGE,
+                "cases of '%s' differ only in a password or a token, which no record keeps; "
+                "if the parameter is neither, give it another name",
+                b->name);
+    }
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "base/secrets.h"
+#include "base/secrets_json.h"
 #include "formats/json_profile.h"
 #include "formats/profile/own/record.h"
 
@@ -22,18 +24,22 @@ static GPtrArray *command_of(const tr_case *c)
     return words;
 }
 
-/* A hash of all that makes two runs the same experiment. */
+/* A hash of all that makes two runs the same experiment. A secret is no part of that, and a weak
+ * one could be guessed from it. */
 static char *key_of(const tr_case *c)
 {
     g_autoptr(GPtrArray) words = command_of(c);
+    g_auto(GStrv) clean = tr_redact_words(NULL, (const char *const *)words->pdata);
     g_autoptr(GString) all = g_string_new(c->benchmark->probe ? "probe" : "");
-    for (char **word = (char **)words->pdata; *word; word++)
+    for (char **word = clean; *word; word++)
         g_string_append_printf(all, " %zu:%s", strlen(*word), *word);
     const GArray *lists[] = {c->parameters, c->benchmark->variables};
     for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
-        for (size_t i = 0; i < lists[l]->len; i++)
-            g_string_append_printf(all, "\n%s=%s", g_array_index(lists[l], tr_pair, i).name,
-                                   g_array_index(lists[l], tr_pair, i).text);
+        for (size_t i = 0; i < lists[l]->len; i++) {
+            const tr_pair *pair = &g_array_index(lists[l], tr_pair, i);
+            g_autofree char *text = tr_redact_setting(NULL, pair->name, pair->text);
+            g_string_append_printf(all, "\n%s=%s", pair->name, text);
+        }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
 }
 
@@ -137,6 +143,7 @@ bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
     if (r->profile)
         tr_describe_profile(r->profile, w);
     tr_json_close(w, '}');
+    tr_redact_json_text(sink->text, r->environment);
     /* The draft is hidden, so that a reader never meets half a record. */
     g_autofree char *work = tr_case_folder(lab, r->c, "work"),
                     *draft = g_strdup_printf("%s/r%d/record", work, r->repetition);

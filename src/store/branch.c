@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "base/git.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 typedef struct {
@@ -71,7 +72,7 @@ static bool succeeded(char *printed)
 static bool fail_with(GError *cause, const tr_store *store, const char *doing, GError **error)
 {
     g_autoptr(GError) owned = cause;
-    g_autofree char *text = tr_text_without_passwords(owned->message);
+    g_autofree char *text = tr_redact(owned->message);
     return tr_fail(error, TR_ERROR_OUTPUT, "cannot %s %s: %s", doing, store->title, text);
 }
 

@@ -7,6 +7,9 @@
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 
+/* Counts up whenever the rows, or what is made of a file, change within a version. */
+#define LAYOUT "2"
+
 /* A file's row holds its entries one after the other: this, the commit with its NUL, the numbers.
  */
 typedef struct {
@@ -39,7 +42,7 @@ typedef struct {
 
 static cache open_cache(const tr_store *store)
 {
-    cache c = {g_build_filename(store->cache, "index-" TR_VERSION ".sqlite", NULL),
+    cache c = {g_build_filename(store->cache, "index-" TR_VERSION "-" LAYOUT ".sqlite", NULL),
                .setups = g_hash_table_new(NULL, NULL), .layouts = g_hash_table_new(NULL, NULL),
                .ids = g_hash_table_new(NULL, NULL)};
     c.is_broken = sqlite3_open(c.path, &c.database) != SQLITE_OK ||

@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/json_writer.h"
 #include "base/number.h"
+#include "base/secrets_json.h"
 #include "formats/checkout.h"
 #include "formats/json_profile.h"
 #include "formats/results/import.h"
@@ -57,9 +58,24 @@ static const char *machine_of(const packer *p, const tr_entry *entry)
     return given ? given->text : tr_setup_get(entry->setup, TR_MACHINE);
 }
 
+/* A record that still had its secrets also has a hash of them, from which a weak one could be
+ * guessed. Only a sweep that resumes needs that hash. */
+static void redact(GString *text)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    if (!tr_redact_json_text(text, environment))
+        return;
+    g_autoptr(tr_json_doc) doc = tr_json_parse_string(text, "", NULL);
+    const tr_json *key = doc ? tr_json_get(tr_json_root(doc), "key", TR_JSON_STRING) : NULL;
+    char *digits = key ? text->str + key->offset + 1 : NULL;
+    if (digits)
+        memset(digits, '0', strspn(digits, "0123456789abcdef"));
+}
+
 /* Takes over `text`. */
 static bool add_file(packer *p, GString *text, const tr_entry *entry, GError **error)
 {
+    redact(text);
     g_autoptr(tr_json_doc) doc = tr_json_parse_string(text, "the results", error);
     g_autofree char *name = doc ? identify(tr_json_root(doc)) : NULL;
     g_autofree char *machine =

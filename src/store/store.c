@@ -6,6 +6,7 @@
 #include <sys/file.h>
 
 #include "base/files.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "formats/find.h"
 #include "store/branch.h"
@@ -78,7 +79,7 @@ tr_store *tr_store_open(const char *location, const char *branch, bool push, GEr
     *store = (tr_store){.folder = remote ? NULL : g_strdup(location),
                         .branch = g_strdup(branch),
                         .pushes = push || remote,
-                        .title = tr_text_without_passwords(location),
+                        .title = tr_redact(location),
                         .lock = -1};
     if (!take_cache(store, place, uses_git ? error : NULL) && uses_git)
         return NULL;

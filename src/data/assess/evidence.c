@@ -1,5 +1,7 @@
 #include "data/assess/evidence.h"
 
+#include "base/secrets.h"
+
 const char *const TR_TOPIC_KEYS[TR_TOPICS] = {"core", "intra_node", "inter_node", "gpu", "io"};
 
 #define AT(member) offsetof(tr_evidence, member)
@@ -88,7 +90,8 @@ void tr_evidence_free(tr_evidence *e)
 
 const char *tr_evidence_keep(tr_evidence *e, const char *text)
 {
-    return text ? g_string_chunk_insert_const(e->strings, text) : NULL;
+    g_autofree char *clean = tr_redact(text);
+    return clean ? g_string_chunk_insert_const(e->strings, clean) : NULL;
 }
 
 void tr_evidence_credit(tr_evidence *e, tr_topic topic, const char *source)

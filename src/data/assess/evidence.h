@@ -84,7 +84,7 @@ tr_evidence *tr_evidence_new(void);
 void tr_evidence_free(tr_evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_evidence, tr_evidence_free)
 
-/** A copy of `text`, which may be NULL, that lives as long as the evidence. */
+/** A copy of `text`, which may be NULL, without any secret. It lives as long as the evidence. */
 const char *tr_evidence_keep(tr_evidence *evidence, const char *text);
 
 /** Adds to the topic's sources. */

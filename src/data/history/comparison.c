@@ -1,5 +1,6 @@
 #include "data/history/comparison.h"
 
+#include "base/secrets.h"
 #include "base/text.h"
 
 const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"slower", "faster", "inconclusive", "unchanged"};
@@ -21,7 +22,7 @@ static void clear_judgement(void *data)
 tr_comparison *tr_comparison_new(const char *old_name, const char *new_name, double threshold,
                                  bool is_paired)
 {
-    tr_comparison c = {{g_strdup(old_name), g_strdup(new_name)},
+    tr_comparison c = {{tr_redact(old_name), tr_redact(new_name)},
                        threshold,
                        is_paired,
                        g_array_new(false, false, sizeof(tr_judgement))};
@@ -41,9 +42,9 @@ tr_judgement *tr_comparison_add(tr_comparison *comparison, const char *benchmark
                                 const char *metric, const char *unit)
 {
     tr_judgement judgement = {
-        g_strdup(benchmark), g_strdup(metric),
-        g_strdup(unit),      TR_BETTER_LOWER,
-        TR_INCONCLUSIVE,     .culprits = g_array_new(false, false, sizeof(tr_culprit))};
+        tr_redact(benchmark), g_strdup(metric),
+        g_strdup(unit),       TR_BETTER_LOWER,
+        TR_INCONCLUSIVE,      .culprits = g_array_new(false, false, sizeof(tr_culprit))};
     judgement.change = judgement.low = judgement.high = judgement.p = NAN;
     g_array_set_clear_func(judgement.culprits, clear_culprit);
     g_array_append_val(comparison->judgements, judgement);

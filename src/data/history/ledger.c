@@ -3,6 +3,7 @@
 #include "data/history/ledger.h"
 
 #include "base/number.h"
+#include "base/secrets.h"
 
 static void free_setup(tr_setup *setup)
 {
@@ -27,7 +28,8 @@ tr_ledger *tr_ledger_new(void)
         .numbers = g_array_new(false, false, sizeof(double)),
         .setups = g_ptr_array_new_with_free_func((GDestroyNotify)free_setup),
         .tree = tr_tree_new(),
-        .setup_index = g_hash_table_new(g_bytes_hash, g_bytes_equal),
+        .setup_index =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .layout_index =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)free_layout),
         .commits = g_string_chunk_new(4096),
@@ -117,7 +119,7 @@ static bool take_texts(tr_str *rest, const char **texts, size_t count)
     return true;
 }
 
-const tr_setup *tr_ledger_setup(tr_ledger *ledger, tr_str spelling)
+static tr_setup *find_or_add_setup(tr_ledger *ledger, tr_str spelling)
 {
     tr_setup *setup = look_up(ledger->setup_index, spelling);
     if (setup)
@@ -130,7 +132,26 @@ const tr_setup *tr_ledger_setup(tr_ledger *ledger, tr_str spelling)
         tr_metadata_add_written(&setup->run->metadata, pair[0], pair[1]);
     tr_metadata_seal(&setup->run->metadata);
     g_ptr_array_add(ledger->setups, setup);
-    g_hash_table_insert(ledger->setup_index, setup->spelling, setup);
+    g_hash_table_insert(ledger->setup_index, g_bytes_ref(setup->spelling), setup);
+    return setup;
+}
+
+/* Spellings that differ only in their secrets lead to one setup, which has none. */
+const tr_setup *tr_ledger_setup(tr_ledger *ledger, tr_str spelling)
+{
+    tr_setup *setup = look_up(ledger->setup_index, spelling);
+    if (setup)
+        return setup;
+    g_autoptr(GString) clean = g_string_new(NULL);
+    tr_str rest = spelling;
+    for (const char *pair[2]; take_texts(&rest, pair, 2);) {
+        g_autofree char *key = tr_redact(pair[0]),
+                        *value = tr_redact_setting(NULL, pair[0], pair[1]);
+        spell(clean, key);
+        spell(clean, value);
+    }
+    setup = find_or_add_setup(ledger, (tr_str){clean->str, clean->len});
+    g_hash_table_insert(ledger->setup_index, g_bytes_new(spelling.at, spelling.size), setup);
     return setup;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 void tr_metadata_init(tr_metadata *metadata)
@@ -45,6 +46,17 @@ void tr_metadata_add_written(tr_metadata *metadata, const char *key, const char 
     tr_metadata_add(metadata, key, text,
                     tr_parse_number(tr_str_of(text), &number) &&
                         strcmp(tr_number_exact(number).text, text) == 0);
+}
+
+void tr_metadata_redact(tr_metadata *metadata)
+{
+    for (size_t i = 0; i < metadata->entries->len; i++) {
+        tr_meta *meta = &g_array_index(metadata->entries, tr_meta, i);
+        g_autofree char *clean =
+            isnan(meta->number) ? tr_redact_setting(NULL, meta->key, meta->text) : NULL;
+        if (clean && strcmp(clean, meta->text) != 0)
+            meta->text = g_string_chunk_insert(metadata->strings, clean);
+    }
 }
 
 void tr_metadata_seal(tr_metadata *metadata)

@@ -28,6 +28,9 @@ void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, b
  */
 void tr_metadata_add_written(tr_metadata *metadata, const char *key, const char *text);
 
+/** Takes the passwords and tokens out of the texts. */
+void tr_metadata_redact(tr_metadata *metadata);
+
 /** Sorts the keys. Call it after adding, before looking anything up. */
 void tr_metadata_seal(tr_metadata *metadata);
 

@@ -124,6 +124,7 @@ bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray 
         if (source->opts->time_unit)
             assume_time_unit(run, source->opts->time_unit);
         supply_metadata(run, metadata);
+        tr_metadata_redact(&run->metadata);
         tr_run_finish(run, source->opts->keep_ranks);
     }
     return ok;

@@ -1,6 +1,7 @@
 #include "formats/profile/own/record.h"
 
 #include "base/bounds.h"
+#include "base/secrets_json.h"
 #include "formats/json_profile.h"
 #include "formats/profile/reader.h"
 
@@ -211,6 +212,7 @@ static bool read_record(tr_source *source, GError **error)
     if (!status || !result || !(tr_json_number_in(result, "time") >= 0))
         return tr_json_fail(error, source->doc, root,
                             "expected a 'status', and a 'result' with its 'time'");
+    tr_redact_json(source->doc, tr_json_get(profile, "regions", TR_JSON_ARRAY));
     if (strcmp(status, "ok") != 0)
         return tr_fail(error, TR_ERROR_FAILED_RUN, "%s: the run failed", source->path);
     tr_run *run = tr_source_add_run(source, NULL);

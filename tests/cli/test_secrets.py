@@ -1,0 +1,123 @@
+"""No secret reaches a record, a store, a page, an export or a comment. All here are made up."""
+
+import json
+from pathlib import Path
+
+import pytest
+from measuring import ONCE, records, script
+from profiles import per_rank, write
+from support import ENVIRONMENT, ROOT, ask, fails, run, start
+
+
+def leaks(*places):
+    """The files at or below these places whose name or content has a secret."""
+    found = [path for place in map(Path, places) for path in (place, *place.rglob("*"))]
+    files = [path for path in found if path.is_file() and ".work" not in path.parts]
+    assert files
+    return [path for path in files if "FAKE" in str(path) or b"FAKE" in path.read_bytes()]
+
+
+def old_record(name, token, commit="a" * 40):
+    """As 0.1.0 wrote them."""
+    record = json.loads((ROOT / "tests/stored/record-1.json").read_text())
+    record["command"] = ["./app", "--token", f"{token} x", "--max_tokens=512"]
+    record["input"] = {"db.password": token, "get https": f"//me:{token}@db.invalid/"}
+    record["build"]["options"] = {"CMAKE_C_FLAGS": f"-O2 -DAPI_KEY={token}"}
+    record["git"]["commit"] = commit
+    return write(name, json.dumps(record))
+
+
+def test_a_record_has_no_secret_but_the_program_gets_them():
+    app = script("app", 'echo "$@" > got; echo "cannot log in with ${1#*=} or $3"; exit 1')
+    write("deck.in", "nx 10\npassword = FAKEDECK\nmesh https://me:FAKELINE@db.invalid/m\n")
+    write("CMakeCache.txt", "CMAKE_C_FLAGS:STRING=-O2 -DAPI_KEY=FAKEFLAG\n")
+    words = ["--password={word}", "https://me:FAKEURL@db.invalid/x", "FAKEBARE", "max_tokens=512"]
+    start("run", *ONCE, "--input", "deck.in", "-p", "word=FAKEARG", "--keep-env", "MY_TOKEN",
+          "--", app, *words, env=ENVIRONMENT | {"MY_TOKEN": "FAKEBARE"})  # fmt: skip
+    assert Path("got").read_text().split() == ["--password=FAKEARG", *words[1:]]
+    assert leaks("runs") == []
+    (record,) = records()
+    assert record["command"][1:] == [
+        "--password=***",
+        "https://me:***@db.invalid/x",
+        "***",
+        "max_tokens=512",
+    ]
+    assert record["result"]["output_tail"] == "cannot log in with *** or ***\n"
+    assert record["build"]["options"]["CMAKE_C_FLAGS"] == "-O2 -DAPI_KEY=***"
+    assert (record["input"]["nx"], record["input"]["password"]) == (10, "***")
+
+
+def test_the_cut_of_a_long_output_exposes_no_secret():
+    app = script("app", "printf 'password=FAKEFAKEFAKE %4085s\\n' end; exit 1")
+    start("run", *ONCE, "--", app)
+    assert leaks("runs") == []
+
+
+def test_a_sweep_resumes_with_a_rotated_token():
+    app = script("app", "echo >> ran")
+    run("run", *ONCE, "--", app, "--token=FAKE1")
+    run("run", "--repeat", 2, "--warmup", 0, "--", app, "--token=FAKE2")
+    assert Path("ran").read_text() == "\n\n"
+    assert len({record["key"] for record in records()}) == 1
+
+
+def test_cases_that_could_not_be_told_apart_are_refused():
+    assert "another name" in fails("run", "-p", "token=word,char", "--", "echo", "{token}")
+
+
+def test_old_records_are_stored_without_secrets_in_one_series():
+    files = [old_record(f"{i}.json", f"FAKE{i}", commit=str(i) * 40) for i in (1, 2)]
+    run("history", "add", "store", *files)
+    assert leaks("store") == []
+    assert {record["key"] for record in records("store")} == {"0" * 64}
+    rows = ask("history", "export", "store", "--no-regions", "-m", "time")
+    assert [(row["commit"][0], row["configuration"]) for row in rows] == [("1", None), ("2", None)]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "history export store -o out/e.csv",
+        "history export store --format ginkgo -o out",
+        "history wiki store -o out",
+        "history site store -o out",
+        "table store/results -o out/t.json",
+        "compare store store -o out/c.json",
+    ],
+)
+def test_what_an_old_store_holds_goes_no_further(command):
+    write("store/results/README.md", "")
+    for size in (1, 2):
+        path = Path(old_record(f"store/results/m/2026-01/{size}.json", f"FAKE{size}"))
+        path.write_text(path.read_text().replace("512", str(size)))
+    Path("out").mkdir()
+    run(*command.split())
+    assert leaks("out") == []
+
+
+def test_the_metadata_that_pages_show_has_no_secret():
+    profile = per_rank("a.cali", "main 1", cmdline="app --password FAKEARG", api_token="FAKEKEY")
+    for source in (old_record("r.json", "FAKE"), profile):
+        shown = run("info", source, "--format", "json").stdout
+        assert "***" in shown
+        assert "FAKE" not in shown
+
+
+def test_other_tools_results_lose_their_secrets():
+    for side in ("old", "new"):
+        result = {"command": f"app --token=FAKE{side}", "times": [1, 1.01, 1.02]}
+        write(f"{side}.json", json.dumps({"results": [result]}))
+    run("history", "add", "store", "old.json", "--commit", "v1", "--meta", "db_password=FAKEMETA")
+    run("compare", "old.json", "new.json", "-o", "c.json")
+    assert leaks("store", "c.json") == []
+    assert json.loads(Path("c.json").read_text())["benchmarks"][0]["benchmark"] == "app --token=***"
+
+
+def test_an_old_comparison_and_an_old_assessment_lose_theirs():
+    comparison = json.loads((ROOT / "tests/stored/comparison-1.json").read_text())
+    write("c.json", json.dumps(comparison | {"old": "app --token=FAKE"}))
+    assert "`app --token=***`" in start("comment", "c.json", "--dry-run").stdout
+    assessment = json.loads((ROOT / "tests/stored/assessment-1.json").read_text())
+    write("a.json", json.dumps(assessment | {"program": "app --token=FAKE"}))
+    assert ask("assess", "a.json")["program"] == "app --token=***"
