@@ -72,7 +72,9 @@ void add_value(tr_json_doc *doc, od::value value, int depth)
         }
     } else {
         for (od::field field : value.get_object()) {
-            add_string(doc, item, field.unescaped_key());
+            tr_json key{};
+            key.offset = (uint32_t)(field.key().raw() - 1 - doc->source.at); // at its quote
+            add_string(doc, key, field.unescaped_key());
             add_value(doc, field.value(), depth + 1);
             item.items.count++;
         }

@@ -127,7 +127,7 @@ static void mark_shapes(const char *text, char *marks)
 
 /* "NAME=", "NAME: ", "--NAME " and "NAME ", or as Hydra and LAMMPS set a variable. */
 static const char NAMES[] = "(?<![\\w.-])(?<setter>(?:-g?env|-var|variable)\\h+)?(?<name>[\\w.-]++)"
-                            "(?:(?<sign>[\"']?(?::STRING)?(?:\\h+[:=]+>?\\h*|=>?|:(?!:)\\h*))"
+                            "(?:(?<sign>[\"']?(?::STRING|:BOOL)?(?:\\h+[:=]+>?\\h*|=>?|:(?!:)\\h*))"
                             "|\\h+(?!-)(?:(?:string|index)\\h+)?)";
 
 /* A value is quoted, or else ends at a blank or where a list's next setting starts. */

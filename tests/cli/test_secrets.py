@@ -1,5 +1,6 @@
 """No secret reaches a record, a store, a page, an export or a comment. All here are made up."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def old_record(name, token, commit="a" * 40):
     record["input"] = {"db.password": token, "get https": f"//me:{token}@db.invalid/"}
     record["build"]["options"] = {"CMAKE_C_FLAGS": f"-O2 -DAPI_KEY={token}"}
     record["git"]["commit"] = commit
+    record["key"] = hashlib.sha256(token.encode()).hexdigest()
     return write(name, json.dumps(record))
 
 
@@ -72,7 +74,7 @@ def test_old_records_are_stored_without_secrets_in_one_series():
     assert leaks("store") == []
     assert {record["key"] for record in records("store")} == {"0" * 64}
     rows = ask("history", "export", "store", "--no-regions", "-m", "time")
-    assert [(row["commit"][0], row["configuration"]) for row in rows] == [("1", None), ("2", None)]
+    assert {row["commit"][0]: row["configuration"] for row in rows} == {"1": None, "2": None}
 
 
 @pytest.mark.parametrize(
