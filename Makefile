@@ -6,22 +6,26 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 PREFIX ?= $(HOME)/.local
 FUZZ_SECONDS ?= 120
+TESTS ?= tests/unit tests/cli tests/python
 
 # What deps.sh has put into the checkout comes first.
 DEPS := $(CURDIR)/.deps
 export PATH := $(DEPS)/venv/bin:$(DEPS)/conda/bin:$(PATH)
 export CMAKE_PREFIX_PATH := $(DEPS)/conda$(if $(CMAKE_PREFIX_PATH),:$(CMAKE_PREFIX_PATH))
 
-# $(call build,FOLDER,OPTIONS). The `env` makes the new PATH count for finding cmake itself.
+# $(call configure,FOLDER,OPTIONS), and $(call build,...), which also builds. A new folder gets Ninja
+# if there is one. The `env` makes the new PATH count for finding cmake itself.
+configure = @env $$(command -v ninja >/dev/null && echo CMAKE_GENERATOR=Ninja) \
+	cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
 define build
-	@env cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
+	$(call configure,$(1),$(2))
 	@env MAKEFLAGS=--no-print-directory cmake --build $(1) --parallel $(JOBS)
 endef
+# $(call preset,NAME) builds one of CMakePresets.json.
+preset = $(call build,$(BUILD)/$(1),--preset $(1))
 
-STRICT := -DTREERING_TESTS=ON -DTREERING_WERROR=ON
-FUZZ_FLAGS := -DTREERING_FUZZ=ON -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14
-
-.PHONY: all deps demo install package test test-install test-slurm lint format fuzz bench clean
+.PHONY: all deps demo install package check test test-install test-slurm coverage lint format fuzz \
+	bench clean
 .NOTPARALLEL:
 
 all:
@@ -44,11 +48,17 @@ package:
 	$(call build,$(BUILD)/package,-DTREERING_MPI=OFF -DCMAKE_INSTALL_LIBDIR=lib)
 	@packaging/build.sh $(BUILD)/package dist
 
+check:
+	@scripts/deps.sh build web python test lint
+	$(call preset,dev)
+	@scripts/check.sh $(BUILD)/dev $(JOBS)
+
 test:
 	@scripts/deps.sh build web python test
-	$(call build,$(BUILD),$(STRICT))
-	$(call build,$(BUILD)/sanitize,$(STRICT) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
-	@scripts/test.sh $(BUILD) $(BUILD)/sanitize
+	$(call build,$(BUILD),-DTREERING_WERROR=ON -DTREERING_PRECOMPILE=ON)
+	$(call preset,sanitize)
+	$(call preset,minimal)
+	@env python scripts/test.py $(BUILD) $(JOBS)
 
 test-install: package
 	@scripts/deps.sh test
@@ -59,10 +69,19 @@ test-slurm:
 	$(call build,$(BUILD))
 	@TREERING=$(BUILD)/treering scripts/with_slurm.sh python -m pytest -k slurm
 
+coverage:
+	@scripts/deps.sh build web python test coverage
+	$(call preset,coverage)
+	@find $(BUILD)/coverage -name '*.gcda' -delete
+	@TREERING=$(BUILD)/coverage/treering python -m pytest -n $(JOBS) $(TESTS)
+	@env gcovr --object-directory $(BUILD)/coverage --filter src --filter tools -j $(JOBS) \
+		--print-summary --html-details $(BUILD)/coverage/html/ $(BUILD)/coverage
+	@echo "The lines are in $(BUILD)/coverage/html/coverage_details.html"
+
 lint:
 	@scripts/deps.sh build web python test lint
-	@env cmake -S . -B $(BUILD)/lint --log-level=WARNING $(STRICT) -DCMAKE_BUILD_TYPE=Debug >/dev/null
-	@scripts/lint.sh $(BUILD)/lint $(JOBS)
+	$(call configure,$(BUILD)/dev,--preset dev)
+	@scripts/lint.sh $(BUILD)/dev $(JOBS)
 
 format:
 	@scripts/deps.sh web python lint
@@ -70,7 +89,7 @@ format:
 
 fuzz:
 	@scripts/deps.sh build python test fuzz
-	$(call build,$(BUILD)/fuzz,$(FUZZ_FLAGS) -DTREERING_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1)
+	$(call preset,fuzz)
 	@env PYTHONPATH=tests python tests/fuzz/campaign.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS) $(FUZZ)
 
 bench:

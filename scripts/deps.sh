@@ -35,6 +35,7 @@ build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 otf2|OTF2|compiles '#include <otf2/otf2.h>' or [ -f "$deps/otf2/lib/libotf2.a" ]|libopen-trace-format2-dev|
 python|Python 3.10|has_python|python3 python3-venv|python=3.12
+test|Ninja|program ninja|ninja-build|ninja
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|openssl|program openssl|openssl|openssl
 test|git|program git|git|git
@@ -48,6 +49,7 @@ debian|Chromium|program chromium|chromium|
 debian|zsh|program zsh|zsh|
 debian|groff|program groff|groff-base|
 debian|hpcc|program hpcc|hpcc|
+debian|libabigail|program abidiff|abigail-tools|
 package|dpkg-dev|program dpkg-shlibdeps && program file or ! program dpkg|dpkg-dev file|
 slurm|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
@@ -131,3 +133,4 @@ fi
 [[ " $* " != *" test "* ]] || install_python_packages tests/requirements.txt
 [[ " $* " != *" test "* ]] || install_python_packages tests/requirements-bare.txt --no-deps
 [[ " $* " != *" lint "* ]] || install_python_packages scripts/lint-requirements.txt
+[[ " $* " != *" coverage "* ]] || install_python_packages scripts/coverage-requirements.txt

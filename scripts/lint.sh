@@ -1,27 +1,59 @@
 #!/usr/bin/env bash
-# lint.sh BUILD JOBS   Checks all code; BUILD holds compile_commands.json.
-# lint.sh --fix        Formats it.
+# lint.sh BUILD JOBS           Checks all code; BUILD holds compile_commands.json.
+# lint.sh BUILD JOBS FILE...   Checks these files.
+# lint.sh --fix                Formats all code.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-mapfile -t c_files < <(find include src probe tests examples bench -name '*.[ch]' -o -name '*.cpp' | sort)
-scripts/web_deps.sh
 web() { (cd web && "node_modules/.bin/$1" "${@:2}"); }
+all_files() { find . \( -name '.?*' -o -name build -o -name node_modules \) -prune -o -type f -printf '%P\n'; }
+is_c() { grep -E '^(bench|examples|include|probe|src|tests|tools)/.*\.(c|h|cpp)$' || true; }
 
 if [ "$1" = --fix ]; then
     web prettier --log-level warn --write src ./*.js
-    clang-format-14 -i "${c_files[@]}"
+    all_files | is_c | xargs clang-format-14 -i
     ruff format -q .
     exec ruff check -q --fix --output-format concise .
 fi
 
-clang-format-14 --dry-run --Werror "${c_files[@]}"
-ruff check -q .
-ruff format -q --check .
-mypy
-web prettier --log-level warn --check src ./*.js
-web tsc
-web eslint .
-python scripts/check_includes.py
-printf '%s\n' "${c_files[@]}" | grep -v '\.h$' | xargs -P "$2" -n 4 clang-tidy-14 -p "$1" --quiet 2>&1 |
-    sed '/ warnings\? generated\.$/d'
-echo "lint: no findings"
+build=$1 jobs=$2
+shift 2
+if [ $# -gt 0 ]; then files=$(printf '%s\n' "$@"); else files=$(all_files); fi
+c_files=$(is_c <<<"$files")
+
+# The static analyzer gives up on a function after this many states. A few named files get clang's
+# own limit. Over all files that would take longer than every build and test together.
+if [ $# -gt 0 ] && [ $# -le 8 ]; then : "${ANALYZER_NODES:=225000}"; else : "${ANALYZER_NODES:=20000}"; fi
+
+check_python() {
+    python scripts/check_includes.py
+    ruff check -q .
+    ruff format -q --check .
+    if grep -q '\.py$' <<<"$files"; then mypy; fi
+}
+
+check_web() {
+    grep -q '^web/' <<<"$files" || return 0
+    web prettier --log-level warn --check src ./*.js
+    web tsc
+    web eslint .
+}
+
+check_c() {
+    [ -n "$c_files" ] || return 0
+    xargs clang-format-14 --dry-run --Werror <<<"$c_files"
+    # The largest files go first, so that all cores finish together.
+    sed '/\.h$/d' <<<"$c_files" | xargs -r ls -S |
+        xargs -r -P "$jobs" -n 2 clang-tidy-14 -p "$build" --quiet \
+            --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="$ANALYZER_NODES"} 2>&1 |
+        sed '/ warnings\? generated\.$/d'
+}
+
+checks=()
+for check in check_python check_web check_c; do
+    $check &
+    checks+=($!)
+done
+status=0
+for check in "${checks[@]}"; do wait "$check" || status=1; done
+[ $status = 1 ] || echo "lint: no findings"
+exit $status

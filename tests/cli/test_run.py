@@ -210,7 +210,7 @@ def test_a_busy_node_is_pointed_out():
     others = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(cores)]
     try:
         if idle_share() > 0.5:
-            pytest.skip("this user cannot keep the node busy")
+            pytest.skip("this machine does not let a user keep it busy")
         assert "other work takes" in run("run", *ONCE, "--", "sleep", 2).stderr
     finally:
         for other in others:
