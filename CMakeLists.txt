@@ -54,13 +54,13 @@ target_link_libraries(treering_measure PUBLIC treering_core PRIVATE pthread opti
 set_source_files_properties(src/measure/ceilings/kernels.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-O2;-fno-lto;-fno-sanitize=all;-fno-profile-arcs;-ffp-contract=fast;-falign-loops=64")
 
-# The commands.
-layer(treering_commands STATIC src/cli)
-target_link_libraries(treering_commands PUBLIC treering_measure)
+# The questions.
+layer(treering_ops STATIC src/ops)
+target_link_libraries(treering_ops PUBLIC treering_measure)
 
 # The public functions. The shared library takes from the layers below only what these need.
 layer(treering_api OBJECT src/api)
-target_link_libraries(treering_api PUBLIC treering_commands)
+target_link_libraries(treering_api PUBLIC treering_ops)
 
 add_library(treering SHARED)
 add_library(treering::treering ALIAS treering)
@@ -71,12 +71,16 @@ target_link_options(treering PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # The programs.
-add_executable(treering_cli src/cli/main.c)
+layer(treering_commands STATIC tools/cli)
+target_include_directories(treering_commands PUBLIC tools)
+target_link_libraries(treering_commands PUBLIC treering_ops)
+
+add_executable(treering_cli tools/cli/main.c)
 target_link_libraries(treering_cli PRIVATE treering_commands)
 set_target_properties(treering_cli PROPERTIES OUTPUT_NAME treering)
 
 if(MPI_C_FOUND)
-  add_executable(treering_mpi src/mpi/main.c)
+  add_executable(treering_mpi tools/mpi/main.c)
   target_link_libraries(treering_mpi PRIVATE treering_commands MPI::MPI_C)
   set_target_properties(treering_mpi PROPERTIES OUTPUT_NAME treering-mpi)
   install(TARGETS treering_mpi)

@@ -1,4 +1,4 @@
-/* A table that a task gave, column by column. Every array is borrowed until the task is freed.
+/* The table of an analysis, column by column. Every array is borrowed until the table is freed.
  * A column out of range gives NULL or 0. */
 #ifndef TREERING_RESULT_H
 #define TREERING_RESULT_H
@@ -9,6 +9,9 @@
 #include <treering/common.h>
 
 typedef struct tr_result tr_result;
+
+/** For a table from tr_analysis_table; a task frees its own. Accepts NULL. */
+TR_API void tr_result_free(tr_result *result);
 
 /** Later releases may add types. Each has numbers, or codes, or both. */
 typedef enum {

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <treering/common.h>
+#include <treering/context.h>
 
 typedef struct tr_study tr_study;
 
@@ -38,10 +38,14 @@ enum {
 };
 
 /** Reads `count` files or folders, on all cores, into a new study that the caller frees.
- *  Runs are in the order of their paths. On failure `*out` is NULL. This is short for the
- *  task "read" of <treering/task.h>, which also has options and gives notes. */
+ *  Runs are in the order of their paths. On failure `*out` is NULL. The task "read" of
+ *  <treering/task.h> has the options of single formats. */
 TR_API TR_MUST_USE tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count,
                                            unsigned flags, tr_error *err);
+/** The same in a context, which gets the notes and the progress. */
+TR_API TR_MUST_USE tr_status tr_study_load(tr_study **out, tr_context *context,
+                                           const char *const *paths, size_t count, unsigned flags,
+                                           tr_error *err);
 TR_API void tr_study_free(tr_study *study); /**< Accepts NULL. */
 
 TR_API size_t tr_study_node_count(const tr_study *study);

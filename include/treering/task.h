@@ -8,13 +8,13 @@
  *   metadata  a row for each run, and a column for each key
  *   metrics   a row for each metric
  *
- * Tasks may be run from any thread. They take turns, and each uses all cores. */
+ * Each task has a context of its own, so tasks in several threads overlap. */
 #ifndef TREERING_TASK_H
 #define TREERING_TASK_H
 
 #include <stdbool.h>
 
-#include <treering/result.h>
+#include <treering/analysis.h>
 #include <treering/study.h>
 
 typedef struct tr_task tr_task;
@@ -34,8 +34,18 @@ TR_API void tr_task_add_study(tr_task *task, const tr_study *study, const bool *
 /** Runs the task, once. Files after -o are written as on the command line. */
 TR_API TR_MUST_USE tr_status tr_task_run(tr_task *task, tr_error *err);
 
+/** In place of tr_task_run: only computes what `form` needs, for tr_task_analysis. It prints
+ * nothing and writes no result, whatever -o and --format say. */
+TR_API TR_MUST_USE tr_status tr_task_prepare(tr_task *task, tr_form form, tr_error *err);
+
+/** The task's context, in which to set its threads and its progress. */
+TR_API tr_context *tr_task_context(tr_task *task);
+
 /** Makes tr_task_run end soon with TR_CANCELLED. Safe in any thread, and in a signal handler. */
 TR_API void tr_task_cancel(tr_task *task);
+
+/** The analysis, to render in further forms; NULL unless the task has run without an error. */
+TR_API const tr_analysis *tr_task_analysis(const tr_task *task);
 
 /** The table that `--format csv` would print. NULL if the command has none, or if --format or -o
  *  turned it into text. */

@@ -1,21 +1,31 @@
 /* What the parts of the public API share. */
 #pragma once
 
-#include <treering/result.h>
+#include <treering/analysis.h>
 
-#include "cli/options.h"
-#include "data/profile/study.h"
-#include "data/result/table.h"
+#include "base/context.h"
+#include "ops/core/analysis.h"
 
 /** Puts the message into `err`, which may be NULL, and returns the status that goes with it. */
 tr_status api_report(const GError *error, tr_error *err);
 
-/** A copy of the table that borrows nothing. */
-tr_result *api_result_new(const tr_table *table);
-void api_result_free(tr_result *result);
+/** One public call, from api_begin to api_end. */
+typedef struct {
+    tr_context *outer; /* this thread's before the call, which a callback may have made */
+    GError *error;
+} api_call;
 
-/** The command of this full name, if a task may run it. */
-const cli_command *api_find_command(const char *name, GError **error);
+/** Enters `context`, and forgets its notes. If it is cancelled, the call has an error already. */
+api_call api_begin(tr_context *context);
 
-/** The study that "read" has just made, or NULL. */
-tr_study *api_take_study(void);
+/** Leaves the context, and turns the call's error or cancellation into its status. */
+tr_status api_end(api_call *call, tr_error *err);
+
+/** Copies the caller's struct of options, which may be NULL or of another release, into our own. */
+bool api_copy_options(void *own, size_t own_size, const void *given, GError **error);
+
+/** Makes the request one for this form, in place of what -o and --format say. */
+bool api_choose_form(tr_request *request, tr_form form, GError **error);
+
+/** A taker that copies the first table into `*result`. */
+tr_table_taker api_take_table(tr_result **result);

@@ -94,7 +94,7 @@ static void fill_codes(array *c, const tr_table *table, size_t index, size_t row
     }
 }
 
-tr_result *api_result_new(const tr_table *table)
+static tr_result *copy_table(const tr_table *table)
 {
     tr_result *result = g_new(tr_result, 1);
     *result = (tr_result){.rows = tr_table_rows(table),
@@ -114,8 +114,22 @@ tr_result *api_result_new(const tr_table *table)
     return result;
 }
 
-void api_result_free(tr_result *result)
+static void take_first(void *data, const tr_table *table)
 {
+    tr_result **result = data;
+    if (!*result)
+        *result = copy_table(table);
+}
+
+tr_table_taker api_take_table(tr_result **result)
+{
+    return (tr_table_taker){take_first, result};
+}
+
+void tr_result_free(tr_result *result)
+{
+    if (!result)
+        return;
     for (size_t i = 0; i < result->count; i++) {
         array *c = &result->columns[i];
         g_free(c->name);

@@ -1,39 +1,10 @@
 /* A study's public functions: each checks its arguments, calls the library, and turns a GError into
  * a tr_error. */
-#include <treering/task.h>
 
 #include "analysis/tree/arithmetic.h"
 #include "api/api.h"
-#include "base/text.h"
+
 #include "data/profile/measure.h"
-
-tr_status api_report(const GError *error, tr_error *err)
-{
-    g_autofree char *line = tr_text_printable(error->message);
-    if (err)
-        g_strlcpy(err->message, line, sizeof err->message);
-    return g_error_matches(error, TR_ERROR, TR_ERROR_USAGE) ? TR_BAD_REQUEST : TR_BAD_INPUT;
-}
-
-const char *tr_version(void)
-{
-    return TR_VERSION;
-}
-
-tr_status tr_study_read(tr_study **out, const char *const *paths, size_t count, unsigned flags,
-                        tr_error *err)
-{
-    tr_task *task = tr_task_new("read");
-    if (flags & TR_READ_KEEP_RANKS)
-        tr_task_add_word(task, "--keep-ranks");
-    tr_task_add_word(task, "--");
-    for (size_t i = 0; i < count; i++)
-        tr_task_add_word(task, paths[i]);
-    tr_status status = tr_task_run(task, err);
-    *out = tr_task_take_study(task);
-    tr_task_free(task);
-    return status;
-}
 
 size_t tr_study_node_count(const tr_study *study)
 {

@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 
-#include <glib.h>
+#include "base/context.h"
 
 typedef struct {
     size_t count, batch;
@@ -22,11 +22,10 @@ void tr_parallel_for(size_t count, size_t batch, int threads,
                      void (*work)(void *data, size_t first, size_t end), void *data)
 {
     loop l = {count, batch, work, data};
-    size_t wanted =
-        MIN(threads > 0 ? (size_t)threads : g_get_num_processors(), (count + batch - 1) / batch);
+    size_t wanted = MIN(tr_thread_count(threads), (count + batch - 1) / batch);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     for (GThread *helper = NULL;
-         helpers->len + 1 < wanted && (helper = g_thread_try_new("loop", take_batches, &l, NULL));)
+         helpers->len + 1 < wanted && (helper = tr_thread_start("loop", take_batches, &l));)
         g_ptr_array_add(helpers, helper);
     take_batches(&l);
     for (size_t i = 0; i < helpers->len; i++)

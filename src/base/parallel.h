@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
-/** Calls `work` for consecutive ranges that cover [0, count). `threads` may be 0 for all cores. */
+/** Calls `work` for consecutive ranges that cover [0, count). `threads` is as for tr_thread_count.
+ */
 void tr_parallel_for(size_t count, size_t batch, int threads,
                      void (*work)(void *data, size_t first, size_t end), void *data);

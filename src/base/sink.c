@@ -1,9 +1,11 @@
 #include "base/sink.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/number.h"
 
@@ -18,6 +20,12 @@ tr_sink *tr_sink_new(FILE *stream)
 
 void tr_sink_free(tr_sink *out)
 {
+    if (out->draft) { /* it was not committed */
+        if (out->stream)
+            (void)fclose(out->stream);
+        (void)remove(out->draft);
+    }
+    g_free(out->draft);
     g_string_free(out->text, true);
     g_free(out);
 }
@@ -40,25 +48,63 @@ static bool cannot_write(GError **error, const char *path)
     return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+/* The file that a link leads to, as a new text. */
+static char *resolve(const char *path)
+{
+    char *target = realpath(path, NULL);
+    return target ? target : g_strdup(path);
+}
+
+static bool is_device(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+void tr_sink_draft(tr_sink *out, const char *path)
+{
+    if (is_device(path))
+        return;
+    g_autofree char *target = resolve(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
+    struct stat old;
+    bool replaces = stat(target, &old) == 0;
+    int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, replaces ? 0600 : 0666);
+    if (file < 0)
+        return;
+    if (replaces)
+        fchmod(file, old.st_mode & 0777);
+    out->stream = fdopen(file, "w");
+    out->draft = g_steal_pointer(&draft);
+}
+
+static bool write_to_device(tr_sink *out, const char *path)
+{
+    FILE *stream = fopen(path, "we");
+    bool is_written = stream && pour(out, stream);
+    return stream && fclose(stream) == 0 && is_written;
+}
+
+/* An old file is replaced only once the new one is on the disk. */
+static bool finish_draft(tr_sink *out, const char *path)
+{
+    g_autofree char *target = resolve(path);
+    if (!pour(out, out->stream) ||
+        (g_file_test(target, G_FILE_TEST_EXISTS) && fsync(fileno(out->stream)) != 0) ||
+        fclose(g_steal_pointer(&out->stream)) != 0 || rename(out->draft, target) != 0)
+        return false;
+    g_clear_pointer(&out->draft, g_free);
+    return true;
+}
+
 bool tr_sink_commit(tr_sink *out, const char *path, GError **error)
 {
-    if (out->stream)
+    if (out->stream && !out->draft)
         return pour(out, out->stream) || cannot_write(error, "the output");
-
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) { /* a device must not be replaced */
-        FILE *stream = fopen(path, "we");
-        bool written = stream && pour(out, stream);
-        return (stream && fclose(stream) == 0 && written) || cannot_write(error, path);
-    }
-    g_autofree char *target = realpath(path, NULL); /* nor must a link */
-    g_autoptr(GError) cause = NULL;
-    if (g_file_set_contents_full(target ? target : path, out->text->str, (gssize)out->text->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 0666, &cause))
-        return true;
-    const char *reason = strrchr(cause->message, ':'); /* GLib names its temporary file before it */
-    return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s%s", path, reason ? reason : "");
+    if (is_device(path))
+        return write_to_device(out, path) || cannot_write(error, path);
+    if (!out->draft)
+        tr_sink_draft(out, path);
+    return (out->stream && finish_draft(out, path)) || cannot_write(error, path);
 }
 
 void tr_json_append_string(GString *out, const char *text)

@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "base/bounds.h"
-#include "base/cancel.h"
+#include "base/context.h"
 
 enum { CHUNK_BYTES = 64 << 10 };
 

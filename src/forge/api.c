@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/cancel.h"
+#include "base/context.h"
 #include "base/json_writer.h"
 #include "base/number.h"
 #include "base/secrets.h"
@@ -111,7 +111,7 @@ static void sleep_s(double seconds)
         g_usleep(G_USEC_PER_SEC / 10);
 }
 
-static bool send_once(const tr_api *api, tr_request request, const char *type,
+static bool send_once(const tr_api *api, tr_http_request request, const char *type,
                       tr_response *response, GError **error)
 {
     g_autofree char *credential = g_strconcat(api->service == TR_GITHUB ? "Authorization: Bearer "
@@ -155,7 +155,7 @@ static void explain(const tr_api *api, tr_answer *answer, double wait_s, GError 
                     "%ld%s%s", status, *shown ? " " : "", shown);
 }
 
-static bool call(const tr_api *api, tr_request request, const char *type, tr_answer *answer,
+static bool call(const tr_api *api, tr_http_request request, const char *type, tr_answer *answer,
                  GError **error)
 {
     g_autofree char *url = g_strdup(request.url);
@@ -194,7 +194,7 @@ tr_answer *tr_api_call(const tr_api *api, const char *method, const char *place,
 {
     g_autofree char *url = g_strconcat(*place == '/' ? api->url : "", place, NULL);
     g_autoptr(tr_answer) answer = g_new0(tr_answer, 1);
-    if (call(api, (tr_request){method, url, .body = body}, type, answer, error))
+    if (call(api, (tr_http_request){method, url, .body = body}, type, answer, error))
         return g_steal_pointer(&answer);
     g_prefix_error(error, "%s %.*s: ", method, (int)strcspn(url, "?"), url);
     return NULL;

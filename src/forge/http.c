@@ -56,7 +56,7 @@ static size_t take_header(char *data, size_t one, size_t size, void *headers)
     return one * size;
 }
 
-bool tr_http_send(tr_request request, tr_response *response, GError **error)
+bool tr_http_send(tr_http_request request, tr_response *response, GError **error)
 {
     *response = (tr_response){0, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                               g_string_new(NULL)};
@@ -99,7 +99,7 @@ bool tr_http_start(GError **error)
                    "this build has no libcurl, which posting needs; --dry-run prints the comment");
 }
 
-bool tr_http_send(tr_request request G_GNUC_UNUSED, tr_response *response, GError **error)
+bool tr_http_send(tr_http_request request G_GNUC_UNUSED, tr_response *response, GError **error)
 {
     *response = (tr_response){0};
     return tr_http_start(error);

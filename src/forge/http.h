@@ -8,7 +8,7 @@ typedef struct {
     const char *method, *url;
     const char *const *headers; /* "Name: value", up to a NULL */
     tr_str body;
-} tr_request;
+} tr_http_request;
 
 typedef struct {
     long status;
@@ -17,7 +17,7 @@ typedef struct {
 } tr_response;
 
 /** Fails only if no whole response comes. Clear `response` in either case. */
-bool tr_http_send(tr_request request, tr_response *response, GError **error);
+bool tr_http_send(tr_http_request request, tr_response *response, GError **error);
 void tr_response_clear(tr_response *response);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_response, tr_response_clear)
 

@@ -81,8 +81,8 @@ void tr_render_json_rows(tr_sink *out, const tr_table *table)
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
 {
-    if (style.take) {
-        style.take(table);
+    if (style.take.call) {
+        style.take.call(style.take.data, table);
     } else if (style.format == TR_FORMAT_CSV) {
         tr_render_csv(out, table);
     } else if (style.format == TR_FORMAT_JSON) {

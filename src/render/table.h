@@ -6,10 +6,16 @@
 
 typedef enum { TR_FORMAT_TEXT, TR_FORMAT_CSV, TR_FORMAT_JSON, TR_FORMAT_MD } tr_format;
 
+/** Gets tables as they are, for a caller in the same process. */
+typedef struct {
+    void (*call)(void *data, const tr_table *table);
+    void *data;
+} tr_table_taker;
+
 typedef struct {
     tr_format format;
     bool colour;
-    void (*take)(const tr_table *table); /* if not NULL, it gets each table, and none is written */
+    tr_table_taker take; /* if it is set, it gets each table, and none is written */
 } tr_style;
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style);

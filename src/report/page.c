@@ -239,10 +239,9 @@ bool tr_is_page_name(const char *path)
     return tr_text_matches(&ending, "\\.html?$", path);
 }
 
-bool tr_page_save(tr_page *page, const char *path, GError **error)
+char *tr_page_finish(tr_page *page)
 {
-    g_autoptr(tr_sink) out = tr_sink_new(NULL);
-    GString *html = out->text;
+    GString *html = g_string_new(NULL);
     if (!*tr_page_script)
         tr_note(page->notes, "this treering was built without Node.js, so the page is static");
     tr_page_suggest_title(page, "Report");
@@ -262,5 +261,5 @@ bool tr_page_save(tr_page *page, const char *path, GError **error)
     if (*tr_page_script)
         append_data(html, page);
     g_string_append(html, "</body>\n</html>\n");
-    return tr_sink_commit(out, path, error);
+    return g_string_free(html, false);
 }

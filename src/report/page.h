@@ -71,8 +71,8 @@ size_t tr_page_room(const tr_page *page);
 /** True if it ends in .html. */
 bool tr_is_page_name(const char *path);
 
-/** Writes the document, with the notes so far. Nothing can be added afterwards. */
-bool tr_page_save(tr_page *page, const char *path, GError **error);
+/** The document, with the notes so far, as a new text. Nothing can be added afterwards. */
+char *tr_page_finish(tr_page *page);
 
 /** The index of a column that the table has. */
 size_t tr_column_named(const tr_table *table, const char *name);

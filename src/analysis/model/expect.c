@@ -111,8 +111,8 @@ static void judge(void *data, size_t first, size_t end)
 }
 
 tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const char *rules,
-                          const char *path, const tr_method *method, bool only_failures,
-                          size_t *failures, GError **error)
+                          const char *path, const tr_method *method, size_t *failures,
+                          GError **error)
 {
     size_t count = (size_t)(kernels.end - kernels.first);
     g_auto(tr_prior) prior = tr_prior_for(models->dimensions, method->terms);
@@ -128,12 +128,12 @@ tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const cha
                                    {"expected", TR_CELL_TEXT},
                                    {"formula", TR_CELL_TEXT},
                                    {"chance_faster", TR_CELL_SHARE},
-                                   {"fails", TR_CELL_FLAG, .detail = only_failures}};
+                                   {"fails", TR_CELL_FLAG}};
     tr_table *table = tr_table_new(models->tree);
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = 0; i < count; i++) {
         *failures += verdicts[i].fails;
-        if (only_failures ? !verdicts[i].fails : !verdicts[i].has_rule)
+        if (!verdicts[i].has_rule)
             continue;
         g_autofree char *expected = tr_growths_text(verdicts[i].bound.growths, models->parameters);
         g_autoptr(GString) formula = g_string_new(NULL);
@@ -146,4 +146,16 @@ tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const cha
         tr_table_numbers(table, (double[]){verdicts[i].chance, verdicts[i].fails}, 2);
     }
     return table;
+}
+
+tr_table *tr_failed_verdicts(const tr_table *verdicts)
+{
+    size_t width = verdicts->headings->len, fails = width - 1;
+    tr_table *failed = tr_table_head(verdicts, 0);
+    g_array_index(failed->headings, tr_heading, fails).detail = true;
+    for (size_t row = 0; row < tr_table_rows(verdicts); row++)
+        if (tr_table_cell(verdicts, row, fails).number != 0)
+            g_array_append_vals(
+                failed->cells, &g_array_index(verdicts->cells, tr_cell, row * width), (guint)width);
+    return failed;
 }

@@ -5,8 +5,11 @@
 #include "data/result/table.h"
 
 /** `rules` is one growth for all regions, or lines of "REGION: GROWTH" from the file `path`, which
- *  is otherwise NULL. Gives a row for each region that has a rule, or with `only_failures` for
- *  those that break theirs, and adds the number of those to `*failures`. */
+ *  is otherwise NULL. Gives a row for each region that has a rule, and adds the number of
+ *  those that break theirs to `*failures`. */
 tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const char *rules,
-                          const char *path, const tr_method *method, bool only_failures,
-                          size_t *failures, GError **error);
+                          const char *path, const tr_method *method, size_t *failures,
+                          GError **error);
+
+/** For people: the rows of such a table that fail. It borrows from that table. */
+tr_table *tr_failed_verdicts(const tr_table *verdicts);

@@ -4,7 +4,7 @@
 #include "analysis/model/design.h"
 #include "analysis/model/extrap/extrap.h"
 #include "analysis/model/quality.h"
-#include "base/cancel.h"
+#include "base/context.h"
 #include "base/parallel.h"
 #include "base/text.h"
 

@@ -1,15 +1,9 @@
 /* What the metadata says about an experiment, by Benchpark's conventions where it follows them. */
 #pragma once
 
-#include "analysis/runs/sweep.h"
+#include <treering/scaling.h>
 
-typedef enum {
-    TR_SCALING_UNKNOWN,
-    TR_SCALING_STRONG,     /* more resources, the same work */
-    TR_SCALING_WEAK,       /* work in step with the resources */
-    TR_SCALING_THROUGHPUT, /* more work, the same resources */
-    TR_SCALING_COMPARE,    /* the same work on the same resources, done in another way */
-} tr_scaling_kind;
+#include "analysis/runs/sweep.h"
 
 const char *tr_scaling_name(tr_scaling_kind kind);
 

@@ -20,7 +20,7 @@ static term operand_term(const tr_expr *expr, const tr_instruction *in)
     return t;
 }
 
-static term joined_term(tr_op op, term a, term b)
+static term joined_term(tr_expr_op op, term a, term b)
 {
     if (a.form == CONSTANT && b.form == CONSTANT)
         return a;

@@ -25,7 +25,7 @@ static double operand(const tr_instruction *in, const tr_tree *tree, const tr_ru
     }
 }
 
-static double unary(tr_op op, double a)
+static double unary(tr_expr_op op, double a)
 {
     switch (op) {
     case TR_OP_NEGATE:
@@ -47,7 +47,7 @@ static double unary(tr_op op, double a)
     }
 }
 
-static double binary(tr_op op, double a, double b)
+static double binary(tr_expr_op op, double a, double b)
 {
     if (op == TR_OP_AND && (a == 0 || b == 0))
         return 0;

@@ -33,7 +33,7 @@ static void append(tr_expr *expr, tr_instruction instruction)
     g_array_append_val(expr->program, instruction);
 }
 
-void tr_expr_emit(tr_expr *expr, tr_op op)
+void tr_expr_emit(tr_expr *expr, tr_expr_op op)
 {
     append(expr, (tr_instruction){.op = op});
 }

@@ -41,7 +41,7 @@ typedef enum {
     TR_OP_UNEQUAL,
     TR_OP_AND,
     TR_OP_OR,
-} tr_op;
+} tr_expr_op;
 
 typedef enum { TR_FIELD_NAME, TR_FIELD_MODULE, TR_FIELD_FILE } tr_field;
 
@@ -57,7 +57,7 @@ typedef enum {
 } tr_test;
 
 typedef struct {
-    tr_op op;
+    tr_expr_op op;
     double number;
     size_t index;    /* of the measure */
     const char *key; /* interned */
@@ -75,7 +75,7 @@ tr_expr *tr_expr_new(const tr_study *study, tr_reduce reduce);
 void tr_expr_free(tr_expr *expr);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_expr, tr_expr_free)
 
-void tr_expr_emit(tr_expr *expr, tr_op op);
+void tr_expr_emit(tr_expr *expr, tr_expr_op op);
 void tr_expr_number(tr_expr *expr, double number);
 
 /** Pushes a metric, `depth`, `node_id` or a number in the metadata. An unknown name is an error. */

@@ -16,7 +16,7 @@ enum { ANY, OR, AND, NOT, COMPARE, SUM, PRODUCT, SIGN, POWER };
 static const struct {
     const char *spelling;
     int binding;
-    tr_op op;
+    tr_expr_op op;
 } OPERATORS[] = {
     {"or", OR, TR_OP_OR},          {"||", OR, TR_OP_OR},           {"and", AND, TR_OP_AND},
     {"&&", AND, TR_OP_AND},        {"<=", COMPARE, TR_OP_AT_MOST}, {">=", COMPARE, TR_OP_AT_LEAST},
@@ -39,7 +39,7 @@ static const struct {
 
 static const struct {
     const char *spelling;
-    tr_op op;
+    tr_expr_op op;
 } FUNCTIONS[] = {
     {"abs (", TR_OP_ABS},         {"sqrt (", TR_OP_SQRT},   {"log (", TR_OP_LOG},
     {"log2 (", TR_OP_LOG2},       {"min (", TR_OP_MIN},     {"max (", TR_OP_MAX},
@@ -150,7 +150,7 @@ static type parse_operand(parser *p)
         return ok ? wanted : FAILED;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        tr_op op = FUNCTIONS[i].op;
+        tr_expr_op op = FUNCTIONS[i].op;
         if (!tr_scan_take(&p->in, FUNCTIONS[i].spelling))
             continue;
         bool ok = parse_as(p, ANY, NUMBER) &&

@@ -117,8 +117,8 @@ void tr_invert_set(bool *set, size_t count)
         set[i] = !set[i];
 }
 
-bool *tr_nodes_by_number(const tr_query_scope *scope, const char *column, tr_op op, double number,
-                         GError **error)
+bool *tr_nodes_by_number(const tr_query_scope *scope, const char *column, tr_expr_op op,
+                         double number, GError **error)
 {
     tr_field field = TR_FIELD_NAME;
     if (tr_field_named(column, &field)) {

@@ -34,8 +34,8 @@ void tr_invert_set(bool *set, size_t count);
 
 /* New sets, or NULL on failure: the nodes whose column compares so with a number (which `op`
  * TR_OP_MISSING ignores), those whose text passes a test, and the leaves. */
-bool *tr_nodes_by_number(const tr_query_scope *scope, const char *column, tr_op op, double number,
-                         GError **error);
+bool *tr_nodes_by_number(const tr_query_scope *scope, const char *column, tr_expr_op op,
+                         double number, GError **error);
 bool *tr_nodes_by_text(const tr_query_scope *scope, const char *column, tr_test test,
                        const char *text, GError **error);
 bool *tr_leaf_nodes(const tr_tree *tree);

@@ -17,7 +17,7 @@ static bool *by_comparison(const reader *r, const char *column, const char *text
 {
     static const struct {
         const char *spelling;
-        tr_op op;
+        tr_expr_op op;
     } SIGNS[] = {{"<=", TR_OP_AT_MOST}, {">=", TR_OP_AT_LEAST}, {"==", TR_OP_EQUAL},
                  {"!=", TR_OP_UNEQUAL}, {"<>", TR_OP_UNEQUAL},  {"<", TR_OP_LESS},
                  {">", TR_OP_GREATER}};

@@ -90,7 +90,7 @@ static bool *parse_test(parser *p, bool *negated)
         const char *spelling;
         bool on_text, on_number;
         tr_test test;
-        tr_op op;
+        tr_expr_op op;
     } TESTS[] = {
         {"=~", true, false, TR_TEST_MATCH_START},
         {"STARTS WITH", true, false, TR_TEST_STARTS},

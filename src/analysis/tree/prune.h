@@ -1,14 +1,9 @@
 /* The shapes that users ask for. Each replaces `*study`, as tr_reshape does. */
 #pragma once
 
-#include "analysis/select/expr.h"
+#include <treering/select.h>
 
-/** What becomes of the time of a region that is dropped. */
-typedef enum {
-    TR_DROPPED_HIDE,    /* it goes, but inclusive values that a file stores stay as measured */
-    TR_DROPPED_DISCARD, /* it goes from those too */
-    TR_DROPPED_PARENT,  /* it becomes exclusive time of the nearest ancestor that is kept */
-} tr_dropped;
+#include "analysis/select/expr.h"
 
 /** Keeps the marked nodes, each under its nearest kept ancestor; siblings of one name merge. */
 bool tr_squash(tr_study **study, const bool *keep, tr_dropped dropped, tr_notes *notes,

@@ -116,7 +116,7 @@ void tr_table_rank(tr_table *table, size_t first_row, const char *column, bool b
     tr_table_truncate(table, first_row + MIN(top, tr_table_rows(table)));
 }
 
-void tr_table_append(tr_table *table, const tr_table *other)
+static void append_rows(tr_table *table, const tr_table *other)
 {
     for (size_t i = 0; i < other->cells->len; i++) {
         tr_cell cell = g_array_index(other->cells, tr_cell, i);
@@ -124,6 +124,25 @@ void tr_table_append(tr_table *table, const tr_table *other)
             cell.text = tr_table_keep(table, cell.text);
         g_array_append_val(table->cells, cell);
     }
+}
+
+void tr_table_join(tr_table **table, tr_table *part)
+{
+    if (*table) {
+        append_rows(*table, part);
+        tr_table_free(part);
+    } else {
+        *table = part;
+    }
+}
+
+tr_table *tr_table_head(const tr_table *table, size_t rows)
+{
+    tr_table *head = tr_table_new(table->tree);
+    g_array_append_vals(head->headings, table->headings->data, table->headings->len);
+    g_array_append_vals(head->cells, table->cells->data,
+                        (guint)(MIN(rows, tr_table_rows(table)) * table->headings->len));
+    return head;
 }
 
 void tr_table_truncate(tr_table *table, size_t rows)

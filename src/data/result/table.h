@@ -62,8 +62,12 @@ void tr_table_node(tr_table *table, tr_node node);
  *  keeps the first `top` of them. `by_size` disregards the sign. Equal rows keep their order. */
 void tr_table_rank(tr_table *table, size_t first_row, const char *column, bool by_size, size_t top);
 
-/** Adds the rows of a table with the same columns. */
-void tr_table_append(tr_table *table, const tr_table *other);
+/** Adds the rows of `part`, which it frees, to a table with the same columns. If `*table` is NULL,
+ *  `part` becomes it. */
+void tr_table_join(tr_table **table, tr_table *part);
+
+/** A new table of the first `rows`, which borrows from this one. */
+tr_table *tr_table_head(const tr_table *table, size_t rows);
 
 /** Drops all rows after the first `rows`. */
 void tr_table_truncate(tr_table *table, size_t rows);

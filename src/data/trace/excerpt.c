@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/cancel.h"
+#include "base/context.h"
 #include "base/number.h"
 #include "base/text.h"
 

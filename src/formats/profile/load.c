@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/context.h"
 #include "base/text.h"
 #include "formats/profile/gather.h"
 
@@ -70,11 +71,11 @@ static void read_all(job *j)
     for (size_t i = 0; i < j->units->len; i++)
         total_kib += (double)g_array_index(j->units, tr_unit, i).size_bytes / 1024;
 
-    guint wanted = j->opts->threads > 0 ? (guint)j->opts->threads : g_get_num_processors();
+    size_t wanted = tr_thread_count(j->opts->threads);
     g_autoptr(GPtrArray) workers = g_ptr_array_new();
     while (workers->len < MIN(wanted, j->units->len)) {
-        GThread *worker = g_thread_try_new("reader", work, j, NULL);
-        if (!worker) /* login nodes limit threads */
+        GThread *worker = tr_thread_start("reader", work, j);
+        if (!worker)
             break;
         g_ptr_array_add(workers, worker);
     }

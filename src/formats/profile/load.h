@@ -11,7 +11,7 @@ typedef struct {
     bool skip_bad;             /* leave out what cannot be read, with a note for each file */
     int64_t since_ns; /* files that were last changed before this Unix time are passed over */
     bool are_guesses; /* the paths need not be profiles; if none is, that is TR_ERROR_FOREIGN */
-    int threads;      /* 0 for one on each core */
+    int threads;      /* as for tr_thread_count */
     /* Called on the caller's thread, a few times a second, once a load has taken a while. */
     void (*progress)(double fraction);
 } tr_load_opts;

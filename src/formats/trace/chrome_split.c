@@ -1,7 +1,7 @@
 #include "formats/trace/chrome_split.h"
 
 #include "base/bounds.h"
-#include "base/cancel.h"
+#include "base/context.h"
 
 enum { BATCH_BYTES = 256 << 10, MAX_MEMBER_BYTES = 64 << 10 };
 

@@ -9,7 +9,7 @@
 #include <sqlite3.h>
 
 #include "base/bounds.h"
-#include "base/cancel.h"
+#include "base/context.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/trace/held.h"

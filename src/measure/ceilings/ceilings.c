@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/cancel.h"
+#include "base/context.h"
 #include "base/files.h"
 #include "formats/assess/evidence.h"
 #include "formats/assess/saved.h"

@@ -1,0 +1,142 @@
+/* Some results cannot be told from measurements by their content: exported folded stacks look like
+ * a profiler's. So the cache remembers the size and the date of each result that is written. A
+ * table that the cache does not know, perhaps from another machine, is told by its headings. */
+#include "ops/core/overwrite.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/assess/evidence.h"
+#include "formats/profile/load.h"
+#include "formats/results/import.h"
+#include "formats/trace/open.h"
+#include "render/chart/canvas.h"
+
+static bool is_same_file(const char *word, const struct stat *file)
+{
+    struct stat other;
+    return word && stat(word + (*word == '@'), &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static bool is_among(const GPtrArray *words, const struct stat *file)
+{
+    for (size_t i = 0; i < words->len; i++)
+        if (is_same_file(words->pdata[i], file))
+            return true;
+    return false;
+}
+
+/* Any value of an option may name an input, but for the one that named `path` itself. */
+static bool is_input(const tr_request *request, const char *path, const struct stat *file)
+{
+    for (size_t i = 0; i < request->known->len; i++) {
+        const tr_option *option = &g_array_index(request->known, tr_option, i);
+        void *const *target = tr_option_target(request, option);
+        if (option->home == TR_IN_OUTPUT)
+            continue;
+        if (option->kind == TR_OPTION_TEXT && *target != path && is_same_file(*target, file))
+            return true;
+        if (option->kind == TR_OPTION_LIST && is_among(*target, file))
+            return true;
+    }
+    return is_among(request->inputs, file);
+}
+
+static char *mark_path(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return tr_cache_path_for("written/file", real ? real : path);
+}
+
+static char *describe_state(const struct stat *file)
+{
+    return g_strdup_printf("%jd %jd.%09ld\n", (intmax_t)file->st_size,
+                           (intmax_t)file->st_mtim.tv_sec, file->st_mtim.tv_nsec);
+}
+
+void tr_mark_result(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        tr_image_format_of(path, &(tr_image_format){0}))
+        return;
+    g_autofree char *mark = mark_path(path), *folder = g_path_get_dirname(mark),
+                    *state = describe_state(&file);
+    if (tr_make_folder(folder, NULL))
+        g_file_set_contents_full(mark, state, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
+}
+
+static bool is_marked(const char *path, const struct stat *file)
+{
+    g_autofree char *mark = mark_path(path), *state = describe_state(file), *known = NULL;
+    return g_file_get_contents(mark, &known, NULL, NULL) && strcmp(known, state) == 0;
+}
+
+/* Our CSV and JSON: the tables of regions, of a history, and a comparison, assessment or machine.
+ */
+static bool has_our_headings(const char *path)
+{
+    static GRegex *ours;
+    char head[1024] = "";
+    FILE *file = fopen(path, "re");
+    if (file) {
+        head[fread(head, 1, sizeof head - 1, file)] = '\0';
+        (void)fclose(file);
+    }
+    return tr_text_matches(
+        &ours,
+        "\\A(.*,)?(path,name,|name,share,|path,share,|path,metric,|unit,path,commit,)|"
+        "\\A\\[\\n  \\{.*\"(path\": \\[|share\": )|"
+        "\\A\\{\\s*\"format\": \"treering-(comparison|assessment|machine)\"",
+        head);
+}
+
+/* A file that a reader recognises counts, even if the reader then finds fault with it. */
+static bool is_recognised(const GError *failure)
+{
+    return !g_error_matches(failure, TR_ERROR, TR_ERROR_FOREIGN);
+}
+
+static bool holds_measurements(const char *path)
+{
+    g_autoptr(GError) as_profile = NULL, as_evidence = NULL, as_results = NULL;
+    if (tr_is_trace(path))
+        return true;
+    g_autoptr(GPtrArray) runs =
+        tr_load(&path, 1, &(tr_load_opts){.are_guesses = true}, NULL, &as_profile);
+    if (is_recognised(as_profile))
+        return true;
+    g_autoptr(tr_evidence) evidence = tr_evidence_new();
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    tr_evidence_read(evidence, path, &as_evidence);
+    return is_recognised(as_evidence) || tr_import(ledger, path, NULL, NULL, &as_results);
+}
+
+bool tr_may_replace(const tr_request *request, const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+        return true;
+    if (is_input(request, path, &file))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "%s is an input, which the result would replace; name another file for it",
+                       path);
+    return is_marked(path, &file) || has_our_headings(path) || !holds_measurements(path) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "%s holds measurements, which the result would replace; name another file for "
+                   "it, or remove that one first",
+                   path);
+}
+
+bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error)
+{
+    if (!path)
+        return tr_sink_commit(sink, path, error);
+    if (!tr_may_replace(request, path, error) || !tr_sink_commit(sink, path, error))
+        return false;
+    tr_mark_result(path);
+    return true;
+}

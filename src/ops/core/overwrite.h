@@ -1,0 +1,14 @@
+/* Writing a result never destroys a measurement. Every file that an op writes goes through here. */
+#pragma once
+
+#include "ops/core/request.h"
+
+/** Fails if `path` is one of the request's inputs, or holds measurements. An earlier result may be
+ *  replaced, and so may a file that treering does not read. */
+bool tr_may_replace(const tr_request *request, const char *path, GError **error);
+
+/** Says that the file, as it is now, is a result. */
+void tr_mark_result(const char *path);
+
+/** tr_sink_commit, with both of the above unless `path` is NULL, for the stream. */
+bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error);

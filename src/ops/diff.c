@@ -1,0 +1,56 @@
+#include "base/text.h"
+#include "ops/inputs/sides.h"
+#include "ops/inputs/study.h"
+
+enum { USUAL_ROWS = 20 };
+
+static const tr_option own_options[] = {TR_TOP_OPTION, {0}};
+
+typedef struct {
+    const tr_study *study;
+    tr_sides sides;
+    tr_measure measure;
+} result;
+
+static bool run(tr_request *r, tr_analysis *a, GError **error)
+{
+    result *made = a->result;
+    tr_read_only(r, NULL);
+    made->study = tr_load_sides(a, r->options, &made->sides, error);
+    return made->study &&
+           tr_chosen_measure(r, made->study, TR_VIEW_EXCLUSIVE, &made->measure, error) &&
+           tr_measure_require(&made->measure, made->study, error);
+}
+
+static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
+{
+    const result *made = a->result;
+    const tr_measure *measure = &made->measure;
+    tr_sides sides = made->sides;
+    g_autoptr(tr_table) table =
+        tr_diff_table(made->study, sides, measure, tr_output_rows(out, USUAL_ROWS));
+    g_autofree char *summary = tr_diff_summary(made->study, sides, measure);
+    tr_output_line(out, "%s, %s: %u old run%s against %u new, the largest change first",
+                   measure->metric->family, tr_kind_name(tr_measure_kind(measure)), sides.old->len,
+                   tr_plural(sides.old->len), sides.new->len);
+    tr_output_table(out, table);
+    if (summary) {
+        tr_output_gap(out);
+        tr_output_line(out, "%s", summary);
+    }
+    return true;
+}
+
+const tr_op tr_op_diff = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "Show how each region changed, the biggest effect first. A side may be many runs.",
+    .examples =
+        "  treering diff before.cali after.cali\n"
+        "  treering diff profiles/ --old-where ranks=27 --new-where ranks=512 --inclusive\n",
+    .sections = {{"Sides", tr_side_section}, {NULL, own_options}, TR_USUAL_SECTIONS},
+    .options_size = sizeof(tr_side_options),
+    .result_size = sizeof(result),
+    .run = run,
+    .write = write_result,
+};

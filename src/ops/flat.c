@@ -1,0 +1,66 @@
+#include "analysis/tree/flat.h"
+#include "analysis/tree/prune.h"
+#include "ops/inputs/study.h"
+
+typedef struct {
+    tr_field by;
+} options;
+
+static const tr_option own_options[] = {
+    {"by", "name|module|file", "what to add up by (default: name)", TR_OWN(by)},
+    TR_TOP_OPTION,
+    {0},
+};
+
+typedef struct {
+    const tr_study *study;
+    const GArray *measures;
+    const GPtrArray *groups;
+} result;
+
+static bool run(tr_request *r, tr_analysis *a, GError **error)
+{
+    const options *o = r->options;
+    r->study.keep_ranks = true;
+    r->study.function_totals = o->by == TR_FIELD_NAME;
+    tr_read_only(r, NULL);
+    g_autoptr(tr_study) loaded =
+        tr_refuse_each_rank(r, error) ? tr_load_study(r, r->inputs, error) : NULL;
+    if (!loaded || !tr_flatten(&loaded, o->by, r->notes, error))
+        return false;
+    const tr_study *study = tr_keep(a, g_steal_pointer(&loaded), tr_study_free);
+    g_autoptr(GArray) measures = tr_chosen_measures(r, study, false, TR_VIEW_EXCLUSIVE, error);
+    if (!measures)
+        return false;
+    const GPtrArray *groups = tr_keep(
+        a, tr_groups_or_runs(study->runs, r->study.group_by, r->notes, error), g_ptr_array_unref);
+    tr_measure inclusive =
+        tr_measure_in_view(g_array_index(measures, tr_measure, 0), TR_VIEW_INCLUSIVE);
+    if (r->study.metrics->len == 0 && !tr_names_view(r) && tr_measure_adds_up(&inclusive, study))
+        g_array_append_val(measures, inclusive);
+    *(result *)a->result =
+        (result){study, tr_keep(a, g_steal_pointer(&measures), g_array_unref), groups};
+    return groups;
+}
+
+static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
+{
+    const result *made = a->result;
+    g_autoptr(tr_table) table =
+        tr_flat_table(made->study, made->measures, made->groups, tr_output_rows(out, SIZE_MAX));
+    tr_output_table(out, table);
+    return true;
+}
+
+const tr_op tr_op_flat = {
+    .name = "flat",
+    .operands = "INPUT...",
+    .summary = "Add up the regions of each name, module or file, counting recursion once.",
+    .examples = "  treering flat run.cali --top 10\n"
+                "  treering flat samples.json --by module --reduce sum\n",
+    .sections = {{"Profile", own_options}, TR_USUAL_SECTIONS},
+    .options_size = sizeof(options),
+    .result_size = sizeof(result),
+    .run = run,
+    .write = write_result,
+};

@@ -1,0 +1,39 @@
+#include "ops/inputs/history.h"
+
+#include "ops/inputs/study.h"
+#include "store/read.h"
+
+const tr_option tr_history_section[] = {
+    TR_BRANCH_OPTION(TR_FIELD(tr_query_options, branch)),
+    {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable",
+     TR_FIELD(tr_query_options, benchmarks)},
+    {"region", "PATTERN", "only the regions of this name; repeatable",
+     TR_FIELD(tr_query_options, regions)},
+    {"no-regions", NULL, "only whole runs", TR_FIELD(tr_query_options, whole_only)},
+    {"metric", "NAME", "this metric, or '*' (default: the main time and the figures); repeatable",
+     'm', TR_FIELD(tr_query_options, metrics)},
+    {"where", "KEY=VALUE",
+     "only runs with this machine, branch or setting; also != < <= > >= ~; repeatable",
+     TR_FIELD(tr_query_options, where)},
+    {"ignore-key", "KEY", "let runs that differ in this setting form one history; repeatable",
+     TR_FIELD(tr_query_options, ignored_keys)},
+    {"provisional", NULL, "take runs of pull requests and of uncommitted changes too",
+     TR_FIELD(tr_query_options, provisional)},
+    {0},
+};
+
+tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep_repeats,
+                            GError **error)
+{
+    tr_request *r = a->request;
+    tr_split_keys(r, o->ignored_keys, NULL);
+    tr_history_query query = {o->benchmarks,   o->regions,    o->metrics,     o->where,
+                              o->ignored_keys, o->whole_only, o->provisional, keep_repeats};
+    if (r->inputs->len == 0) {
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "name a store, or files of results");
+        return NULL;
+    }
+    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, r->notes, error);
+    return ledger ? tr_keep(a, tr_history_new(ledger, &query, r->notes, error), tr_history_free)
+                  : NULL;
+}

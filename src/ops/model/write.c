@@ -1,0 +1,244 @@
+/* The results of `treering model`: a page, and perhaps a chart and a saved experiment. */
+
+#include "analysis/model/expect.h"
+#include "analysis/model/views.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "data/profile/labels.h"
+#include "ops/core/overwrite.h"
+#include "ops/model/model.h"
+#include "render/model/models.h"
+
+enum { USUAL_ROWS = 10, USUAL_SERIES = 5, FEW_KERNELS = 3 };
+
+/* Sections start with an empty line, but for the first. */
+static void start_section(tr_output *out)
+{
+    if (out->sink->text->len > 0)
+        tr_output_gap(out);
+}
+
+static void print_table(tr_output *out, tr_table *table)
+{
+    tr_output_table(out, table);
+    tr_table_free(table);
+}
+
+static void print_details(tr_output *out, const tr_models *models, const tr_kernel *kernel)
+{
+    g_autofree char *label = tr_node_label(models->tree, kernel->node),
+                    *formula = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
+    start_section(out);
+    tr_output_line(out, "%s: %s", label, formula ? formula : "no model");
+    print_table(out, tr_measurement_table(models, kernel));
+}
+
+static void print_whole(tr_output *out, const tr_models *models, const tr_kernel *whole,
+                        size_t target)
+{
+    tr_forecast f = whole->forecasts[target];
+    if (!isfinite(f.value))
+        return;
+    const char *space = *whole->unit ? " " : "";
+    if (models->averaged)
+        tr_output_line(
+            out,
+            "The whole run, modelled on its own: %s%s%s, and with a chance of 90%% from %s to %s.",
+            tr_number_readable(f.value).text, space, whole->unit, tr_number_readable(f.low).text,
+            tr_number_readable(f.high).text);
+    else
+        tr_output_line(out, "The whole run, modelled on its own: %s%s%s.",
+                       tr_number_readable(f.value).text, space, whole->unit);
+}
+
+static void print_metric(tr_output *out, const tr_model_settings *o, const tr_models *models,
+                         tr_kernels kernels, const tr_kernel *whole)
+{
+    size_t count = (size_t)(kernels.end - kernels.first);
+    tr_coordinate largest = tr_models_largest(models);
+    g_autofree char *now = tr_models_label(models, &largest);
+    start_section(out);
+    tr_output_line(out, "%s%s%s at %u points, up to %s", models->group, *models->group ? ": " : "",
+                   *kernels.first->metric ? kernels.first->metric : "Values", models->points->len,
+                   now);
+    print_table(out, tr_formula_table(models, kernels));
+    for (size_t i = 0; (o->details || count <= FEW_KERNELS) && i < count; i++)
+        print_details(out, models, &kernels.first[i]);
+    for (size_t t = 0; t < o->predict->len; t++) {
+        g_autofree char *label =
+            tr_models_label(models, &g_array_index(models->targets, tr_coordinate, t));
+        start_section(out);
+        tr_output_line(out, "Forecast for %s", label);
+        print_table(out, tr_ranking_table(models, kernels, t, tr_output_rows(out, USUAL_ROWS)));
+        if (count > 1 && whole->pieces > 0 && whole->metric == kernels.first->metric &&
+            whole->kind != TR_KIND_OTHER)
+            print_whole(out, models, whole, t);
+    }
+    if (o->predict->len == 0 && count > 1) {
+        start_section(out);
+        tr_output_line(
+            out, "The fastest growing, of the regions that reach 0.1%%; --predict gives forecasts");
+        print_table(out,
+                    tr_ranking_table(models, kernels, SIZE_MAX, tr_output_rows(out, USUAL_ROWS)));
+    }
+}
+
+static void print_models(tr_output *out, const tr_model_settings *o, const tr_model_fit *fit)
+{
+    for (size_t g = 0; g < fit->groups->len; g++)
+        for (tr_kernels kernels = {0}; tr_models_next_metric(fit->groups->pdata[g], &kernels);)
+            print_metric(out, o, fit->groups->pdata[g], kernels,
+                         &g_array_index(fit->wholes, tr_kernel, g));
+    if (o->predict->len == 0 || o->method == TR_METHOD_EXTRAP)
+        return;
+    start_section(out);
+    tr_output_line(out,
+                   "A forecast is not the formula's value. The formula is the single best fit; "
+                   "a forecast weighs");
+    tr_output_line(out, "all that fit, and starts from the largest measurement. Neither foresees a "
+                        "change of regime.");
+}
+
+static void print_advice(tr_output *out, const tr_model_fit *fit)
+{
+    const tr_models *models = fit->groups->pdata[0];
+
+    const tr_coordinate *target = &g_array_index(models->targets, tr_coordinate, 0);
+    const tr_table *table = fit->advice;
+    g_autofree char *label = tr_models_label(models, target);
+    tr_coordinate best = {0};
+    for (size_t k = 0; tr_table_rows(table) > 0 && k < models->dimensions; k++)
+        best.x[k] = tr_table_cell(table, 0, k).number;
+    g_autofree char *next = tr_models_label(models, &best);
+    start_section(out);
+    if (tr_table_rows(table) > 0)
+        tr_output_line(
+            out,
+            "Measure %s next: for its cost, it narrows the whole run's forecast for %s the most.",
+            next, label);
+    else
+        tr_output_line(out, "No further measurement would narrow the forecast for %s.", label);
+    if (tr_table_rows(table) > 0 || !tr_output_is_for_people(out))
+        tr_output_table(out, table);
+}
+
+static void print_verdicts(tr_output *out, const tr_model_fit *fit)
+{
+    start_section(out);
+    if (!tr_output_is_for_people(out)) {
+        tr_output_table(out, fit->verdicts);
+    } else if (fit->failures == 0) {
+        tr_output_line(out, "No region grows significantly faster than expected.");
+    } else {
+        tr_output_line(out, "%zu region%s faster than expected:", fit->failures,
+                       fit->failures == 1 ? " grows" : "s grow");
+        print_table(out, tr_failed_verdicts(fit->verdicts));
+    }
+}
+
+static void print_forecasts(tr_output *out, const tr_model_fit *fit)
+{
+    if (out->style.format == TR_FORMAT_JSON) {
+        tr_render_models_json(out->sink, fit->groups);
+        return;
+    }
+    tr_table *all = NULL;
+    for (size_t g = 0; g < fit->groups->len; g++)
+        tr_table_join(&all, tr_forecast_table(fit->groups->pdata[g]));
+    print_table(out, all);
+}
+
+bool tr_write_models(const tr_analysis *a, tr_output *out, GError **error)
+{
+    const tr_model_settings *o = a->request->options;
+    if (o->help_modeler) {
+        tr_extrap_describe_settings(out->sink->text);
+        return true;
+    }
+    if (!tr_output_is_for_people(out) && (o->print || (o->advise && o->expect)))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "CSV and JSON hold one result: the models, --advise or --expect; and "
+                       "--print has its own format");
+    const tr_model_fit *fit =
+        tr_model_fit_for(a, out->style.format, out->has_picture, out->notes, error);
+    if (!fit)
+        return false;
+    for (size_t g = 0; o->print && g < fit->groups->len; g++)
+        if (!tr_render_extrap_text(out->sink, fit->groups->pdata[g], o->print, error))
+            return false;
+    if (tr_output_is_for_people(out) && !o->print)
+        print_models(out, o, fit);
+    else if (!o->print && !o->advise && !o->expect)
+        print_forecasts(out, fit);
+    if (o->advise)
+        print_advice(out, fit);
+    if (o->expect)
+        print_verdicts(out, fit);
+    return true;
+}
+
+bool tr_require_one_group(const tr_model_result *made, GError **error)
+{
+    return made->sweep->groups->len == 1 ||
+           tr_fail(
+               error, TR_ERROR_USAGE,
+               "a chart, advice or an experiment is of one group of runs; choose it with --where");
+}
+
+bool tr_draw_models(const tr_analysis *a, tr_output *out, GError **error)
+{
+    const tr_model_result *made = a->result;
+    if (!made->study)
+        return tr_fail(error, TR_ERROR_USAGE, "--help-modeler draws no chart");
+    if (!tr_require_one_group(made, error))
+        return false;
+    const tr_model_fit *fit = tr_model_fit_for(a, TR_FORMAT_TEXT, true, out->notes, error);
+    if (!fit)
+        return false;
+    const tr_models *models = fit->groups->pdata[0];
+    tr_kernels kernels = {0};
+    tr_models_next_metric(models, &kernels);
+    g_autoptr(tr_chart) chart = tr_model_chart(models, kernels, models->targets->len - 1,
+                                               tr_output_series(out, USUAL_SERIES), &made->method);
+    return tr_output_chart(out, chart, error);
+}
+
+static bool save_experiment(const tr_analysis *a, const tr_output *beside, GError **error)
+{
+    const tr_model_settings *o = a->request->options;
+    const tr_model_fit *fit =
+        tr_model_fit_for(a, beside->style.format, beside->has_picture, NULL, error);
+    g_autofree char *name = g_path_get_basename(o->experiment_path);
+    g_autofree char *named =
+        strchr(name, '.') ? NULL : g_strconcat(o->experiment_path, ".extra-p", NULL);
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    return fit &&
+           tr_render_experiment(sink, fit->groups->pdata[0],
+                                o->set_name ? o->set_name : "New model", error) &&
+           tr_save(a->request, sink, named ? named : o->experiment_path, error);
+}
+
+static bool save_copy(const tr_request *r, const GString *text, const char *path, GError **error)
+{
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    g_string_append_len(sink->text, text->str, (gssize)text->len);
+    return tr_save(r, sink, path, error);
+}
+
+/* The tables are held back until all files are written, so that a failure leaves no output. */
+bool tr_deliver_models(const tr_analysis *a, GError **error)
+{
+    const tr_request *r = a->request;
+    const tr_model_settings *o = r->options;
+    if (o->help_modeler)
+        return tr_deliver(a, error);
+    g_auto(tr_output) out = tr_output_open(r);
+    FILE *stream = g_steal_pointer(&out.sink->stream);
+    if (!tr_write_models(a, &out, error) ||
+        (r->is_drawn && !tr_deliver_picture(a, r->output.path, error)) ||
+        (o->experiment_path && !save_experiment(a, &out, error)) ||
+        (o->copy_path && !save_copy(r, out.sink->text, o->copy_path, error)))
+        return false;
+    out.sink->stream = stream;
+    return tr_output_commit(r, &out, error);
+}

@@ -1,0 +1,124 @@
+/* `treering trace` without a view: the summary. */
+#include "analysis/trace/causes.h"
+#include "analysis/trace/views.h"
+
+#include "ops/trace/views.h"
+#include "render/terminal.h"
+#include "render/trace/record.h"
+
+enum { ROWS = 5 };
+
+typedef struct {
+    const tr_exhibit *finding, *efficiency, *flat;
+    const tr_exhibit *waits; /* NULL if they cannot be told */
+    bool is_parallel;
+} result;
+
+static void print_efficiency(tr_output *out, const tr_table *table)
+{
+    static const char *const LEADS[] = {"Parallel efficiency ", " = load balance ",
+                                        " × communication ", " (serialisation ", " × transfer "};
+    g_autoptr(GString) line = g_string_new(NULL);
+    size_t count = 0;
+    for (; count < G_N_ELEMENTS(LEADS) && !isnan(tr_table_cell(table, 0, count).number); count++)
+        g_string_append(g_string_append(line, LEADS[count]),
+                        tr_print_share(tr_table_cell(table, 0, count).number).text);
+    tr_output_line(out, "%s%s", line->str, count == G_N_ELEMENTS(LEADS) ? ")" : "");
+}
+
+static void print_for_people(tr_output *out, result s)
+{
+    tr_output_line(out, "%s", tr_table_cell(s.finding->table, 0, 0).text);
+    tr_output_gap(out);
+    tr_output_line(out, "%s: %s", s.finding->title, s.finding->subtitle);
+    if (s.is_parallel)
+        print_efficiency(out, s.efficiency->table);
+    const tr_exhibit *tables[] = {s.waits, s.flat};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (!tables[i] || tr_table_rows(tables[i]->table) == 0)
+            continue;
+        tr_exhibit shown = *tables[i];
+        shown.subtitle = NULL;
+        tr_output_gap(out);
+        tr_write_exhibit(out, &shown, ROWS);
+    }
+}
+
+static void print_json(tr_sink *out, result s)
+{
+    g_string_append(out->text, "{\"loss\": ");
+    tr_render_json_record(out, s.finding->table);
+    g_string_append(out->text, ",\n\"efficiency\": ");
+    tr_render_json_record(out, s.efficiency->table);
+    g_string_append(out->text, ",\n\"flat\": ");
+    g_autoptr(tr_table) flat = tr_table_head(s.flat->table, ROWS);
+    tr_render_json_rows(out, flat);
+    g_string_append(out->text, s.waits ? ",\n\"waits\": " : ",\n\"waits\": null");
+    if (s.waits) {
+        g_autoptr(tr_table) waits = tr_table_head(s.waits->table, ROWS);
+        tr_render_json_rows(out, waits);
+    }
+    g_string_append(out->text, "}\n");
+}
+
+static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
+{
+    const result *made = a->result;
+    if (out->style.format == TR_FORMAT_JSON)
+        print_json(out->sink, *made);
+    else if (out->style.format == TR_FORMAT_CSV)
+        tr_output_table(out, made->finding->table);
+    else
+        print_for_people(out, *made);
+    return true;
+}
+
+static bool summarise(tr_analysis *a, tr_comm_graph *graph, GError **error)
+{
+    result *made = a->result;
+    made->waits = tr_keep(a, tr_trace_waits(graph, false, NULL), tr_exhibit_free);
+    made->finding = tr_keep(a, tr_trace_finding(graph, made->waits, error), tr_exhibit_free);
+    if (!made->finding)
+        return false;
+    made->flat = tr_keep(a, tr_trace_flat(&graph->excerpt, NULL, error), tr_exhibit_free);
+    if (!made->flat)
+        return false;
+    made->is_parallel = graph->survey->has_mpi || graph->excerpt.trace->is_message_driven;
+    if (!made->is_parallel) /* then people see no efficiencies, and need no notes on them */
+        graph->excerpt.notes = NULL;
+    made->efficiency = tr_keep(a, tr_trace_efficiency(graph), tr_exhibit_free);
+    return true;
+}
+
+static bool run(tr_request *r, tr_analysis *a, GError **error)
+{
+    tr_trace_input in;
+    if (!tr_open_view(a, &in, error))
+        return false;
+    if (!tr_is_root_rank(r))
+        return true;
+    tr_excerpt core = tr_excerpt_core(&in.excerpt, in.survey);
+    g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, in.survey, error);
+    return graph && summarise(a, graph, error);
+}
+
+static const tr_op *const VIEWS[] = {
+    &tr_op_trace_info,          &tr_op_trace_flat,       &tr_op_trace_timeline,
+    &tr_op_trace_time_profile,  &tr_op_trace_usage,      &tr_op_trace_histogram,
+    &tr_op_trace_outliers,      &tr_op_trace_messages,   &tr_op_trace_waits,
+    &tr_op_trace_critical_path, &tr_op_trace_efficiency, NULL,
+};
+
+const tr_op tr_op_trace = {
+    .name = "trace",
+    .operands = "[VIEW] TRACE",
+    .summary = "Find in a trace who waited, for how long, and because of whom.",
+    .examples = "  treering trace scorep-run/\n"
+                "  treering trace waits scorep-run/traces.otf2 --from 2 --ranks 0-15\n",
+    .sections = {TR_TRACE_SECTIONS},
+    .options_size = sizeof(tr_excerpt_options),
+    .result_size = sizeof(result),
+    .run = run,
+    .write = write_result,
+    .members = VIEWS,
+};

@@ -1,0 +1,11 @@
+/* The commands: the library's ops, and those that only the program has. */
+#pragma once
+
+#include "ops/core/deliver.h"
+#include "ops/core/parse.h"
+#include "ops/ops.h"
+
+extern const tr_op cli_run, cli_compare, cli_comment, cli_completion, cli_manual;
+
+/** All of them, up to a NULL. */
+extern const tr_op *const cli_commands[];

@@ -1,0 +1,223 @@
+#include "analysis/change/shift.h"
+#include "analysis/compare/recorded.h"
+#include "analysis/compare/views.h"
+#include "base/number.h"
+#include "cli/benchmarks.h"
+#include "cli/commands.h"
+#include "cli/compare/pairs.h"
+#include "formats/results/comparison.h"
+#include "ops/inputs/study.h"
+#include "report/compare/markdown.h"
+#include "store/read.h"
+
+typedef struct {
+    cli_version_request versions;
+    cli_measuring measuring;
+    const char *threshold, *budget;
+    int pairs;
+    GPtrArray *metrics, *benchmarks, *where, *ignored_keys;
+} options;
+
+typedef struct {
+    const tr_comparison *comparison;
+} result;
+
+static const tr_option verdict_options[] = {
+    {"threshold", "PERCENT", "the least change that matters (default: 5%)", TR_OWN(threshold)},
+    {"metric", "NAME", "judge this metric (default: the time and the figures); repeatable", 'm',
+     TR_OWN(metrics)},
+    {0},
+};
+
+static const tr_option live_options[] = {
+    {"old", "COMMAND", "the old version", TR_OWN(versions.commands[TR_OLD])},
+    {"new", "COMMAND", "the new version", TR_OWN(versions.commands[TR_NEW])},
+    {"ref", "COMMIT", "compare this commit with the files as they are now",
+     TR_OWN(versions.reference)},
+    {"build", "COMMAND", "a shell command that builds each of those, in a work tree of its own",
+     TR_OWN(versions.build)},
+    {"budget", "TIME", "measure for at most this long (default: 30m)", TR_OWN(budget)},
+    {"pairs", "N", "run this many pairs (default: as many as a verdict takes)", TR_OWN(pairs),
+     .min = 1, .max = TR_MAX_PAIRS},
+    {"records", "DIR", "keep the runs' records in DIR/old and DIR/new", TR_OWN(versions.records)},
+    {0},
+};
+
+static const tr_option recorded_options[] = {
+    {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable", TR_OWN(benchmarks)},
+    {"where", "KEY=VALUE", "only runs with this setting; also != < <= > >= ~; repeatable",
+     TR_OWN(where)},
+    {"ignore-key", "KEY", "match runs that differ in this setting; repeatable",
+     TR_OWN(ignored_keys)},
+    {0},
+};
+
+static bool check_usage(const tr_request *r, GError **error)
+{
+    const options *o = r->options;
+    const cli_version_request *v = &o->versions;
+    bool has_commands = v->commands[TR_OLD] || v->commands[TR_NEW],
+         is_live = has_commands || v->reference;
+    const tr_option *for_sets[] = {recorded_options, tr_reading_section, tr_format_section},
+                    *for_runs[] = {live_options, cli_benchmark_options, cli_campaign_options},
+                    **foreign = is_live ? for_sets : for_runs;
+    G_STATIC_ASSERT(sizeof for_sets == sizeof for_runs);
+    if (has_commands
+            ? !v->commands[TR_OLD] || !v->commands[TR_NEW] || v->reference || r->inputs->len > 0
+            : !v->reference && r->inputs->len != TR_SIDES)
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "give --old and --new; or --ref with a command or a campaign; or two sets of results");
+    for (size_t i = 0; i < G_N_ELEMENTS(for_sets); i++)
+        if (tr_first_given(r, foreign[i]))
+            return tr_fail(error, TR_ERROR_USAGE, "--%s is for %s", tr_first_given(r, foreign[i]),
+                           is_live ? "two sets of results"
+                                   : "runs that are made now, with --ref or --old and --new");
+    return v->reference || !v->build || tr_fail(error, TR_ERROR_USAGE, "--build needs --ref");
+}
+
+static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold, GError **error)
+{
+    const options *o = r->options;
+    GPtrArray *command = r->inputs;
+    cli_pairing pairing = {threshold, o->pairs > 0 ? INFINITY : 30 * 60, o->pairs, o->metrics,
+                           cli_seed(&o->measuring)};
+    if (o->budget && !tr_parse_duration("--budget", o->budget, &pairing.budget_s, error))
+        return NULL;
+    cli_version_request request = o->versions;
+    g_ptr_array_add(command, NULL);
+    request.command = (char **)command->pdata;
+    request.measuring = &o->measuring;
+    tr_hold_signals();
+    g_auto(cli_versions) versions = {0};
+    tr_comparison *comparison = cli_prepare_versions(&versions, &request, r->notes, error)
+                                    ? cli_run_pairs(&versions, pairing, r->notes, error)
+                                    : NULL;
+    a->signal = tr_pause(0);
+    return comparison;
+}
+
+static tr_comparison *compare_sets(tr_request *r, const tr_history_query *query, double threshold,
+                                   GError **error)
+{
+    const char *const *inputs = (const char *const *)r->inputs->pdata;
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    ledger->loader = tr_request_loader(r);
+    if (!tr_read_results(ledger, inputs[TR_OLD], NULL, r->notes, error))
+        return NULL;
+    size_t old_entries = ledger->entries->len;
+    if (!tr_read_results(ledger, inputs[TR_NEW], NULL, r->notes, error))
+        return NULL;
+    return tr_compare_recorded(ledger, old_entries, inputs, query, threshold, r->notes, error);
+}
+
+static void note_doubts(const tr_comparison *c, tr_notes *notes)
+{
+    for (size_t i = 0; i < c->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(c, i);
+        if (isnan(j->p) && !isnan(j->change))
+            tr_note(notes, "a verdict needs at least 3 runs of each version");
+        else if (!isnan(j->p) && !j->by_ranks)
+            tr_note(notes, "some runs are too few to be ranked, so their intervals assume noise "
+                           "without outliers");
+    }
+}
+
+static void write_tables(tr_output *out, const tr_comparison *c)
+{
+    g_autoptr(tr_table) judgements = tr_judgements_table(c, tr_output_is_for_people(out)),
+                        culprits = tr_culprits_table(c);
+    g_autofree char *summary = tr_comparison_summary(c);
+    tr_output_line(out, "From %s to %s, against a threshold of %s%%: %s", c->names[TR_OLD],
+                   c->names[TR_NEW], tr_number_short(100 * c->threshold, 4).text, summary);
+    tr_output_table(out, judgements);
+    if (tr_table_rows(culprits) > 0 && tr_output_is_for_people(out)) {
+        tr_output_line(out, "Where the change is, without what each region calls");
+        tr_output_table(out, culprits);
+    }
+}
+
+static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
+{
+    const result *made = a->result;
+    const tr_comparison *c = made->comparison;
+    g_autofree char *markdown =
+        out->style.format == TR_FORMAT_MD ? tr_comparison_markdown(c, NULL, SIZE_MAX) : NULL;
+    if (markdown)
+        g_string_append(out->sink->text, markdown);
+    else if (out->style.format == TR_FORMAT_JSON)
+        tr_write_comparison(out->sink, c);
+    else
+        write_tables(out, c);
+    return true;
+}
+
+static bool draw(const tr_analysis *a, tr_output *out, GError **error)
+{
+    const result *made = a->result;
+    g_autoptr(tr_chart) chart = tr_comparison_chart(made->comparison);
+    return tr_output_chart(out, chart, error);
+}
+
+/* A job's log should show the result, also when a file gets it. */
+static bool deliver(const tr_analysis *a, GError **error)
+{
+    const tr_request *r = a->request;
+    if (!tr_deliver(a, error))
+        return false;
+    if (r->is_drawn || !r->output.path || r->output.quiet)
+        return true;
+    g_auto(tr_output) log = {tr_sink_new(r->destination.stream), .options = &r->output};
+    write_tables(&log, ((const result *)a->result)->comparison);
+    return tr_sink_commit(log.sink, NULL, error);
+}
+
+static bool run(tr_request *r, tr_analysis *a, GError **error)
+{
+    const options *o = r->options;
+    double threshold = 0.05;
+    if (!check_usage(r, error) || !tr_check_output_folder(r, error) ||
+        !tr_parse_percent("threshold", o->threshold, &threshold, error))
+        return false;
+    tr_split_keys(r, o->ignored_keys, NULL);
+    tr_history_query query = {.benchmarks = o->benchmarks,
+                              .metrics = o->metrics,
+                              .where = o->where,
+                              .ignored_keys = o->ignored_keys};
+    g_autoptr(tr_comparison) comparison = o->versions.reference || o->versions.commands[TR_OLD]
+                                              ? measure(r, a, threshold, error)
+                                              : compare_sets(r, &query, threshold, error);
+    if (!comparison)
+        return false;
+    tr_comparison_sort(comparison);
+    note_doubts(comparison, r->notes);
+    a->gate_failed = tr_count_verdicts(comparison, TR_SLOWER) > 0;
+    ((result *)a->result)->comparison =
+        tr_keep(a, g_steal_pointer(&comparison), tr_comparison_free);
+    return true;
+}
+
+const tr_op cli_compare = {
+    .name = "compare",
+    .operands = "--ref COMMIT -- COMMAND... | --old COMMAND --new COMMAND | OLD NEW",
+    .summary =
+        "Say whether a new version is slower than an old one, and where. Exit 1 means slower.",
+    .examples =
+        "  treering compare --old 'build-a/app 100' --new 'build-b/app 100' --probe\n"
+        "  treering compare --ref develop --build 'make -j' -c pr.campaign -o comparison.json\n"
+        "  treering compare runs-before runs-after --threshold 2%\n",
+    .sections = {{"Verdict", verdict_options},
+                 {"Runs", live_options},
+                 {"Benchmark", cli_benchmark_options, offsetof(options, measuring)},
+                 {"Campaign", cli_campaign_options, offsetof(options, measuring)},
+                 {"Two sets of results", recorded_options},
+                 TR_READING_SECTIONS,
+                 {"Output", tr_output_section},
+                 {"Chart", tr_chart_section}},
+    .options_size = sizeof(options),
+    .result_size = sizeof(result),
+    .run = run,
+    .write = write_result,
+    .draw = draw,
+    .deliver = deliver,
+};

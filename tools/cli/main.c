@@ -1,0 +1,96 @@
+#include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "cli/commands.h"
+#include "cli/execute.h"
+#include "formats/trace/open.h"
+#include "measure/machine.h"
+
+const tr_op *const cli_commands[] = {
+    &tr_op_info,      &tr_op_tree,     &tr_op_table,    &tr_op_flat,
+    &tr_op_imbalance, &tr_op_diff,     &tr_op_stats,    &tr_op_scaling,
+    &tr_op_analyze,   &tr_op_model,    &tr_op_flame,    &tr_op_export,
+    &cli_run,         &cli_compare,    &tr_op_history,  &cli_comment,
+    &tr_op_machine,   &tr_op_assess,   &tr_op_roofline, &tr_op_trace,
+    &tr_op_report,    &cli_completion, &cli_manual,     NULL,
+};
+
+static void print_overview(void)
+{
+    puts("usage: treering COMMAND [OPTIONS] INPUT...\n\n"
+         "Where a parallel program's time goes, and how it scales. An input is a profile or a "
+         "folder\n"
+         "of them, gzipped or not.\n\nCommands:");
+    for (size_t i = 0; cli_commands[i]; i++)
+        printf("  %-11s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
+    puts("\n`treering COMMAND --help` lists a command's options; `treering --version`, what is "
+         "built in.");
+}
+
+static void print_version(void)
+{
+    printf("treering %s\n", TR_VERSION);
+    printf("charts: svg%s\n", tr_canvas_has_cairo() ? " png pdf" : "");
+    printf("topology and pinning: %s\n", tr_machine_has_hwloc() ? "hwloc" : "none");
+    printf("traces: chrome projections hpctoolkit%s%s\n", tr_trace_has_otf2() ? " otf2" : "",
+           TR_HAVE_SQLITE ? " nsight" : "");
+    printf("index of histories: %s\n", TR_HAVE_SQLITE ? "sqlite" : "none");
+    printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
+}
+
+/* By the last word of its name. */
+static const tr_op *find_command(const tr_op *const *commands, const char *word, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; *commands; commands++) {
+        const char *last = tr_op_last_word(*commands);
+        if (strcmp(last, word) == 0)
+            return *commands;
+        g_ptr_array_add(names, (char *)last);
+    }
+    tr_fail_unknown(error, "command", word, names);
+    return NULL;
+}
+
+/* `words` start with the command's name. */
+static int run_command(char **argv, char **words, bool only_help)
+{
+    g_autoptr(GError) error = NULL;
+    const tr_op *command = find_command(cli_commands, *words++, &error);
+    if (command && command->members && *words && **words != '-') {
+        bool is_input =
+            command->run && (strpbrk(*words, "/.*") || g_file_test(*words, G_FILE_TEST_EXISTS));
+        const tr_op *member = find_command(command->members, *words, is_input ? NULL : &error);
+        command = member ? member : is_input ? command : NULL;
+        words += member != NULL;
+    }
+    return command ? cli_execute((cli_invocation){command, argv, words, only_help})
+                   : cli_fail(error);
+}
+
+int main(int argc, char **argv)
+{
+    const char *first = argc > 1 ? argv[1] : NULL;
+    g_autoptr(GError) error = NULL;
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, 32 << 20); /* or each reader's heap grows by a system call for every page */
+#endif
+    if (!first)
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "no command; `treering --help` lists them");
+    else if (strcmp(first, "help") == 0 && argc > 2)
+        return run_command(argv, argv + 2, true);
+    else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        print_overview();
+    else if (strcmp(first, "--version") == 0 || strcmp(first, "version") == 0)
+        print_version();
+    else if (*first == '-' || strpbrk(first, "/."))
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE,
+                    "a command comes before '%s', as in `treering info INPUT`; `treering --help` "
+                    "lists them",
+                    first);
+    else
+        return run_command(argv, argv + 1, false);
+    return error ? cli_fail(error) : 0;
+}
