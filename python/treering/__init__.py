@@ -9,12 +9,12 @@ command's options as keywords: `top=5` is `--top 5`, and `group_by=["a", "b"]` r
 """
 
 from treering._assessment import assess, roofline
+from treering._errors import Error, InputError, Note, UsageError
 from treering._frames import from_pandas
 from treering._history import History
 from treering._library import version as _version
 from treering._results import Chart, Report, Result, command, report
 from treering._study import Study, read
-from treering._task import Error, InputError, Note, UsageError
 from treering._trace import Trace
 
 __version__ = _version()

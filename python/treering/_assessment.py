@@ -1,28 +1,27 @@
 """Scoring what has been measured."""
 
-import shutil
-import weakref
+import os
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import mkdtemp
+from contextlib import ExitStack
 from typing import TypeAlias
 
 import pandas as pd
 
-from treering._results import Call, Result
-from treering._task import Input, Option, PathLike
+from treering._options import Input, Option, PathLike
+from treering._results import Result
+from treering._task import Question
 
 Timings: TypeAlias = PathLike | pd.DataFrame
 
 
-def _as_file(timings: Timings, owner: Call) -> PathLike:
+def _as_path(timings: Timings, files: ExitStack) -> PathLike:
     """A frame goes through the reader of CSV files, which knows the headings that people use."""
     if not isinstance(timings, pd.DataFrame):
         return timings
-    file = Path(mkdtemp(), "timings.csv")
-    weakref.finalize(owner, shutil.rmtree, file.parent, ignore_errors=True)
+    file = files.enter_context(open(os.memfd_create("timings"), "w", encoding="utf-8"))  # noqa: SIM115
     timings.to_csv(file, index=any(timings.index.names))
-    return file
+    file.flush()
+    return f"/dev/fd/{file.fileno()}"
 
 
 def assess(
@@ -37,14 +36,15 @@ def assess(
     The inputs are the folder that `treering assess -- PROGRAM` kept, studies, and the saved output
     of LIKWID, Nsight Compute or Darshan. `timings` are tables of times against cores or nodes.
     """
-    call = Call("assess", inputs, options | {"node_cores": node_cores, "serial_time": serial_time})
     tables = (
         timings if isinstance(timings, Sequence) and not isinstance(timings, str) else [timings]
     )
-    call.options["timings"] = [_as_file(table, call) for table in tables]
-    return Result(call, draws=True)
+    with ExitStack() as files:
+        paths = [_as_path(table, files) for table in tables]
+        named = {"timings": paths, "node_cores": node_cores, "serial_time": serial_time}
+        return Result(Question("assess", inputs, options | named), draws=True)
 
 
 def roofline(*inputs: Input, **options: Option) -> Result:
     """Regions or runs under the node's ceilings, and which one binds."""
-    return Result(Call("roofline", inputs, options), draws=True)
+    return Result(Question("roofline", inputs, options), draws=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from treering import _library
 from treering._library import c
-from treering._task import Task, UsageError
+from treering._task import Task
 
 ITEM_END = "\x1f"
 # Columns of these names count or number things. Any other may hold whole numbers by chance.
@@ -31,10 +31,8 @@ INTEGERS = {
 
 class Columns:
     def __init__(self, task: Task) -> None:
-        self._task = task  # owns the arrays
-        self._result = c.tr_task_result(task.address)
-        if not self._result:
-            raise UsageError("this command gives no table; str() has its output")
+        self._table = task.table()  # owns the arrays
+        self._result = self._table.address
         self.rows: int = c.tr_result_row_count(self._result)
         self.names: list[str] = [
             c.tr_result_column_name(self._result, column).decode()

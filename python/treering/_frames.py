@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from treering._errors import UsageError, check, warn
 from treering._library import NO_NODE, Handle, Message, c, encode
+from treering._options import as_text
 from treering._study import Study
-from treering._task import UsageError, as_text, check, warn
 
 LABELS = ("run", "path", "name", "rank", "thread")
 REDUCTIONS = ("mean", "sum", "min", "max")

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from treering._columns import Columns
-from treering._results import Call, Chart, Report, Result
-from treering._task import Input, Option, PathLike
+from treering._options import Input, Option, PathLike
+from treering._results import Chart, Report, Result, chart_of, report_of
+from treering._task import Question
 
 
 class History:
@@ -19,26 +20,26 @@ class History:
     def __repr__(self) -> str:
         return f"<treering.History of {', '.join(map(str, self._sources))}>"
 
-    def _call(self, command: str, options: dict[str, Option]) -> Call:
-        return Call(f"history {command}", self._sources, self._options | options)
+    def _question(self, command: str, options: dict[str, Option]) -> Question:
+        return Question(f"history {command}", self._sources, self._options | options)
 
     def add(self, *inputs: Input, **options: Option) -> None:
         """Store records, profiles or other tools' results: `add("runs", commit="v2.1")`."""
         branch = {"branch": self._options.get("branch")}
-        Call("history add", [*self._sources, *inputs], branch | options).run(tell=True)
+        Question("history add", [*self._sources, *inputs], branch | options).ask()
 
     def to_pandas(self, **options: Option) -> pd.DataFrame:
         """A row for each value of each benchmark and region."""
-        return Columns(self._call("export", options).run(tell=True)).to_pandas()
+        return Columns(self._question("export", options).ask()).to_pandas()
 
     def changes(self, min_change: str | None = None, **options: Option) -> Result:
         """The commits at which something stepped, by at least `min_change` such as "3%"."""
-        return Result(self._call("changes", options | {"min_change": min_change}))
+        return Result(self._question("changes", options | {"min_change": min_change}))
 
     def chart(self, **options: Option) -> Chart:
         """The values over the commits, with their steps."""
-        return Chart(self._call("plot", options), tell=True)
+        return chart_of(self._question("plot", options))
 
     def report(self, **options: Option) -> Report:
         """One interactive page, as `treering history site` writes it."""
-        return Report(self._call("site", options).file("index.html", tell=True))
+        return report_of(self._question("site", options))

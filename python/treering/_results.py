@@ -4,88 +4,84 @@ import base64
 import html
 import json
 import os
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from treering._columns import Columns
-from treering._task import Input, Option, PathLike, Task, input_words, option_words, warn
-
-
-class Call:
-    """A command with its inputs and options, which can be run again for another form of output."""
-
-    def __init__(self, name: str, inputs: Iterable[Input], options: dict[str, Option]) -> None:
-        self.name, self.options = name, options
-        self._inputs = list(input_words(inputs))
-
-    def run(self, *, tell: bool = False, **more: Option) -> Task:
-        return Task(self.name, [*self._inputs, *option_words(self.options | more)], tell=tell)
-
-    def text(self, form: str) -> str:
-        return self.run(format=form, output=None).output
-
-    def file(self, name: str, *, tell: bool = False, **more: Option) -> str:
-        with TemporaryDirectory() as folder:
-            notes = self.run(tell=False, **more | {"output": Path(folder, name)}).notes
-            warn(note for note in notes if tell and folder not in note)  # "wrote FILE" is no news
-            return Path(folder, name).read_text(encoding="utf-8")
+from treering._errors import InputError
+from treering._library import decode
+from treering._options import Input, Option, PathLike
+from treering._task import Question, Task
 
 
 class Chart:
     """A picture. A notebook shows it."""
 
-    def __init__(self, call: Call, *, tell: bool = False, **options: Option) -> None:
-        self._call, self._options = call, options
-        self.svg = call.file("chart.svg", tell=tell, **options)
+    def __init__(self, name: str, task: Task, options: dict[str, Option], *, tell: bool) -> None:
+        self._name, self._task, self._options = name, task, options
+        self.svg = decode(task.render("svg", options, tell=tell))
 
     def save(self, path: PathLike) -> None:
         """Write it as SVG, PNG or PDF, by the extension."""
-        if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
+        form = Path(path).suffix.lower()[1:]
+        if form not in ("svg", "png", "pdf"):
             raise ValueError(f"{os.fspath(path)}: a chart is saved as .svg, .png or .pdf")
-        self._call.run(tell=False, **self._options | {"output": path})
+        picture = self._task.render(form, self._options)
+        try:
+            Path(path).write_bytes(picture)
+        except OSError as error:
+            raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
 
     def _repr_svg_(self) -> str:
         return self.svg
 
     def __repr__(self) -> str:
-        return f"<treering.Chart of {self._call.name}>"
+        return f"<treering.Chart of {self._name}>"
+
+
+def chart_of(question: Question, **more: Option) -> Chart:
+    return Chart(question.name, question.ask("svg", **more), {}, tell=True)
 
 
 class Result:
-    """An analysis. It prints as the command does, and a notebook shows its chart too."""
+    """An analysis. It prints as the command does, and a notebook shows its chart too.
 
-    def __init__(self, call: Call, *, draws: bool = False) -> None:
-        self._call, self._draws = call, draws
-        self._task = call.run(tell=True)
+    All its forms show the inputs as they were when it was made.
+    """
+
+    def __init__(self, question: Question, *, draws: bool = False) -> None:
+        self._question, self._draws = question, draws
+        self._task = question.ask()
         self.notes: list[str] = self._task.notes
         self.passed: bool = self._task.passed
         """False if a gate such as `expect=` failed, where the command would exit with 1."""
 
     def to_pandas(self) -> pd.DataFrame:
         """The table of `--format csv`, with all rows and digits."""
-        is_text = self._call.options.get("format") or self._call.options.get("output")
-        task = self._call.run(format=None, output=None) if is_text else self._task
-        return Columns(task).to_pandas()
+        return Columns(self._task).to_pandas()
 
     def to_json(self) -> Any:  # noqa: ANN401
         """What `--format json` prints, as lists and dictionaries."""
-        return json.loads(self._call.text("json"))
+        return json.loads(self._task.render("json", {}))
 
     def to_markdown(self) -> str:
-        return self._call.text("md")
+        return decode(self._task.render("md", {}))
 
     def chart(self, **options: Option) -> Chart:
-        """Its chart. The options are the command's: `chart="loss"`, `chart_title="..."`."""
-        return Chart(self._call, tell=False, **options)
+        """Its chart. The options are the command's: `chart="loss"`, `chart_title="..."`.
+
+        One that changes the analysis itself, such as `metric`, asks for a new one.
+        """
+        if all(self._task.renders_with(keyword) for keyword in options):
+            return Chart(self._question.name, self._task, options, tell=False)
+        return chart_of(self._question, **options)
 
     @cached_property
     def _text(self) -> str:
-        return (self._task.output or self._call.text("text")).rstrip("\n")
+        return (self._task.output or decode(self._task.render("text", {}))).rstrip("\n")
 
     def __repr__(self) -> str:
         return self._text
@@ -99,7 +95,7 @@ class Result:
         except ValueError as error:  # the numbers stand even where they make no chart
             return f"{text}<p>No chart: {html.escape(str(error))}</p>"
         source = f"data:image/svg+xml;base64,{picture}"
-        return f'{text}<img alt="{self._call.name}" style="max-width: 100%" src="{source}">'
+        return f'{text}<img alt="{self._question.name}" style="max-width: 100%" src="{source}">'
 
 
 class Report:
@@ -122,14 +118,18 @@ class Report:
         return f"<treering.Report of {len(self.html) // 1000} kB>"
 
 
+def report_of(question: Question) -> Report:
+    return Report(decode(question.ask("html").render("html", {})))
+
+
 def command(name: str, /, *inputs: Input, **options: Option) -> Result:
     """Any analysis by its name on the command line, on files or studies.
 
     `command("trace waits", "run.otf2", top=5)` is `treering trace waits run.otf2 --top 5`.
     """
-    return Result(Call(name, inputs, options))
+    return Result(Question(name, inputs, options))
 
 
 def report(*inputs: Input, **options: Option) -> Report:
     """One interactive page for studies, profiles, a trace or an assessment."""
-    return Report(Call("report", inputs, options).file("report.html", tell=True))
+    return report_of(Question("report", inputs, options))

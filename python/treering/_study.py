@@ -13,19 +13,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from treering._columns import Columns
+from treering._errors import UsageError, check
 from treering._library import Handle, Message, c, decode
-from treering._results import Call, Chart, Report, Result, report
-from treering._task import (
-    Input,
-    Option,
-    Part,
-    Task,
-    UsageError,
-    check,
-    input_words,
-    option_words,
-    pairs,
-)
+from treering._options import Input, Option, Part, input_words, option_words, pairs
+from treering._results import Chart, Report, Result, chart_of, report
+from treering._task import Question, Task
 
 Names: TypeAlias = str | Sequence[str] | None
 Reduce: TypeAlias = Literal["mean", "sum", "min", "max"]
@@ -104,7 +96,7 @@ class Study:
         return int(c.tr_study_node_count(self._handle.address))
 
     def _columns(self, command: str, **options: Option) -> Columns:
-        return Columns(Call(command, [self], options).run(tell=True))
+        return Columns(Question(command, [self], options).ask())
 
     # As data frames
 
@@ -254,7 +246,9 @@ class Study:
     # Analyses. `treering COMMAND --help` lists the further options of each.
 
     def _result(self, command: str, options: dict[str, Option], **named: Option) -> Result:
-        return Result(Call(command, [self], options | named), draws=command in ("scaling", "model"))
+        return Result(
+            Question(command, [self], options | named), draws=command in ("scaling", "model")
+        )
 
     def info(self, **options: Option) -> Result:
         """The runs, the metrics, and the metadata that varies."""
@@ -289,7 +283,7 @@ class Study:
 
     def diff(self, new: Study, metric: str | None = None, **options: Option) -> Result:
         """How each region changed from this study to `new`, the biggest effect first."""
-        return Result(Call("diff", [self, new], options | {"metric": metric}))
+        return Result(Question("diff", [self, new], options | {"metric": metric}))
 
     def scaling(
         self,
@@ -319,11 +313,11 @@ class Study:
 
     def chart(self, metric: str | None = None, **options: Option) -> Chart:
         """Where the time goes across the study, stacked: the chart of `treering analyze`."""
-        return Chart(Call("analyze", [self], options | {"metric": metric}), tell=True)
+        return chart_of(Question("analyze", [self], options | {"metric": metric}))
 
     def flame(self, metric: str | None = None, **options: Option) -> Chart:
         """A flame graph."""
-        return Chart(Call("flame", [self], options | {"metric": metric}), tell=True)
+        return chart_of(Question("flame", [self], options | {"metric": metric}))
 
     def report(self, **options: Option) -> Report:
         """One interactive page with every view that the study supports."""

@@ -1,152 +1,109 @@
-"""Running one of the library's commands: keywords to words, and its status to an exception."""
+"""Asking the library a question, and rendering the analysis that it gives."""
 
-import os
-import sys
+import ctypes
 import threading
-import warnings
-import weakref
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from types import FrameType
-from typing import Protocol, TypeAlias, runtime_checkable
-
-import numpy as np
+from collections.abc import Callable, Iterable, Mapping
 
 from treering import _library
-from treering._library import Handle, Message, c, decode, encode
-
-TWO_NUMBERS = ("chart_figsize", "chart_yaxis_limits", "thresholds")
-
-
-class Error(Exception):
-    """A failure, with the message that the command line would print."""
+from treering._errors import check, warn
+from treering._library import FORMS, Buffer, Handle, Loan, Message, RenderOptions, c, decode, encode
+from treering._options import Input, Option, Part, Word, input_words, option_name, option_words
 
 
-class InputError(Error):
-    """A file is unreadable, malformed or past a limit."""
+def _call(context: int, function: Callable[[Message], int], *, tell: bool) -> tuple[int, list[str]]:
+    """The status and the notes of a call, which Ctrl-C cancels. It raises the call's error.
 
-
-class UsageError(Error, ValueError):
-    """The request does not fit the data: an unknown metric, say."""
-
-
-class Note(UserWarning):
-    """What to know about a result. `quiet=True` or a warnings filter hides it."""
-
-
-@runtime_checkable
-class HasStudy(Protocol):
-    _handle: Handle
-
-
-@dataclass(frozen=True)
-class Part:
-    """Some of a study: a byte for each run or node says whether it counts."""
-
-    handle: Handle
-    runs: bytes | None = None
-    nodes: bytes | None = None
-
-
-PathLike: TypeAlias = str | os.PathLike[str]
-Input: TypeAlias = PathLike | HasStudy | Iterable["Input"]
-Scalar: TypeAlias = PathLike | float | bool
-Option: TypeAlias = Scalar | Iterable[Scalar] | Mapping[str, object] | None
-Word: TypeAlias = str | Part
-
-
-def input_words(inputs: Iterable[Input]) -> Iterator[Word]:
-    for item in inputs:
-        if isinstance(item, str | os.PathLike):
-            path = os.path.expanduser(item)
-            yield f"./{path}" if path.startswith("-") else path
-        elif isinstance(item, HasStudy):
-            yield Part(item._handle)
-        elif isinstance(item, Iterable) and not isinstance(item, bytes):
-            yield from input_words(item)
-        else:
-            raise TypeError(f"an input is a path or a study, not {item!r}")
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, list | tuple | set):
-        return ",".join(map(as_text, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-
-
-def pairs(values: Mapping[str, object]) -> list[str]:
-    return [f"{key}={as_text(value)}" for key, value in values.items()]
-
-
-def option_words(options: Mapping[str, Option]) -> Iterator[str]:
-    """A list repeats the option, unless that takes two numbers. A mapping gives it KEY=VALUE."""
-    for keyword, value in options.items():
-        flag = "--" + keyword.rstrip("_").replace("_", "-")
-        if isinstance(value, bool | np.bool_):
-            yield from [flag] if value else []
-        elif isinstance(value, Mapping):
-            yield from (f"{flag}={pair}" for pair in pairs(value))
-        elif isinstance(value, Iterable) and not isinstance(value, str):
-            texts = [as_text(item) for item in value]
-            yield from [flag, *texts] if keyword in TWO_NUMBERS else (f"{flag}={t}" for t in texts)
-        elif value is not None:
-            yield f"{flag}={as_text(value)}"
-
-
-def check(status: int, message: Message) -> None:
-    if status not in (_library.OK, _library.GATE_FAILED):
-        raise (UsageError if status == _library.BAD_REQUEST else InputError)(decode(message.text))
-
-
-def warn(notes: Iterable[str]) -> None:
-    """Blame the first caller outside this package, whose line the user will recognise."""
-    frame: FrameType | None = sys._getframe()
-    level = 1
-    while frame and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    for note in notes:
-        warnings.warn(note, Note, stacklevel=level)
+    Python handles signals only between bytecodes, so the call gets a thread of its own. `function`
+    has to hold on to all that the call uses, since that thread may outlast this function.
+    """
+    message, statuses = Message(), []
+    worker = threading.Thread(target=lambda: statuses.append(function(message)), name="treering")
+    try:
+        worker.start()
+        worker.join()
+    except BaseException:
+        c.tr_context_cancel(context)
+        raise
+    notes: list[str] = []
+    while (note := c.tr_context_note(context, len(notes))) is not None:
+        notes.append(decode(note))
+    warn(notes if tell else ())
+    check(statuses[0], message)
+    return statuses[0], notes
 
 
 class Task:
-    """A command that has run. It lends out its result for as long as it lives."""
+    """A question that has been answered. It holds the analysis, and renders it on demand.
 
-    def __init__(self, command: str, words: Iterable[Word], *, tell: bool = True) -> None:
-        self._words = list(words)  # keeps their studies alive
-        self.address: int = c.tr_task_new(encode(command))
-        weakref.finalize(self, c.tr_task_free, self.address).atexit = False
-        for word in self._words:
+    With a `form` it only prepares that one. Without, it does all that the command does.
+    """
+
+    def __init__(self, name: str, words: Iterable[Word], form: str | None = None) -> None:
+        handle = self._handle = Handle(c.tr_task_new(encode(name)), c.tr_task_free)
+        parts = []
+        for word in words:
             if isinstance(word, Part):
-                c.tr_task_add_study(self.address, word.handle.address, word.runs, word.nodes)
+                c.tr_task_add_study(handle.address, word.handle.address, word.runs, word.nodes)
+                parts.append(word)
             else:
-                c.tr_task_add_word(self.address, encode(word))
-        self._message, self._status = Message(), _library.OK
-        self._wait()
-        self.passed = self._status == _library.OK
-        self.notes: list[str] = []
-        while (note := c.tr_task_note(self.address, len(self.notes))) is not None:
-            self.notes.append(decode(note))
-        warn(self.notes if tell else ())
-        check(self._status, self._message)
+                c.tr_task_add_word(handle.address, encode(word))
 
-    def _run(self) -> None:
-        self._status = c.tr_task_run(self.address, self._message)
+        def run(message: Message, _studies: list[Part] = parts) -> int:
+            if form:
+                return int(c.tr_task_prepare(handle.address, FORMS[form], message))
+            return int(c.tr_task_run(handle.address, message))
 
-    def _wait(self) -> None:
-        """Python handles signals only between bytecodes, so the call gets a thread of its own."""
-        worker = threading.Thread(target=self._run, name="treering")
-        try:
-            worker.start()
-            worker.join()
-        except BaseException:
-            c.tr_task_cancel(self.address)
-            raise
+        status, self.notes = _call(c.tr_task_context(handle.address), run, tell=True)
+        self.passed = status == _library.OK
+
+    @property
+    def _analysis(self) -> int:
+        return int(c.tr_task_analysis(self._handle.address))
 
     @property
     def output(self) -> str:
-        return decode(c.tr_task_output(self.address))
+        """What the command has printed, unless that was its table."""
+        return decode(c.tr_task_output(self._handle.address))
 
     def take_study(self) -> Handle:
-        return Handle(c.tr_task_take_study(self.address))
+        return Handle(c.tr_task_take_study(self._handle.address))
+
+    def table(self) -> Handle | Loan:
+        if lent := c.tr_task_result(self._handle.address):
+            return Loan(lent, self._handle)
+        context, table = Handle(c.tr_context_new(), c.tr_context_free), ctypes.c_void_p()
+
+        def run(message: Message) -> int:
+            return int(c.tr_analysis_table(table, context.address, self._analysis, message))
+
+        _call(context.address, run, tell=False)
+        return Handle(table.value or 0, c.tr_result_free)
+
+    def renders_with(self, keyword: str) -> bool:
+        """True if the option changes only how the analysis is shown."""
+        return bool(c.tr_analysis_renders_with(self._analysis, encode(option_name(keyword))))
+
+    def render(self, form: str, options: Mapping[str, Option], *, tell: bool = False) -> bytes:
+        words = [encode(word) for word in option_words(options)]
+        how = RenderOptions(size=ctypes.sizeof(RenderOptions), form=FORMS[form])
+        how.words = (ctypes.c_char_p * (len(words) + 1))(*words)
+        context, buffer = Handle(c.tr_context_new(), c.tr_context_free), Buffer()
+
+        def run(message: Message) -> int:
+            return int(c.tr_analysis_render(buffer, context.address, self._analysis, how, message))
+
+        _call(context.address, run, tell=tell)
+        rendered = ctypes.string_at(buffer.data, buffer.size)
+        c.tr_buffer_clear(buffer)
+        return rendered
+
+
+class Question:
+    """A command's name, with its inputs and options."""
+
+    def __init__(self, name: str, inputs: Iterable[Input], options: dict[str, Option]) -> None:
+        self.name, self._options = name, options
+        self._inputs = list(input_words(inputs))
+
+    def ask(self, form: str | None = None, /, **more: Option) -> Task:
+        return Task(self.name, [*self._inputs, *option_words(self._options | more)], form)

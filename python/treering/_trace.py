@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
-from treering._results import Call, Chart, Result
-from treering._task import Option, PathLike, as_text
+from treering._options import Option, PathLike, as_text
+from treering._results import Chart, Result, chart_of
+from treering._task import Question
 
 Time: TypeAlias = float | str | None
 
@@ -34,15 +35,15 @@ class Trace:
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
 
-    def _call(self, command: str, options: dict[str, Option]) -> Call:
-        return Call(command, self._paths, self._options | options)
+    def _question(self, command: str, options: dict[str, Option]) -> Question:
+        return Question(command, self._paths, self._options | options)
 
     def _view(self, name: str, options: dict[str, Option]) -> Result:
-        return Result(self._call(f"trace {name}", options), draws=name != "info")
+        return Result(self._question(f"trace {name}", options), draws=name != "info")
 
     def summary(self, **options: Option) -> Result:
         """The largest loss and its cause, the efficiencies, and the top waits and regions."""
-        return Result(self._call("trace", options))
+        return Result(self._question("trace", options))
 
     def info(self, **options: Option) -> Result:
         """The numbers of ranks, events, messages and repairs."""
@@ -54,7 +55,7 @@ class Trace:
 
     def timeline(self, **options: Option) -> Chart:
         """A row for each rank, with arrows for messages."""
-        return Chart(self._call("trace timeline", options), tell=True)
+        return chart_of(self._question("trace timeline", options))
 
     def time_profile(self, intervals: int | None = None, **options: Option) -> Result:
         """What all ranks together do in each interval of time."""
