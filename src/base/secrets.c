@@ -23,14 +23,30 @@ typedef enum {
 
 enum { MAX_KNOWN = 256, LONGEST_PLAIN = 256 };
 
+static bool holds_any(const char *text, const char *const *parts)
+{
+    while (*parts && !strstr(text, *parts))
+        parts++;
+    return *parts != NULL;
+}
+
+/* Nearly all texts fail this test, and are spared the patterns. */
+static bool may_hold_a_name(const char *text)
+{
+    static const char *const STEMS[] = {"pass", "pw",   "secret", "token", "key",
+                                        "auth", "cred", "cookie", "sig",   NULL};
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    return holds_any(lower, STEMS);
+}
+
 #define WORD(choices) "(?<![a-z])(?:" choices ")"
 #define JOINED "[_. -]?"
 
 static claim claim_of(const char *name)
 {
-    static GRegex *any, *counted, *passwords, *tokens, *vague, *keys;
+    static GRegex *counted, *passwords, *tokens, *vague, *keys;
     name += g_str_has_prefix(name, "-D") ? 2 : 0;
-    if (!tr_text_matches(&any, "pass|pw|secret|token|key|auth|cred|cookie|sig", name) ||
+    if (!may_hold_a_name(name) ||
         tr_text_matches(&counted,
                         WORD("eos|bos|pad|unk|sep|cls|mask|stop|per|first|next|max|min|num") JOINED
                         "token$",
@@ -94,35 +110,54 @@ static const GRegex *compiled(GRegex **cache, const char *pattern)
     return *cache;
 }
 
-/* Secrets that their place or their form gives away. Each choice has one group, the secret. */
-static const char SHAPES[] =
-    "(?|"
-    /* A URL's password, unless that is a port or an image's tag; and a token as its user. */
-    "//([\\w-]{20,}+:[^\\s/]{0,999})@"
-    "|//[^\\s/:@]{0,99}+:(?!\\d+/)([^\\s/]{1,999}|[^\\s@]{1,99}+)@(?!sha256:)"
-    "|(?<=http://|https://)([^\\s/:@]{1,999}+)@"
-    "|//hooks\\.slack\\.com/services/(\\S+)"
+/* A secret that its place or its form gives away: the one group of a pattern. Patterns are slow, so
+ * one is tried only on a text that holds one of its hints. */
+typedef struct {
+    const char *const *hints;
+    const char *pattern;
+} shape;
+
+#define HINTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const shape SHAPES[] = {
+    /* A token as a URL's user; or its password, unless that is a port or an image's tag. */
+    {HINTS("@"), "(?|//([\\w-]{20,}+:[^\\s/]{0,999})@"
+                 "|//[^\\s/:@]{0,99}+:(?!\\d+/)([^\\s/]{1,999}|[^\\s@]{1,99}+)@(?!sha256:)"
+                 "|https?://([^\\s/:@]{1,999}+)@)"},
+    {HINTS("hooks.slack"), "//hooks\\.slack\\.com/services/(\\S+)"},
     /* The options of curl, MySQL, sshpass, docker and Redis. */
-    "|(?<!\\S)(?:-u|--user|--proxy-user)[ =]['\"]?(?!\\d+:)[\\w.@-]{1,99}+:(?!:|//)([^\\s'\"]+)"
-    "|\\b(?:mysql|mariadb)[^\\n]{0,200}?\\s(?-i:-p)(\\S+)"
-    "|\\b(?:sshpass|(?:docker|podman) login[^\\n]{0,200}?) -p ?(\\S+)"
-    "|\\bredis-(?:cli|benchmark)[^\\n]{0,200}? -a (\\S+)"
-    "|\\bbearer ([\\w.~+/=-]{16,})"
+    {HINTS("-u ", "-user"),
+     "(?<!\\S)(?:-u|--user|--proxy-user)[ =]['\"]?(?!\\d+:)[\\w.@-]{1,99}+:(?!:|//)([^\\s'\"]+)"},
+    {HINTS("mysql", "mariadb"), "\\b(?:mysql|mariadb)[^\\n]{0,200}?\\s(?-i:-p)(\\S+)"},
+    {HINTS("sshpass", " login "),
+     "\\b(?:sshpass|(?:docker|podman) login[^\\n]{0,200}?) -p ?(\\S+)"},
+    {HINTS("redis-"), "\\bredis-(?:cli|benchmark)[^\\n]{0,200}? -a (\\S+)"},
+    {HINTS("Bearer ", "bearer "), "\\bbearer ([\\w.~+/=-]{16,})"},
     /* Tokens whose issuers give them a prefix, JSON web tokens, and private keys. */
-    "|(?-i)(?<![\\w-])((?:gh[pousr]_|github_pat_|gl(?:pat|ptt|dt|rt|cbt)-|xox[abprs]-|AIza|"
-    "pypi-Ag|sk-ant-|sk-proj-)[\\w-]{16,}|(?:hf_|npm_|sk-|sk_live_)[A-Za-z\\d]{24,}|"
-    "A[KS]IA[A-Z\\d]{16}\\b|eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*)"
-    "|(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?s:.*?)(?:PRIVATE KEY-----|\\z))"
-    ")";
+    {HINTS("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+     "\\b((?:gh[pousr]|github_pat)_\\w{16,})"},
+    {HINTS("glpat-", "glptt-", "gldt-", "glrt-", "glcbt-"),
+     "\\b(gl(?:pat|ptt|dt|rt|cbt)-[\\w.-]{16,})"},
+    {HINTS("xox", "AIza", "pypi-", "sk-"),
+     "\\b((?:xox[abprs]-|AIza|pypi-Ag|sk-ant-|sk-proj-)[\\w-]{16,})"},
+    {HINTS("hf_", "npm_", "sk-"), "\\b((?:hf_|npm_|sk-)[a-z\\d]{24,})"},
+    {HINTS("AKIA", "ASIA"), "(?-i)\\b(A[KS]IA[A-Z\\d]{16})\\b"},
+    {HINTS("eyJ"), "(?<![\\w-])(eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*)"},
+    {HINTS("PRIVATE KEY"), "(?s)(-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:PRIVATE KEY-----|\\z))"},
+};
 
 static void mark_shapes(const char *text, char *marks)
 {
-    static GRegex *shapes;
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(compiled(&shapes, SHAPES), text, 0, &match);
-    for (int start, end; g_match_info_matches(match); g_match_info_next(match, NULL))
-        if (g_match_info_fetch_pos(match, 1, &start, &end))
-            mark(marks, (size_t)start, (size_t)end, TOKEN);
+    static GRegex *patterns[G_N_ELEMENTS(SHAPES)];
+    for (size_t s = 0; s < G_N_ELEMENTS(SHAPES); s++) {
+        if (!holds_any(text, SHAPES[s].hints))
+            continue;
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(compiled(&patterns[s], SHAPES[s].pattern), text, 0, &match);
+        for (int start, end; g_match_info_matches(match); g_match_info_next(match, NULL))
+            if (g_match_info_fetch_pos(match, 1, &start, &end))
+                mark(marks, (size_t)start, (size_t)end, TOKEN);
+    }
 }
 
 /* "NAME=", "NAME: ", "--NAME " and "NAME ", or as Hydra and LAMMPS set a variable. */
@@ -219,15 +254,15 @@ static void mark_known(const tr_secrets *known, const char *text, char *marks)
 /* A new array with a claim for each byte of the text, and HARMLESS after them. */
 static char *find_secrets(const tr_secrets *known, const char *name, const char *text)
 {
-    enum { SHORTEST = 7 }; /* "//u:pw@" */
+    enum { SHORTEST_TOKEN = 20 };
     size_t size = strlen(text);
     char *marks = g_new0(char, size + 1);
     claim said = name ? claim_of(name) : HARMLESS;
     if (is_secret(said, text))
         mark(marks, 0, size, said);
-    if (size >= SHORTEST)
+    if (size >= SHORTEST_TOKEN || strpbrk(text, "@ ="))
         mark_shapes(text, marks);
-    if (size >= SHORTEST && strpbrk(text, "=: \t"))
+    if (strpbrk(text, "=: \t") && may_hold_a_name(text))
         mark_named_values(text, size, marks);
     mark_known(known, text, marks);
     return marks;
@@ -265,11 +300,14 @@ static char *find_in_words(const tr_secrets *known, const char *const *words, co
 static char *replace_marked(const char *text, const char *marks)
 {
     GString *out = g_string_new(NULL);
-    for (size_t i = 0; text[i]; i++)
-        if (!marks[i])
-            g_string_append_c(out, text[i]);
-        else if (i == 0 || !marks[i - 1])
-            g_string_append(out, TR_REDACTED);
+    for (size_t at = 0, size = strlen(text); at < size;) {
+        size_t start = at;
+        while (at < size && !marks[at])
+            at++;
+        g_string_append_len(out, text + start, (gssize)(at - start));
+        g_string_append(out, at < size ? TR_REDACTED : "");
+        at += strlen(marks + at);
+    }
     return g_string_free(out, false);
 }
 
