@@ -1,7 +1,7 @@
 #include "analysis/model/advise.h"
 
 #include "analysis/model/bayes/belief.h"
-#include "analysis/model/design.h"
+#include "data/model/points.h"
 
 /* Goes on as the last three values do: by their difference, as cubes or squares, or by their ratio.
  */

@@ -1,4 +1,3 @@
-#include "analysis/model/design.h"
 #include "analysis/model/ranking.h"
 #include "analysis/model/views.h"
 #include "analysis/runs/keys.h"
@@ -6,6 +5,7 @@
 #include "analysis/stats/order.h"
 #include "base/number.h"
 #include "data/model/formula_text.h"
+#include "data/model/points.h"
 #include "data/profile/labels.h"
 
 enum { STEPS = 48 };

@@ -1,10 +1,10 @@
 #include "analysis/model/design.h"
 
 #include "analysis/runs/keys.h"
-#include "analysis/stats/order.h"
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/model/points.h"
 
 static bool lists(const GPtrArray *names, const char *name)
 {
@@ -125,39 +125,6 @@ tr_sweep *tr_model_sweep(const GPtrArray *runs, const tr_sweep_opts *opts, bool 
         return NULL;
     }
     return tr_sweep_new(runs, &(tr_sweep_opts){keys, opts->group_by, opts->ignored}, notes, error);
-}
-
-GArray *tr_distinct_values(const void *points, size_t count, size_t stride, size_t parameter)
-{
-    GArray *values = g_array_set_size(g_array_new(false, false, sizeof(double)), (guint)count);
-    double *x = (double *)(void *)values->data;
-    for (size_t i = 0; i < count; i++)
-        x[i] = ((const tr_coordinate *)(const void *)((const char *)points + i * stride))
-                   ->x[parameter];
-    tr_sort_values(x, count);
-    guint kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (kept == 0 || x[i] != x[kept - 1])
-            x[kept++] = x[i];
-    return g_array_set_size(values, kept);
-}
-
-uint32_t *tr_number_lines(const tr_observation *points, size_t count, size_t parameter,
-                          size_t *lines)
-{
-    uint32_t *line = g_new(uint32_t, count);
-    *lines = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool shares = false;
-        size_t other = i;
-        while (!shares && other-- > 0) {
-            shares = true;
-            for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
-                shares &= k == parameter || points[i].at.x[k] == points[other].at.x[k];
-        }
-        line[i] = shares ? line[other] : (uint32_t)(*lines)++;
-    }
-    return line;
 }
 
 static int by_first_run(const void *left, const void *right, void *places)

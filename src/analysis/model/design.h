@@ -18,12 +18,3 @@ tr_models *tr_models_for_group(const tr_study *study, tr_sweep *sweep, size_t gr
 /** Adds the target "p=64,n=100". A parameter that it leaves out is at its largest value. */
 bool tr_models_add_target(tr_models *models, const tr_group *runs, const char *text,
                           tr_notes *notes, GError **error);
-
-/** A new array of the distinct values of one parameter, ascending. `points` are `stride` bytes
- *  apart, and each starts with its tr_coordinate. */
-GArray *tr_distinct_values(const void *points, size_t count, size_t stride, size_t parameter);
-
-/** The points along which only one parameter varies: a new array with the number of each point's
- *  line. Lines are numbered from 0, in the order of their first points. */
-uint32_t *tr_number_lines(const tr_observation *points, size_t count, size_t parameter,
-                          size_t *lines);

@@ -1,12 +1,12 @@
 #include "analysis/model/fit.h"
 
 #include "analysis/model/bayes/belief.h"
-#include "analysis/model/design.h"
 #include "analysis/model/extrap/extrap.h"
-#include "analysis/model/quality.h"
 #include "base/context.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "data/model/points.h"
+#include "data/model/quality.h"
 
 typedef struct {
     tr_kernel *kernels;

@@ -11,6 +11,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "data/model/formula_text.h"
+#include "data/model/points.h"
 #include "report/study/parts.h"
 
 enum { MAX_GROUPS = 12, MAX_KERNELS = 1000, MAX_BYTES = 1000 * 1000, MAX_FINDINGS = 2 };

@@ -2,7 +2,7 @@
 
 #include "analysis/model/bayes/mixture.h"
 #include "analysis/model/bayes/shortlist.h"
-#include "analysis/model/design.h"
+#include "data/model/points.h"
 
 struct tr_belief {
     const tr_space *space;

@@ -1,7 +1,7 @@
 #include "analysis/model/bayes/shortlist.h"
 
-#include "analysis/model/design.h"
 #include "analysis/model/extrap/least_squares.h"
+#include "data/model/points.h"
 
 /* Adds each growth's log weight on one line. One that was passed over counts as just negligible,
  * less a little for its distance from the best, so that the best's neighbours are kept beside it.

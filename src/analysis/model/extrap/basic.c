@@ -1,8 +1,8 @@
 /* Tries every growth of the search space against the constant; on request, sums of them too. */
 #include "analysis/model/extrap/least_squares.h"
 #include "analysis/model/extrap/line.h"
-#include "analysis/model/quality.h"
 #include "base/bounds.h"
+#include "data/model/quality.h"
 
 tr_piece tr_fit_constant(tr_line line)
 {

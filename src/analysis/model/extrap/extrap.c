@@ -4,11 +4,11 @@
 
 #include <float.h>
 
-#include "analysis/model/design.h"
 #include "analysis/model/extrap/least_squares.h"
 #include "analysis/model/extrap/line.h"
-#include "analysis/model/quality.h"
 #include "base/bounds.h"
+#include "data/model/points.h"
+#include "data/model/quality.h"
 
 /* A form's summands, each a set of the parameters that have a growth. */
 enum { X = 1, Y = 2, Z = 4, W = 8 };

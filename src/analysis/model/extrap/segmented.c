@@ -1,7 +1,7 @@
 /* Finds a change of regime: windows of five points that straddle it fit no formula well. */
 #include "analysis/model/extrap/line.h"
-#include "analysis/model/quality.h"
 #include "base/bounds.h"
+#include "data/model/quality.h"
 
 enum { WINDOW = 5 };
 

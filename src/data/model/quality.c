@@ -1,4 +1,4 @@
-#include "analysis/model/quality.h"
+#include "data/model/quality.h"
 
 tr_quality tr_quality_of(const double *predicted, const double *actual, size_t count,
                          size_t factors)
