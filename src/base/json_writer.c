@@ -1,6 +1,23 @@
 #include "base/json_writer.h"
 
+#include <math.h>
+
 #include "base/number.h"
+
+static void append_string(GString *out, const char *text)
+{
+    g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    g_string_append_c(out, '"');
+    for (const char *p = valid ? valid : text; *p; p++) {
+        if (*p == '"' || *p == '\\')
+            g_string_append_c(out, '\\');
+        if ((unsigned char)*p < ' ')
+            g_string_append_printf(out, "\\u%04x", (unsigned)*p);
+        else
+            g_string_append_c(out, *p);
+    }
+    g_string_append_c(out, '"');
+}
 
 static void start_line(const tr_json_writer *w, int depth)
 {
@@ -28,7 +45,7 @@ static GString *start_value(tr_json_writer *w, const char *key)
     }
     w->is_empty = false;
     if (key) {
-        tr_json_append_string(w->out, key);
+        append_string(w->out, key);
         append_separator(w, ':');
     }
     return w->out;
@@ -64,12 +81,18 @@ void tr_json_close(tr_json_writer *w, char bracket)
 
 void tr_json_put_text(tr_json_writer *w, const char *key, const char *text)
 {
-    tr_json_append_string(start_value(w, key), text);
+    if (text)
+        append_string(start_value(w, key), text);
+    else
+        tr_json_put_null(w, key);
 }
 
 void tr_json_put_number(tr_json_writer *w, const char *key, double number)
 {
-    tr_json_append_number(start_value(w, key), number);
+    if (isfinite(number))
+        g_string_append(start_value(w, key), tr_number_exact(number).text);
+    else
+        tr_json_put_null(w, key);
 }
 
 void tr_json_put_flag(tr_json_writer *w, const char *key, bool flag)

@@ -2,12 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/number.h"
 
 enum { DRAIN_BYTES = 64 << 10 };
 
@@ -30,7 +27,7 @@ void tr_sink_free(tr_sink *out)
     g_free(out);
 }
 
-static bool pour(tr_sink *out, FILE *stream)
+static bool flush_to(tr_sink *out, FILE *stream)
 {
     (void)fwrite(out->text->str, 1, out->text->len, stream); /* ferror remembers a failure */
     g_string_truncate(out->text, 0);
@@ -40,7 +37,7 @@ static bool pour(tr_sink *out, FILE *stream)
 void tr_sink_drain(tr_sink *out)
 {
     if (out->stream && out->text->len >= DRAIN_BYTES)
-        pour(out, out->stream);
+        flush_to(out, out->stream);
 }
 
 static bool cannot_write(GError **error, const char *path)
@@ -80,7 +77,7 @@ void tr_sink_draft(tr_sink *out, const char *path)
 static bool write_to_device(tr_sink *out, const char *path)
 {
     FILE *stream = fopen(path, "we");
-    bool is_written = stream && pour(out, stream);
+    bool is_written = stream && flush_to(out, stream);
     return stream && fclose(stream) == 0 && is_written;
 }
 
@@ -88,7 +85,7 @@ static bool write_to_device(tr_sink *out, const char *path)
 static bool finish_draft(tr_sink *out, const char *path)
 {
     g_autofree char *target = resolve(path);
-    if (!pour(out, out->stream) ||
+    if (!flush_to(out, out->stream) ||
         (g_file_test(target, G_FILE_TEST_EXISTS) && fsync(fileno(out->stream)) != 0) ||
         fclose(g_steal_pointer(&out->stream)) != 0 || rename(out->draft, target) != 0)
         return false;
@@ -99,34 +96,10 @@ static bool finish_draft(tr_sink *out, const char *path)
 bool tr_sink_commit(tr_sink *out, const char *path, GError **error)
 {
     if (out->stream && !out->draft)
-        return pour(out, out->stream) || cannot_write(error, "the output");
+        return flush_to(out, out->stream) || cannot_write(error, "the output");
     if (is_device(path))
         return write_to_device(out, path) || cannot_write(error, path);
     if (!out->draft)
         tr_sink_draft(out, path);
     return (out->stream && finish_draft(out, path)) || cannot_write(error, path);
-}
-
-void tr_json_append_string(GString *out, const char *text)
-{
-    if (!text) {
-        g_string_append(out, "null");
-        return;
-    }
-    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    g_string_append_c(out, '"');
-    for (const char *p = mended ? mended : text; *p; p++) {
-        if (*p == '"' || *p == '\\')
-            g_string_append_c(out, '\\');
-        if ((unsigned char)*p < ' ')
-            g_string_append_printf(out, "\\u%04x", (unsigned)*p);
-        else
-            g_string_append_c(out, *p);
-    }
-    g_string_append_c(out, '"');
-}
-
-void tr_json_append_number(GString *out, double value)
-{
-    g_string_append(out, isfinite(value) ? tr_number_exact(value).text : "null");
 }

@@ -25,7 +25,3 @@ void tr_sink_draft(tr_sink *out, const char *path);
 /** Ends the output. Unless it goes to the caller's stream, it replaces the file at `path`
  *  atomically. That file keeps its mode, and a link to it stays a link. */
 bool tr_sink_commit(tr_sink *out, const char *path, GError **error);
-
-/** Append JSON values. NULL, NaN and the infinities become null. */
-void tr_json_append_string(GString *out, const char *text);
-void tr_json_append_number(GString *out, double value);

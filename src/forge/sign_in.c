@@ -4,7 +4,7 @@
 
 #include "base/ci.h"
 #include "base/command.h"
-#include "base/sink.h"
+#include "base/json_writer.h"
 
 static void append_base64url(GString *out, const void *data, size_t size)
 {
@@ -41,9 +41,13 @@ static char *app_jwt(const char *id, const char *key, GError **error)
     static const char HEAD[] = "{\"alg\":\"RS256\",\"typ\":\"JWT\"}";
     long long now = g_get_real_time() / G_USEC_PER_SEC;
     g_autoptr(GString) claims = g_string_new(NULL), jwt = g_string_new(NULL);
-    g_string_printf(claims, "{\"iat\":%lld,\"exp\":%lld,\"iss\":", now - 60, now + 480);
-    tr_json_append_string(claims, id);
-    g_string_append_c(claims, '}');
+    tr_json_writer w = {.out = claims, .is_compact = true};
+    tr_json_open_flat(&w, NULL, '{');
+    tr_json_put_number(&w, "iat", (double)(now - 60));
+    tr_json_put_number(&w, "exp", (double)(now + 480));
+    tr_json_put_text(&w, "iss", id);
+    tr_json_close(&w, '}');
+    g_string_truncate(claims, claims->len - 1); /* the line end */
     append_base64url(jwt, HEAD, strlen(HEAD));
     append_base64url(g_string_append_c(jwt, '.'), claims->str, claims->len);
     g_autoptr(GBytes) signature = sign(jwt->str, key, error);

@@ -1,7 +1,7 @@
 #include "analysis/runs/overview.h"
 #include "base/text.h"
 #include "ops/inputs/study.h"
-#include "render/runs.h"
+#include "render/json.h"
 
 typedef struct {
     const tr_study *study;
@@ -39,23 +39,24 @@ static void print_for_people(tr_output *out, const result *made)
                   tr_shared_metadata_table(study));
 }
 
-static void print_json_member(tr_output *out, const char *name, tr_table *owned)
+static void put_section(tr_json_writer *w, const char *key, tr_table *owned)
 {
     g_autoptr(tr_table) table = owned;
-    g_string_append_printf(out->sink->text, ",\n\"%s\": ", name);
-    tr_render_json_rows(out->sink, table);
+    tr_json_put_table(w, key, table);
 }
 
 static void print_json(tr_output *out, const result *made)
 {
     const tr_study *study = made->study;
-    g_string_append_printf(out->sink->text, "{\"nodes\": %zu,\n\"runs\": ", study->tree->count);
-    tr_render_json_runs(out->sink, study->runs);
-    print_json_member(out, "metrics", tr_metrics_table(study));
-    print_json_member(out, "varying", tr_varying_table(study));
+    tr_json_writer w = tr_json_writer_for(out->sink);
+    tr_json_open(&w, NULL, '{');
+    tr_json_put_number(&w, "nodes", (double)study->tree->count);
+    tr_json_put_runs(&w, "runs", study->runs);
+    put_section(&w, "metrics", tr_metrics_table(study));
+    put_section(&w, "varying", tr_varying_table(study));
     if (made->keys->len > 0)
-        print_json_member(out, "groups", tr_groups_table(made->groups, made->keys));
-    g_string_append(out->sink->text, "}\n");
+        put_section(&w, "groups", tr_groups_table(made->groups, made->keys));
+    tr_json_close(&w, '}');
 }
 
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)

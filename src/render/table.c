@@ -72,13 +72,6 @@ void tr_render_csv(tr_sink *out, const tr_table *table)
     }
 }
 
-void tr_render_json_rows(tr_sink *out, const tr_table *table)
-{
-    tr_json_writer w = {.out = out->text};
-    tr_json_put_table(&w, NULL, table);
-    g_string_truncate(out->text, out->text->len - 1);
-}
-
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
 {
     if (style.take.call) {

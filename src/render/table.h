@@ -20,9 +20,6 @@ typedef struct {
 
 void tr_render_table(tr_sink *out, const tr_table *table, tr_style style);
 
-/** One table as a JSON array, with no line end after it, for use inside a larger document. */
-void tr_render_json_rows(tr_sink *out, const tr_table *table);
-
 /** A line of prose above or between tables, for people; CSV and JSON have none. */
 void tr_render_caption(tr_sink *out, tr_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

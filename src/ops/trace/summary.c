@@ -3,8 +3,8 @@
 #include "analysis/trace/views.h"
 
 #include "ops/trace/views.h"
+#include "render/json.h"
 #include "render/terminal.h"
-#include "render/trace/record.h"
 
 enum { ROWS = 5 };
 
@@ -44,21 +44,24 @@ static void print_for_people(tr_output *out, result s)
     }
 }
 
+static void put_first_rows(tr_json_writer *w, const char *key, const tr_exhibit *exhibit)
+{
+    g_autoptr(tr_table) rows = exhibit ? tr_table_head(exhibit->table, ROWS) : NULL;
+    if (rows)
+        tr_json_put_table(w, key, rows);
+    else
+        tr_json_put_null(w, key);
+}
+
 static void print_json(tr_sink *out, result s)
 {
-    g_string_append(out->text, "{\"loss\": ");
-    tr_render_json_record(out, s.finding->table);
-    g_string_append(out->text, ",\n\"efficiency\": ");
-    tr_render_json_record(out, s.efficiency->table);
-    g_string_append(out->text, ",\n\"flat\": ");
-    g_autoptr(tr_table) flat = tr_table_head(s.flat->table, ROWS);
-    tr_render_json_rows(out, flat);
-    g_string_append(out->text, s.waits ? ",\n\"waits\": " : ",\n\"waits\": null");
-    if (s.waits) {
-        g_autoptr(tr_table) waits = tr_table_head(s.waits->table, ROWS);
-        tr_render_json_rows(out, waits);
-    }
-    g_string_append(out->text, "}\n");
+    tr_json_writer w = tr_json_writer_for(out);
+    tr_json_open(&w, NULL, '{');
+    tr_json_put_record(&w, "loss", s.finding->table);
+    tr_json_put_record(&w, "efficiency", s.efficiency->table);
+    put_first_rows(&w, "flat", s.flat);
+    put_first_rows(&w, "waits", s.waits);
+    tr_json_close(&w, '}');
 }
 
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)

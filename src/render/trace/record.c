@@ -4,13 +4,6 @@
 #include "render/json.h"
 #include "render/terminal.h"
 
-void tr_render_json_record(tr_sink *out, const tr_table *table)
-{
-    tr_json_writer w = {.out = out->text};
-    tr_json_put_record(&w, NULL, table);
-    g_string_truncate(out->text, out->text->len - 1);
-}
-
 static void render_csv(tr_sink *out, const tr_table *table, tr_style style)
 {
     g_autoptr(tr_table) copy = tr_table_new(table->tree);
