@@ -1,4 +1,4 @@
-/* Its three streams are files in memory, so nobody has to empty a pipe in time. */
+/* A program's input, output and errors are files in memory, so no full pipe can block it. */
 #include "base/command.h"
 
 #include <errno.h>

@@ -33,7 +33,7 @@ typedef struct {
     bool near;
 } suggestion;
 
-/* Those that are not near stay in their order. */
+/* Sorts by edit distance. Names that are not near keep their order. */
 static int nearest_first(const void *left, const void *right)
 {
     const suggestion *a = left, *b = right;

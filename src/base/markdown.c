@@ -5,22 +5,23 @@
 #include "base/number.h"
 #include "base/text.h"
 
-/* A backslash before a bar would end the cell in some renderers, so there it is set apart. */
+/* A bar is escaped, or it would end a table's cell. If the text has a backslash before it, a blank
+ * goes between the two, since some renderers would read \\| as an escaped backslash and a bar. */
 void tr_append_code(GString *out, const char *text)
 {
-    enum { LONGEST = 120 };
-    g_autofree char *shown = tr_text_shorten(text, LONGEST);
+    enum { MAX_CHARACTERS = 120 };
+    g_autofree char *shown = tr_text_shorten(text, MAX_CHARACTERS);
     size_t longest_run = 0;
     for (const char *at = strchr(shown, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
         longest_run = MAX(longest_run, strspn(at, "`"));
     g_autofree char *fence = g_strnfill(longest_run + 1, '`');
     const char *padding = longest_run > 0 || !*shown ? " " : "";
     g_string_append(g_string_append(out, fence), padding);
-    for (const char *at = shown; *at; at++)
-        g_string_append_c(g_string_append(out, *at != '|'                     ? ""
-                                               : at > shown && at[-1] == '\\' ? " \\"
-                                                                              : "\\"),
-                          *at);
+    for (const char *at = shown; *at; at++) {
+        if (*at == '|')
+            g_string_append(out, at > shown && at[-1] == '\\' ? " \\" : "\\");
+        g_string_append_c(out, *at);
+    }
     g_string_append(g_string_append(out, padding), fence);
 }
 

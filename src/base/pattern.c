@@ -36,8 +36,8 @@ void tr_pattern_free(tr_pattern *pattern)
     g_free(pattern);
 }
 
-/* Backtracking is fast but can explode, as on (a+)+$. Past its limit the automaton takes over,
- * which cannot explode but knows no back-references. */
+/* Backtracking is fast, but can take exponential time, as on (a+)+$. Past a limit the DFA matcher
+ * takes over, which needs polynomial time but does not support back-references. */
 bool tr_pattern_matches(tr_pattern *pattern, const char *text)
 {
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);

@@ -7,7 +7,7 @@
 #include "render/table.h"
 #include "render/terminal.h"
 
-enum { LONGEST_NAME = 70, LONGEST_TEXT = 110 };
+enum { MAX_NAME_CHARACTERS = 70, MAX_TEXT_CHARACTERS = 110 };
 
 typedef struct {
     size_t index, width;
@@ -45,15 +45,15 @@ static char *path_text(const tr_tree *tree, const column *c, tr_node node)
 {
     if (node == TR_NO_NODE)
         return g_strdup("(whole run)");
-    g_autofree char *name = tr_text_shorten(tree->name[node], LONGEST_NAME);
+    g_autofree char *name = tr_text_shorten(tree->name[node], MAX_NAME_CHARACTERS);
     uint32_t depth = tree->depth[node];
-    if (!c->contexts && depth > TR_DEEPEST_INDENT)
-        return g_strdup_printf("%*s[%u] %s", 2 * TR_DEEPEST_INDENT, "", depth, name);
+    if (!c->contexts && depth > TR_MAX_INDENT)
+        return g_strdup_printf("%*s[%u] %s", 2 * TR_MAX_INDENT, "", depth, name);
     if (!c->contexts)
         return g_strdup_printf("%*s%s", 2 * (int)depth, "", name);
 
     const char *context = g_hash_table_lookup(c->contexts, GUINT_TO_POINTER(node));
-    g_autofree char *callers = context ? tr_text_shorten(context, LONGEST_NAME) : NULL;
+    g_autofree char *callers = context ? tr_text_shorten(context, MAX_NAME_CHARACTERS) : NULL;
     return g_strconcat(name, callers ? " ‹ " : NULL, callers, NULL);
 }
 
@@ -70,14 +70,14 @@ static char *cell_text(const tr_table *table, const column *c, size_t row)
     case TR_CELL_TEXTS:
     case TR_CELL_NUMBERS: {
         g_autofree char *items = tr_join_items(cell.text);
-        return tr_text_shorten(*items ? items : "-", LONGEST_NAME);
+        return tr_text_shorten(*items ? items : "-", MAX_NAME_CHARACTERS);
     }
     case TR_CELL_TEXT:
         return tr_text_shorten(cell.text ? cell.text : "-",
-                               (size_t)LONGEST_TEXT *
+                               (size_t)MAX_TEXT_CHARACTERS *
                                    (c->index + 1 == table->headings->len ? 4 : 1));
     case TR_CELL_META:
-        return tr_text_shorten(cell.meta ? cell.meta->text : "-", LONGEST_NAME);
+        return tr_text_shorten(cell.meta ? cell.meta->text : "-", MAX_NAME_CHARACTERS);
     default:
         return path_text(table->tree, c, cell.node);
     }

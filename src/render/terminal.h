@@ -25,4 +25,4 @@ tr_digits tr_print_share(double fraction);
 void tr_append_padded(GString *out, const char *text, size_t width, bool to_right);
 
 /** Levels of indentation past this are given as a number, which keeps deep trees linear. */
-enum { TR_DEEPEST_INDENT = 40 };
+enum { TR_MAX_INDENT = 40 };

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "render/terminal.h"
 
-enum { LONGEST_NAME = 120 };
+enum { MAX_NAME_CHARACTERS = 120 };
 
 typedef struct {
     size_t index, width;
@@ -65,9 +65,9 @@ static const char *heat(double share)
 /* `more[d]` says whether the branch at depth d has siblings still to come. */
 static void append_branch(GString *out, const bool *more, uint32_t depth)
 {
-    for (uint32_t d = 1; d < MIN(depth, TR_DEEPEST_INDENT); d++)
+    for (uint32_t d = 1; d < MIN(depth, TR_MAX_INDENT); d++)
         g_string_append(out, more[d] ? "│  " : "   ");
-    if (depth > TR_DEEPEST_INDENT)
+    if (depth > TR_MAX_INDENT)
         g_string_append_printf(out, "[%u] ", depth);
     else if (depth > 0)
         g_string_append(out, more[depth] ? "├─ " : "└─ ");
@@ -94,11 +94,11 @@ void tr_render_tree(tr_sink *out, const tr_table *table, bool colour)
     }
     g_string_append(out->text, colour ? "region" TR_PLAIN "\n" : "region\n");
 
-    bool more[TR_DEEPEST_INDENT + 1] = {false};
+    bool more[TR_MAX_INDENT + 1] = {false};
     for (size_t row = 0; row < tr_table_rows(table); row++) {
         tr_node node = tr_table_cell(table, row, paths).node;
         uint32_t depth = tree->depth[node];
-        if (depth > 0 && depth <= TR_DEEPEST_INDENT)
+        if (depth > 0 && depth <= TR_MAX_INDENT)
             more[depth] = last_child[tree->parent[node]] != node;
         g_string_append(out->text, colour ? heat(tr_table_cell(table, row, shares).number) : "");
         for (const column *c = columns; c < end; c++) {
@@ -107,7 +107,7 @@ void tr_render_tree(tr_sink *out, const tr_table *table, bool colour)
         }
         g_string_append(out->text, colour ? TR_PLAIN : "");
         append_branch(out->text, more, depth);
-        g_autofree char *name = tr_text_shorten(tree->name[node], LONGEST_NAME);
+        g_autofree char *name = tr_text_shorten(tree->name[node], MAX_NAME_CHARACTERS);
         g_string_append(out->text, name);
         g_string_append_c(out->text, '\n');
         tr_sink_drain(out);

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
-/* Generated from web/ by cmake/Report.cmake. The script is empty in a build without it. */
+/* Generated from web/ by cmake/Page.cmake. The script is empty in a build without it. */
 extern const char tr_page_style[], tr_page_script[];
 
 tr_page *tr_page_new(const char *title, tr_notes *notes)

@@ -7,7 +7,7 @@
 #include "render/terminal.h"
 #include "report/page.h"
 
-enum { MAX_PLAIN_ROWS = 100, LONGEST_TEXT = 300 };
+enum { MAX_PLAIN_ROWS = 100, MAX_TEXT_CHARACTERS = 300 };
 
 size_t tr_column_named(const tr_table *table, const char *name)
 {
@@ -28,7 +28,7 @@ static bool is_number(tr_cell_type type)
 }
 
 /* A cell that is no number, as a new string; NULL if it is missing. */
-static char *words_of(const tr_table *table, tr_cell_type type, tr_cell cell)
+static char *text_of(const tr_table *table, tr_cell_type type, tr_cell cell)
 {
     if (type == TR_CELL_FLAG)
         return g_strdup(isnan(cell.number) ? NULL : cell.number != 0 ? "yes" : "no");
@@ -39,7 +39,7 @@ static char *words_of(const tr_table *table, tr_cell_type type, tr_cell cell)
                             : type == TR_CELL_BRANCH ? g_strdup(table->tree->name[cell.node])
                             : type == TR_CELL_PATH   ? tr_node_label(table->tree, cell.node)
                                                      : tr_join_items(cell.text);
-    return text ? tr_text_shorten(text, LONGEST_TEXT) : NULL;
+    return text ? tr_text_shorten(text, MAX_TEXT_CHARACTERS) : NULL;
 }
 
 static char *title_of(const tr_heading *heading)
@@ -48,7 +48,7 @@ static char *title_of(const tr_heading *heading)
         heading->unit && *heading->unit && !tr_name_shows_unit(heading->name, heading->unit);
     g_autofree char *title = g_strconcat(is_path(heading->type) ? "region" : heading->name,
                                          has_unit ? " [" : NULL, heading->unit, "]", NULL);
-    return tr_text_shorten(title, LONGEST_TEXT);
+    return tr_text_shorten(title, MAX_TEXT_CHARACTERS);
 }
 
 static void append_cell(GString *out, const tr_table *table, tr_cell_type type, tr_cell cell,
@@ -63,10 +63,10 @@ static void append_cell(GString *out, const tr_table *table, tr_cell_type type, 
     }
     if (type == TR_CELL_BRANCH && cell.node != TR_NO_NODE)
         g_string_append_printf(out, "<td style=\"padding-left:%uem\">",
-                               1 + MIN(table->tree->depth[cell.node], TR_DEEPEST_INDENT));
+                               1 + MIN(table->tree->depth[cell.node], TR_MAX_INDENT));
     else
         g_string_append(out, "<td>");
-    g_autofree char *words = words_of(table, type, cell);
+    g_autofree char *words = text_of(table, type, cell);
     tr_append_html(out, words ? words : "-");
 }
 
@@ -110,7 +110,7 @@ static void put_cell(tr_json_writer *w, const tr_table *table, tr_cell_type type
         tr_json_put_number(w, NULL, number);
         return;
     }
-    g_autofree char *words = words_of(table, type, cell);
+    g_autofree char *words = text_of(table, type, cell);
     if (!is_path(type) || cell.node == TR_NO_NODE) {
         tr_json_put_text(w, NULL, words);
         return;

@@ -25,7 +25,7 @@ double tr_verdict_fact(const tr_verdict *v, const char *key)
     return NAN;
 }
 
-char *tr_say_why(const tr_evidence *e, tr_topic topic, const char *lack)
+char *tr_explain_missing(const tr_evidence *e, tr_topic topic, const char *lack)
 {
     const char *obstacle = e->of[topic].obstacle;
     return g_strconcat(lack, obstacle ? ": " : "", obstacle ? obstacle : "", ".", NULL);
@@ -145,7 +145,7 @@ static tr_topic choose_next(const tr_assessment *a)
             (worst == TR_TOPICS || v->rating < a->of[worst].rating ||
              (v->rating == a->of[worst].rating && v->score < a->of[worst].score)))
             worst = t;
-        /* One that has been begun is nearer to a rating. */
+        /* Of the unrated topics, one that has some evidence comes first. */
         if (v->rating == TR_UNRATED && (lacking == TR_TOPICS || (a->evidence->of[t].source &&
                                                                  !a->evidence->of[lacking].source)))
             lacking = t;

@@ -27,7 +27,7 @@ typedef struct {
     double score;  /* NaN if unrated */
     char *finding; /* a sentence: what the score means, or why there is none */
     char *advice;  /* what to look at, or how to get a score; NULL if it is green */
-    char *command; /* that does so; may be NULL */
+    char *command; /* the command that follows the advice; may be NULL */
     GArray *facts;
     GArray *points;     /* empty but for the two sweeps */
     tr_notes *warnings; /* the method's conditions that fail, and what the readers met */

@@ -5,7 +5,7 @@ const char *const TR_PLOT_NAMES[TR_PLOTS] = {"scores", "time", "efficiency", "no
 const tr_topic TR_PLOT_TOPICS[TR_PLOTS] = {TR_TOPICS, TR_TOPIC_INTRA_NODE, TR_TOPIC_INTRA_NODE,
                                            TR_TOPIC_INTER_NODE, TR_TOPIC_CORE};
 
-/* Labels would fall on bars. */
+/* In a bar chart the thresholds have no labels, which would overlap the bars. */
 static void add_thresholds(tr_chart *chart, const tr_evidence *e)
 {
     const double levels[] = {100 * e->green, 100 * e->amber};

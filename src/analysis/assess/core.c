@@ -3,7 +3,7 @@
 #include "analysis/assess/roofline.h"
 #include "analysis/assess/verdict.h"
 
-/* One rate of all regions as one, over the time of those that have it. */
+/* One rate over all regions together, and the time and mean cores of the regions that have it. */
 typedef struct {
     double seconds, cores, rate;
 } total;
@@ -24,19 +24,20 @@ static total add_up(const GArray *work, size_t rate_offset)
                    count / seconds};
 }
 
-/* Two runs' mean numbers of cores may differ a little, as their regions' times do. */
-static tr_work as_one(const GArray *work, tr_notes *warnings)
+/* The operations and the bytes may come from two runs. Their mean numbers of cores, which are
+ * weighted by time, may then differ a little, but not by more than a tenth. */
+static tr_work whole_run_work(const GArray *work, tr_notes *warnings)
 {
     total flops = add_up(work, offsetof(tr_work, flops_per_s)),
           bytes = add_up(work, offsetof(tr_work, bytes_per_s)),
-          main = isnan(flops.seconds) ? bytes : flops;
+          timed = isnan(flops.seconds) ? bytes : flops;
     if (fabs(bytes.cores - flops.cores) > 0.1 * flops.cores) {
         tr_note(warnings,
                 "the bytes are left out: they were counted on %g cores, and the operations on %g",
                 bytes.cores, flops.cores);
         bytes.rate = NAN;
     }
-    return (tr_work){TR_WHOLE_RUN_WORK, main.seconds, main.cores, flops.rate, bytes.rate};
+    return (tr_work){TR_WHOLE_RUN_WORK, timed.seconds, timed.cores, flops.rate, bytes.rate};
 }
 
 static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
@@ -51,7 +52,7 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
     }
     v->finding = all->flops_per_s == 0
                      ? g_strdup("The counts hold no floating-point operation of this precision.")
-                     : tr_say_why(e, TR_TOPIC_CORE, "No operations were counted");
+                     : tr_explain_missing(e, TR_TOPIC_CORE, "No operations were counted");
     tr_advise(v, e, TR_TOPIC_CORE,
               "Where there are counters, name the output of likwid-perfctr among the inputs (the "
               "group FLOPS_SP for single precision). Without them, give the run's operations with "
@@ -59,7 +60,8 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
               "likwid-perfctr -f -C 0 -g FLOPS_DP PROGRAM > flops.txt");
 }
 
-static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share, tr_placing placing)
+static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share,
+                   tr_placement placing)
 {
     const char *advice =
         tr_reaches(bandwidth_share, e->amber)
@@ -82,7 +84,7 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
 {
     const tr_hardware *h = &e->hardware;
     const tr_ceiling *memory = tr_hardware_find(h, TR_MEMORY);
-    tr_work all = as_one(e->core.work, v->warnings);
+    tr_work all = whole_run_work(e->core.work, v->warnings);
     double peak = tr_ceiling_on(h, tr_hardware_find(h, TR_SCALAR), 1),
            triad = tr_ceiling_on(h, memory, fmax(all.cores, 1)),
            per_core = all.flops_per_s / all.cores, bandwidth_share = all.bytes_per_s / triad,

@@ -1,6 +1,7 @@
-/* A counter covers every region, so its exclusive values go with the exclusive times. A count that
- * the program declares covers all that its region calls, but for regions with counts of their own.
- * Both are one rule: a region's time is what is left without the counted regions inside it. */
+/* Pairs each region's counts with the time in which they were made. A hardware counter covers every
+ * region, so exclusive counts go with exclusive times. A count that the program declares also
+ * covers the regions that it calls, unless those have counts of their own. One rule serves both: a
+ * region's time is its inclusive time less that of the counted regions inside it. */
 #include "analysis/assess/counts.h"
 
 #include "base/tally.h"
@@ -9,7 +10,8 @@
 
 enum { FLOPS, BYTES, KINDS, CACHE_LINE_BYTES = 64 };
 
-/* The best come first. The probe's and Cube's `bytes` are those of messages and files. */
+/* The usual names of the metrics, the best first. `bytes` is not among them: in the probe and in
+ * Cube it counts messages and files. */
 static const char *const USUAL[KINDS][5] = {
     {"^(flops?|Flops/Rep)$", "PAPI_DP_OPS", "PAPI_FP_OPS", "PAPI_SP_OPS"},
     {"^(traffic|Bytes/Rep)$", "PAPI_L3_TCM"},

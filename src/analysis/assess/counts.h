@@ -17,8 +17,9 @@ bool tr_study_counts_flops(const tr_study *study);
 bool tr_count_work(tr_evidence *evidence, const tr_study *study, const GPtrArray *runs,
                    const tr_counts_opts *opts, GError **error);
 
-/** Takes counts for the whole run in place of those of their kind; either may be NaN. They are of
- *  one core for `seconds`. If that is NaN too, they are of a run that the evidence has. */
+/** Sets counts that the user gives for the whole run, which replace measured ones of the same kind.
+ *  Either may be NaN. They are the work of one core in `seconds` or, if that is NaN, of a run in
+ *  the evidence. */
 bool tr_state_counts(tr_evidence *evidence, double flops, double bytes, double seconds,
                      GError **error);
 

@@ -24,7 +24,7 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v)
         : e->gpu.utilisation >= 0
             ? g_strdup_printf("A GPU was busy %s of the time, but its operations were not counted.",
                               tr_quantity_text(e->gpu.utilisation, "%").text)
-            : tr_say_why(e, TOPIC, "No GPU was measured");
+            : tr_explain_missing(e, TOPIC, "No GPU was measured");
     tr_advise(v, e, TOPIC,
               "If the program uses an NVIDIA GPU, count its operations with Nsight Compute. Then "
               "name ncu.csv among the inputs, with --gpu-gflops and --run-time.",

@@ -135,7 +135,7 @@ void tr_judge_inter_node(const tr_evidence *e, tr_verdict *v)
             "The runs on one number of nodes differ in their cores, or only some have a size.");
         tr_advise(v, e, TOPIC, "Keep the runs on full nodes, each with its size.", SWEEP);
     } else if (!(run->nodes > first->nodes)) {
-        v->finding = tr_say_why(e, TOPIC, "There is no sweep over nodes");
+        v->finding = tr_explain_missing(e, TOPIC, "There is no sweep over nodes");
         tr_advise(
             v, e, TOPIC,
             "Run one through Slurm or a --launcher, or give a table of nodes, sizes and times "

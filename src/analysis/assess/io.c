@@ -36,7 +36,7 @@ void tr_judge_io(const tr_evidence *e, tr_verdict *v)
     if (!isfinite(share)) {
         bool lacks_time = e->io.mean_seconds >= 0;
         v->finding = lacks_time ? g_strdup("The run time is not known.")
-                                : tr_say_why(e, TOPIC, "No time in files was measured");
+                                : tr_explain_missing(e, TOPIC, "No time in files was measured");
         tr_advise(v, e, TOPIC,
                   lacks_time ? "Give it with --run-time."
                              : "Run the program with the probe, or name the output of "

@@ -11,7 +11,7 @@ double tr_roof_rate(const tr_roofline *r, const tr_ceiling *ceiling, double core
     return r->is_fixed && ceiling ? ceiling->one_core : tr_ceiling_on(r->hardware, ceiling, cores);
 }
 
-tr_placing tr_place(const tr_roofline *r, const tr_work *w)
+tr_placement tr_place(const tr_roofline *r, const tr_work *w)
 {
     const tr_hardware *h = r->hardware;
     const tr_ceiling *peak = NULL, *enough = NULL, *fastest = NULL;
@@ -25,12 +25,12 @@ tr_placing tr_place(const tr_roofline *r, const tr_work *w)
             enough = c;
     }
     if (!peak || !fastest || !(w->flops_per_s + w->bytes_per_s > 0))
-        return (tr_placing){NULL, NAN};
+        return (tr_placement){NULL, NAN};
     const tr_ceiling *level = enough ? enough : fastest;
     double of_peak = w->flops_per_s / tr_roof_rate(r, peak, w->cores),
            of_level = w->bytes_per_s / tr_roof_rate(r, level, w->cores);
-    return (tr_placing){of_level > of_peak ? level : peak, fmax(of_level, of_peak),
-                        !enough || of_peak > PEAK_SLACK};
+    return (tr_placement){of_level > of_peak ? level : peak, fmax(of_level, of_peak),
+                          !enough || of_peak > PEAK_SLACK};
 }
 
 static int by_time(const void *left, const void *right)
@@ -63,7 +63,7 @@ tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
     size_t above = 0;
     for (size_t i = 0; i < work->len; i++) {
         const tr_work *w = &g_array_index(work, tr_work, i);
-        tr_placing p = tr_place(r, w);
+        tr_placement p = tr_place(r, w);
         above += p.is_above;
         if (i >= top)
             continue;
@@ -93,7 +93,7 @@ char *tr_roofline_verdict(const tr_roofline *r)
     size_t main = 0;
     for (size_t i = 0; i < r->work->len; i++) {
         const tr_work *w = &g_array_index(r->work, tr_work, i);
-        tr_placing p = tr_place(r, w);
+        tr_placement p = tr_place(r, w);
         if (!p.roof)
             continue;
         size_t c = (size_t)(p.roof - h->ceilings);

@@ -12,14 +12,15 @@ typedef struct {
 } tr_roofline;
 
 typedef struct {
-    const tr_ceiling *roof; /* that binds; NULL if a count or a kind of ceiling is lacking */
-    double share;           /* of it that is reached */
-    bool is_above;          /* it is faster than any ceiling allows */
-} tr_placing;
+    const tr_ceiling
+        *roof;     /* the ceiling that limits it; NULL if a count or a ceiling is missing */
+    double share;  /* the share of that ceiling which the work reaches */
+    bool is_above; /* it is faster than any ceiling allows */
+} tr_placement;
 
 /** The roof is the highest peak or the memory's bandwidth, whichever is lower at this intensity.
  *  Work that moves more than the memory can is held against the slowest cache that suffices. */
-tr_placing tr_place(const tr_roofline *roofline, const tr_work *work);
+tr_placement tr_place(const tr_roofline *roofline, const tr_work *work);
 
 /** A row for each of the `top` longest pieces of work. Notes those that fit under no ceiling. */
 tr_table *tr_roofline_table(const tr_roofline *roofline, size_t top, tr_notes *notes);

@@ -178,7 +178,7 @@ static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
 
 static const char *const PLACES[] = {"nodes", "ranks", "threads", "size", "gpus", NULL};
 
-/* The runs at one place have to be repeats. */
+/* Runs with the same nodes, cores and size must be repeats of one configuration. */
 static bool check_is_one_experiment(const tr_study *study, tr_notes *warnings, GError **error)
 {
     g_autoptr(GPtrArray) x_keys = g_ptr_array_new(), others = g_ptr_array_new();
@@ -236,7 +236,7 @@ static bool add_sweeps(tr_evidence *e, const tr_study *study, const char *source
                 "with %.0f threads the program keeps no more than one core busy; if it ignores "
                 "OMP_NUM_THREADS, hand it {threads}",
                 tr_run_cores(widest));
-    if (!g_str_has_prefix(command, "srun")) /* whose ranks are no children of ours */
+    if (!g_str_has_prefix(command, "srun")) /* its ranks are not our child processes */
         e->intra.memory_bytes =
             result_of(study, smallest, "peak_memory") * fmax((double)smallest->ranks, 1);
     return true;

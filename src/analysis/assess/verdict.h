@@ -11,7 +11,7 @@ void tr_judge_inter_node(const tr_evidence *evidence, tr_verdict *verdict);
 void tr_judge_gpu(const tr_evidence *evidence, tr_verdict *verdict);
 void tr_judge_io(const tr_evidence *evidence, tr_verdict *verdict);
 
-/** A value that is on a threshold stays there, whatever the rounding of a division did to it. */
+/** `value >= threshold`, with a tolerance for rounding errors. */
 static inline bool tr_reaches(double value, double threshold)
 {
     return value >= threshold * (1 - 1e-12);
@@ -22,13 +22,14 @@ void tr_rate(tr_verdict *verdict, const tr_evidence *evidence, double score);
 
 void tr_add_facts(tr_verdict *verdict, const tr_fact *facts, size_t count);
 
-/** "Nothing was measured: the topic's obstacle.", or without one, just the first. A new string. */
-char *tr_say_why(const tr_evidence *evidence, tr_topic topic, const char *lack);
+/** `lack` as a sentence, with the reason if an attempt to measure the topic failed. A new
+ *  string. */
+char *tr_explain_missing(const tr_evidence *evidence, tr_topic topic, const char *lack);
 
 #define TR_PROBE_COMMAND "treering run --probe -o runs -- PROGRAM && treering flat runs"
 
-/** Sets the advice, and a command in which each of "PROGRAM" and "RECORDS" stands for the topic's.
- */
+/** Sets the advice and the command. In `command`, "PROGRAM" is replaced by the assessed program,
+ *  and "RECORDS" by the path of the topic's records. */
 void tr_advise(tr_verdict *verdict, const tr_evidence *evidence, tr_topic topic, const char *advice,
                const char *command);
 

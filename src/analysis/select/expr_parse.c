@@ -103,7 +103,7 @@ static char *take_name(parser *p)
 }
 
 /* An unknown word may be the start of a misspelt name with spaces in it. */
-static void complain_of_phrase(parser *p, const char *start)
+static void fail_unknown_phrase(parser *p, const char *start)
 {
     g_autofree char *phrase = g_strstrip(g_strndup(start, strcspn(start, "<>=!~+*,&|^")));
     if (strchr(phrase, ' ') && !strstr(phrase, "\"") && !strstr(phrase, "'") &&
@@ -130,7 +130,7 @@ static type parse_column(parser *p)
     if (tr_expr_column(p->expr, name, p->in.error))
         return NUMBER;
     if (!quoted)
-        complain_of_phrase(p, start);
+        fail_unknown_phrase(p, start);
     tr_scan_check(&p->in, start, false);
     return FAILED;
 }

@@ -47,8 +47,8 @@ bool tr_steps_add(GArray *steps, const char *quantifier, double count, bool *pas
     return true;
 }
 
-/* For each step that is due at `node`: the step that takes the node, or `count` if none does.
- * A star is lazy: it yields as soon as a later step can take the node. */
+/* For each step that could be the next one at `node`: the step that matches the node, or `count` if
+ * none does. A star is lazy, so it ends as soon as a later step matches. */
 static void find_takers(const step *steps, size_t count, tr_node node, size_t *taker)
 {
     taker[count] = count;
@@ -74,7 +74,8 @@ bool *tr_steps_match(const GArray *all, const tr_tree *tree)
         optional_from--;
     size_t taker[TR_MAX_QUERY_STEPS + 1];
 
-    /* Upwards: the steps that lead to a match if they are due at one of a node's children. */
+    /* From the leaves up: the steps that lead to a match if they are tried at one of a node's
+     * children. */
     g_autofree step_set *below = g_new0(step_set, tree->count);
     for (tr_node node = (tr_node)tree->count; node-- > 0;) {
         below[node] |= ~(only(optional_from) - 1); /* the path may end here */
@@ -83,7 +84,8 @@ bool *tr_steps_match(const GArray *all, const tr_tree *tree)
             if (taker[s] < count && below[node] & only(taker[s] + !steps[taker[s]].star))
                 below[tree->parent[node]] |= only(s);
     }
-    /* Downwards: of those, the ones that are due there. A match may start at any node. */
+    /* From the roots down: those of them that a match really tries there. It may start at any
+     * node. */
     bool *matched = g_new(bool, tree->count);
     for (tr_node node = 0; node < tree->count; node++) {
         step_set due = only(0) | (tree->parent[node] == TR_NO_NODE ? 0 : below[tree->parent[node]]);

@@ -5,8 +5,8 @@
 #include "analysis/trace/graph.h"
 
 /** Rows of state, path, rank, caused_by, wait_s and count, the longest first. `with_completion`
- *  adds the time that a rank stays in a collective after the first has left. These two fail if the
- *  trace has no messages, or its clocks cannot be trusted. */
+ *  adds the time that a rank stays in a collective after the first rank has left it. This and the
+ *  critical path fail if the trace has no messages, or if its clocks cannot be trusted. */
 tr_exhibit *tr_trace_waits(const tr_comm_graph *graph, bool with_completion, GError **error);
 tr_exhibit *tr_trace_critical_path(const tr_comm_graph *graph, GError **error);
 

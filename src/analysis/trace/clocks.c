@@ -8,20 +8,20 @@
 
 #include "base/number.h"
 
-/* Ranks that leave collectives this far apart, time after time, have different clocks even if no
- * effect comes before its cause. Below it, the network may be the reason. */
-static const double PLAIN_OFFSET_S = 1e-3;
+/* If ranks leave collectives this far apart again and again, their clocks differ, even if no
+ * message arrives before it was sent. A smaller distance may be the network's latency. */
+static const double CLEAR_OFFSET_S = 1e-3;
 static const double MAX_DRIFT = 0.05;
 
-typedef enum { TOGETHER, OTHER_IS_LATER, OTHER_IS_EARLIER } relation;
+typedef enum { SIMULTANEOUS, OTHER_IS_LATER, OTHER_IS_EARLIER } relation;
 
-/** Two moments on two ranks. Each is listed from both sides. */
+/** An event on each of two ranks, and their known order. It is listed for both ranks. */
 typedef struct {
     uint32_t rank, other;
     relation relation;
     tr_ticks time, other_time;
     tr_ticks blocked;
-} tie;
+} constraint;
 
 /** On the rank being fitted: a time, and what would have to be added to it. */
 typedef struct {
@@ -36,21 +36,21 @@ typedef struct {
 typedef struct {
     const tr_trace *trace;
     uint32_t ranks;
-    const tr_meetings *samples[2];
-    GArray *ties;   /* by rank, other rank, relation and the other's time */
-    size_t *starts; /* of each rank's ties */
+    const tr_comm_sample *samples[2];
+    GArray *constraints; /* by rank, other rank, relation and the other's time */
+    size_t *starts;      /* of each rank's constraints */
     GArray *points, *scratch;
-    bool is_plainly_off;
+    bool is_clearly_offset;
 } fitter;
 
-static uint32_t rank_of(const fitter *f, const tr_meeting_end *end)
+static uint32_t rank_of(const fitter *f, const tr_endpoint *end)
 {
     return tr_trace_track(f->trace, end->track)->rank;
 }
 
 static int by_ranks(const void *left, const void *right)
 {
-    const tie *a = left, *b = right;
+    const constraint *a = left, *b = right;
     uint64_t x = tr_pair_key(a->rank, a->other), y = tr_pair_key(b->rank, b->other);
     return x != y ? (x > y) - (x < y)
            : a->relation != b->relation
@@ -58,18 +58,20 @@ static int by_ranks(const void *left, const void *right)
                : (a->other_time > b->other_time) - (a->other_time < b->other_time);
 }
 
-static void add_ties(fitter *f, const tr_meetings *sample)
+static void add_constraints(fitter *f, const tr_comm_sample *sample)
 {
     for (size_t i = 0, first = 0; i < sample->ends->len; i++) {
-        first = tr_meetings_at(sample, first)->id == tr_meetings_at(sample, i)->id ? first : i;
-        const tr_meeting_end *a = tr_meetings_at(sample, first), *b = tr_meetings_at(sample, i);
-        tr_ticks time = sample->of_syncs ? a->takes : a->gives;
-        tie both[] = {{rank_of(f, a), rank_of(f, b), sample->of_syncs ? TOGETHER : OTHER_IS_LATER,
-                       time, b->takes, b->blocked},
-                      {rank_of(f, b), rank_of(f, a), sample->of_syncs ? TOGETHER : OTHER_IS_EARLIER,
-                       b->takes, time, b->blocked}};
+        first =
+            tr_comm_sample_at(sample, first)->id == tr_comm_sample_at(sample, i)->id ? first : i;
+        const tr_endpoint *a = tr_comm_sample_at(sample, first), *b = tr_comm_sample_at(sample, i);
+        tr_ticks time = sample->of_syncs ? a->received : a->sent;
+        constraint both[] = {
+            {rank_of(f, a), rank_of(f, b), sample->of_syncs ? SIMULTANEOUS : OTHER_IS_LATER, time,
+             b->received, b->blocked},
+            {rank_of(f, b), rank_of(f, a), sample->of_syncs ? SIMULTANEOUS : OTHER_IS_EARLIER,
+             b->received, time, b->blocked}};
         if (both[0].rank != both[0].other)
-            g_array_append_vals(f->ties, both, 2);
+            g_array_append_vals(f->constraints, both, 2);
     }
 }
 
@@ -100,7 +102,7 @@ static double slope(point early, point late)
 }
 
 /* Medians, since a rank may be slow to leave a collective now and then. */
-static line fit_together(fitter *f, const point *points, size_t count, bool forces_drift)
+static line fit_collectives(fitter *f, const point *points, size_t count, bool forces_drift)
 {
     const line none = {0};
     size_t third = MAX(count / 3, 1);
@@ -110,21 +112,21 @@ static line fit_together(fitter *f, const point *points, size_t count, bool forc
         ends[side] =
             (point){median(f, part, third, TIMES, none), median(f, part, third, RESIDUALS, none)};
     }
-    line level = {median(f, points, count, RESIDUALS, none)},
-         tilted = {.drift = slope(ends[0], ends[1])};
-    tilted.offset = median(f, points, count, RESIDUALS, tilted);
-    double level_noise = median(f, points, count, DISTANCES, level),
-           tilted_noise = median(f, points, count, DISTANCES, tilted);
-    bool drifts = forces_drift || (count >= 5 && 4 * tilted_noise < level_noise);
-    line fit = drifts ? tilted : level;
+    line constant = {median(f, points, count, RESIDUALS, none)},
+         drifting = {.drift = slope(ends[0], ends[1])};
+    drifting.offset = median(f, points, count, RESIDUALS, drifting);
+    double constant_noise = median(f, points, count, DISTANCES, constant),
+           drifting_noise = median(f, points, count, DISTANCES, drifting);
+    bool drifts = forces_drift || (count >= 5 && 4 * drifting_noise < constant_noise);
+    line fit = drifts ? drifting : constant;
     double largest = MAX(fabs(fit.offset + fit.drift * points[0].time),
                          fabs(fit.offset + fit.drift * points[count - 1].time));
-    f->is_plainly_off |= count >= 3 && largest > PLAIN_OFFSET_S * f->trace->ticks_per_s &&
-                         largest > 10 * (drifts ? tilted_noise : level_noise);
+    f->is_clearly_offset |= count >= 3 && largest > CLEAR_OFFSET_S * f->trace->ticks_per_s &&
+                            largest > 10 * (drifts ? drifting_noise : constant_noise);
     return fit;
 }
 
-/* With `sign` 1 the points bound the offset from below, and with -1 from above. */
+/* The point that bounds the offset most tightly: from below if `sign` is 1, from above if -1. */
 static point tightest(const point *points, size_t count, double sign, double drift)
 {
     const point *best = points;
@@ -135,8 +137,8 @@ static point tightest(const point *points, size_t count, double sign, double dri
     return *best;
 }
 
-/* The messages each way bound the offset from one side. A bound is close if its receiver had to
- * wait for the message, and says little if the message waited for the receiver. */
+/* Messages in one direction give a lower bound on the offset, and those in the other an upper one.
+ * A bound is tight if the receiver was waiting for the message, so it is weighted by that wait. */
 static line fit_messages(const point *const sides[2], const size_t counts[2], bool forces_drift)
 {
     double drifts = 0, drift_weights = 0, offsets = 0, weights = 0;
@@ -160,94 +162,101 @@ static line fit_messages(const point *const sides[2], const size_t counts[2], bo
     return (line){offsets / weights, drift};
 }
 
-/* `ties` are those of one pair of ranks. */
-static tr_clock fit_pair(fitter *f, const tie *ties, size_t count, tr_clock known,
+/* `constraints` are those of one pair of ranks. */
+static tr_clock fit_pair(fitter *f, const constraint *constraints, size_t count, tr_clock known,
                          bool forces_drift)
 {
     point *points = (point *)(void *)g_array_set_size(f->points, (guint)count)->data;
     size_t counts[3] = {0};
     for (size_t i = 0; i < count; i++) {
-        points[i] = (point){(double)ties[i].other_time,
-                            (double)(tr_clock_apply(known, ties[i].time) - ties[i].other_time),
-                            (double)ties[i].blocked + 1};
-        counts[ties[i].relation]++;
+        points[i] = (point){
+            (double)constraints[i].other_time,
+            (double)(tr_clock_apply(known, constraints[i].time) - constraints[i].other_time),
+            (double)constraints[i].blocked + 1};
+        counts[constraints[i].relation]++;
     }
-    line fit = counts[TOGETHER] > 0
-                   ? fit_together(f, points, counts[TOGETHER], forces_drift)
+    line fit = counts[SIMULTANEOUS] > 0
+                   ? fit_collectives(f, points, counts[SIMULTANEOUS], forces_drift)
                    : fit_messages((const point *[]){points, points + counts[OTHER_IS_LATER]},
                                   counts + 1, forces_drift);
     return (tr_clock){
         llround(CLAMP(fit.offset, -(double)TR_FARTHEST_TICK, (double)TR_FARTHEST_TICK)), fit.drift};
 }
 
-/* Fits the neighbours of `rank` that have no island yet, and appends them to `reached`. */
-static void spread(fitter *f, uint32_t rank, bool by_messages, bool forces_drift, tr_alignment *a,
-                   GArray *reached)
+/* Fits the neighbours of `rank` that are not fitted yet, and appends them to `reached`. */
+static void fit_neighbours(fitter *f, uint32_t rank, bool by_messages, bool forces_drift,
+                           tr_alignment *a, GArray *reached)
 {
-    const tie *ties = (tie *)(void *)f->ties->data;
+    const constraint *constraints = (constraint *)(void *)f->constraints->data;
     for (size_t first = f->starts[rank], end = first; first < f->starts[rank + 1]; first = end) {
-        uint32_t other = ties[first].other;
-        while (end < f->starts[rank + 1] && ties[end].other == other)
+        uint32_t other = constraints[first].other;
+        while (end < f->starts[rank + 1] && constraints[end].other == other)
             end++;
-        if (a->islands[other] != TR_NO_RANK || (ties[first].relation != TOGETHER && !by_messages))
+        if (a->components[other] != TR_NO_RANK ||
+            (constraints[first].relation != SIMULTANEOUS && !by_messages))
             continue;
-        a->clocks[other] = fit_pair(f, ties + first, end - first, a->clocks[rank], forces_drift);
-        a->islands[other] = a->islands[rank];
+        a->clocks[other] =
+            fit_pair(f, constraints + first, end - first, a->clocks[rank], forces_drift);
+        a->components[other] = a->components[rank];
         g_array_append_val(reached, other);
     }
 }
 
-/* A rank's messages are used only when no collective leads any further. */
+/* A breadth-first search from each rank not yet reached. It follows messages only when collectives
+ * reach no further rank. */
 static tr_alignment fit_all(fitter *f, bool forces_drift)
 {
     uint32_t ranks = f->ranks;
     tr_alignment a = {g_new0(tr_clock, ranks), g_new(uint32_t, ranks)};
-    memset(a.islands, 0xFF, ranks * sizeof *a.islands);
+    memset(a.components, 0xFF, ranks * sizeof *a.components);
     g_autoptr(GArray) reached = g_array_new(false, false, sizeof(uint32_t));
     size_t by_syncs = 0, by_messages = 0;
     for (uint32_t root = 0; root < ranks; root++) {
-        if (a.islands[root] != TR_NO_RANK)
+        if (a.components[root] != TR_NO_RANK)
             continue;
-        a.islands[root] = root;
+        a.components[root] = root;
         g_array_append_val(reached, root);
         while (by_messages < reached->len) {
             bool is_stuck = by_syncs == reached->len;
-            spread(f, g_array_index(reached, uint32_t, is_stuck ? by_messages++ : by_syncs++),
-                   is_stuck, forces_drift, &a, reached);
+            fit_neighbours(f,
+                           g_array_index(reached, uint32_t, is_stuck ? by_messages++ : by_syncs++),
+                           is_stuck, forces_drift, &a, reached);
         }
     }
     return a;
 }
 
-/* The ticks by which effects come before their causes. With `mends`, puts such clocks forward. */
-static double sum_violations(const fitter *f, tr_clock *clocks, bool mends)
+/* The sum of the ticks by which data arrive before they were sent. With `corrects`, it also puts
+ * each such receiver's clock forward. */
+static double sum_violations(const fitter *f, tr_clock *clocks, bool corrects)
 {
     double sum = 0;
     for (size_t s = 0; s < 2; s++) {
-        const tr_meetings *sample = f->samples[s];
+        const tr_comm_sample *sample = f->samples[s];
         for (size_t first = 0, end = 0; first < sample->ends->len; first = end) {
-            end = tr_meeting_end_of(sample, first);
+            end = tr_comm_sample_group_end(sample, first);
             tr_ticks latest = -TR_FARTHEST_TICK;
-            for (const tr_meeting_end *e = tr_meetings_at(sample, first);
-                 e < tr_meetings_at(sample, end); e++)
-                if (e->gives != TR_NEVER)
-                    latest = MAX(latest, tr_clock_apply(clocks[rank_of(f, e)], e->gives));
-            for (const tr_meeting_end *e = tr_meetings_at(sample, first);
-                 e < tr_meetings_at(sample, end); e++) {
+            for (const tr_endpoint *e = tr_comm_sample_at(sample, first);
+                 e < tr_comm_sample_at(sample, end); e++)
+                if (e->sent != TR_NEVER)
+                    latest = MAX(latest, tr_clock_apply(clocks[rank_of(f, e)], e->sent));
+            for (const tr_endpoint *e = tr_comm_sample_at(sample, first);
+                 e < tr_comm_sample_at(sample, end); e++) {
                 tr_clock *clock = &clocks[rank_of(f, e)];
-                tr_ticks early =
-                    e->takes == TR_NEVER ? 0 : MAX(latest - tr_clock_apply(*clock, e->takes), 0);
+                tr_ticks early = e->received == TR_NEVER
+                                     ? 0
+                                     : MAX(latest - tr_clock_apply(*clock, e->received), 0);
                 sum += (double)early;
                 clock->offset =
-                    mends ? MIN(clock->offset + early, TR_FARTHEST_TICK) : clock->offset;
+                    corrects ? MIN(clock->offset + early, TR_FARTHEST_TICK) : clock->offset;
             }
         }
     }
     return sum;
 }
 
-/* Moves the offsets until nothing is violated, if that can be done. Returns what is left. */
-static double settle(const fitter *f, tr_clock *clocks)
+/* Moves the offsets until no data arrive early, if that can be done. Returns the violation left. */
+static double remove_violations(const fitter *f, tr_clock *clocks)
 {
     enum { MAX_ROUNDS = 20 };
     size_t bytes = f->ranks * sizeof *clocks;
@@ -264,7 +273,7 @@ static double settle(const fitter *f, tr_clock *clocks)
 static void clear_alignment(tr_alignment *a)
 {
     g_clear_pointer(&a->clocks, g_free);
-    g_clear_pointer(&a->islands, g_free);
+    g_clear_pointer(&a->components, g_free);
 }
 
 static tr_alignment choose(fitter *f)
@@ -273,27 +282,27 @@ static tr_alignment choose(fitter *f)
     double before = sum_violations(f, unchanged, false);
     tr_alignment best = fit_all(f, false);
     bool is_off = f->trace->clocks == TR_CLOCKS_SEPARATE ||
-                  (f->trace->clocks == TR_CLOCKS_UNKNOWN && f->is_plainly_off);
-    double after = is_off || before > 0 ? settle(f, best.clocks) : 0;
+                  (f->trace->clocks == TR_CLOCKS_UNKNOWN && f->is_clearly_offset);
+    double after = is_off || before > 0 ? remove_violations(f, best.clocks) : 0;
     if (after > 0) {
-        tr_alignment tilted = fit_all(f, true);
-        double left = settle(f, tilted.clocks);
-        clear_alignment(left < after ? &best : &tilted);
-        best = left < after ? tilted : best;
+        tr_alignment drifting = fit_all(f, true);
+        double left = remove_violations(f, drifting.clocks);
+        clear_alignment(left < after ? &best : &drifting);
+        best = left < after ? drifting : best;
         after = MIN(left, after);
     }
     if (!(after < before || (is_off && (after == 0 || f->trace->clocks == TR_CLOCKS_SEPARATE))))
         g_clear_pointer(&best.clocks, g_free);
     if (f->trace->clocks != TR_CLOCKS_SEPARATE)
-        g_clear_pointer(&best.islands, g_free);
+        g_clear_pointer(&best.components, g_free);
     return best;
 }
 
 static void describe(const tr_excerpt *whole, uint32_t ranks, tr_alignment *a)
 {
-    size_t islands = 0;
+    size_t components = 0;
     for (uint32_t r = 0; r < ranks; r++) {
-        islands += a->islands && a->islands[r] == r;
+        components += a->components && a->components[r] == r;
         if (!a->clocks)
             continue;
         a->largest_offset_s =
@@ -310,27 +319,28 @@ static void describe(const tr_excerpt *whole, uint32_t ranks, tr_alignment *a)
                 tr_number_short(a->largest_offset_s, 3).text, drift ? drift : "");
     else
         g_clear_pointer(&a->clocks, g_free);
-    if (islands > 1)
+    if (components > 1)
         tr_note(
             whole->notes,
             "each rank counts from a zero of its own, and no message or barrier relates %s of them",
-            islands == ranks ? "any" : "some");
+            components == ranks ? "any" : "some");
 }
 
-tr_alignment tr_align_clocks(const tr_excerpt *whole, const tr_meetings *syncs,
-                             const tr_meetings *messages)
+tr_alignment tr_align_clocks(const tr_excerpt *whole, const tr_comm_sample *syncs,
+                             const tr_comm_sample *messages)
 {
-    g_autoptr(GArray) ties = g_array_new(false, false, sizeof(tie)),
+    g_autoptr(GArray) constraints = g_array_new(false, false, sizeof(constraint)),
                       points = g_array_new(false, false, sizeof(point)),
                       scratch = g_array_new(false, false, sizeof(double));
     g_autofree size_t *starts = g_new0(size_t, whole->trace->ranks->len + 1);
-    fitter f = {whole->trace, whole->trace->ranks->len, {syncs, messages}, ties, starts, points,
-                scratch};
-    add_ties(&f, syncs);
-    add_ties(&f, messages);
-    g_array_sort(ties, by_ranks);
-    for (size_t i = 0; i < ties->len; i++)
-        starts[g_array_index(ties, tie, i).rank + 1]++;
+    fitter f = {
+        whole->trace, whole->trace->ranks->len, {syncs, messages}, constraints, starts, points,
+        scratch};
+    add_constraints(&f, syncs);
+    add_constraints(&f, messages);
+    g_array_sort(constraints, by_ranks);
+    for (size_t i = 0; i < constraints->len; i++)
+        starts[g_array_index(constraints, constraint, i).rank + 1]++;
     for (size_t r = 0; r < f.ranks; r++)
         starts[r + 1] += starts[r];
     tr_alignment alignment = choose(&f);

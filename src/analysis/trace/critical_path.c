@@ -13,36 +13,36 @@ typedef struct {
     const tr_comm_graph *graph;
     GArray *segments; /* by track and time */
     tr_node outside;
-    tr_ticks elsewhere; /* of the path, on ranks that are not chosen */
+    tr_ticks elsewhere; /* the path's time on ranks that are not chosen */
     tr_sums on_path;    /* by call path and rank */
     tr_sums busy;       /* by call path: on all tracks that count, less the waits */
 
     uint32_t track;
-    size_t next; /* segment */
+    size_t next; /* the next segment to look at */
 } walker;
 
-static bool counts(const tr_comm_graph *graph, size_t track)
+static bool is_counted(const tr_comm_graph *graph, size_t track)
 {
-    const tr_lane *lane = &graph->lanes[track];
+    const tr_track_steps *steps = &graph->track_steps[track];
     return tr_excerpt_shows(&graph->excerpt, track) &&
            (tr_trace_track(graph->excerpt.trace, track)->thread == 0 ||
-            lane->end_step > lane->first_step);
+            steps->end_step > steps->first_step);
 }
 
-/* In the order of their steps. `ends` gets where each track's end. */
+/* All waits, in the order of their steps. `ends` gets the index after each track's last wait. */
 static GArray *list_waits(walker *w, size_t *ends)
 {
     const tr_comm_graph *graph = w->graph;
     tr_window window = graph->excerpt.window;
     GArray *waits = g_array_new(false, false, sizeof(tr_wait));
-    for (size_t next = 0; next < graph->needs->len;) {
+    for (size_t next = 0; next < graph->dependencies->len;) {
         tr_wait wait = tr_graph_next_wait(graph, &next);
         const tr_comm_step *step = tr_graph_step(graph, wait.step);
-        if (!wait.need)
+        if (!wait.dependency)
             continue;
         g_array_append_val(waits, wait);
         ends[step->track] = waits->len;
-        if (counts(graph, step->track))
+        if (is_counted(graph, step->track))
             tr_sums_add(&w->busy, step->path, 0, 0,
                         tr_window_clamp(window, step->enter) - tr_window_clamp(window, wait.until));
     }
@@ -65,13 +65,13 @@ static void walk_back(walker *w)
     uint32_t track = 0;
     tr_ticks now = INT64_MIN, start = graph->excerpt.span.from;
     for (uint32_t t = 0; t < tracks; t++) {
-        if (counts(graph, t) && graph->lanes[t].last_useful > now) {
+        if (is_counted(graph, t) && graph->track_steps[t].last_useful > now) {
             track = t;
-            now = graph->lanes[t].last_useful;
+            now = graph->track_steps[t].last_useful;
         }
     }
     while (now > start) {
-        const tr_wait *last = NULL; /* of those on the track that began before now */
+        const tr_wait *last = NULL; /* the track's last wait that began before `now` */
         while (!last && ends[track] > 0) {
             const tr_wait *wait = &g_array_index(waits, tr_wait, --ends[track]);
             const tr_comm_step *step = tr_graph_step(graph, wait->step);
@@ -100,7 +100,7 @@ static void on_begin(void *data, size_t track)
 static void on_stretch(void *data, const tr_stretch *stretch)
 {
     walker *w = data;
-    if (!counts(w->graph, w->track) || stretch->activity == TR_ACTIVITY_UNRECORDED)
+    if (!is_counted(w->graph, w->track) || stretch->activity == TR_ACTIVITY_UNRECORDED)
         return;
     tr_node path = stretch->path == TR_NO_NODE ? w->outside : stretch->path;
     tr_sums_add(&w->busy, path, 0, 0, stretch->to - stretch->from);
@@ -122,7 +122,7 @@ static void list_paths(tr_table *table, walker *w)
     const tr_excerpt *excerpt = &w->graph->excerpt;
     double tracks = 0, length = tr_seconds(excerpt, w->elsewhere);
     for (size_t t = 0; t < excerpt->trace->tracks->len; t++)
-        tracks += counts(w->graph, t);
+        tracks += is_counted(w->graph, t);
     for (const tr_sum *entry = w->on_path.entries; entry != tr_sums_end(&w->on_path); entry++)
         length += tr_seconds(excerpt, entry->amount);
     for (const tr_sum *first = w->on_path.entries, *end = first; first != tr_sums_end(&w->on_path);

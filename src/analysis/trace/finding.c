@@ -59,8 +59,9 @@ static void on_stretch(void *times, const tr_stretch *stretch)
                     stretch->to - stretch->from);
 }
 
-/* Samples show what MPI calls in turn. That time belongs to the call which the program made.
- * Returns a new array of the outermost call of MPI or idleness on each path, or TR_NO_NODE. */
+/* Samples also show the functions that MPI calls internally, whose time belongs to the program's
+ * own MPI call. Returns a new array with the outermost MPI or idle call of each path, or
+ * TR_NO_NODE. */
 static tr_node *outermost_idle(const tr_trace *trace)
 {
     const tr_tree *paths = trace->paths;
@@ -126,7 +127,7 @@ static void append_size(GString *text, const tr_excerpt *excerpt, double seconds
         tr_excerpt_count_tracks(excerpt) > tr_excerpt_count_ranks(excerpt) ? "threads" : "ranks");
 }
 
-/* What holds the others up is what takes longer on the critical path than on the mean rank. */
+/* The likely cause is the region that takes longer on the critical path than on the mean rank. */
 static bool append_reason(GString *text, const tr_comm_graph *graph, loss wait, GError **error)
 {
     const char *deed = strcmp(wait.state, "late_sender") == 0     ? "sends"
@@ -155,15 +156,15 @@ static bool append_reason(GString *text, const tr_comm_graph *graph, loss wait, 
     return true;
 }
 
-/* Why a loss is no wait. */
-static void append_excuse(GString *text, const tr_comm_graph *graph, loss lost)
+/* Says why the largest loss is not reported as a wait state. */
+static void append_why_no_wait(GString *text, const tr_comm_graph *graph, loss lost)
 {
     double unanalysed_s = 0;
     for (const tr_sum *entry = graph->unanalysed.entries; entry != tr_sums_end(&graph->unanalysed);
          entry++)
         unanalysed_s += entry->row == lost.path ? tr_seconds(&graph->excerpt, entry->amount) : 0;
-    if (graph->doubt)
-        g_string_append_printf(text, ". Who waited cannot be told: %s", graph->doubt);
+    if (graph->why_no_waits)
+        g_string_append_printf(text, ". Who waited cannot be told: %s", graph->why_no_waits);
     else if (unanalysed_s > 0.5 * lost.seconds)
         g_string_append(
             text, ". Waits in this call are not analysed, so a late partner may be the cause");
@@ -205,7 +206,7 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     } else {
         append_place(g_string_append(text, "The largest loss is in "), paths, lost.path);
         append_size(g_string_append(text, ": "), excerpt, lost.seconds);
-        append_excuse(text, graph, lost);
+        append_why_no_wait(text, graph, lost);
     }
     tr_exhibit *exhibit =
         tr_exhibit_new(excerpt, excerpt->trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));

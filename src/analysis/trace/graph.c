@@ -5,19 +5,20 @@
 #include "base/number.h"
 #include "base/text.h"
 
-/* Effects may come this long before their causes, and beyond that for this share of the time in the
- * calls concerned. More, and the waits would be as much the clocks' as the program's. */
+/* A call may end up to SLACK_S before its cause begins. What exceeds that may add up to the share
+ * MAX_VIOLATED of the time in dependent calls. Beyond it, the waits would show errors of the clocks
+ * more than the program's behaviour. */
 static const double SLACK_S = 5e-6, MAX_VIOLATED = 0.02;
 
 typedef struct {
     tr_comm_graph *graph;
     tr_recording *recording;
-    size_t lone_sends, lone_receives, broken_operations;
+    size_t unmatched_sends, unmatched_receives, incomplete_operations;
 } matcher;
 
-/* A counting sort, which is stable, of items that start with a key of type uint32_t. Those whose
- * key is TR_NOT_INDEXED are dropped. Returns a new array of where each key starts, and the last
- * ends. */
+/* A stable counting sort of items that start with a key of type uint32_t. Items whose key is
+ * TR_NOT_INDEXED are dropped. Returns a new array with each key's first index, and then the
+ * count. */
 static uint32_t *group_by_key(GArray **items, uint32_t keys)
 {
     g_autoptr(GArray) old = *items;
@@ -51,23 +52,24 @@ static uint32_t add_slot(tr_comm_graph *graph, uint32_t step, uint32_t first)
     return graph->slots->len - 1;
 }
 
-static void add_need(tr_comm_graph *graph, uint32_t step, uint32_t slot, tr_wait_state state)
+static void add_dependency(tr_comm_graph *graph, uint32_t step, uint32_t slot, tr_wait_state state)
 {
-    g_array_append_vals(graph->needs, &(tr_need){step, slot, state}, 1);
+    g_array_append_vals(graph->dependencies, &(tr_dependency){step, slot, state}, 1);
 }
 
 static void add_message(matcher *m, tr_message_end send, tr_message_end receive)
 {
     tr_comm_graph *graph = m->graph;
     const guint8 *traits = m->recording->traits->data;
-    add_need(graph, receive.finish, add_slot(graph, send.start, TR_NO_STEP),
-             traits[receive.finish] & TR_STEP_TESTS ? TR_NO_WAIT : TR_LATE_SENDER);
+    add_dependency(graph, receive.finish, add_slot(graph, send.start, TR_NO_STEP),
+                   traits[receive.finish] & TR_STEP_TESTS ? TR_NO_WAIT : TR_LATE_SENDER);
     if (send.finish == TR_NO_STEP || traits[send.finish] & (TR_STEP_TESTS | TR_STEP_COMPLETES_MORE))
         return;
     const tr_comm_step *sending = tr_graph_step(graph, send.finish);
     tr_ticks posted = tr_graph_step(graph, receive.start)->enter;
     if (sending->enter < posted && posted < sending->leave)
-        add_need(graph, send.finish, add_slot(graph, receive.start, TR_NO_STEP), TR_LATE_RECEIVER);
+        add_dependency(graph, send.finish, add_slot(graph, receive.start, TR_NO_STEP),
+                       TR_LATE_RECEIVER);
 }
 
 static int by_start(const void *left, const void *right, void *graph)
@@ -77,7 +79,7 @@ static int by_start(const void *left, const void *right, void *graph)
     return (a > b) - (a < b);
 }
 
-/* The ends of a channel that several threads use come thread by thread. */
+/* If several threads use a channel, its ends were recorded thread by thread. Sorts them by time. */
 static void order_threads(tr_comm_graph *graph, tr_message_end *ends, size_t count)
 {
     if (count > 1 && tr_graph_step(graph, ends[0].start)->track !=
@@ -85,9 +87,9 @@ static void order_threads(tr_comm_graph *graph, tr_message_end *ends, size_t cou
         g_qsort_with_data(ends, (int)count, sizeof *ends, by_start, graph);
 }
 
-/* Ends are paired by counting, which goes wrong if records are missing before the last. */
-static bool has_holes(const matcher *m, const tr_message_end *sends, size_t sent,
-                      const tr_message_end *receives, size_t received)
+/* The nth send is paired with the nth receive, which is wrong if a record in between is missing. */
+static bool has_missing_records(const matcher *m, const tr_message_end *sends, size_t sent,
+                                const tr_message_end *receives, size_t received)
 {
     if (sent == received || sent == 0 || received == 0)
         return false;
@@ -107,17 +109,18 @@ static void match_channel(matcher *m, tr_message_end *sends, size_t sent, tr_mes
     if (m->graph->excerpt.trace->is_message_driven) { /* one send, and a receive wherever it went */
         for (size_t i = 0; sent > 0 && i < received; i++)
             add_message(m, *sends, receives[i]);
-        m->lone_sends += received == 0 ? sent : 0;
-        m->lone_receives += sent == 0 ? received : 0;
+        m->unmatched_sends += received == 0 ? sent : 0;
+        m->unmatched_receives += sent == 0 ? received : 0;
         return;
     }
     order_threads(m->graph, sends, sent);
     order_threads(m->graph, receives, received);
-    size_t pairs = has_holes(m, sends, sent, receives, received) ? 0 : MIN(sent, received);
+    size_t pairs =
+        has_missing_records(m, sends, sent, receives, received) ? 0 : MIN(sent, received);
     for (size_t i = 0; i < pairs; i++)
         add_message(m, sends[i], receives[i]);
-    m->lone_sends += sent - pairs;
-    m->lone_receives += received - pairs;
+    m->unmatched_sends += sent - pairs;
+    m->unmatched_receives += received - pairs;
 }
 
 static void match_messages(matcher *m)
@@ -143,10 +146,10 @@ static int by_place(const void *left, const void *right)
     return (a->place > b->place) - (a->place < b->place);
 }
 
-/* Puts the root first, or all in their order, and drops those that move no data while others do.
- * Returns how many are left; 0 if none depends on another. */
-static size_t arrange(const tr_comm_graph *graph, tr_participant *members, size_t count,
-                      bool has_data)
+/* Sorts the members of a scan by rank, and otherwise puts the root first. Drops those that move no
+ * data while others do. Returns how many are left, or 0 if the root is missing. */
+static size_t order_members(const tr_comm_graph *graph, tr_participant *members, size_t count,
+                            bool has_data)
 {
     tr_collective_pattern pattern = members->pattern;
     if (pattern == TR_PATTERN_PREFIX)
@@ -177,13 +180,13 @@ static void match_operation(matcher *m, tr_participant *members, size_t count)
                                            [TR_PATTERN_PREFIX] = TR_EARLY_SCAN};
     tr_comm_graph *graph = m->graph;
     tr_collective_pattern pattern = members->pattern;
-    bool is_whole = count == members->members, has_data = pattern == TR_PATTERN_BARRIER;
+    bool is_complete = count == members->members, has_data = pattern == TR_PATTERN_BARRIER;
     for (size_t i = 0; i < count; i++) {
-        is_whole &= members[i].pattern == pattern;
+        is_complete &= members[i].pattern == pattern;
         has_data |= members[i].has_data;
     }
-    m->broken_operations += !is_whole;
-    count = is_whole ? arrange(graph, members, count, has_data) : 0;
+    m->incomplete_operations += !is_complete;
+    count = is_complete ? order_members(graph, members, count, has_data) : 0;
     uint32_t first = graph->slots->len;
     for (size_t i = 0; i < (pattern == TR_PATTERN_FROM_ROOT ? MIN(count, 1) : count); i++)
         add_slot(graph, members[i].step, first);
@@ -192,22 +195,22 @@ static void match_operation(matcher *m, tr_participant *members, size_t count)
         /* An operation without data may return at once. */
         if (has_data || tr_graph_step(graph, tr_graph_slot(graph, slot)->latest)->enter <=
                             tr_graph_step(graph, members[i].step)->leave)
-            add_need(graph, members[i].step, slot, STATES[pattern]);
+            add_dependency(graph, members[i].step, slot, STATES[pattern]);
     }
 }
 
 static void note_unmatched(const matcher *m)
 {
     tr_notes *notes = m->graph->excerpt.notes;
-    if (m->lone_sends + m->lone_receives > 0)
+    if (m->unmatched_sends + m->unmatched_receives > 0)
         tr_note(notes,
                 "%zu send%s and %zu receive%s could not be matched, so waits for them are missing",
-                m->lone_sends, tr_plural(m->lone_sends), m->lone_receives,
-                tr_plural(m->lone_receives));
-    if (m->broken_operations > 0)
+                m->unmatched_sends, tr_plural(m->unmatched_sends), m->unmatched_receives,
+                tr_plural(m->unmatched_receives));
+    if (m->incomplete_operations > 0)
         tr_note(notes,
                 "collective operations left out, since not all members recorded the same: %zu",
-                m->broken_operations);
+                m->incomplete_operations);
     if (m->recording->outside_calls > 0)
         tr_note(notes, "records of messages that lie in no MPI call, and so show no wait: %zu",
                 m->recording->outside_calls);
@@ -240,24 +243,26 @@ static void note_unanalysed(const tr_comm_graph *graph)
         tr_note(excerpt->notes, "calls whose waits are not analysed: %s", list);
 }
 
-static char *find_doubt(const tr_comm_graph *graph)
+static char *explain_no_waits(const tr_comm_graph *graph)
 {
-    const uint32_t *islands = graph->survey->alignment.islands;
+    const uint32_t *components = graph->survey->alignment.components;
     double slack = SLACK_S * graph->excerpt.trace->ticks_per_s, violated = 0, spent = 0, worst = 0;
     size_t violations = 0;
-    for (size_t i = 0; i < graph->needs->len; i++) {
-        const tr_need *need = tr_graph_need(graph, i);
-        uint32_t cause = tr_graph_slot(graph, need->slot)->latest;
-        const tr_comm_step *step = tr_graph_step(graph, need->step);
-        if (islands &&
-            islands[tr_graph_rank(graph, cause)] != islands[tr_graph_rank(graph, need->step)])
+    for (size_t i = 0; i < graph->dependencies->len; i++) {
+        const tr_dependency *dependency = tr_graph_dependency(graph, i);
+        uint32_t cause = tr_graph_slot(graph, dependency->slot)->latest;
+        const tr_comm_step *step = tr_graph_step(graph, dependency->step);
+        if (components && components[tr_graph_rank(graph, cause)] !=
+                              components[tr_graph_rank(graph, dependency->step)])
             return g_strdup("each rank's clock counts from a zero of its own, and nothing relates "
                             "them; a barrier at the start would");
         double early = (double)(tr_graph_step(graph, cause)->enter - step->leave);
         violations += early > 0;
         worst = MAX(worst, early);
         violated += MAX(early - slack, 0);
-        spent += i == 0 || need[-1].step != need->step ? (double)(step->leave - step->enter) : 0;
+        spent += i == 0 || dependency[-1].step != dependency->step
+                     ? (double)(step->leave - step->enter)
+                     : 0;
     }
     if (violations == 0)
         return NULL;
@@ -279,8 +284,8 @@ tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *sur
                              survey,
                              g_array_new(false, false, sizeof(tr_comm_step)),
                              g_array_new(false, false, sizeof(tr_slot)),
-                             g_array_new(false, false, sizeof(tr_need)),
-                             g_new0(tr_lane, trace->tracks->len)};
+                             g_array_new(false, false, sizeof(tr_dependency)),
+                             g_new0(tr_track_steps, trace->tracks->len)};
     graph->excerpt.team = NULL;
     g_auto(tr_recording) recording;
     if (!tr_record_steps(&recording, graph, error))
@@ -291,10 +296,10 @@ tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *sur
     for (size_t i = 0; i < recording.operations; i++)
         match_operation(&m, &g_array_index(recording.members, tr_participant, starts[i]),
                         starts[i + 1] - starts[i]);
-    g_free(group_by_key(&graph->needs, graph->steps->len));
+    g_free(group_by_key(&graph->dependencies, graph->steps->len));
     note_unmatched(&m);
-    graph->doubt = trace->has_messages ? find_doubt(graph) : g_strdup(TR_NO_MESSAGES);
-    if (!graph->doubt)
+    graph->why_no_waits = trace->has_messages ? explain_no_waits(graph) : g_strdup(TR_NO_MESSAGES);
+    if (!graph->why_no_waits)
         note_unanalysed(graph);
     return g_steal_pointer(&graph);
 }
@@ -302,9 +307,9 @@ tr_comm_graph *tr_comm_graph_new(const tr_excerpt *excerpt, const tr_survey *sur
 void tr_comm_graph_free(tr_comm_graph *graph)
 {
     tr_sums_clear(&graph->unanalysed);
-    g_free(graph->doubt);
-    g_free(graph->lanes);
-    g_array_unref(graph->needs);
+    g_free(graph->why_no_waits);
+    g_free(graph->track_steps);
+    g_array_unref(graph->dependencies);
     g_array_unref(graph->slots);
     g_array_unref(graph->steps);
     g_free(graph);
@@ -312,21 +317,23 @@ void tr_comm_graph_free(tr_comm_graph *graph)
 
 bool tr_graph_require_waits(const tr_comm_graph *graph, GError **error)
 {
-    return !graph->doubt || tr_fail(error, TR_ERROR_INPUT, "%s: who waited cannot be told: %s",
-                                    graph->excerpt.trace->path, graph->doubt);
+    return !graph->why_no_waits ||
+           tr_fail(error, TR_ERROR_INPUT, "%s: who waited cannot be told: %s",
+                   graph->excerpt.trace->path, graph->why_no_waits);
 }
 
 tr_wait tr_graph_next_wait(const tr_comm_graph *graph, size_t *next)
 {
-    uint32_t own = tr_graph_need(graph, *next)->step;
+    uint32_t own = tr_graph_dependency(graph, *next)->step;
     const tr_comm_step *step = tr_graph_step(graph, own);
     tr_wait wait = {.step = own, .until = step->enter};
-    for (; *next < graph->needs->len && tr_graph_need(graph, *next)->step == own; ++*next) {
-        const tr_need *need = tr_graph_need(graph, *next);
-        uint32_t cause = tr_graph_slot(graph, need->slot)->latest;
+    for (; *next < graph->dependencies->len && tr_graph_dependency(graph, *next)->step == own;
+         ++*next) {
+        const tr_dependency *dependency = tr_graph_dependency(graph, *next);
+        uint32_t cause = tr_graph_slot(graph, dependency->slot)->latest;
         tr_ticks until = MIN(tr_graph_step(graph, cause)->enter, step->leave);
-        if (until > wait.until && need->state != TR_NO_WAIT)
-            wait = (tr_wait){own, cause, need, until};
+        if (until > wait.until && dependency->state != TR_NO_WAIT)
+            wait = (tr_wait){own, cause, dependency, until};
     }
     return wait;
 }

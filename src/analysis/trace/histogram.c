@@ -8,12 +8,12 @@ typedef struct {
     double *edges; /* the lower one of each bin; the last bin has no upper one */
     size_t count;
     tr_sums bins; /* by bin and region */
-} sorter;
+} histogram;
 
 /* Bins that grow go by 1, 2, 5 from the decade of the clock's tick, or by powers of two from a
  * byte. Edges are rounded as they are printed, so that a duration of 0.3 s falls into the bin from
  * 0.3 s. */
-static void place_edges(sorter *s)
+static void place_edges(histogram *s)
 {
     enum { GROWING_BINS = 48, EXACT_DIGITS = 13 };
     s->count = s->opts.width > 0 ? s->opts.bins + 1 : GROWING_BINS;
@@ -30,7 +30,7 @@ static void place_edges(sorter *s)
     }
 }
 
-static void add(sorter *s, double value, uint32_t region, int64_t amount)
+static void add(histogram *s, double value, uint32_t region, int64_t amount)
 {
     size_t low = 0;
     for (size_t rest = s->count; rest > 1; rest -= rest / 2)
@@ -42,7 +42,7 @@ static void add(sorter *s, double value, uint32_t region, int64_t amount)
 /* Projections counts the executions of entry methods, and not idleness or packing. */
 static void on_call(void *data, const tr_visit *call)
 {
-    sorter *s = data;
+    histogram *s = data;
     const tr_trace *trace = s->excerpt->trace;
     if (!trace->is_message_driven || strstr(tr_trace_region_at(trace, call->region)->name, "::"))
         add(s, tr_seconds(s->excerpt, call->leave - call->enter), call->region,
@@ -51,7 +51,7 @@ static void on_call(void *data, const tr_visit *call)
 
 static void on_comm(void *data, const tr_player *player, const tr_comm_event *event)
 {
-    sorter *s = data;
+    histogram *s = data;
     const tr_visit *call = tr_player_innermost(player);
     if (event->kind == TR_COMM_SEND && event->fan_out == 0 &&
         tr_window_holds(s->excerpt->window, event->time))
@@ -62,7 +62,7 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
             (int64_t)event->bytes);
 }
 
-static bool fill(sorter *s, GError **error)
+static bool fill(histogram *s, GError **error)
 {
     const tr_excerpt *excerpt = s->excerpt;
     if (s->opts.kind != TR_HISTOGRAM_IDLE) {
@@ -118,7 +118,7 @@ tr_exhibit *tr_trace_histogram(const tr_excerpt *excerpt, tr_histogram_opts opts
 {
     if (opts.kind == TR_HISTOGRAM_IDLE && opts.width == 0)
         opts = (tr_histogram_opts){opts.kind, opts.least, .width = 10, .bins = 10};
-    sorter s = {excerpt, opts};
+    histogram s = {excerpt, opts};
     place_edges(&s);
     bool ok = fill(&s, error);
     g_autofree double *edges = s.edges;

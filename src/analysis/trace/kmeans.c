@@ -14,7 +14,7 @@ typedef struct {
     double *squares; /* of the distances */
 } clustering;
 
-/* Gives the points to this centre that are nearer to it than to their own. */
+/* Moves to this centre each point that is nearer to it than to its present one. */
 static void attract(clustering *c, uint32_t centre)
 {
     for (size_t p = 0; p < c->count; p++) {

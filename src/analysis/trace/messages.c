@@ -32,10 +32,10 @@ static void count_pair(void *data, const tr_player *player G_GNUC_UNUSED,
                     by_receives ? c->rank : event->peer, 1, (int64_t)event->bytes);
 }
 
-static tr_matrix *new_matrix(const tr_excerpt *excerpt, const tr_sums *pairs, size_t most_rows)
+static tr_matrix *new_matrix(const tr_excerpt *excerpt, const tr_sums *pairs, size_t max_rows)
 {
     const tr_trace *trace = excerpt->trace;
-    uint32_t ranks = trace->ranks->len, merged = (uint32_t)((ranks + most_rows - 1) / most_rows);
+    uint32_t ranks = trace->ranks->len, merged = (uint32_t)((ranks + max_rows - 1) / max_rows);
     tr_matrix *matrix = g_new(tr_matrix, 1);
     *matrix = (tr_matrix){.labels = g_ptr_array_new_with_free_func(g_free)};
     for (uint32_t first = 0; first < ranks; first += merged)
@@ -54,7 +54,7 @@ static tr_matrix *new_matrix(const tr_excerpt *excerpt, const tr_sums *pairs, si
     return matrix;
 }
 
-tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t most_rows, GError **error)
+tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t max_rows, GError **error)
 {
     static const tr_heading HEADINGS[] = {{"from"}, {"to"}, {"count"}, {"bytes"}};
     const tr_trace *trace = excerpt->trace;
@@ -90,7 +90,7 @@ tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t most_rows, GErro
                 "messages left out, since their other end is no rank of the trace: %" PRId64,
                 unknown);
     tr_table_rank(exhibit->table, 0, "bytes", false, SIZE_MAX);
-    exhibit->matrix = new_matrix(excerpt, &pairs, most_rows);
+    exhibit->matrix = new_matrix(excerpt, &pairs, max_rows);
     exhibit->matrix->title = g_strdup(exhibit->title);
     exhibit->matrix->subtitle = g_strdup(exhibit->subtitle);
     return exhibit;

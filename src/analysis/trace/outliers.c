@@ -74,10 +74,10 @@ static int by_score(const void *left, const void *right)
     return (a->score < b->score) - (a->score > b->score);
 }
 
-/* Each cluster gets one place, the smallest first, since a track that is like no other is a cluster
- * by itself. The other places go by size. Within a cluster, the farthest from its centre come
- * first. */
-static void share_places(GArray *all, size_t places, size_t clusters)
+/* Picks one track from each cluster, the smallest cluster first, since an outlier often forms a
+ * cluster by itself. The remaining picks are shared out by the clusters' sizes. Within a cluster,
+ * the tracks farthest from its centre are picked first. */
+static void pick_from_clusters(GArray *all, size_t places, size_t clusters)
 {
     g_autofree size_t *sizes = g_new0(size_t, clusters), *quotas = g_new0(size_t, clusters);
     for (size_t i = 0; i < all->len; i++)
@@ -117,7 +117,7 @@ static void choose(const tr_excerpt *excerpt, const tr_usage *usage, GArray *all
         g_array_index(all, candidate, 0).score == g_array_index(all, candidate, all->len - 1).score)
         tr_note(excerpt->notes, "none stands out: by this criterion, all are the same");
     size_t usual = all->len > 256 ? 20 : (all->len + 9) / 10;
-    share_places(all, MIN(opts.count > 0 ? opts.count : usual, all->len), opts.clusters);
+    pick_from_clusters(all, MIN(opts.count > 0 ? opts.count : usual, all->len), opts.clusters);
 }
 
 typedef struct {
@@ -125,9 +125,9 @@ typedef struct {
     tr_table *table;
     tr_stacks stacks;
     bool has_clusters;
-} lister;
+} table_writer;
 
-static void add_parts(lister *l, size_t bar, const candidate *c, double weight)
+static void add_parts(table_writer *l, size_t bar, const candidate *c, double weight)
 {
     for (const tr_sum *entry = c->first; entry < c->end; entry++)
         tr_stacks_add(&l->stacks, bar, tr_part_name(l->excerpt->trace, entry->column),
@@ -135,7 +135,7 @@ static void add_parts(lister *l, size_t bar, const candidate *c, double weight)
                           (double)MAX(tr_window_length(l->excerpt->span), 1));
 }
 
-static void add_mean(lister *l, const GArray *all, const char *group, bool with_outliers,
+static void add_mean(table_writer *l, const GArray *all, const char *group, bool with_outliers,
                      bool with_others)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -158,7 +158,7 @@ static void add_mean(lister *l, const GArray *all, const char *group, bool with_
     tr_table_numbers(l->table, (double[]){NAN, NAN}, l->has_clusters ? 2 : 0);
 }
 
-static void add_outlier(lister *l, const candidate *c)
+static void add_outlier(table_writer *l, const candidate *c)
 {
     const tr_trace *trace = l->excerpt->trace;
     const tr_track_info *track = tr_trace_track(trace, c->first->row);
@@ -189,7 +189,7 @@ tr_exhibit *tr_trace_outliers(const tr_excerpt *excerpt, tr_outlier_opts opts, G
     bool has_clusters = opts.by == TR_OUTLIERS_CLUSTERS;
     tr_exhibit *exhibit =
         tr_exhibit_new(excerpt, title, HEADINGS, G_N_ELEMENTS(HEADINGS) - (has_clusters ? 0 : 2));
-    lister l = {excerpt, exhibit->table, tr_stacks_new(), has_clusters};
+    table_writer l = {excerpt, exhibit->table, tr_stacks_new(), has_clusters};
     add_mean(&l, all, "all", true, true);
     add_mean(&l, all, "others", false, true);
     add_mean(&l, all, "outliers", true, false);

@@ -20,10 +20,10 @@ typedef struct {
 
     /* Of the track. */
     uint32_t track;
-    tr_lane *lane;
-    tr_ticks heard;     /* where its stretches have come to */
-    uint32_t open_step; /* of the MPI call that has not ended yet, or TR_NO_STEP */
-    tr_visit idle;      /* that no message has ended yet, unless its region is TR_NO_REGION */
+    tr_track_steps *steps;
+    tr_ticks reported_until; /* the end of the last stretch */
+    uint32_t open_step;      /* of the MPI call that has not ended yet, or TR_NO_STEP */
+    tr_visit idle; /* the idle call that no message has ended yet; region TR_NO_REGION if none */
 } recorder;
 
 static void on_begin(void *data, size_t track)
@@ -38,9 +38,9 @@ static void on_begin(void *data, size_t track)
     }
     r->rank = own->rank;
     r->track = (uint32_t)track;
-    r->lane = &r->graph->lanes[track];
-    *r->lane = (tr_lane){r->graph->steps->len, .last_useful = INT64_MIN};
-    r->heard = INT64_MIN;
+    r->steps = &r->graph->track_steps[track];
+    *r->steps = (tr_track_steps){r->graph->steps->len, .last_useful = INT64_MIN};
+    r->reported_until = INT64_MIN;
     r->open_step = TR_NO_STEP;
     r->idle.region = TR_NO_REGION;
 }
@@ -48,7 +48,7 @@ static void on_begin(void *data, size_t track)
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life G_GNUC_UNUSED)
 {
     recorder *r = data;
-    r->lane->end_step = r->graph->steps->len;
+    r->steps->end_step = r->graph->steps->len;
 }
 
 static tr_ticks within(const recorder *r, tr_ticks from, tr_ticks to)
@@ -62,15 +62,15 @@ static void on_stretch(void *data, const tr_stretch *stretch)
     recorder *r = data;
     tr_ticks length = within(r, stretch->from, stretch->to);
     if (stretch->activity == TR_ACTIVITY_UNRECORDED) {
-        r->lane->unrecorded += length;
+        r->steps->unrecorded += length;
     } else if (length > 0 && tr_is_useful(r->graph->survey, stretch)) {
-        r->lane->useful += length;
-        r->lane->last_useful = MIN(stretch->to, r->graph->excerpt.window.to);
+        r->steps->useful += length;
+        r->steps->last_useful = MIN(stretch->to, r->graph->excerpt.window.to);
     }
-    r->heard = stretch->to;
+    r->reported_until = stretch->to;
 }
 
-static void pass_over(recorder *r, const tr_visit *call)
+static void add_unanalysed(recorder *r, const tr_visit *call)
 {
     if (tr_excerpt_has_rank(&r->graph->excerpt, r->rank))
         tr_sums_add(&r->graph->unanalysed, call->path, call->region, 0,
@@ -85,13 +85,13 @@ static void on_call(void *data, const tr_visit *call)
     if (is_idle && trace->is_message_driven)
         r->idle = *call;
     else if (is_idle)
-        pass_over(r, call);
+        add_unanalysed(r, call);
     if (!call->is_outermost_mpi)
         return;
     tr_call_role role = r->graph->survey->roles[call->region];
     if (r->open_step == TR_NO_STEP) {
         r->out->loses_receives[r->rank] |= role == TR_CALL_EXCHANGE;
-        pass_over(r, call);
+        add_unanalysed(r, call);
         return;
     }
     tr_comm_step *step = &g_array_index(r->graph->steps, tr_comm_step, r->open_step);
@@ -100,14 +100,15 @@ static void on_call(void *data, const tr_visit *call)
     r->open_step = TR_NO_STEP;
 }
 
-/* A record outside MPI is a step that takes no time. Work may have run up to it unreported. */
+/* The step that an event belongs to. An event outside MPI gets a step that takes no time. The work
+ * before it has not been reported as a stretch yet, so its useful time is added here. */
 static uint32_t step_of(recorder *r, const tr_player *player, const tr_comm_event *event)
 {
     if (r->open_step != TR_NO_STEP)
         return r->open_step;
     const tr_visit *call = tr_player_innermost(player);
     const tr_trace *trace = r->graph->excerpt.trace;
-    tr_comm_step step = {event->time, event->time, r->lane->useful, call ? call->path : TR_NO_NODE,
+    tr_comm_step step = {event->time, event->time, r->steps->useful, call ? call->path : TR_NO_NODE,
                          r->track};
     if (tr_player_is_in_mpi(player)) {
         r->open_step = r->graph->steps->len;
@@ -117,7 +118,7 @@ static uint32_t step_of(recorder *r, const tr_player *player, const tr_comm_even
     } else {
         r->out->outside_calls += !trace->is_message_driven;
         if (call && tr_trace_region_at(trace, call->region)->kind == TR_REGION_WORK)
-            step.useful += within(r, MAX(r->heard, call->enter), event->time);
+            step.useful += within(r, MAX(r->reported_until, call->enter), event->time);
     }
     r->idle.region = TR_NO_REGION;
     g_array_append_val(r->graph->steps, step);
@@ -167,7 +168,7 @@ static uint32_t channel_of(recorder *r, const tr_comm_event *event)
                                           : tr_channel_of(event, r->rank));
 }
 
-static void join(recorder *r, const tr_comm_event *event, uint32_t step)
+static void add_participant(recorder *r, const tr_comm_event *event, uint32_t step)
 {
     uint32_t communicator = tr_index_add(&r->communicators, event->communicator);
     if (communicator == r->counts->len)
@@ -199,7 +200,7 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
         start(r, event, step);
         break;
     case TR_COMM_RECEIVE:
-        /* Some tools leave wildcards as they were. */
+        /* Some tools record MPI_ANY_SOURCE and MPI_ANY_TAG, and not what they matched. */
         r->out->loses_receives[r->rank] |= event->peer == TR_NO_RANK || event->tag == UINT32_MAX;
         end = complete(r, event, step);
         end = end ? end : start(r, event, step);
@@ -212,7 +213,7 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
             end->channel = TR_NOT_INDEXED;
         break;
     case TR_COMM_COLLECTIVE:
-        join(r, event, step);
+        add_participant(r, event, step);
     }
 }
 

@@ -19,9 +19,9 @@ typedef struct {
 } tr_participant;
 
 enum {
-    TR_STEP_TESTS = 1,     /* it never blocks */
-    TR_STEP_COMPLETES = 2, /* a request */
-    TR_STEP_COMPLETES_MORE = 4,
+    TR_STEP_TESTS = 1,          /* it never blocks */
+    TR_STEP_COMPLETES = 2,      /* it completes a request */
+    TR_STEP_COMPLETES_MORE = 4, /* it completes several */
 };
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     size_t outside_calls; /* records in no MPI call */
 } tr_recording;
 
-/** Gives `graph` its steps, lanes and unanalysed time. `recording` has to be cleared either way. */
+/** Gives `graph` its steps and its tracks' times. `recording` has to be cleared either way. */
 bool tr_record_steps(tr_recording *recording, tr_comm_graph *graph, GError **error);
 void tr_recording_clear(tr_recording *recording);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_recording, tr_recording_clear)

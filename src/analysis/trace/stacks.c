@@ -97,9 +97,9 @@ static double *condense(const tr_stacks *stacks, size_t most, size_t merged, GPt
     return values;
 }
 
-void tr_stacks_draw(const tr_stacks *stacks, tr_chart *chart, size_t most_bars)
+void tr_stacks_draw(const tr_stacks *stacks, tr_chart *chart, size_t max_bars)
 {
-    size_t merged = stacks->labels->len / (most_bars + 1) + 1;
+    size_t merged = stacks->labels->len / (max_bars + 1) + 1;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autofree double *values = condense(stacks, CHARTED_PARTS, merged, names);
     chart->stacked = true;

@@ -1,5 +1,4 @@
-/* Bars that are each made of parts, as a chart and as a table for people. Both show only the
- * largest parts by name. */
+/* Stacked bars, as a chart and as a table for people. Both name only the largest parts. */
 #pragma once
 
 #include "analysis/trace/exhibit.h"
@@ -42,8 +41,8 @@ size_t tr_stacks_bar(tr_stacks *stacks, char *label);
 /** `part` is borrowed. Parts are the same if their names are the same pointer. */
 void tr_stacks_add(tr_stacks *stacks, size_t bar, const char *part, double value);
 
-/** Fills a new chart. Past `most_bars`, neighbouring bars are averaged. */
-void tr_stacks_draw(const tr_stacks *stacks, tr_chart *chart, size_t most_bars);
+/** Fills a new chart. Past `max_bars`, neighbouring bars are averaged. */
+void tr_stacks_draw(const tr_stacks *stacks, tr_chart *chart, size_t max_bars);
 
 /** A row for each bar under the heading `what`, and a column of `type` for each of the parts.
  *  Shares are given in percent, as a chart takes them. */

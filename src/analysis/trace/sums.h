@@ -1,5 +1,5 @@
-/* Counts and amounts under pairs of numbers: the sparse summary that most views fill. It costs what
- * it holds, and the sums of several processes add up exactly. */
+/* A sparse matrix of counts and amounts, which most views fill. Its memory grows with the entries
+ * in use, and the sums of several processes add up exactly. */
 #pragma once
 
 #include "base/index.h"

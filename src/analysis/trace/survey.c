@@ -5,23 +5,23 @@
 
 #include "base/number.h"
 
-/* Of the samples from which clocks are aligned. */
+/* The sizes, in endpoints, of the samples from which clocks are aligned. */
 enum { MIN_ENDS = 8192, ENDS_PER_RANK = 48 };
 
 /** On the rank's own clock. The first two are negated, so that all merge by their maximum. */
 typedef struct {
     tr_ticks minus_first, minus_initialised, finalising, last;
-} landmarks;
+} rank_times;
 
 #define UNSEEN (-TR_FARTHEST_TICK - 1)
 
 typedef struct {
     const tr_trace *trace;
-    landmarks *ranks, *own;
+    rank_times *ranks, *own;
     const tr_call_role *roles;
     bool has_record; /* since the last MPI call ended */
-    int64_t has_mpi, silent_exchanges;
-} surveyor;
+    int64_t has_mpi, unrecorded_sendrecvs;
+} survey_state;
 
 static tr_call_role role_of(const tr_trace_region *region)
 {
@@ -30,36 +30,38 @@ static tr_call_role role_of(const tr_trace_region *region)
     g_autofree char *lower = g_ascii_strdown(region->name, -1);
     tr_str name = tr_str_of(lower);
     tr_str_skip(&name, "p");
-    tr_call_role found = tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init")
-                             ? TR_CALL_INIT
-                         : tr_str_skip(&name, "mpi_finalize") ? TR_CALL_FINALIZE
-                                                              : TR_CALL_PLAIN;
-    return tr_str_skip(&name, "mpi_test")       ? TR_CALL_TEST
-           : tr_str_skip(&name, "mpi_sendrecv") ? TR_CALL_EXCHANGE
-           : g_ascii_isalpha(*name.at)          ? TR_CALL_PLAIN
-                                                : found;
+    if (tr_str_skip(&name, "mpi_test"))
+        return TR_CALL_TEST;
+    if (tr_str_skip(&name, "mpi_sendrecv"))
+        return TR_CALL_EXCHANGE;
+    /* A letter that follows makes another function: MPI_Initialized or MPI_Finalized. */
+    if (tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init"))
+        return g_ascii_isalpha(*name.at) ? TR_CALL_PLAIN : TR_CALL_INIT;
+    if (tr_str_skip(&name, "mpi_finalize"))
+        return g_ascii_isalpha(*name.at) ? TR_CALL_PLAIN : TR_CALL_FINALIZE;
+    return TR_CALL_PLAIN;
 }
 
 static void on_begin(void *data, size_t track)
 {
-    surveyor *s = data;
+    survey_state *s = data;
     s->own = &s->ranks[tr_trace_track(s->trace, track)->rank];
 }
 
 static void on_call(void *data, const tr_visit *call)
 {
-    surveyor *s = data;
+    survey_state *s = data;
     s->has_mpi |= call->is_outermost_mpi;
     tr_call_role role = s->roles[call->region];
     if (role == TR_CALL_INIT)
         s->own->minus_initialised = MAX(s->own->minus_initialised, -call->leave);
     else if (role == TR_CALL_FINALIZE)
         s->own->finalising = MAX(s->own->finalising, call->enter);
-    s->silent_exchanges += role == TR_CALL_EXCHANGE && !s->has_record;
+    s->unrecorded_sendrecvs += role == TR_CALL_EXCHANGE && !s->has_record;
     s->has_record &= !call->is_outermost_mpi;
 }
 
-static void extend(landmarks *own, tr_window life)
+static void extend(rank_times *own, tr_window life)
 {
     if (life.from > life.to)
         return;
@@ -69,17 +71,17 @@ static void extend(landmarks *own, tr_window life)
 
 static void on_comm(void *data, const tr_player *player, const tr_comm_event *event)
 {
-    surveyor *s = data;
+    survey_state *s = data;
     s->has_record = tr_player_is_in_mpi(player);
     extend(s->own, (tr_window){event->time, event->time});
 }
 
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life)
 {
-    extend(((surveyor *)data)->own, life);
+    extend(((survey_state *)data)->own, life);
 }
 
-static bool place_landmarks(tr_survey *survey, const landmarks *ranks, GError **error)
+static bool set_span_and_core(tr_survey *survey, const rank_times *ranks, GError **error)
 {
     tr_excerpt *whole = &survey->whole;
     tr_window span = {TR_FARTHEST_TICK, -TR_FARTHEST_TICK}, core = span;
@@ -109,19 +111,19 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
     tr_excerpt *whole = &survey->whole;
     *whole =
         (tr_excerpt){trace, team, .window = TR_ALL_TIME, .notes = notes, .skips_markers = true};
-    size_t count = trace->ranks->len, most_ends = MIN_ENDS + ENDS_PER_RANK * count;
-    g_autofree landmarks *ranks = g_new(landmarks, count);
+    size_t count = trace->ranks->len, max_ends = MIN_ENDS + ENDS_PER_RANK * count;
+    g_autofree rank_times *ranks = g_new(rank_times, count);
     survey->roles = g_new(tr_call_role, trace->regions->len);
     for (size_t r = 0; r < count; r++)
-        ranks[r] = (landmarks){UNSEEN, UNSEEN, UNSEEN, UNSEEN};
+        ranks[r] = (rank_times){UNSEEN, UNSEEN, UNSEEN, UNSEEN};
     for (uint32_t r = 0; r < trace->regions->len; r++)
         survey->roles[r] = role_of(tr_trace_region_at(trace, r));
 
-    surveyor s = {trace, ranks, .roles = survey->roles};
-    g_autoptr(tr_meetings) syncs = tr_meetings_new(whole, true, TR_ALL_TIME, most_ends),
-                           messages = tr_meetings_new(whole, false, TR_ALL_TIME, most_ends);
-    tr_listener of_syncs = tr_meetings_listener(syncs, NULL),
-                of_both = tr_meetings_listener(messages, &of_syncs),
+    survey_state s = {trace, ranks, .roles = survey->roles};
+    g_autoptr(tr_comm_sample) syncs = tr_comm_sample_new(whole, true, TR_ALL_TIME, max_ends),
+                              messages = tr_comm_sample_new(whole, false, TR_ALL_TIME, max_ends);
+    tr_listener of_syncs = tr_comm_sample_listener(syncs, NULL),
+                of_both = tr_comm_sample_listener(messages, &of_syncs),
                 listener = {&s,
                             .begin = on_begin,
                             .call = on_call,
@@ -132,25 +134,25 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
         return NULL;
     tr_team_reduce(team, ranks, count * sizeof *ranks, TR_TEAM_MAX);
     tr_team_reduce(team, &s.has_mpi, sizeof s.has_mpi, TR_TEAM_MAX);
-    tr_team_reduce(team, &s.silent_exchanges, sizeof s.silent_exchanges, TR_TEAM_SUM);
+    tr_team_reduce(team, &s.unrecorded_sendrecvs, sizeof s.unrecorded_sendrecvs, TR_TEAM_SUM);
     survey->has_mpi = s.has_mpi;
     tr_note_reading(trace, &survey->counts, notes);
-    if (s.silent_exchanges > 0 && trace->has_messages)
+    if (s.unrecorded_sendrecvs > 0 && trace->has_messages)
         tr_note(notes, "calls of MPI_Sendrecv that recorded no message: %" PRId64,
-                s.silent_exchanges);
+                s.unrecorded_sendrecvs);
     if (!keep_clocks) {
-        tr_meetings_close(syncs);
-        tr_meetings_close(messages);
+        tr_comm_sample_match(syncs);
+        tr_comm_sample_match(messages);
         survey->alignment = tr_align_clocks(whole, syncs, messages);
         whole->clocks = survey->alignment.clocks;
     }
-    return place_landmarks(survey, ranks, error) ? g_steal_pointer(&survey) : NULL;
+    return set_span_and_core(survey, ranks, error) ? g_steal_pointer(&survey) : NULL;
 }
 
 void tr_survey_free(tr_survey *survey)
 {
     g_free(survey->alignment.clocks);
-    g_free(survey->alignment.islands);
+    g_free(survey->alignment.components);
     g_free(survey->roles);
     g_free(survey);
 }

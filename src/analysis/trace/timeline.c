@@ -10,7 +10,9 @@ typedef struct {
     const tr_excerpt *excerpt;
     size_t columns;
     uint32_t *rows; /* of each track; TR_NOT_INDEXED if it is not shown */
-    /* For each cell and side: its ticks, and the leading region in the bits below its share. */
+    /* For each cell, for work and for idleness: the ticks, and the region with most of them. A
+     * leader holds the share in its high 32 bits and the region in the low ones, so the maximum
+     * wins. */
     int64_t *ticks, *leaders;
 
     uint32_t row;
@@ -18,9 +20,9 @@ typedef struct {
     tr_window bounds; /* of the column */
     tr_ticks *times;  /* in the column so far, by region and side */
     GArray *touched;  /* the places in `times` that are not 0 */
-} painter;
+} grid;
 
-static void finish_column(painter *p)
+static void finish_column(grid *p)
 {
     for (size_t i = 0; i < p->touched->len; i++) {
         uint32_t place = g_array_index(p->touched, uint32_t, i);
@@ -36,14 +38,14 @@ static void finish_column(painter *p)
 
 static void on_begin(void *data, size_t track)
 {
-    painter *p = data;
+    grid *p = data;
     p->row = p->rows[track];
     p->bounds.to = INT64_MIN;
 }
 
 static void on_stretch(void *data, const tr_stretch *stretch)
 {
-    painter *p = data;
+    grid *p = data;
     tr_window span = p->excerpt->span;
     if (stretch->region == TR_NO_REGION)
         return;
@@ -69,12 +71,12 @@ static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life G_GNUC
 
 /* Returns each track's row in a new array, and appends the number of tracks in each row to `sizes`.
  */
-static uint32_t *assign_rows(const tr_excerpt *excerpt, size_t most_rows, GPtrArray *labels,
+static uint32_t *assign_rows(const tr_excerpt *excerpt, size_t max_rows, GPtrArray *labels,
                              GArray *sizes)
 {
     const tr_trace *trace = excerpt->trace;
-    size_t merged = MAX((tr_excerpt_count_tracks(excerpt) + most_rows - 1) / most_rows, 1),
-           shown = 0, first = 0;
+    size_t merged = MAX((tr_excerpt_count_tracks(excerpt) + max_rows - 1) / max_rows, 1), shown = 0,
+           first = 0;
     uint32_t *rows = g_new(uint32_t, trace->tracks->len);
     for (size_t t = 0; t < trace->tracks->len; t++) {
         rows[t] = tr_excerpt_shows(excerpt, t) ? (uint32_t)(shown++ / merged) : TR_NOT_INDEXED;
@@ -95,7 +97,7 @@ static uint32_t *assign_rows(const tr_excerpt *excerpt, size_t most_rows, GPtrAr
     return rows;
 }
 
-static void fill_cells(tr_timeline *timeline, const painter *p, const GArray *sizes)
+static void fill_cells(tr_timeline *timeline, const grid *p, const GArray *sizes)
 {
     const tr_excerpt *excerpt = p->excerpt;
     size_t cells = timeline->rows->len * p->columns;
@@ -136,39 +138,40 @@ static int by_sending(const void *left, const void *right)
     return (a->sent_s > b->sent_s) - (a->sent_s < b->sent_s);
 }
 
-/* Each end is sampled without knowing the other's time, so both have to be near the span. */
+/* A send and its receive are sampled separately, so a message is found only if both lie within a
+ * margin around the span. */
 GArray *tr_trace_arrows(const tr_excerpt *excerpt, size_t most, bool *is_sample, GError **error)
 {
     tr_window span = excerpt->span;
     tr_ticks margin = MIN(tr_window_length(span), TR_FARTHEST_TICK);
     tr_excerpt uncut = *excerpt;
     uncut.window = TR_ALL_TIME;
-    g_autoptr(tr_meetings) messages = tr_meetings_new(
+    g_autoptr(tr_comm_sample) messages = tr_comm_sample_new(
         &uncut, false, (tr_window){span.from - margin, span.to + margin + 1}, 2 * most);
-    tr_listener listener = tr_meetings_listener(messages, NULL);
+    tr_listener listener = tr_comm_sample_listener(messages, NULL);
     if (most > 0 && !excerpt->trace->has_messages)
         tr_note(excerpt->notes, "there are no arrows: " TR_NO_MESSAGES);
     else if (most > 0 && !tr_excerpt_play(&uncut, &listener, NULL, error))
         return NULL;
-    tr_meetings_close(messages);
+    tr_comm_sample_match(messages);
     *is_sample = messages->threshold < UINT64_MAX;
     GArray *arrows = g_array_new(false, false, sizeof(tr_arrow));
-    const tr_meeting_end *send = NULL;
+    const tr_endpoint *send = NULL;
     for (size_t i = 0; i < messages->ends->len; i++) {
-        const tr_meeting_end *end = tr_meetings_at(messages, i);
-        send = end->takes == TR_NEVER ? end : send;
-        if (send && send != end && send->gives <= span.to && end->takes >= span.from)
-            g_array_append_vals(arrows,
-                                &(tr_arrow){send->track, end->track,
-                                            tr_instant(excerpt, send->gives),
-                                            tr_instant(excerpt, end->takes), (double)send->bytes},
-                                1);
+        const tr_endpoint *end = tr_comm_sample_at(messages, i);
+        send = end->received == TR_NEVER ? end : send;
+        if (send && send != end && send->sent <= span.to && end->received >= span.from)
+            g_array_append_vals(
+                arrows,
+                &(tr_arrow){send->track, end->track, tr_instant(excerpt, send->sent),
+                            tr_instant(excerpt, end->received), (double)send->bytes},
+                1);
     }
     g_array_sort(arrows, by_sending);
     return arrows;
 }
 
-static bool add_arrows(tr_timeline *timeline, const painter *p, size_t most, GError **error)
+static bool add_arrows(tr_timeline *timeline, const grid *p, size_t most, GError **error)
 {
     bool is_sample = false;
     g_autoptr(GArray) arrows = tr_trace_arrows(p->excerpt, most, &is_sample, error);
@@ -272,15 +275,14 @@ tr_exhibit *tr_trace_timeline(const tr_excerpt *excerpt, tr_timeline_size size, 
 
     g_autoptr(GArray) sizes = g_array_new(false, true, sizeof(uint32_t)),
                       touched = g_array_new(false, false, sizeof(uint32_t));
-    g_autofree uint32_t *rows = assign_rows(excerpt, size.most_rows, timeline->rows, sizes);
+    g_autofree uint32_t *rows = assign_rows(excerpt, size.max_rows, timeline->rows, sizes);
     size_t count = timeline->rows->len * timeline->columns * SIDES;
     g_autofree int64_t *ticks = g_new0(int64_t, count), *leaders = g_new0(int64_t, count),
                        *times = g_new0(int64_t, (size_t)excerpt->trace->regions->len * SIDES);
-    painter p = {excerpt,        timeline->columns, rows, ticks, leaders,
-                 .times = times, .touched = touched};
+    grid p = {excerpt, timeline->columns, rows, ticks, leaders, .times = times, .touched = touched};
     tr_listener listener = {&p, .begin = on_begin, .stretch = on_stretch, .end = on_end};
     if (!tr_excerpt_play(excerpt, &listener, NULL, error) ||
-        !add_arrows(timeline, &p, size.most_arrows, error))
+        !add_arrows(timeline, &p, size.max_arrows, error))
         return NULL;
     tr_team_reduce(excerpt->team, ticks, count * sizeof *ticks, TR_TEAM_SUM);
     tr_team_reduce(excerpt->team, leaders, count * sizeof *leaders, TR_TEAM_MAX);

@@ -7,16 +7,16 @@ typedef struct {
     tr_usage *usage;
     size_t track;
     tr_sums own; /* by part; `count` is the time spent on sending in it */
-} accountant;
+} usage_state;
 
 static void on_begin(void *data, size_t track)
 {
-    ((accountant *)data)->track = track;
+    ((usage_state *)data)->track = track;
 }
 
 static void on_stretch(void *data, const tr_stretch *stretch)
 {
-    accountant *a = data;
+    usage_state *a = data;
     if (stretch->activity != TR_ACTIVITY_OUTSIDE)
         tr_sums_add(&a->own, 0, tr_part_of(stretch), 0, stretch->to - stretch->from);
     if (stretch->activity == TR_ACTIVITY_IDLE)
@@ -25,7 +25,7 @@ static void on_stretch(void *data, const tr_stretch *stretch)
 
 static void on_comm(void *data, const tr_player *player, const tr_comm_event *event)
 {
-    accountant *a = data;
+    usage_state *a = data;
     const tr_visit *call = tr_player_innermost(player);
     tr_window span = a->excerpt->span;
     if (event->duration > 0)
@@ -37,7 +37,7 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
 
 static void on_end(void *data, size_t track, tr_window life G_GNUC_UNUSED)
 {
-    accountant *a = data;
+    usage_state *a = data;
     tr_ticks rest = tr_window_length(a->excerpt->span), sending = 0;
     for (const tr_sum *entry = a->own.entries; entry != tr_sums_end(&a->own); entry++)
         rest -= entry->amount;
@@ -57,7 +57,7 @@ bool tr_measure_usage(tr_usage *usage, const tr_excerpt *excerpt, GError **error
 {
     size_t tracks = excerpt->trace->tracks->len;
     *usage = (tr_usage){.idle = g_new0(int64_t, tracks)};
-    accountant a = {excerpt, usage};
+    usage_state a = {excerpt, usage};
     tr_listener listener = {&a, .begin = on_begin, .stretch = on_stretch, .comm = on_comm,
                             .end = on_end};
     if (!tr_excerpt_play(excerpt, &listener, NULL, error))

@@ -1,4 +1,4 @@
-/* How each track divides the window: what the usage profile shows, and outliers are chosen by. */
+/* How each track spends the window. The usage profile shows this, and outliers are chosen by it. */
 #pragma once
 
 #include "analysis/trace/stacks.h"

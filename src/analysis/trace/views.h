@@ -49,12 +49,12 @@ typedef struct {
 tr_exhibit *tr_trace_outliers(const tr_excerpt *excerpt, tr_outlier_opts opts, GError **error);
 
 /** The messages that the chosen ranks send or receive. The picture is `matrix`, of at most
- *  `most_rows` rows. */
-tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t most_rows, GError **error);
+ *  `max_rows` rows. */
+tr_exhibit *tr_trace_messages(const tr_excerpt *excerpt, size_t max_rows, GError **error);
 tr_exhibit *tr_trace_traffic(const tr_excerpt *excerpt, size_t intervals, GError **error);
 
 typedef struct {
-    size_t columns, most_rows, most_arrows;
+    size_t columns, max_rows, max_arrows;
 } tr_timeline_size;
 
 /** The picture is `timeline`. */

@@ -26,9 +26,9 @@ typedef struct {
     const tr_comm_graph *graph;
     tr_index places, pairs, keys;
     GArray *totals;
-} accountant;
+} wait_totals;
 
-static void charge(accountant *a, uint32_t step, tr_wait_state state, uint32_t cause,
+static void charge(wait_totals *a, uint32_t step, tr_wait_state state, uint32_t cause,
                    tr_window time, bool is_wrong_order)
 {
     const tr_comm_graph *graph = a->graph;
@@ -49,34 +49,36 @@ static void charge(accountant *a, uint32_t step, tr_wait_state state, uint32_t c
     tr_accumulate(&sum->wrong_order_ticks, is_wrong_order ? ticks : 0);
 }
 
-/* For each need, when the earliest was sent of the messages that its track receives in later steps.
- */
+/* For each dependency: the earliest time of sending among the messages that its track receives in
+ * later steps. */
 static tr_ticks *earliest_sends_after(const tr_comm_graph *graph)
 {
-    tr_ticks *earliest = g_new(tr_ticks, graph->needs->len), after = INT64_MAX,
+    tr_ticks *earliest = g_new(tr_ticks, graph->dependencies->len), after = INT64_MAX,
              with_own = INT64_MAX;
-    for (size_t i = graph->needs->len; i-- > 0;) {
-        const tr_need *need = tr_graph_need(graph, i);
-        if (i + 1 < graph->needs->len && need[1].step != need->step)
-            after = with_own =
-                tr_graph_step(graph, need[1].step)->track == tr_graph_step(graph, need->step)->track
-                    ? with_own
-                    : INT64_MAX;
+    for (size_t i = graph->dependencies->len; i-- > 0;) {
+        const tr_dependency *dependency = tr_graph_dependency(graph, i);
+        if (i + 1 < graph->dependencies->len && dependency[1].step != dependency->step)
+            after = with_own = tr_graph_step(graph, dependency[1].step)->track ==
+                                       tr_graph_step(graph, dependency->step)->track
+                                   ? with_own
+                                   : INT64_MAX;
         earliest[i] = after;
-        if (need->state == TR_LATE_SENDER || need->state == TR_NO_WAIT)
+        if (dependency->state == TR_LATE_SENDER || dependency->state == TR_NO_WAIT)
             with_own =
-                MIN(with_own, tr_graph_step(graph, tr_graph_slot(graph, need->slot)->step)->enter);
+                MIN(with_own,
+                    tr_graph_step(graph, tr_graph_slot(graph, dependency->slot)->step)->enter);
     }
     return earliest;
 }
 
 /* Scalasca's early reduce ends when the first of the others arrives. The root waits on for the
  * last. */
-static void charge_root(accountant *a, tr_wait wait)
+static void charge_root(wait_totals *a, tr_wait wait)
 {
     const tr_comm_graph *graph = a->graph;
     uint32_t first = wait.cause;
-    for (size_t s = tr_graph_slot(graph, wait.need->slot)->first + 1; s <= wait.need->slot; s++)
+    for (size_t s = tr_graph_slot(graph, wait.dependency->slot)->first + 1;
+         s <= wait.dependency->slot; s++)
         if (tr_graph_step(graph, tr_graph_slot(graph, s)->step)->enter <
             tr_graph_step(graph, first)->enter)
             first = tr_graph_slot(graph, s)->step;
@@ -86,7 +88,7 @@ static void charge_root(accountant *a, tr_wait wait)
     charge(a, wait.step, TR_LATE_CONTRIBUTION, wait.cause, (tr_window){between, wait.until}, false);
 }
 
-static void charge_completions(accountant *a)
+static void charge_completions(wait_totals *a)
 {
     const tr_comm_graph *graph = a->graph;
     g_autofree tr_ticks *first_leave = g_new(tr_ticks, graph->slots->len);
@@ -95,31 +97,32 @@ static void charge_completions(accountant *a)
         first_leave[s] =
             s == 0 || tr_graph_slot(graph, s)->first == s ? leave : MIN(leave, first_leave[s - 1]);
     }
-    for (size_t i = 0; i < graph->needs->len; i++) {
-        const tr_need *need = tr_graph_need(graph, i);
-        tr_ticks last_enter = tr_graph_step(graph, tr_graph_slot(graph, need->slot)->latest)->enter;
-        if (need->state == TR_WAIT_AT_BARRIER || need->state == TR_WAIT_AT_NXN)
-            charge(a, need->step,
-                   need->state == TR_WAIT_AT_NXN ? TR_NXN_COMPLETION : TR_BARRIER_COMPLETION,
+    for (size_t i = 0; i < graph->dependencies->len; i++) {
+        const tr_dependency *dependency = tr_graph_dependency(graph, i);
+        tr_ticks last_enter =
+            tr_graph_step(graph, tr_graph_slot(graph, dependency->slot)->latest)->enter;
+        if (dependency->state == TR_WAIT_AT_BARRIER || dependency->state == TR_WAIT_AT_NXN)
+            charge(a, dependency->step,
+                   dependency->state == TR_WAIT_AT_NXN ? TR_NXN_COMPLETION : TR_BARRIER_COMPLETION,
                    TR_NO_STEP,
-                   (tr_window){MAX(first_leave[need->slot], last_enter),
-                               tr_graph_step(graph, need->step)->leave},
+                   (tr_window){MAX(first_leave[dependency->slot], last_enter),
+                               tr_graph_step(graph, dependency->step)->leave},
                    false);
     }
 }
 
-static void charge_waits(accountant *a)
+static void charge_waits(wait_totals *a)
 {
     const tr_comm_graph *graph = a->graph;
     g_autofree tr_ticks *earliest = earliest_sends_after(graph);
-    for (size_t next = 0; next < graph->needs->len;) {
+    for (size_t next = 0; next < graph->dependencies->len;) {
         tr_wait wait = tr_graph_next_wait(graph, &next);
-        if (wait.need && wait.need->state == TR_EARLY_REDUCE)
+        if (wait.dependency && wait.dependency->state == TR_EARLY_REDUCE)
             charge_root(a, wait);
-        else if (wait.need)
-            charge(a, wait.step, wait.need->state, wait.cause,
+        else if (wait.dependency)
+            charge(a, wait.step, wait.dependency->state, wait.cause,
                    (tr_window){tr_graph_step(graph, wait.step)->enter, wait.until},
-                   wait.need->state == TR_LATE_SENDER &&
+                   wait.dependency->state == TR_LATE_SENDER &&
                        earliest[next - 1] < tr_graph_step(graph, wait.cause)->enter);
     }
 }
@@ -157,7 +160,7 @@ tr_exhibit *tr_trace_waits(const tr_comm_graph *graph, bool with_completion, GEr
         return NULL;
     const tr_excerpt *excerpt = &graph->excerpt;
     g_autoptr(GArray) totals = g_array_new(false, false, sizeof(total));
-    accountant a = {graph, .totals = totals};
+    wait_totals a = {graph, .totals = totals};
     charge_waits(&a);
     if (with_completion)
         charge_completions(&a);

@@ -81,21 +81,21 @@ static int largest_first(const void *left, const void *right, void *data)
     return key->by_size ? (fabs(a) < fabs(b)) - (fabs(a) > fabs(b)) : (a < b) - (a > b);
 }
 
-/* Leaves only the rows that can be among the first `top`: those that beat the last of some `top`.
- */
-static void drop_hopeless(tr_table *table, size_t first_row, sort_key *key, size_t top)
+/* Drops rows that cannot be among the first `top`, to spare a full sort. Whenever twice as many are
+ * kept, they are sorted and halved, and the last one becomes the cutoff for further rows. */
+static void keep_top_candidates(tr_table *table, size_t first_row, sort_key *key, size_t top)
 {
     size_t width = table->headings->len, size = width * sizeof(tr_cell), kept = 0;
     tr_cell *rows = &g_array_index(table->cells, tr_cell, first_row * width);
-    bool has_bar = false;
+    bool has_cutoff = false;
     for (size_t row = 0; row < tr_table_rows(table) - first_row; row++) {
-        if (has_bar && largest_first(rows + row * width, rows + (top - 1) * width, key) >= 0)
+        if (has_cutoff && largest_first(rows + row * width, rows + (top - 1) * width, key) >= 0)
             continue;
         memmove(rows + kept++ * width, rows + row * width, size);
         if (kept == 2 * top) {
             g_qsort_with_data(rows, (int)kept, size, largest_first, key);
             kept = top;
-            has_bar = true;
+            has_cutoff = true;
         }
     }
     tr_table_truncate(table, first_row + kept);
@@ -108,7 +108,7 @@ void tr_table_rank(tr_table *table, size_t first_row, const char *column, bool b
     while (strcmp(tr_table_heading(table, key.column)->name, column) != 0)
         key.column--;
     if (top > 0 && top < (tr_table_rows(table) - first_row) / 2)
-        drop_hopeless(table, first_row, &key, top);
+        keep_top_candidates(table, first_row, &key, top);
     if (first_row < tr_table_rows(table))
         g_qsort_with_data(&g_array_index(table->cells, tr_cell, first_row * width),
                           (int)(tr_table_rows(table) - first_row), width * sizeof(tr_cell),

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/** A row's time in one column: the region that took most of its work, and the one that took most of
- *  its idleness, which includes MPI. So steps far shorter than a column still show their mix. */
+/** One row in one column: its largest working region and its largest idle one, where idle includes
+ *  MPI. With both shares, steps far shorter than a column still show their proportions. */
 typedef struct {
     uint32_t work, idle;          /* indices into the timeline's regions, if the share is above 0 */
     float work_share, idle_share; /* of all work and all idleness; the rest is outside any region */

@@ -52,14 +52,14 @@ void tr_canvas_line(tr_canvas *canvas, tr_point from, tr_point to, tr_pen pen)
 char *tr_canvas_fit(tr_canvas *canvas, const char *text, tr_font font, double width)
 {
     const double narrowest_em = 0.2;
-    size_t most = (size_t)MAX(width / (narrowest_em * font.size), 1);
+    size_t max_characters = (size_t)MAX(width / (narrowest_em * font.size), 1);
     for (;;) {
-        char *fitted = tr_text_shorten(text, most);
+        char *fitted = tr_text_shorten(text, max_characters);
         double needed = canvas->text_width(canvas, fitted, font);
-        if (needed <= width || most <= 1)
+        if (needed <= width || max_characters <= 1)
             return fitted;
         double length = (double)g_utf8_strlen(fitted, -1);
-        most = (size_t)CLAMP(length * width / needed + 1, 1, MAX(length - 1, 1));
+        max_characters = (size_t)CLAMP(length * width / needed + 1, 1, MAX(length - 1, 1));
         g_free(fitted);
     }
 }

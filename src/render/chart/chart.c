@@ -97,17 +97,17 @@ static void draw_y_axis(tr_plot *plot)
 {
     tr_canvas *canvas = plot->canvas;
     const tr_axis *axis = &plot->chart->y;
-    double em = plot->em, height = plot->box.bottom - plot->box.top, least = 0, most = 0;
-    tr_marks_extent(plot->chart, plot->looks, &least, &most);
+    double em = plot->em, height = plot->box.bottom - plot->box.top, lowest = 0, highest = 0;
+    tr_marks_extent(plot->chart, plot->looks, &lowest, &highest);
     if (!axis->log_base && !axis->is_zoomed) {
-        least = MIN(least, 0);
-        most = MAX(most, 0);
-        most = axis->percent && fabs(most - 100) < 0.4 ? 100 : most;
+        lowest = MIN(lowest, 0);
+        highest = MAX(highest, 0);
+        highest = axis->percent && fabs(highest - 100) < 0.4 ? 100 : highest;
     } else if (plot->chart->stacked) {
-        least = MAX(least, most / 4096);
+        lowest = MAX(lowest, highest / 4096);
     }
     g_autoptr(GArray) ticks = g_array_new(false, false, sizeof(tr_tick));
-    plot->y = tr_scale_fit(axis, least, most, (int)CLAMP(height / (3 * em), 3, 10), ticks);
+    plot->y = tr_scale_fit(axis, lowest, highest, (int)CLAMP(height / (3 * em), 3, 10), ticks);
     plot->y.from = plot->box.bottom;
     plot->y.to = plot->box.top;
 

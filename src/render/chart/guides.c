@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* NaN outside the chart. */
+/* The position of the x value `at`, or NaN if it is outside the chart. */
 static double place_upright(const tr_plot *plot, double at)
 {
     const double *values = plot->chart->x_values;
@@ -24,13 +24,37 @@ static tr_look look_of(const tr_plot *plot, const tr_guide *guide)
                : (tr_look){.colour = tr_tone_colour(guide->tone, TR_SOFT_INK)};
 }
 
-/* The labels of upright guides go beside their tops, each on the first line that has room. */
+enum { LABEL_LINES = 4 };
+
+/* The label of an upright guide goes beside its top, on the first line that has room; it is left
+ * out if none has. `taken` holds where the last label on each line ends. */
+static void label_upright(const tr_plot *plot, double x, const char *label, tr_font font,
+                          double taken[LABEL_LINES])
+{
+    double em = plot->em, width = plot->canvas->text_width(plot->canvas, label, font) + 0.6 * em;
+    double left = x + width > plot->box.right ? x - width : x;
+    int line = 0;
+    while (line < LABEL_LINES && taken[line] > left)
+        line++;
+    if (line == LABEL_LINES)
+        return;
+    taken[line] = left + width;
+    tr_point at = {left + 0.3 * em, plot->box.top + (0.7 + 1.1 * line) * em};
+    plot->canvas->text(plot->canvas, at, label, font);
+}
+
+/* That of a horizontal guide goes above its right end. */
+static void label_horizontal(const tr_plot *plot, double y, const char *label, tr_font font)
+{
+    double em = plot->em, width = plot->canvas->text_width(plot->canvas, label, font) + 0.6 * em;
+    tr_point at = {plot->box.right - width + 0.3 * em, y - 0.7 * em};
+    plot->canvas->text(plot->canvas, at, label, font);
+}
+
 void tr_draw_guides(const tr_plot *plot)
 {
-    enum { LINES = 4 };
-    tr_canvas *canvas = plot->canvas;
     tr_box box = plot->box;
-    double em = plot->em, taken[LINES] = {0};
+    double taken[LABEL_LINES] = {0};
     for (size_t i = 0; i < plot->chart->guides->len; i++) {
         const tr_guide *guide = &g_array_index(plot->chart->guides, tr_guide, i);
         double at = guide->is_upright ? place_upright(plot, guide->at)
@@ -38,30 +62,19 @@ void tr_draw_guides(const tr_plot *plot)
         if (isnan(at))
             continue;
         tr_look look = look_of(plot, guide);
-        tr_canvas_line(canvas,
-                       guide->is_upright ? (tr_point){at, box.top} : (tr_point){box.left, at},
-                       guide->is_upright ? (tr_point){at, box.bottom} : (tr_point){box.right, at},
-                       tr_look_pen(look, TR_ROLE_IDEAL, em));
+        tr_pen pen = tr_look_pen(look, TR_ROLE_IDEAL, plot->em);
+        if (guide->is_upright)
+            tr_canvas_line(plot->canvas, (tr_point){at, box.top}, (tr_point){at, box.bottom}, pen);
+        else
+            tr_canvas_line(plot->canvas, (tr_point){box.left, at}, (tr_point){box.right, at}, pen);
         if (!guide->label)
             continue;
-        tr_font font = {.size = 0.85 * em, .colour = look.colour};
+        tr_font font = {.size = 0.85 * plot->em, .colour = look.colour};
         g_autofree char *label =
-            tr_canvas_fit(canvas, guide->label, font, (box.right - box.left) / 3);
-        double width = canvas->text_width(canvas, label, font) + 0.6 * em;
-        double left = !guide->is_upright       ? box.right - width
-                      : at + width > box.right ? at - width
-                                               : at;
-        int line = 0;
-        while (guide->is_upright && line < LINES && taken[line] > left)
-            line++;
-        if (line == LINES)
-            continue;
+            tr_canvas_fit(plot->canvas, guide->label, font, (box.right - box.left) / 3);
         if (guide->is_upright)
-            taken[line] = left + width;
-        canvas->text(canvas,
-                     (tr_point){left + 0.3 * em, guide->is_upright
-                                                     ? box.top + (0.7 + 1.1 * line) * em
-                                                     : at - 0.7 * em},
-                     label, font);
+            label_upright(plot, at, label, font, taken);
+        else
+            label_horizontal(plot, at, label, font);
     }
 }

@@ -9,13 +9,13 @@ static const double LINE_EM = 1.42, KEY_EM = 2.1, TEXT_EM = 0.92;
 typedef struct {
     const tr_chart_series *series; /* NULL for the entry that stands for the minor ones */
     tr_look look;
-    char *name, *aside;
+    char *name, *detail;
 } entry;
 
 static void clear_entry(void *data)
 {
     g_free(((entry *)data)->name);
-    g_free(((entry *)data)->aside);
+    g_free(((entry *)data)->detail);
 }
 
 static tr_font font_of(double em, tr_colour colour)
@@ -59,14 +59,14 @@ static char *without_arguments(const char *name)
     return g_string_free(out, false);
 }
 
-/* The start of `name`, and then the place where it departs from `other`. */
+/* Shortens `name` to its start and the part where it first differs from `other`. */
 static char *at_difference(tr_canvas *canvas, const char *name, const char *other, double width,
                            double em)
 {
     g_autofree char *whole = tr_text_printable(name);
-    g_autofree char *rival = tr_text_printable(other);
+    g_autofree char *other_name = tr_text_printable(other);
     size_t same = 0, word = 0;
-    for (; whole[same] && whole[same] == rival[same]; same++)
+    for (; whole[same] && whole[same] == other_name[same]; same++)
         if (strchr("<(,: ", whole[same]) || (same - word > 16 && whole[same] == '_'))
             word = same + 1;
     g_autofree char *start = g_strndup(whole, word);
@@ -98,12 +98,12 @@ static void fit_entry(tr_canvas *canvas, entry *e, double width, double em)
     }
     g_autofree char *brief = name_width > width ? without_arguments(series->name) : NULL;
     e->name = tr_canvas_fit(canvas, brief ? brief : series->name, font_of(em, TR_INK), width);
-    e->aside = g_strconcat(context ? context : "", suffix, NULL);
+    e->detail = g_strconcat(context ? context : "", suffix, NULL);
 }
 
 static bool look_alike(const entry *a, const entry *b)
 {
-    return a != b && strcmp(a->name, b->name) == 0 && strcmp(a->aside, b->aside) == 0;
+    return a != b && strcmp(a->name, b->name) == 0 && strcmp(a->detail, b->detail) == 0;
 }
 
 /* Shortening can make names equal. Those show where they differ; failing that, they get numbers. */
@@ -115,7 +115,7 @@ static void tell_apart(tr_canvas *canvas, entry *entries, size_t count, double w
             if (strcmp(entries[i].name, entries[j].name) == 0 &&
                 strcmp(entries[i].series->name, entries[j].series->name) != 0)
                 better[i] = at_difference(canvas, entries[i].series->name, entries[j].series->name,
-                                          width - width_of(canvas, entries[i].aside, em), em);
+                                          width - width_of(canvas, entries[i].detail, em), em);
     for (size_t i = 0; i < count; i++)
         if (better[i]) {
             g_free(entries[i].name);
@@ -126,20 +126,20 @@ static void tell_apart(tr_canvas *canvas, entry *entries, size_t count, double w
         for (size_t j = 0; j < i; j++)
             earlier += look_alike(&entries[i], &entries[j]);
         if (earlier > 0) {
-            g_autofree char *aside = entries[i].aside;
-            entries[i].aside = g_strdup_printf("%s #%zu", aside, earlier + 1);
+            g_autofree char *detail = entries[i].detail;
+            entries[i].detail = g_strdup_printf("%s #%zu", detail, earlier + 1);
         }
     }
 }
 
 tr_legend tr_legend_plan(tr_canvas *canvas, const tr_chart *chart, const tr_look *looks,
-                         double most_width, double em)
+                         double max_width, double em)
 {
     tr_legend legend = {.entries = g_array_new(false, false, sizeof(entry))};
     g_array_set_clear_func(legend.entries, clear_entry);
     if (chart->no_legend)
         return legend;
-    double text_width = most_width - KEY_EM * em;
+    double text_width = max_width - KEY_EM * em;
     size_t count = chart->series->len, minors = 0;
     for (size_t i = 0; i < count; i++) {
         size_t s = chart->stacked ? count - 1 - i : i; /* in the order of the stack */
@@ -156,18 +156,19 @@ tr_legend tr_legend_plan(tr_canvas *canvas, const tr_chart *chart, const tr_look
     if (minors > 0) {
         entry e = {.look = {.colour = TR_MINOR_GREY, .minor = true},
                    .name = g_strdup(""),
-                   .aside = g_strdup_printf("%zu smaller", minors)};
+                   .detail = g_strdup_printf("%zu smaller", minors)};
         g_array_append_val(legend.entries, e);
     }
 
     if (chart->legend_title) {
         tr_font bold = {.size = TEXT_EM * em, .bold = true};
-        legend.title = tr_canvas_fit(canvas, chart->legend_title, bold, most_width);
+        legend.title = tr_canvas_fit(canvas, chart->legend_title, bold, max_width);
         legend.width = canvas->text_width(canvas, legend.title, bold);
     }
     for (size_t i = 0; i < legend.entries->len; i++) {
         const entry *e = &g_array_index(legend.entries, entry, i);
-        double width = KEY_EM * em + width_of(canvas, e->name, em) + width_of(canvas, e->aside, em);
+        double width =
+            KEY_EM * em + width_of(canvas, e->name, em) + width_of(canvas, e->detail, em);
         legend.width = MAX(legend.width, width);
     }
     return legend;
@@ -204,10 +205,10 @@ void tr_legend_draw(tr_canvas *canvas, const tr_chart *chart, tr_legend *legend,
         tr_point start = {at.x + KEY_EM * em, at.y};
         if (*e->name)
             canvas->text(canvas, start, e->name, font_of(em, TR_INK));
-        size_t spaces = strspn(e->aside, " "); /* SVG would drop them */
+        size_t spaces = strspn(e->detail, " "); /* SVG would drop them */
         start.x += width_of(canvas, e->name, em) + (double)spaces * 0.2 * em;
-        if (*e->aside)
-            canvas->text(canvas, start, e->aside + spaces, font_of(em, TR_SOFT_INK));
+        if (*e->detail)
+            canvas->text(canvas, start, e->detail + spaces, font_of(em, TR_SOFT_INK));
         at.y += LINE_EM * em;
     }
     g_array_unref(legend->entries);

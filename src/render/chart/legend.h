@@ -13,7 +13,7 @@ typedef struct {
 size_t tr_legend_room(const tr_chart *chart, double height, double em);
 
 tr_legend tr_legend_plan(tr_canvas *canvas, const tr_chart *chart, const tr_look *looks,
-                         double most_width, double em);
+                         double max_width, double em);
 
 /** Draws the legend from its top left corner, and frees it. */
 void tr_legend_draw(tr_canvas *canvas, const tr_chart *chart, tr_legend *legend, tr_point at,

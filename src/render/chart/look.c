@@ -31,7 +31,7 @@ static double *peak_shares(const tr_chart *chart)
     return peak;
 }
 
-tr_look *tr_choose_looks(const tr_chart *chart, size_t most)
+tr_look *tr_choose_looks(const tr_chart *chart, size_t max_colours)
 {
     size_t count = chart->series->len;
     g_autofree double *peak = peak_shares(chart);
@@ -44,7 +44,7 @@ tr_look *tr_choose_looks(const tr_chart *chart, size_t most)
                                        : role == TR_ROLE_REST  ? 0xB0B4BA
                                                                : TR_SOFT_INK};
     }
-    for (size_t chosen = 0; chosen < MIN(most, TR_MAX_COLOURS); chosen++) {
+    for (size_t chosen = 0; chosen < MIN(max_colours, TR_MAX_COLOURS); chosen++) {
         size_t best = count;
         for (size_t s = 0; s < count; s++)
             if (looks[s].minor && (best == count || peak[s] > peak[best]))

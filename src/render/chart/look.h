@@ -18,8 +18,8 @@ typedef struct {
     bool minor; /* too small to get a colour and a legend entry of its own */
 } tr_look;
 
-/** A new array with a look for each series. The `most` largest plain ones get colours. */
-tr_look *tr_choose_looks(const tr_chart *chart, size_t most);
+/** A new array with a look for each series. Only the largest plain ones get colours. */
+tr_look *tr_choose_looks(const tr_chart *chart, size_t max_colours);
 
 /** `usual` for TR_TONE_NONE. */
 tr_colour tr_tone_colour(tr_tone tone, tr_colour usual);

@@ -18,34 +18,36 @@ static bool is_stacked(const tr_chart *chart, const tr_chart_series *series)
     return chart->stacked && series->role != TR_ROLE_IDEAL;
 }
 
-void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *least, double *most)
+void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *lowest, double *highest)
 {
-    *least = INFINITY;
-    *most = -INFINITY;
+    *lowest = INFINITY;
+    *highest = -INFINITY;
     for (size_t x = 0; x < chart->x_labels->len; x++) {
         double sides[2] = {0, 0}; /* the stack grows down for negative values, up for the others */
         for (size_t s = 0; s < chart->series->len; s++) {
             const tr_chart_series *series = series_at(chart, s);
             double reach[] = {series->y[x], series->low[x], series->high[x]};
-            if (is_stacked(chart, series))
-                reach[0] = reach[1] = reach[2] = sides[series->y[x] > 0] +=
-                    tr_or_zero(series->y[x]);
+            if (is_stacked(chart, series)) {
+                double *side = &sides[series->y[x] > 0];
+                *side += tr_or_zero(series->y[x]);
+                reach[0] = reach[1] = reach[2] = *side;
+            }
             for (size_t i = 0; i < G_N_ELEMENTS(reach); i++) {
                 if (!chart->y.log_base || (reach[i] > 0 && !looks[s].minor))
-                    *least = fmin(*least, reach[i]);
-                *most = fmax(*most, reach[i]);
+                    *lowest = fmin(*lowest, reach[i]);
+                *highest = fmax(*highest, reach[i]);
             }
         }
     }
     for (size_t i = 0; i < chart->guides->len; i++) {
         const tr_guide *guide = &g_array_index(chart->guides, tr_guide, i);
         if (!guide->is_upright && (!chart->y.log_base || guide->at > 0)) {
-            *least = fmin(*least, guide->at);
-            *most = fmax(*most, guide->at);
+            *lowest = fmin(*lowest, guide->at);
+            *highest = fmax(*highest, guide->at);
         }
     }
-    if (!(*least <= *most))
-        *least = *most = chart->y.log_base ? 1 : 0;
+    if (!(*lowest <= *highest))
+        *lowest = *highest = chart->y.log_base ? 1 : 0;
 }
 
 static void draw_band(const tr_plot *plot, const double *from, const double *to, tr_colour colour,
@@ -81,7 +83,7 @@ static void draw_bars(const tr_plot *plot, const double *from, const double *to,
     }
 }
 
-/* One side of the stack. Minor series that touch are drawn as one. */
+/* The positive or the negative values of a stack. Neighbouring minor series are drawn as one. */
 static void draw_stack(const tr_plot *plot, bool upwards)
 {
     const tr_chart *chart = plot->chart;
@@ -143,8 +145,9 @@ static void draw_side_by_side(const tr_plot *plot)
     }
 }
 
-/* Above a level line's end, or a sloping one's start, where each is clear of the others; below
- * a line at the very top. */
+/* Writes a line's name along it, where other lines are least likely to cross: above the end of a
+ * horizontal line, and above the start of a sloping one. At the chart's top it goes below the
+ * line. */
 static void draw_label(const tr_plot *plot, const char *name, tr_point from, tr_point to,
                        tr_colour colour)
 {

@@ -16,6 +16,6 @@ typedef struct {
 } tr_plot;
 
 /** The smallest and largest value that the marks reach; on a log axis, the smallest above 0. */
-void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *least, double *most);
+void tr_marks_extent(const tr_chart *chart, const tr_look *looks, double *lowest, double *highest);
 
 void tr_draw_marks(const tr_plot *plot);

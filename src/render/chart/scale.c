@@ -32,14 +32,15 @@ static tr_tick make_tick(const tr_axis *axis, double value, double step, double 
 
 static const double SLACK = 1e-9; /* a value this near a tick is on it */
 
-static tr_scale fit_linear(const tr_axis *axis, double least, double most, int wanted,
+static tr_scale fit_linear(const tr_axis *axis, double lowest, double highest, int wanted,
                            GArray *ticks)
 {
-    double step = round_step((most - least) / wanted);
-    bool slightly_negative = least < 0 && least > -step / 2; /* not worth a tick below zero */
+    double step = round_step((highest - lowest) / wanted);
+    bool slightly_negative = lowest < 0 && lowest > -step / 2; /* not worth a tick below zero */
     tr_scale scale = {
-        .min = isnan(axis->min) && !slightly_negative ? floor(least / step + SLACK) * step : least,
-        .max = isnan(axis->max) ? ceil(most / step - SLACK) * step : most,
+        .min =
+            isnan(axis->min) && !slightly_negative ? floor(lowest / step + SLACK) * step : lowest,
+        .max = isnan(axis->max) ? ceil(highest / step - SLACK) * step : highest,
     };
     double first = ceil(scale.min / step - SLACK), largest = MAX(fabs(scale.min), fabs(scale.max));
     for (int i = 0; i <= wanted + 2 && first + i <= scale.max / step + SLACK; i++) {
@@ -49,15 +50,17 @@ static tr_scale fit_linear(const tr_axis *axis, double least, double most, int w
     return scale;
 }
 
-static tr_scale fit_log(const tr_axis *axis, double least, double most, int wanted, GArray *ticks)
+static tr_scale fit_log(const tr_axis *axis, double lowest, double highest, int wanted,
+                        GArray *ticks)
 {
     double base = axis->log_base;
-    double low = floor(log(least) / log(base) + SLACK), high = ceil(log(most) / log(base) - SLACK);
+    double low = floor(log(lowest) / log(base) + SLACK),
+           high = ceil(log(highest) / log(base) - SLACK);
     high = MAX(high, low + 1);
     tr_scale scale = {
         .log_base = axis->log_base,
-        .min = axis->min > 0 ? least : pow(base, low),
-        .max = axis->max > 0 ? most : pow(base, high),
+        .min = axis->min > 0 ? lowest : pow(base, low),
+        .max = axis->max > 0 ? highest : pow(base, high),
     };
     int step = (int)ceil((high - low) / wanted);
     for (int power = (int)ceil(low / step) * step; power <= (int)high; power += step) {
@@ -74,18 +77,18 @@ static tr_scale fit_log(const tr_axis *axis, double least, double most, int want
     return scale;
 }
 
-tr_scale tr_scale_fit(const tr_axis *axis, double least, double most, int wanted, GArray *ticks)
+tr_scale tr_scale_fit(const tr_axis *axis, double lowest, double highest, int wanted, GArray *ticks)
 {
     const double extreme = 1e300;
     if (!isnan(axis->min) && (!axis->log_base || axis->min > 0))
-        least = axis->min;
+        lowest = axis->min;
     if (!isnan(axis->max) && (!axis->log_base || axis->max > 0))
-        most = axis->max;
-    least = CLAMP(least, axis->log_base ? 1 / extreme : -extreme, extreme);
-    most = MIN(most, extreme);
-    if (!(most - least > MAX(1e-12 * fabs(least), 1 / extreme)))
-        most = least + (fabs(least) > 1 / extreme ? fabs(least) : 1);
-    return (axis->log_base ? fit_log : fit_linear)(axis, least, most, wanted, ticks);
+        highest = axis->max;
+    lowest = CLAMP(lowest, axis->log_base ? 1 / extreme : -extreme, extreme);
+    highest = MIN(highest, extreme);
+    if (!(highest - lowest > MAX(1e-12 * fabs(lowest), 1 / extreme)))
+        highest = lowest + (fabs(lowest) > 1 / extreme ? fabs(lowest) : 1);
+    return (axis->log_base ? fit_log : fit_linear)(axis, lowest, highest, wanted, ticks);
 }
 
 double tr_scale_place(const tr_scale *scale, double value)

@@ -11,25 +11,23 @@ static const tr_colour SHADES[] = {0xCFE3F3, 0xA6CBE8, 0x74AEDA, 0x428CC6,
 enum { STEPS = G_N_ELEMENTS(SHADES) };
 
 typedef struct {
-    double least, most; /* of the values above 0 */
+    double min, max; /* of the values above 0 */
 } range;
 
 static size_t shade_of(range r, double value)
 {
-    return r.most > r.least
-               ? (size_t)MIN(STEPS * log(value / r.least) / log(r.most / r.least), STEPS - 1)
-               : STEPS - 1;
+    return r.max > r.min ? (size_t)MIN(STEPS * log(value / r.min) / log(r.max / r.min), STEPS - 1)
+                         : STEPS - 1;
 }
 
 static void draw_key(tr_canvas *canvas, const tr_matrix *matrix, range r, tr_point at)
 {
-    g_autofree char *title =
-        g_strconcat(matrix->unit, r.most > r.least ? ", at least" : NULL, NULL);
-    canvas->text(canvas, at, r.most > 0 ? title : "no messages", TR_LABEL_FONT);
-    for (size_t i = STEPS; r.most > 0 && i-- > (r.most > r.least ? 0 : STEPS - 1);) {
+    g_autofree char *title = g_strconcat(matrix->unit, r.max > r.min ? ", at least" : NULL, NULL);
+    canvas->text(canvas, at, r.max > 0 ? title : "no messages", TR_LABEL_FONT);
+    for (size_t i = STEPS; r.max > 0 && i-- > (r.max > r.min ? 0 : STEPS - 1);) {
         at.y += 17;
         tr_canvas_box(canvas, (tr_box){at.x, at.y - 7, at.x + 14, at.y + 7}, SHADES[i], NULL);
-        double from = ceil(r.least * pow(r.most / r.least, (double)i / STEPS));
+        double from = ceil(r.min * pow(r.max / r.min, (double)i / STEPS));
         canvas->text(canvas, (tr_point){at.x + 20, at.y}, tr_number_fixed(from, 0, true).text,
                      TR_LABEL_FONT);
     }
@@ -62,7 +60,7 @@ bool tr_render_matrix(tr_sink *out, const tr_matrix *matrix, tr_image_format for
     range r = {INFINITY, 0};
     for (size_t i = 0; i < size * size; i++)
         if (matrix->values[i] > 0)
-            r = (range){MIN(r.least, matrix->values[i]), MAX(r.most, matrix->values[i])};
+            r = (range){MIN(r.min, matrix->values[i]), MAX(r.max, matrix->values[i])};
     double pitch = (double)SIDE / (double)size;
     for (size_t i = 0; i < size * size; i++) {
         size_t from = i / size, to = i % size;

@@ -1,4 +1,4 @@
-/* The two pictures of a trace that are no charts. */
+/* The two pictures of a trace that the chart renderer cannot draw. */
 #pragma once
 
 #include "data/result/timeline.h"

@@ -19,7 +19,7 @@ typedef struct {
     tr_box box;
     tr_scale x;
     double pitch;
-    size_t *ranks; /* of each region among those of its side */
+    size_t *ranks; /* each region's place by time, among the working or the idle ones */
 } plot;
 
 static const tr_timeline_region *region_at(const plot *p, size_t region)
@@ -33,7 +33,7 @@ static tr_colour colour_of(const plot *p, size_t region)
                   [MIN(p->ranks[region], G_N_ELEMENTS(COLOURS[0]) - 1)];
 }
 
-/* The side's part of the row's height, in levels. */
+/* The height of a cell's work or idleness, where the whole row is LEVELS high. */
 static long height_of(tr_timeline_cell cell, bool is_idle)
 {
     long work = lroundf(cell.work_share * LEVELS);

@@ -69,8 +69,8 @@ static void interleave(tr_bins *bins)
     widen_cells(bins, bins->shift);
 }
 
-/* False if the whole span is one cell already. Cells that are far more than the bytes can hold
- * pieces for would hardly save any, so the first step goes beyond them. */
+/* Doubles the cells' width at least, and returns false if the span is one cell already. Widths that
+ * give far more cells than there are bytes would merge few pieces, so they are skipped. */
 static bool coarsen(tr_bins *bins)
 {
     uint64_t length = (uint64_t)(bins->span.to - bins->span.from);

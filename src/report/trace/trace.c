@@ -40,8 +40,8 @@ static bool add_causes(tr_page *page, const tr_excerpt *excerpt, const tr_survey
 {
     tr_excerpt core = tr_excerpt_core(excerpt, survey);
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, survey, error);
-    g_autoptr(GError) doubt = NULL;
-    g_autoptr(tr_exhibit) waits = graph ? tr_trace_waits(graph, false, &doubt) : NULL;
+    g_autoptr(GError) why_no_waits = NULL;
+    g_autoptr(tr_exhibit) waits = graph ? tr_trace_waits(graph, false, &why_no_waits) : NULL;
     g_autoptr(tr_exhibit) finding = graph ? tr_trace_finding(graph, waits, error) : NULL;
     if (!finding)
         return false;
@@ -54,7 +54,7 @@ static bool add_causes(tr_page *page, const tr_excerpt *excerpt, const tr_survey
     if (waits)
         add_ranking(page, "waits", waits);
     else
-        tr_page_put_name(page, "noWaits", doubt->message);
+        tr_page_put_name(page, "noWaits", why_no_waits->message);
     if (survey->has_mpi || excerpt->trace->is_message_driven)
         add_efficiency(page, graph);
     return true;
@@ -80,8 +80,8 @@ static bool add_messages(tr_page *page, const tr_excerpt *excerpt, GError **erro
 
 static bool add_plain_timeline(tr_page *page, const tr_excerpt *excerpt, GError **error)
 {
-    const tr_timeline_size SIZE = {.columns = 160, .most_rows = 16};
-    tr_excerpt quiet = *excerpt; /* its limits are not those of the page */
+    const tr_timeline_size SIZE = {.columns = 160, .max_rows = 16};
+    tr_excerpt quiet = *excerpt; /* its notes are about a picture's limits, not the page's */
     quiet.notes = NULL;
     g_autoptr(tr_exhibit) exhibit = tr_trace_timeline(&quiet, SIZE, error);
     g_autoptr(tr_sink) svg = tr_sink_new(NULL);
