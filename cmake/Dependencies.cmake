@@ -76,7 +76,7 @@ optional(HWLOC "topology and pinning" hwloc>=2)
 optional(OTF2 "OTF2 traces" otf2>=3)
 optional(SQLITE "Nsight Systems traces and the index of a history" sqlite3)
 
-option(TREERING_MPI "Build the probe's wrappers and treering-mpi, if an MPI is found" ${TREERING_OPTIONAL})
+option(TREERING_MPI "Build treering-mpi and the example for MPI, if an MPI is found" ${TREERING_OPTIONAL})
 # Debian has mpicc without MPI's headers, on which FindMPI would end the whole configuration.
 find_program(MPI_WRAPPER mpicc)
 if(TREERING_MPI AND MPI_WRAPPER AND NOT MPI_C_COMPILER)

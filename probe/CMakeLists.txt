@@ -18,10 +18,5 @@ target_include_directories(regions INTERFACE
 target_link_libraries(regions INTERFACE ${CMAKE_DL_LIBS})
 install(TARGETS regions EXPORT treering)
 install(DIRECTORY include/treering TYPE INCLUDE)
-install(FILES mpi.c hooks.h DESTINATION ${CMAKE_INSTALL_DATADIR}/treering/probe)
-
-if(MPI_C_FOUND)
-  add_library(treering-probe-mpi MODULE mpi.c)
-  target_link_libraries(treering-probe-mpi PRIVATE MPI::MPI_C)
-  install(TARGETS treering-probe-mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
-endif()
+install(FILES mpi.c DESTINATION ${CMAKE_INSTALL_DATADIR}/treering/probe)
+install(FILES modules/mpi/abi.h DESTINATION ${CMAKE_INSTALL_DATADIR}/treering/probe/modules/mpi)

@@ -45,7 +45,8 @@ void probe_withdraw_exec(void);
 
 typedef struct {
     probe_path *_Atomic current;
-    uint32_t unrecorded; /* regions that are open inside it, and found no room */
+    const void *call_frame; /* of the wrapper whose call is open, or NULL */
+    uint32_t unrecorded;    /* regions that are open inside it, and found no room */
     uint16_t number;
     uint16_t muted;
     bool has_number;

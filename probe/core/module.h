@@ -95,9 +95,6 @@ void *probe_map_memory(size_t *size_bytes);
 /** The rank and the size of MPI_COMM_WORLD. */
 void probe_set_rank(int rank, int size);
 
-/** Says that something escapes measurement, in a word that the reader of the file knows. */
-void probe_set_unmeasured(const char *constant_word);
-
 /* This thread */
 
 /** From 0, the first thread's. A thread gets its number when it first needs one, and leaves it to
@@ -120,9 +117,13 @@ void probe_end_region(const char *name);
 void probe_add_bytes(uint64_t bytes);
 bool probe_add_work(double flops, double traffic_bytes);
 
-/** False if the call is not recorded, as inside another. Only after true is it to be ended. */
-bool probe_begin_call(const char *name);
+/** False if the call is not recorded, as inside another. Only after true is it to be ended, or
+ *  dropped if it has turned out not to count. Use it in the wrapper itself, whose frame it notes: a
+ *  call that an exception or a longjmp has left ends when the thread is next seen outside it. */
+#define probe_begin_call(name) probe_begin_call_at(name, __builtin_frame_address(0))
+bool probe_begin_call_at(const char *name, const void *frame);
 void probe_end_call(uint64_t bytes);
+void probe_drop_call(void);
 
 /** Between these, this thread's calls and regions are not recorded. They nest. */
 void probe_mute(void);

@@ -16,7 +16,7 @@
 
 #include "core/core.h"
 
-enum { DEFAULT_MIB = 64, MAX_MIB = 65536, MAX_UNMEASURED = 8, HOST_BYTES = 256 };
+enum { DEFAULT_MIB = 64, MAX_MIB = 65536, HOST_BYTES = 256 };
 enum { PATH_BYTES = PATH_MAX + 2 * HOST_BYTES };
 
 atomic_bool probe_active;
@@ -31,7 +31,6 @@ static struct {
     bool is_forked;
     long launchers_rank;
     int rank, size; /* the size is 0 unless MPI has told */
-    const char *_Atomic unmeasured[MAX_UNMEASURED];
     atomic_bool is_writing;
 } process;
 
@@ -47,16 +46,6 @@ void probe_set_rank(int rank, int size)
 {
     process.rank = rank;
     process.size = size;
-}
-
-void probe_set_unmeasured(const char *constant_word)
-{
-    for (size_t i = 0; i < MAX_UNMEASURED; i++) {
-        const char *known = NULL;
-        if (atomic_compare_exchange_strong(&process.unmeasured[i], &known, constant_word) ||
-            known == constant_word)
-            return;
-    }
 }
 
 static long launchers_rank(void)
@@ -147,7 +136,9 @@ static uint64_t cpu_ns(int who)
 static void write_header(uint64_t now_ns)
 {
     probe_print("treering-probe 2\n");
-    if (process.size > 0)
+    if (process.size > 0 && process.is_forked)
+        probe_print("mpi-rank %d\n", process.rank);
+    else if (process.size > 0)
         probe_print("mpi-rank %d\nmpi-size %d\n", process.rank, process.size);
     else
         probe_print("rank %ld\n", process.launchers_rank);
@@ -155,8 +146,6 @@ static void write_header(uint64_t now_ns)
                 process.is_forked, process.start_ns, now_ns);
     probe_print_last(process.host);
     probe_print("cpu %" PRIu64 " %" PRIu64 "\n", cpu_ns(RUSAGE_SELF), cpu_ns(RUSAGE_CHILDREN));
-    for (size_t i = 0; i < MAX_UNMEASURED && process.unmeasured[i]; i++)
-        probe_print("unmeasured %s\n", process.unmeasured[i]);
 }
 
 /* The file gets its name only when it is whole. */
@@ -191,7 +180,7 @@ static void mark_idle(void)
 
 static bool has_data(void)
 {
-    bool found = !probe_tree_is_empty() || process.unmeasured[0];
+    bool found = !probe_tree_is_empty();
     FOR_MODULES_WITH (module, has_data)
         found |= (*module)->has_data();
     return found;

@@ -41,6 +41,7 @@ void probe_threads_reset(void)
 {
     for (int number = 0; number < PROBE_MAX_THREADS; number++)
         atomic_store_explicit(&numbers_taken[number], number == 0, memory_order_relaxed);
+    probe_self.is_helper |= probe_self.call_frame != NULL;
     probe_self.number = 0;
     probe_self.has_number = true;
     watch_for_exit();

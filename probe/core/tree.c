@@ -23,6 +23,7 @@ static struct {
     probe_path *_Atomic *buckets;
     char *names;
     size_t size_bytes, capacity, names_capacity;
+    size_t inherited; /* the paths that were open at the fork */
     bool tells_modules;
     atomic_size_t count, names_used; /* both may pass their capacity */
     atomic_uint_least64_t dropped;   /* paths that found no room */
@@ -171,10 +172,41 @@ static inline bool open_path(const char *name, probe_kind kind)
     return true;
 }
 
-static inline bool is_recording(void)
+/* A signal handler must not find the call half closed, so the thread is muted meanwhile. */
+static void finish_call(uint64_t bytes, bool counts)
 {
-    return probe_is_active() && !probe_self.muted;
+    probe_self.muted++;
+    atomic_signal_fence(memory_order_seq_cst);
+    probe_path *call = current();
+    if (call && call->kind == PROBE_CALL) { /* unless it has forked, and this is the child */
+        uint64_t total_before_ns = call->total_ns;
+        call->bytes += bytes;
+        close_path(call, probe_now_ns());
+        if (!counts) {
+            call->calls--;
+            call->total_ns = total_before_ns;
+        }
+    }
+    probe_self.call_frame = NULL;
+    atomic_signal_fence(memory_order_seq_cst);
+    probe_self.muted--;
 }
+
+/* Stacks grow down, so what runs inside a call has a lower frame than its wrapper. */
+static inline bool is_recording_at(const void *frame)
+{
+    if (!probe_is_active() || probe_self.muted)
+        return false;
+    if (probe_self.call_frame && (uintptr_t)frame >= (uintptr_t)probe_self.call_frame)
+        finish_call(0, true);
+    return !probe_self.call_frame;
+}
+
+/* The regions' functions lie a frame or two below their caller. A wrapper and its real function
+ * take more than that before they call back. */
+enum { REGION_FRAMES_BYTES = 48 };
+#define is_recording()                                                                             \
+    is_recording_at((const char *)__builtin_frame_address(0) + REGION_FRAMES_BYTES)
 
 void probe_begin_region(const char *name)
 {
@@ -200,27 +232,27 @@ void probe_end_region(const char *name)
         close_path(closed = current(), now_ns);
 }
 
-bool probe_begin_call(const char *name)
+bool probe_begin_call_at(const char *name, const void *frame)
 {
-    if (!is_recording() || probe_self.is_helper)
+    if (!is_recording_at(frame) || probe_self.is_helper)
         return false;
     probe_self.muted++;
     atomic_signal_fence(memory_order_seq_cst);
-    if (open_path(name, PROBE_CALL))
-        return true;
+    bool is_open = open_path(name, PROBE_CALL);
+    probe_self.call_frame = is_open ? frame : NULL;
+    atomic_signal_fence(memory_order_seq_cst);
     probe_self.muted--;
-    return false;
+    return is_open;
 }
 
 void probe_end_call(uint64_t bytes)
 {
-    probe_path *call = current();
-    if (call && call->kind == PROBE_CALL) { /* unless it has forked, and this is the child */
-        call->bytes += bytes;
-        close_path(call, probe_now_ns());
-    }
-    atomic_signal_fence(memory_order_seq_cst);
-    probe_self.muted--;
+    finish_call(bytes, true);
+}
+
+void probe_drop_call(void)
+{
+    finish_call(0, false);
 }
 
 void probe_add_bytes(uint64_t bytes)
@@ -250,6 +282,7 @@ bool probe_add_work(double flops, double traffic_bytes)
 
 void probe_tree_end_thread(void)
 {
+    probe_self.call_frame = NULL;
     while (current()) {
         tree.mismatched += current()->kind == PROBE_REGION;
         close_path(current(), probe_now_ns());
@@ -274,13 +307,14 @@ bool probe_tree_restart(void)
     if (!probe_tree_start())
         return false;
     set_current(region ? reopen(region, probe_now_ns()) : NULL);
+    tree.inherited = tree.count;
     munmap(old_paths, tree.size_bytes);
     return true;
 }
 
 bool probe_tree_is_empty(void)
 {
-    return tree.count == 0;
+    return tree.count == tree.inherited;
 }
 
 /* Other threads may still be running; what they have open counts up to now. */

@@ -12,15 +12,16 @@ enum { MOVING, ANY_IO, STARTING, ANY_MPI, KINDS };
 /* Over the ranks. */
 typedef struct {
     tr_tally of[KINDS];
-    bool has_io;
+    bool has_io, lacks_ranks;
 } call_times;
 
 static unsigned kinds_of(const char *name)
 {
     static const char *const PATTERNS[KINDS] = {
-        "^(file (read|write|flush)|MPI_File_(i?read.*|i?write.*|sync))$",
-        "^(file (read|write|flush|close)$|MPI_File_)", "^MPI_(Init|Init_thread|Finalize)$",
-        "^MPI_"};
+        [MOVING] = "^(file (read|write|flush|wait)|MPI_File_(i?read.*|i?write.*|sync))$",
+        [ANY_IO] = "^(file (read|write|flush|wait|open|close|remove|metadata)$|MPI_File_)",
+        [STARTING] = "^MPI_(Init|Init_thread|Finalize|Session_init|Session_finalize)$",
+        [ANY_MPI] = "^MPI_"};
     static GRegex *compiled[KINDS];
     bool is_call = g_str_has_prefix(name, "file ") || g_str_has_prefix(name, "MPI_");
     unsigned kinds = 0;
@@ -44,15 +45,15 @@ static void fold_ranks(call_times *t, const tr_run *run, double (*seconds)[KINDS
         for (size_t k = 0; first && k < KINDS; k++)
             first[k] = fmax(first[k], seconds[i][k]);
     }
-    size_t ranks = 0;
-    for (size_t i = 0; i < count || ranks < run->ranks; i++) {
-        const double *own = i < count ? seconds[i] : (double[KINDS]){0}; /* it made no such call */
-        if (i < count && is_further[i])
-            continue;
-        ranks++;
-        for (size_t k = 0; k < KINDS; k++)
-            tr_tally_add(&t->of[k], own[k]);
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; !is_further[i] && k < KINDS; k++)
+            tr_tally_add(&t->of[k], seconds[i][k]);
+    /* A rank without a report has touched no file; but one of an MPI job would have had a report.
+     */
+    t->lacks_ranks = t->of[ANY_MPI].max > 0 && t->of[ANY_MPI].count < run->ranks;
+    for (size_t k = 0; !t->lacks_ranks && k < KINDS; k++)
+        while (t->of[k].count < run->ranks)
+            tr_tally_add(&t->of[k], 0);
 }
 
 static call_times time_calls(const tr_study *study, const tr_run *run)
@@ -105,7 +106,9 @@ tr_timing tr_timing_of(const tr_study *study, const tr_run *run)
     t.seconds = result_of(study, run, NULL);
     call_times calls = time_calls(study, run);
     double most_useful = t.seconds - calls.of[ANY_MPI].min;
-    if (calls.of[ANY_MPI].mean > calls.of[STARTING].mean && most_useful > 0) {
+    /* Where the probe has missed a rank's MPI_Init, it has missed other calls too. */
+    bool is_whole = !calls.lacks_ranks && calls.of[STARTING].min > 0;
+    if (is_whole && calls.of[ANY_MPI].mean > calls.of[STARTING].mean && most_useful > 0) {
         t.load_balance = (t.seconds - calls.of[ANY_MPI].mean) / most_useful;
         t.communication = fmin(most_useful / (t.seconds - calls.of[STARTING].min), 1);
     }
@@ -145,6 +148,10 @@ static double busy_cores(const tr_study *study, const tr_run *run)
 bool tr_evidence_add_io(tr_evidence *e, const tr_study *study, bool is_probed)
 {
     const tr_run *run = choose_run(study, true);
+    if (tr_run_number(run, TR_UNMEASURED_KEY) > 0) {
+        e->of[TR_TOPIC_IO].obstacle = TR_UNENTERED_OBSTACLE;
+        return false;
+    }
     call_times calls = time_calls(study, run);
     bool has_io = calls.has_io || (is_probed && calls.of[ANY_IO].count > 0);
     if (!has_io || e->of[TR_TOPIC_IO].source)

@@ -4,6 +4,8 @@
 #include "data/assess/evidence.h"
 #include "data/profile/study.h"
 
+#define TR_UNENTERED_OBSTACLE "the probe did not get into the program, as with a static program"
+
 /** Adds all that they hold: the records' times as sweeps, the counts of the run with the fewest
  *  cores, and the I/O of that with the most. `source` is their path. Fails if they are no single
  *  experiment, or hold nothing of use. */

@@ -46,6 +46,9 @@ typedef struct {
     GArray *summaries; /* of tr_summary by row, if the values are means that a file describes */
 } tr_column;
 
+/** In the metadata of a run whose main program may have escaped the probe: how many did. */
+#define TR_UNMEASURED_KEY "unmeasured programs"
+
 typedef struct {
     char *path;
     const char *name; /* the end of the path that tells it from the study's other runs */

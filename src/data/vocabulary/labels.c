@@ -10,7 +10,8 @@ static const char CIRCUMSTANCES[] =
     "|^user(name)?$|^[up]id$|job[_. ]?(id|name)$|^slurm_.*(id|list)$"
     "|^tid$|^(node|mpi processor) name$|^cray_|^cpu (mhz|frequency)$|^memory size$|^pwd$"
     /* how much was recorded */
-    "|^peak memory of |^sample_count$|^tau_ebs_samples|^score-p::definitioncounters"
+    "|^peak memory of |^unmeasured programs$"
+    "|^sample_count$|^tau_ebs_samples|^score-p::definitioncounters"
     /* how it was started, and where it wrote */
     "|^cmd(line)?$|^command([_ ]?line)?$|^argv$|^batch_submit$|^libraries$|^cwd$"
     "|^(working|work|run|log|out|output)_?dir(ectory)?$|^(log|err|out|output)_?file$"

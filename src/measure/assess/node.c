@@ -79,8 +79,7 @@ static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidenc
     if (probe_has_entered(stage, widest))
         tr_evidence_add_io(e, study, true);
     else
-        e->of[TR_TOPIC_IO].obstacle =
-            "the probe cannot enter a static program, nor report from one that calls _exit";
+        e->of[TR_TOPIC_IO].obstacle = TR_UNENTERED_OBSTACLE;
     return true;
 }
 

@@ -1,19 +1,10 @@
-/* The probe's files, one for each process; those of a folder make a run.
- *
- * A launcher or a script is a process too. So only those count that used MPI; or else those that
- * have regions; or else all. */
+/* The probe's files, one for each process; those of a folder make a run. */
 #include "base/number.h"
-#include "formats/profile/own/probe_file.h"
+#include "base/text.h"
+#include "formats/profile/own/probe_ranks.h"
 #include "formats/profile/reader.h"
 
-enum { ONLY_IO, HAS_REGIONS, USES_MPI };
-
-static int standing_of(const tr_probe_file *file)
-{
-    return file->uses_mpi ? USES_MPI : file->has_regions ? HAS_REGIONS : ONLY_IO;
-}
-
-static bool add_process(tr_run *run, const tr_probe_file *p, GError **error)
+static void describe_process(tr_run *run, const tr_probe_file *p)
 {
     if (p->dropped > 0)
         tr_note(run->notes, "the probe ran out of memory or depth, so some regions count for their "
@@ -32,33 +23,74 @@ static bool add_process(tr_run *run, const tr_probe_file *p, GError **error)
         if (run->metadata.entries->len < 64 && (!known || known->number < m->bytes))
             tr_metadata_add(&run->metadata, key, tr_number_exact(m->bytes).text, true);
     }
-    return tr_add_threads(run, p->rank, p->tree, p->entries, error);
 }
 
-static int by_rank(const void *left, const void *right)
+/* Makes one tree of the processes of a rank. */
+static bool add_rank(tr_run *run, tr_probe_file *const *files, size_t count, GError **error)
 {
-    const tr_probe_file *a = *(tr_probe_file *const *)left, *b = *(tr_probe_file *const *)right;
-    return (a->rank > b->rank) - (a->rank < b->rank);
+    g_autoptr(tr_tree) tree = tr_tree_new();
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(tr_thread_entry));
+    for (size_t i = 0; i < count; i++) {
+        describe_process(run, files[i]);
+        g_autofree tr_node *nodes = tr_tree_merge(tree, files[i]->tree, error);
+        if (!nodes)
+            return false;
+        for (size_t e = 0; e < files[i]->entries->len; e++) {
+            tr_thread_entry entry = g_array_index(files[i]->entries, tr_thread_entry, e);
+            entry.node = nodes[entry.node];
+            entry.thread = (entry.thread + files[i]->first_thread) % TR_PROBE_MAX_THREADS;
+            g_array_append_val(entries, entry);
+        }
+    }
+    return tr_add_threads(run, files[0]->rank, tree, entries, error);
+}
+
+static void note_unmeasured(tr_run *run, const GPtrArray *files, const GPtrArray *chosen)
+{
+    g_autoptr(GPtrArray) programs = tr_probe_unentered(files);
+    bool has_mpi = false, has_regions = false, has_ranks = false;
+    for (size_t i = 0; i < chosen->len; i++) {
+        const tr_probe_file *file = chosen->pdata[i];
+        has_mpi |= file->uses_mpi;
+        has_regions |= file->has_regions;
+        has_ranks |= file->rank > 0;
+    }
+    if (has_ranks && !has_mpi)
+        tr_note(run->notes, "the probe saw several ranks, but no MPI call; those of an MPI that is "
+                            "linked statically are not measured");
+    if (programs->len == 0)
+        return;
+    g_autofree char *names = tr_text_list(programs, 5);
+    tr_note(run->notes,
+            "%s ran without the probe, and is not measured; the probe cannot enter a static or "
+            "set-user-id program, nor one whose environment was cleared",
+            names);
+    if (!has_mpi && !has_regions) /* so what was measured may be just the script around it */
+        tr_metadata_add(&run->metadata, TR_UNMEASURED_KEY, tr_number_exact(programs->len).text,
+                        true);
 }
 
 static bool read_probe(tr_source *source, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tr_probe_file_free);
-    int standing = ONLY_IO;
     for (size_t i = 0; i < source->files->len; i++) {
         tr_probe_file *file = tr_source_open(source, source->files->pdata[i], error)
                                   ? tr_probe_file_read(source->in, error)
                                   : NULL;
         if (!file)
             return false;
-        standing = MAX(standing, standing_of(file));
         g_ptr_array_add(files, file);
     }
-    g_ptr_array_sort(files, by_rank);
+    g_autoptr(GPtrArray) chosen = tr_probe_choose(files);
     tr_run *run = tr_source_add_run(source, NULL);
-    for (size_t i = 0; i < files->len; i++)
-        if (standing_of(files->pdata[i]) == standing && !add_process(run, files->pdata[i], error))
+    tr_probe_file *const *all = (tr_probe_file **)chosen->pdata;
+    for (size_t first = 0, end = 0; first < chosen->len; first = end) {
+        while (end < chosen->len && all[end]->rank == all[first]->rank)
+            end++;
+        if (!add_rank(run, all + first, end - first, error))
             return tr_stream_blame(source->in, error);
+    }
+    note_unmeasured(run, files, chosen);
     return true;
 }
 

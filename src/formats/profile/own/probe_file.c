@@ -8,7 +8,6 @@ void tr_probe_file_free(tr_probe_file *file)
 {
     g_free(file->host);
     g_free(file->unentered);
-    g_ptr_array_unref(file->unmeasured);
     tr_tree_free(file->tree);
     g_array_unref(file->entries);
     g_hash_table_unref(file->nodes);
@@ -50,6 +49,7 @@ static bool read_path(tr_probe_file *file, tr_str rest, bool is_call, GError **e
                         GUINT_TO_POINTER(entry.node + 1));
     g_array_append_val(file->entries, entry);
     file->has_regions |= !is_call;
+    file->uses_mpi |= is_call && tr_str_skip(&rest, "MPI_");
     return true;
 }
 
@@ -119,10 +119,6 @@ static bool read_core_line(tr_probe_file *file, tr_str rest, GError **error)
     if (tr_str_is(word, "cpu"))
         return take_numbers(&rest, &file->cpu_ns, 1, 1e19, error) &&
                take_numbers(&rest, &file->childrens_cpu_ns, 1, 1e19, error);
-    if (tr_str_is(word, "unmeasured")) {
-        g_ptr_array_add(file->unmeasured, tr_str_dup(tr_str_take_word(&rest)));
-        return true;
-    }
     if (tr_str_is(word, "unentered")) {
         tr_str_skip(&rest, " ");
         g_free(file->unentered);
@@ -165,7 +161,6 @@ static bool read_lines(tr_probe_file *file, tr_stream *in, GError **error)
 tr_probe_file *tr_probe_file_read(tr_stream *in, GError **error)
 {
     g_autoptr(tr_probe_file) file = g_new0(tr_probe_file, 1);
-    file->unmeasured = g_ptr_array_new_with_free_func(g_free);
     file->tree = tr_tree_new();
     file->entries = g_array_new(false, false, sizeof(tr_thread_entry));
     file->nodes = g_hash_table_new(NULL, NULL);

@@ -19,8 +19,9 @@ typedef struct {
     char *host;
     double pid, parent_pid, start_ns, end_ns, cpu_ns, childrens_cpu_ns;
     bool is_forked;
-    char *unentered;       /* the program that it became, if the probe did not get into that */
-    GPtrArray *unmeasured; /* the words of the `unmeasured` lines */
+    char *unentered; /* the program that it became, if the probe did not get into that */
+
+    uint32_t first_thread; /* the number within its rank of its thread 0; see probe_ranks.h */
 
     tr_tree *tree;
     GArray *entries;   /* of tr_thread_entry */
