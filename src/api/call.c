@@ -1,4 +1,5 @@
 #include "api/api.h"
+#include "base/forks.h"
 #include "base/text.h"
 
 const char *tr_version(void)
@@ -16,6 +17,7 @@ tr_status api_report(const GError *error, tr_error *err)
 
 api_call api_begin(tr_context *context)
 {
+    tr_call_begins();
     api_call call = {tr_context_enter(context)};
     if (context)
         g_ptr_array_set_size(context->notes, 0);
@@ -31,6 +33,7 @@ tr_status api_end(api_call *call, tr_error *err)
     g_autoptr(GError) error = g_steal_pointer(&call->error);
     bool is_cancelled = tr_is_cancelled();
     tr_context_enter(call->outer);
+    tr_call_ends();
     if (!is_cancelled)
         return error ? api_report(error, err) : TR_OK;
     if (err)

@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include "base/forks.h"
 #include "base/text.h"
 
 static _Thread_local tr_context *current;
@@ -77,6 +78,7 @@ size_t tr_thread_count(int asked)
 
 bool tr_is_cancelled(void)
 {
+    tr_yield_to_fork();
     return current && g_atomic_int_get(&current->is_cancelled);
 }
 
