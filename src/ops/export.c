@@ -2,6 +2,7 @@
 
 #include "analysis/runs/groups.h"
 #include "analysis/trace/views.h"
+#include "ops/core/overwrite.h"
 #include "ops/inputs/study.h"
 #include "ops/inputs/trace.h"
 
@@ -157,7 +158,7 @@ static bool deliver(const tr_analysis *a, GError **error)
     g_auto(tr_output) out = tr_output_open(r);
     if (r->output.path)
         tr_sink_draft(out.sink, r->output.path);
-    return write_result(a, &out, error) && tr_output_commit(r, &out, error);
+    return write_result(a, &out, error) && tr_save(r, out.sink, r->output.path, error);
 }
 
 const tr_op tr_op_export = {

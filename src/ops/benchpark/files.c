@@ -93,7 +93,7 @@ static bool save(job *j, tr_sink *sink, const char *stem, const char *ending, GE
 {
     g_autofree char *path = g_strconcat(stem, ending, NULL);
     g_string_append_printf(j->written, "%s\n", path);
-    return tr_save(j->request, sink, path, error);
+    return tr_save_table(j->request, sink, path, error);
 }
 
 static bool save_sheet(job *j, const sheet *s, GError **error)

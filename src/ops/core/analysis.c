@@ -66,7 +66,7 @@ bool tr_analysis_run(tr_analysis *analysis, GError **error)
 {
     tr_request *request = analysis->request;
     const char *path = request->output.path;
-    if (path && !(check_extension(request, error) && tr_may_replace(request, path, error)))
+    if (path && !(check_extension(request, error) && tr_spare_inputs(request, path, error)))
         return false;
     request->is_drawn |= tr_names_picture(&request->output, NULL);
     return request->op->run(request, analysis, error);

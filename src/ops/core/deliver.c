@@ -32,7 +32,7 @@ tr_output tr_output_open(const tr_request *request)
 
 bool tr_output_commit(const tr_request *request, tr_output *out, GError **error)
 {
-    return tr_save(request, out->sink, tables_path(request), error);
+    return tr_save_table(request, out->sink, tables_path(request), error);
 }
 
 void tr_output_clear(tr_output *out)
@@ -107,6 +107,8 @@ bool tr_check_output_folder(const tr_request *request, GError **error)
 {
     const char *path = request->output.path;
     g_autofree char *folder = g_path_get_dirname(path ? path : "");
-    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-           tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: there is no folder %s", path, folder);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: there is no folder %s", path,
+                       folder);
+    return !path || tr_may_replace(request, path, error);
 }

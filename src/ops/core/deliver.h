@@ -33,5 +33,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_output, tr_output_clear)
 /** Writes `text` to the stream. */
 bool tr_print(const tr_request *request, const char *text, GError **error);
 
-/** Fails if -o names a file in no folder. For an op that measures, to call before it does. */
+/** Fails if -o names a file in no folder, or measurements. For an op that measures, to call before
+ * it does. */
 bool tr_check_output_folder(const tr_request *request, GError **error);

@@ -1,6 +1,7 @@
 /* Some results cannot be told from measurements by their content: exported folded stacks look like
  * a profiler's. So the cache remembers the size and the date of each result that is written. A
- * table that the cache does not know, perhaps from another machine, is told by its headings. */
+ * table that the cache does not know, perhaps from another machine, is told by having the headings
+ * of the one that replaces it. */
 #include "ops/core/overwrite.h"
 
 #include <stdlib.h>
@@ -75,23 +76,50 @@ static bool is_marked(const char *path, const struct stat *file)
     return g_file_get_contents(mark, &known, NULL, NULL) && strcmp(known, state) == 0;
 }
 
-/* Our CSV and JSON: the tables of regions, of a history, and a comparison, assessment or machine.
- */
-static bool has_our_headings(const char *path)
+enum { HEAD_BYTES = 4096 };
+
+static char *read_head(const char *path)
 {
-    static GRegex *ours;
-    char head[1024] = "";
+    char *head = g_malloc0(HEAD_BYTES + 1);
     FILE *file = fopen(path, "re");
     if (file) {
-        head[fread(head, 1, sizeof head - 1, file)] = '\0';
+        head[fread(head, 1, HEAD_BYTES, file)] = '\0';
         (void)fclose(file);
     }
+    return head;
+}
+
+/* These are results that other commands can read. */
+static bool is_our_document(const char *head)
+{
+    static GRegex *ours;
     return tr_text_matches(
-        &ours,
-        "\\A(.*,)?(path,name,|name,share,|path,share,|path,metric,|unit,path,commit,)|"
-        "\\A\\[\\n  \\{.*\"(path\": \\[|share\": )|"
-        "\\A\\{\\s*\"format\": \"treering-(comparison|assessment|machine)\"",
-        head);
+        &ours, "\\A\\{\\s*\"format\": \"treering-(comparison|assessment|machine)\"", head);
+}
+
+/* The first three keys of JSON, or else the words of the first line. */
+static char *headings_of(const char *text)
+{
+    bool is_json = *text == '[' || *text == '{';
+    g_autofree char *head =
+        g_strndup(text, is_json ? HEAD_BYTES : MIN(strcspn(text, "\n"), HEAD_BYTES));
+    g_autoptr(GRegex) regex =
+        g_regex_new(is_json ? "\"\\w+\":" : "[A-Za-z]+", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *headings = g_string_new(NULL);
+    g_regex_match(regex, head, 0, &match);
+    for (int i = 0; g_match_info_matches(match) && (!is_json || i < 3); i++) {
+        g_autofree char *word = g_match_info_fetch(match, 0);
+        g_string_append_printf(headings, "%s ", word);
+        g_match_info_next(match, NULL);
+    }
+    return g_string_free(headings, false);
+}
+
+static bool have_same_headings(const char *old_text, const char *new_text)
+{
+    g_autofree char *old = headings_of(old_text), *new = headings_of(new_text);
+    return *old && strcmp(old, new) == 0;
 }
 
 /* A file that a reader recognises counts, even if the reader then finds fault with it. */
@@ -115,28 +143,59 @@ static bool holds_measurements(const char *path)
     return is_recognised(as_evidence) || tr_import(ledger, path, NULL, NULL, &as_results);
 }
 
-bool tr_may_replace(const tr_request *request, const char *path, GError **error)
+static bool has_content(const char *path, struct stat *file)
+{
+    return stat(path, file) == 0 && S_ISREG(file->st_mode) && file->st_size > 0;
+}
+
+bool tr_spare_inputs(const tr_request *request, const char *path, GError **error)
 {
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+    return !has_content(path, &file) || !is_input(request, path, &file) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "%s is an input, which the result would replace; name another file for it",
+                   path);
+}
+
+/* `table` is the text that would replace the file, if that is a table. */
+static bool spare_measurements(const char *path, const char *table, GError **error)
+{
+    struct stat file;
+    if (!has_content(path, &file) || is_marked(path, &file))
         return true;
-    if (is_input(request, path, &file))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "%s is an input, which the result would replace; name another file for it",
-                       path);
-    return is_marked(path, &file) || has_our_headings(path) || !holds_measurements(path) ||
+    g_autofree char *head = read_head(path);
+    if (is_our_document(head) || (table && have_same_headings(head, table)))
+        return true;
+    return !holds_measurements(path) ||
            tr_fail(error, TR_ERROR_USAGE,
                    "%s holds measurements, which the result would replace; name another file for "
                    "it, or remove that one first",
                    path);
 }
 
-bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error)
+bool tr_may_replace(const tr_request *request, const char *path, GError **error)
+{
+    return tr_spare_inputs(request, path, error) && spare_measurements(path, NULL, error);
+}
+
+static bool save(const tr_request *request, tr_sink *sink, const char *path, const char *table,
+                 GError **error)
 {
     if (!path)
-        return tr_sink_commit(sink, path, error);
-    if (!tr_may_replace(request, path, error) || !tr_sink_commit(sink, path, error))
+        return tr_sink_commit(sink, NULL, error);
+    if (!tr_spare_inputs(request, path, error) || !spare_measurements(path, table, error) ||
+        !tr_sink_commit(sink, path, error))
         return false;
     tr_mark_result(path);
     return true;
+}
+
+bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error)
+{
+    return save(request, sink, path, NULL, error);
+}
+
+bool tr_save_table(const tr_request *request, tr_sink *sink, const char *path, GError **error)
+{
+    return save(request, sink, path, sink->text->str, error);
 }

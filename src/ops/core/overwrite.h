@@ -3,12 +3,18 @@
 
 #include "ops/core/request.h"
 
-/** Fails if `path` is one of the request's inputs, or holds measurements. An earlier result may be
+/** Fails if `path` is one of the request's inputs, under any name. */
+bool tr_spare_inputs(const tr_request *request, const char *path, GError **error);
+
+/** The same, and fails if it holds measurements. An earlier result may be
  *  replaced, and so may a file that treering does not read. */
 bool tr_may_replace(const tr_request *request, const char *path, GError **error);
 
 /** Says that the file, as it is now, is a result. */
 void tr_mark_result(const char *path);
 
-/** tr_sink_commit, with both of the above unless `path` is NULL, for the stream. */
+/** tr_sink_commit, with tr_may_replace and tr_mark_result unless `path` is NULL, for the stream. */
 bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error);
+
+/** The same for tables, which may also replace a file that has their headings. */
+bool tr_save_table(const tr_request *request, tr_sink *sink, const char *path, GError **error);

@@ -222,7 +222,7 @@ static bool save_copy(const tr_request *r, const GString *text, const char *path
 {
     g_autoptr(tr_sink) sink = tr_sink_new(NULL);
     g_string_append_len(sink->text, text->str, (gssize)text->len);
-    return tr_save(r, sink, path, error);
+    return tr_save_table(r, sink, path, error);
 }
 
 /* The tables are held back until all files are written, so that a failure leaves no output. */
