@@ -99,7 +99,10 @@ def test_a_long_call_lets_python_run_and_can_be_interrupted(pair):
     with pytest.raises(KeyboardInterrupt):
         threading.Thread(target=interrupt_once_it_is_busy).start()
         study.model(predict={"p": 256})
-    assert len(pair.to_pandas()) == 4  # waits for the other call to end
+    for thread in threading.enumerate():
+        if thread.name == "treering":
+            thread.join()
+    assert len(pair.to_pandas()) == 4
     assert time.process_time() - start < whole * 0.7
 
 

@@ -31,11 +31,16 @@ def test_the_python_of_a_page_runs(corpus, page):
 
 @pytest.mark.release_only
 def test_the_c_of_the_librarys_page_runs():
-    write("flat.c", *blocks(ROOT / "docs/library.md", "c"))
     where = [f"-I{ROOT}/include", f"-L{PROGRAM.parent}", f"-Wl,-rpath,{PROGRAM.parent}"]
-    subprocess.run(["cc", "-Wall", "-Werror", "flat.c", *where, "-ltreering"], check=True)
+    for name, code in zip(("scaling", "flat"), blocks(ROOT / "docs/library.md", "c"), strict=True):
+        source = write(f"{name}.c", code)
+        subprocess.run(
+            ["cc", "-Wall", "-Werror", source, *where, "-ltreering", "-o", name], check=True
+        )
+    times = write("times.csv", "ranks,time [s]\n1,8\n2,5\n")
+    assert b"80.0%" in subprocess.check_output(["./scaling", times])  # 8 / (2 * 5)
     file = per_rank("a.cali", "main 1 {a 2 {b 1}, b 3}")
-    assert subprocess.check_output(["./a.out", file]) == b"3 rows\n"
+    assert subprocess.check_output(["./flat", file]) == b"3 rows\n"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
