@@ -58,11 +58,11 @@ def test_where_drops_the_regions_of_other_runs(runs):
     assert ask("info", runs, "--where", "size=10")["nodes"] == 2
 
 
-def test_a_group_mean_skips_the_runs_that_lack_a_region(runs):
+def test_a_group_mean_is_over_all_runs_and_counts_those_with_the_region(runs):
     rows = ask("table", runs, "--group-by", "size")
     assert [(r["run"], r["name"], r["runs"], r["metrics"]["time"]) for r in rows] == [
         ("size=10", "main", 2, 2),
-        ("size=10", "a", 1, 2),
+        ("size=10", "a", 1, 1),
         ("size=200", "main", 1, 5),
         ("size=200", "b", 1, 7),
     ]

@@ -144,7 +144,8 @@ def test_other_threads_wait_in_a_serial_region():
     lines = ["region 1 0 0 1 3000000000 0 serial", "region 2 0 0 1 1000000000 0 parallel"]
     lines += ["region 3 0 1 1 500000000 0 parallel", "end"]
     Path("0.probe").write_text("".join(f"{line}\n" for line in ["treering-probe 1", *lines]))
-    assert values("0.probe", "-m", "time") == {"serial": 3, "parallel": 0.75}
+    assert values("0.probe", "-m", "time") == {"serial": 3, "parallel": 1}
+    assert values("0.probe", "-m", "time", "--reduce", "sum") == {"serial": 6, "parallel": 1.5}
 
 
 @pytest.mark.release_only

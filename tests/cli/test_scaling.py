@@ -88,7 +88,7 @@ def test_losses_add_up_when_a_repeat_lacks_a_region():
     per_rank("runs/b.cali", *["main 4 {io 6}"] * 2)
     per_rank("runs/c.cali", *["main 4"] * 2)
     io = ask("scaling", "runs", "--scaling", "strong")[2]
-    assert (io["name"], io["value"], io["runs"], io["share_of_loss"]) == ("io", 6, 1, approx(1))
+    assert (io["name"], io["value"], io["runs"], io["share_of_loss"]) == ("io", 3, 2, approx(1))
 
 
 def test_throughput():

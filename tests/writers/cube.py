@@ -75,7 +75,11 @@ def members(
     visits: bool = True,
 ) -> dict[str, bytes]:
     """A sparse index leaves out the rows that are all zero."""
-    by_level = [child for path in [(), *profile.walk()] for child in profile.children[path]]
+    by_level = [
+        path
+        for caller in profile.walk()
+        for path in [*([caller] if len(caller) == 1 else []), *profile.children[caller]]
+    ]
     metrics = [(by_level, profile.inclusive, "f8"), (list(profile.walk()), profile.exclusive, "u8")]
     files = {}
     for number, (paths, values, dtype) in enumerate(metrics[: 1 + visits]):

@@ -64,12 +64,15 @@ export interface ViewData {
   values: ArrayRef; // the rows of all runs, one run after another
   least?: ArrayRef; // over the ranks
   greatest?: ArrayRef;
+  threadMean?: ArrayRef; // the largest of any rank
+  threadMax?: ArrayRef;
 }
 
 export interface MetricData {
   name: string;
   unit: string;
   higherIsBetter: boolean;
+  absentIsZero: boolean; // a run that lacks a region spent nothing there
   wholes?: ArrayRef; // of each run, if the regions add up
   views: ViewData[];
 }

@@ -118,6 +118,35 @@ uint32_t *tr_count_runs_by_node(const tr_study *study, const GPtrArray *runs)
     return counts;
 }
 
+void tr_tally_fill(tr_tally *tally, size_t runs)
+{
+    if (tally->count == 0 || tally->count >= runs)
+        return;
+    double share = (double)tally->count / (double)runs;
+    *tally = (tr_tally){.count = runs,
+                        .mean = tally->mean * share,
+                        .min = MIN(tally->min, 0),
+                        .max = MAX(tally->max, 0),
+                        .squares = tally->squares + tally->mean * tally->mean * share *
+                                                        (double)(runs - tally->count)};
+}
+
+size_t tr_count_runs_with_zeros(const GPtrArray *runs, const tr_measure *measure)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < runs->len; i++)
+        count += tr_measure_counts_absence(measure, runs->pdata[i]);
+    return count;
+}
+
+static void fill_tallies(tr_tally *tallies, size_t count, const GPtrArray *runs,
+                         const tr_measure *measure)
+{
+    size_t counted = tr_count_runs_with_zeros(runs, measure);
+    for (size_t i = 0; i < count; i++)
+        tr_tally_fill(&tallies[i], counted);
+}
+
 tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_measure *measure)
 {
     tr_tally *tallies = g_new0(tr_tally, study->tree->count);
@@ -127,6 +156,7 @@ tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_
         for (size_t row = 0; row < run->rows; row++)
             tr_tally_add(&tallies[run->node[row]], values[row]);
     }
+    fill_tallies(tallies, study->tree->count, runs, measure);
     return tallies;
 }
 
@@ -182,6 +212,7 @@ double *tr_group_means(const tr_group *group, const GArray *nodes, const tr_meas
         for (size_t row = 0; row < run->rows; row++)
             tr_tally_add(&tallies[tr_node_index(nodes, run->node[row])], values[row]);
     }
+    fill_tallies(tallies, nodes->len, group->runs, measure);
     return means_of(tallies, nodes->len);
 }
 
@@ -200,7 +231,7 @@ double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up)
         if (!above)
             whole = adds_up ? tr_add_present(whole, values[row]) : fmax(whole, values[row]);
     }
-    return whole;
+    return whole - tr_measure_on_devices(measure, run);
 }
 
 void tr_table_key_columns(tr_table *table, const GPtrArray *keys, const char *json_group)

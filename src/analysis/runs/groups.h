@@ -35,7 +35,14 @@ static inline const tr_meta *tr_group_meta(const tr_group *group, const char *ke
 /** A new array with the number of `runs` that have each node. */
 uint32_t *tr_count_runs_by_node(const tr_study *study, const GPtrArray *runs);
 
-/** A new array with a tally over `runs` for each node. A run that lacks a node does not count. */
+/** Counts 0 for each of `runs` that gave no value, unless none gave one. */
+void tr_tally_fill(tr_tally *tally, size_t runs);
+
+/** How many of `runs` count a region that they lack as 0. */
+size_t tr_count_runs_with_zeros(const GPtrArray *runs, const tr_measure *measure);
+
+/** A new array with a tally over `runs` for each node. Where values add up, a run that lacks a node
+ *  counts as 0, so that the means add up too. */
 tr_tally *tr_tally_nodes(const tr_study *study, const GPtrArray *runs, const tr_measure *measure);
 
 /** A new array with just the means of those tallies. */
@@ -49,8 +56,8 @@ double *tr_group_means(const tr_group *group, const GArray *nodes, const tr_meas
 /** The index of a node that is in `nodes`. */
 size_t tr_node_index(const GArray *nodes, tr_node node);
 
-/** The value of a whole run: the inclusive values of its roots together, or the largest of them if
- *  they do not add up. */
+/** The value of a whole run: the inclusive values of its roots together, less its GPUs' time; or
+ * the largest of them if they do not add up. */
 double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up);
 
 /* A column for each of `keys`, nested in JSON under `json_group`, and a group's cells for them. */

@@ -241,9 +241,13 @@ static void measure_points(const plan *p, tr_notes *notes)
                 measure_run(p, runs->pdata[i], tallies, &total);
             }
         }
+        size_t counted = b->opts->quantity.key || b->opts->divisor.measure.metric
+                             ? 0
+                             : tr_count_runs_with_zeros(runs, &b->opts->quantity.measure);
         /* A stack's total is that of its parts' means, so that its percentages make 100. */
         b->totals[x] = total.mean;
         for (size_t part = 0; part < count; part++) {
+            tr_tally_fill(&tallies[part], counted);
             b->totals[x] += b->stacked ? tallies[part].mean : 0;
             if (tallies[part].count > 0 && tallies[part].count < runs->len)
                 tr_note(notes, "some regions are missing from some repeats; their means are over "

@@ -106,6 +106,39 @@ static bool settle_work(const tr_scaling *s, work_law *work, tr_notes *notes, GE
     return tr_require_numbers(s->study->runs, work->key, error);
 }
 
+static bool varies(const tr_study *study, const char *key)
+{
+    return key && !tr_group_agrees(&(tr_group){.runs = study->runs}, key);
+}
+
+/* A total over threads stays the same whether they ran side by side or one after another. */
+static bool check_wall_time(const tr_scaling *s, GError **error)
+{
+    const tr_measure *measure = &s->opts.quantity.measure;
+    if (!measure->metric)
+        return true;
+    const char *name = tr_quantity_name(&s->opts.quantity, s->study);
+    if (measure->metric->is_time && strcmp(measure->metric->unit, "%") == 0)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "'%s' is a share of each run, and does not tell how long the run took",
+                       name);
+    bool is_settled = measure->reduce == TR_REDUCE_SUM || measure->reduce == TR_REDUCE_MAX;
+    if (is_settled || !varies(s->study, s->resource))
+        return true;
+    bool adds_ranks = strcmp(s->resource, "ranks") == 0 && !varies(s->study, "threads");
+    for (size_t i = 0; i < s->study->runs->len; i++) {
+        const tr_run *run = tr_study_run(s->study, i);
+        bool knows_ranks = run->locations->len > 0 || tr_measure_is_total(measure, run);
+        if (run->sums_threads && !(adds_ranks && knows_ranks))
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "%s: '%s' adds up all threads, so it is no wall time. Pass --reduce sum "
+                           "to see how the total work grows, or --reduce max if each file is of "
+                           "one thread",
+                           run->path, name);
+    }
+    return true;
+}
+
 static double mean_of_key(const tr_group *group, const char *key)
 {
     tr_tally tally = {0};
@@ -125,8 +158,10 @@ static tr_scaling_point measure_point(const tr_scaling *s, const tr_group *runs,
     point.work = work->key                         ? pow(mean_of_key(runs, work->key), work->power)
                  : s->opts.kind == TR_SCALING_WEAK ? point.resources
                                                    : 1;
-    if (!quantity->key && tr_measure_is_total(&quantity->measure, first))
-        point.ranks = (double)(first->locations->len > 0 ? first->locations->len : first->ranks);
+    if (!quantity->key && first->sums_threads && quantity->measure.reduce == TR_REDUCE_SUM)
+        point.ranks = point.resources;
+    else if (!quantity->key)
+        point.ranks = tr_measure_summed_over(&quantity->measure, first);
     for (size_t i = 0; i < runs->runs->len; i++) {
         const tr_run *run = runs->runs->pdata[i];
         tr_tally_add(&point.whole, quantity->key
@@ -245,7 +280,8 @@ tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, t
               (!measure->metric || tr_measure_check(&inclusive, study, error)) &&
               settle_kind(s, notes, error) && settle_direction(s, error) &&
               make_sweep(s, baseline, notes, error) && settle_resource(s, notes, error) &&
-              settle_work(s, &work, notes, error) && make_curves(s, baseline, &work, error);
+              check_wall_time(s, error) && settle_work(s, &work, notes, error) &&
+              make_curves(s, baseline, &work, error);
     g_free(work.key);
     return ok ? g_steal_pointer(&s) : NULL;
 }

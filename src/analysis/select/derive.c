@@ -98,7 +98,9 @@ bool tr_derive(tr_study *study, const char *formula, GError **error)
         if (!column)
             return false;
         column->computed = true;
-        tr_expr_visit(expr, run, true, store, column);
+        tr_expr_visit(expr, run, TR_GRAIN_THREAD, store, column);
+        if (metric.kind != TR_KIND_OTHER && tr_run_has_teams(run)) /* it may be a sum of times */
+            tr_expr_visit(expr, run, TR_GRAIN_RANK, store, tr_column_add_by_rank(column));
         tr_column_finish(column, run, true);
         tr_study_register(study, column);
     }

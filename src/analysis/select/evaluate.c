@@ -129,8 +129,8 @@ static void spread(const tr_samples *list, const tr_column *column, double *slot
         slots[list->at[i].location * stride] = list->at[i].value;
 }
 
-static void visit_locations(const tr_expr *expr, const tr_run *run, tr_expr_visitor *visit,
-                            void *data)
+static void visit_locations(const tr_expr *expr, const tr_run *run, bool by_rank,
+                            tr_expr_visitor *visit, void *data)
 {
     size_t count = expr->measures->len, locations = run->locations->len;
     const tr_measure *measures = (tr_measure *)(void *)expr->measures->data;
@@ -138,8 +138,12 @@ static void visit_locations(const tr_expr *expr, const tr_run *run, tr_expr_visi
     g_autofree double *metrics = g_new(double, count *locations);
     g_autofree bool *entered = g_new(bool, locations);
     g_autofree tr_samples **lists = g_new(tr_samples *, count);
-    for (size_t m = 0; m < count; m++)
-        lists[m] = tr_measure_samples(&measures[m], run);
+    g_autofree uint32_t *firsts = by_rank ? tr_run_first_locations(run) : NULL;
+    for (size_t m = 0; m < count; m++) {
+        tr_measure measure = measures[m];
+        measure.by_rank = by_rank;
+        lists[m] = tr_measure_samples(&measure, run);
+    }
     for (tr_node row = 0; row < run->rows; row++) {
         memset(entered, 0, locations);
         for (size_t m = 0; m < count; m++) {
@@ -149,18 +153,19 @@ static void visit_locations(const tr_expr *expr, const tr_run *run, tr_expr_visi
                 entered[lists[m][row].at[i].location] = true;
         }
         for (uint32_t location = 0; location < locations; location++)
-            visit(data, row, location, entered[location],
-                  value_at(expr, run, run->node[row], metrics + location * count, stack));
+            if (!firsts || firsts[location] == location)
+                visit(data, row, location, entered[location],
+                      value_at(expr, run, run->node[row], metrics + location * count, stack));
     }
     for (size_t m = 0; m < count; m++)
         tr_samples_free(lists[m], run->rows);
 }
 
-void tr_expr_visit(const tr_expr *expr, const tr_run *run, bool each_rank, tr_expr_visitor *visit,
+void tr_expr_visit(const tr_expr *expr, const tr_run *run, tr_grain grain, tr_expr_visitor *visit,
                    void *data)
 {
-    if (each_rank && is_located(expr, run)) {
-        visit_locations(expr, run, visit, data);
+    if (grain != TR_GRAIN_RUN && is_located(expr, run)) {
+        visit_locations(expr, run, grain == TR_GRAIN_RANK, visit, data);
         return;
     }
     g_autofree double *stack = g_new0(double, expr->program->len);
@@ -197,7 +202,8 @@ bool *tr_expr_select(const tr_expr *expr, tr_rows rows)
     memset(v.selected, v.all, study->tree->count);
     for (size_t i = 0; i < study->runs->len; i++) {
         v.run = tr_study_run(study, i);
-        tr_expr_visit(expr, v.run, rows != TR_ROWS_ANY_RUN, count_vote, &v);
+        tr_expr_visit(expr, v.run, rows == TR_ROWS_ANY_RUN ? TR_GRAIN_RUN : TR_GRAIN_RANK,
+                      count_vote, &v);
     }
     /* A run that lacks a node votes too, with every value missing. */
     g_autofree uint32_t *runs_with = tr_count_runs_by_node(study, study->runs);

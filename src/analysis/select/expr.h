@@ -92,9 +92,11 @@ const char *tr_field_of(const tr_tree *tree, tr_node node, tr_field field);
 typedef void tr_expr_visitor(void *data, tr_node row, uint32_t location, bool entered,
                              double value);
 
+typedef enum { TR_GRAIN_RUN, TR_GRAIN_RANK, TR_GRAIN_THREAD } tr_grain;
+
 /** Calls `visit` with the expression's value at each row of the run: for the reduced values, with
- *  TR_WHOLE_RUN; or, if `each_rank` and the run has several, at each location. */
-void tr_expr_visit(const tr_expr *expr, const tr_run *run, bool each_rank, tr_expr_visitor *visit,
+ *  TR_WHOLE_RUN; or, if the run has several locations, at each rank's first or at every one. */
+void tr_expr_visit(const tr_expr *expr, const tr_run *run, tr_grain grain, tr_expr_visitor *visit,
                    void *data);
 
 /** Which of a node's values have to meet a condition. */

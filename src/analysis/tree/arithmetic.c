@@ -45,7 +45,7 @@ static tr_node *join_side(tr_run *result, side *s, GError **error)
     return g_steal_pointer(&rows);
 }
 
-/* Operates on one metric in one view, cell by cell. */
+/* Operates on one metric in one view, cell by cell: the threads' cells, or else the ranks'. */
 static void fill_column(tr_run *result, tr_column *to, tr_operator op, const side *sides,
                         const tr_measure *measures)
 {
@@ -56,12 +56,14 @@ static void fill_column(tr_run *result, tr_column *to, tr_operator op, const sid
     tr_samples *lists[] = {tr_measure_samples(&measures[0], sides[0].run),
                            tr_measure_samples(&measures[1], sides[1].run)};
     double factor = tr_unit_factor(measures[1].metric->unit, measures[0].metric->unit);
+    g_autofree uint32_t *firsts = measures[0].by_rank ? tr_run_first_locations(result) : NULL;
     for (tr_node row = 0; row < result->tree->count; row++) {
         for (size_t s = 0; s < 2; s++) {
             const tr_samples *list =
                 sides[s].row_at[row] == TR_NO_NODE ? NULL : &lists[s][sides[s].row_at[row]];
             for (uint32_t i = 0; list && i < list->count; i++) {
                 uint32_t location = located ? sides[s].location_of[list->at[i].location] : 0;
+                location = firsts ? firsts[location] : location;
                 cells[2 * location + s] = list->at[i].value * (s ? factor : 1);
                 g_array_append_val(used, location);
             }
@@ -105,7 +107,11 @@ static bool add_metric(tr_run *result, const tr_metric *metric, tr_operator op, 
         tr_column *to = tr_run_add_column(result, &made);
         to->unlisted = other;
         to->kept = true;
+        measures[0].by_rank = measures[1].by_rank = false;
         fill_column(result, to, op, sides, measures);
+        measures[0].by_rank = measures[1].by_rank = true;
+        if (tr_run_has_teams(sides[0].run) || tr_run_has_teams(sides[1].run))
+            fill_column(result, tr_column_add_by_rank(to), op, sides, measures);
     }
     return true;
 }

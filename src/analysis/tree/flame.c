@@ -22,6 +22,9 @@ tr_flame *tr_flame_new(const tr_study *study, tr_sides sides, const tr_measure *
                        GError **error)
 {
     const tr_tree *tree = study->tree;
+    tr_measure inclusive = tr_measure_in_view(*measure, TR_VIEW_INCLUSIVE);
+    if (!tr_measure_check(&inclusive, study, error))
+        return NULL;
     if (!tr_measure_adds_up(measure, study)) {
         g_set_error(
             error, TR_ERROR, TR_ERROR_USAGE,

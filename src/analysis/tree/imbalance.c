@@ -1,6 +1,7 @@
 #include "analysis/tree/imbalance.h"
 
 #include "analysis/stats/order.h"
+#include "base/tally.h"
 
 enum { WORST = 5, BINS = 10 };
 
@@ -56,18 +57,31 @@ bool tr_imbalance_find_mean(const tr_study *study, tr_measure *measure)
 typedef struct {
     double mean, max, min, stddev, quartiles[3];
     double entered, of;
-    const char *worst_ranks, *worst_threads, *histogram;
+    tr_thread_spread threads;
+    const char *between, *worst_ranks, *worst_threads, *histogram;
 } spread;
+
+static const tr_thread_spread NO_THREADS = {NAN, NAN};
+
+static double thread_saving(tr_thread_spread threads)
+{
+    return threads.slowest < threads.mean ? 0 : threads.slowest - threads.mean;
+}
 
 static void add_row(tr_table *table, const tr_run *run, size_t row, const spread *s)
 {
     tr_table_text(table, run->name);
     tr_table_node(table, run->node[row]);
     tr_table_text(table, table->tree->name[run->node[row]]);
+    tr_table_text(table, s->between);
+    double saving = MAX(s->max - s->mean, 0), more = thread_saving(s->threads);
     const double numbers[] = {s->mean,
                               s->max,
                               s->mean > 0 ? s->max / s->mean : NAN,
-                              MAX(s->max - s->mean, 0),
+                              saving,
+                              s->threads.mean > 0 ? s->threads.slowest / s->threads.mean : NAN,
+                              more,
+                              tr_add_present(saving, more),
                               s->min,
                               s->quartiles[0],
                               s->quartiles[1],
@@ -96,7 +110,9 @@ static void add_reduced_run(tr_table *table, const tr_run *run, const tr_measure
                     .stddev = NAN,
                     .quartiles = {NAN, NAN, NAN},
                     .entered = column->weight.whole[row],
-                    .of = (double)run->ranks};
+                    .of = (double)run->ranks,
+                    .threads = NO_THREADS,
+                    .between = "ranks"};
         s.min = s.entered < s.of ? 0 : min ? min->value.whole[row] * factor : NAN;
         if (!isnan(s.mean))
             add_row(table, run, row, &s);
@@ -109,7 +125,20 @@ static bool is_worse(const tr_run *run, tr_sample a, tr_sample b)
     return a.value != b.value ? a.value > b.value : where[a.location].rank < where[b.location].rank;
 }
 
-static void name_worst(tr_table *table, const tr_run *run, const tr_samples *list, spread *s)
+/* Of the rank at `first`, among its threads' `values`. */
+static int64_t slowest_thread(const tr_run *run, uint32_t first, const tr_samples *values)
+{
+    const tr_location *where = (tr_location *)(void *)run->locations->data;
+    tr_sample slowest = {-INFINITY, first};
+    for (const tr_sample *s = values->at; s < values->at + values->count; s++)
+        if (where[s->location].rank == where[first].rank && s->value > slowest.value)
+            slowest = *s;
+    return where[slowest.location].thread;
+}
+
+/* `by_thread` is NULL unless the list's values are made of them. */
+static void name_worst(tr_table *table, const tr_run *run, const tr_samples *list,
+                       const tr_samples *by_thread, spread *s)
 {
     tr_sample worst[WORST + 1];
     size_t count = 0;
@@ -124,6 +153,8 @@ static void name_worst(tr_table *table, const tr_run *run, const tr_samples *lis
     g_autoptr(GString) threads = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         tr_location where = g_array_index(run->locations, tr_location, worst[i].location);
+        if (by_thread)
+            where.thread = slowest_thread(run, worst[i].location, by_thread);
         g_string_append_printf(ranks, "%" G_GINT64_FORMAT TR_ITEM_END, where.rank);
         g_string_append_printf(threads, "%" G_GINT64_FORMAT TR_ITEM_END, where.thread);
     }
@@ -160,49 +191,98 @@ static void describe(tr_table *table, double *values, size_t count, size_t zeros
     s->histogram = tr_table_keep(table, histogram->str);
 }
 
-/* `locations` is 0 if those that did not enter the region do not count. */
-static double saving_of(const tr_samples *list, size_t locations)
+/* The values that a run's regions are compared by: its ranks', or the threads' of its only rank. */
+typedef struct {
+    tr_samples *lists;     /* by row */
+    tr_samples *by_thread; /* the same for the threads of several ranks; or NULL */
+    tr_thread_spread *threads;
+    const char *between;
+    size_t peers;
+    size_t counted; /* the peers, or 0 if those that did not enter a region do not count */
+} comparison;
+
+/* A region that only one thread enters is serial, and not out of balance. */
+static void keep_working_threads(tr_samples *list, const tr_column *column, const tr_run *run)
 {
-    tr_fold fold = tr_samples_fold(list);
-    return fmax(tr_fold_reduce(fold, TR_REDUCE_MAX, locations) -
-                    tr_fold_reduce(fold, TR_REDUCE_MEAN, locations),
-                0);
+    tr_samples kept = {0};
+    for (const tr_sample *s = list->at; s < list->at + list->count; s++)
+        if (s->value != 0 && tr_location_works(column, run, s->location))
+            tr_samples_add(&kept, TR_COMBINE_SUM, s->location, s->value);
+    if (kept.count == 0)
+        return;
+    if (list->capacity > 0)
+        g_free(list->at);
+    *list = kept;
+}
+
+static comparison compare(const tr_run *run, const tr_measure *measure)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    comparison c = {.lists = tr_measure_samples(measure, run), .between = "ranks"};
+    if (column->by_rank && run->located_ranks == 1) {
+        for (size_t row = 0; row < run->rows; row++)
+            keep_working_threads(&c.lists[row], column, run);
+        c.between = "threads";
+        c.peers = run->locations->len;
+        return c;
+    }
+    if (column->by_rank) {
+        tr_measure by_rank = *measure;
+        by_rank.by_rank = true;
+        c.by_thread = c.lists;
+        c.threads = tr_thread_spreads(column, run, c.by_thread);
+        c.lists = tr_measure_samples(&by_rank, run);
+    }
+    c.peers = column->stored ? run->located_ranks : 1;
+    c.counted = column->metric.combine == TR_COMBINE_SUM ? c.peers : 0;
+    return c;
+}
+
+static double saving_of(const comparison *c, size_t row)
+{
+    tr_fold fold = tr_samples_fold(&c->lists[row]);
+    double gap = tr_fold_reduce(fold, TR_REDUCE_MAX, c->counted) -
+                 tr_fold_reduce(fold, TR_REDUCE_MEAN, c->counted);
+    return tr_add_present(fmax(gap, 0), thread_saving(c->threads ? c->threads[row] : NO_THREADS));
 }
 
 /* The least saving that gets a region among the `top`, so that the others need no closer look. */
-static double least_saving(const tr_samples *lists, size_t rows, size_t locations, size_t top)
+static double least_saving(const comparison *c, size_t rows, size_t top)
 {
     if (top >= rows)
         return -INFINITY;
     g_autofree double *savings = g_new(double, rows);
     for (size_t row = 0; row < rows; row++)
-        savings[row] = saving_of(&lists[row], locations);
+        savings[row] = saving_of(c, row);
     return tr_quantile(savings, rows, 0, 1 - (double)top / (double)(rows - 1 + (rows == 1)));
 }
 
 static void add_run(tr_table *table, const tr_run *run, const tr_measure *measure, size_t top)
 {
-    const tr_column *column = tr_measure_column(measure, run);
-    size_t locations = column->stored ? run->locations->len : 1;
-    tr_samples *lists = tr_measure_samples(measure, run);
-    g_autofree double *values = g_new(double, locations);
-    size_t counted = column->metric.combine == TR_COMBINE_SUM ? locations : 0;
-    double least = least_saving(lists, run->rows, counted, top);
+    comparison c = compare(run, measure);
+    g_autofree double *values = g_new(double, c.peers);
+    double least = least_saving(&c, run->rows, top);
     for (size_t row = 0; row < run->rows; row++) {
-        if (top < run->rows && saving_of(&lists[row], counted) < least)
+        if (top < run->rows && saving_of(&c, row) < least)
             continue;
+        const tr_samples *list = &c.lists[row];
         size_t count = 0;
-        for (uint32_t i = 0; i < lists[row].count; i++)
-            if (!isnan(lists[row].at[i].value))
-                values[count++] = lists[row].at[i].value;
+        for (uint32_t i = 0; i < list->count; i++)
+            if (!isnan(list->at[i].value))
+                values[count++] = list->at[i].value;
         if (count == 0)
             continue;
-        spread s = {.entered = (double)count, .of = (double)locations};
-        describe(table, values, count, MAX(counted, count) - count, &s);
-        name_worst(table, run, &lists[row], &s);
+        spread s = {.entered = (double)count,
+                    .of = (double)c.peers,
+                    .threads = c.threads ? c.threads[row] : NO_THREADS,
+                    .between = c.between};
+        describe(table, values, count, MAX(c.counted, count) - count, &s);
+        name_worst(table, run, list, c.by_thread ? &c.by_thread[row] : NULL, &s);
         add_row(table, run, row, &s);
     }
-    tr_samples_free(lists, run->rows);
+    tr_samples_free(c.lists, run->rows);
+    tr_samples_free(c.by_thread, run->rows);
+    g_free(c.threads);
 }
 
 static bool check_runs(const tr_study *study, const tr_measure *measure, GError **error)
@@ -226,9 +306,12 @@ tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, s
 {
     if (!tr_measure_require(measure, study, error) || !check_runs(study, measure, error))
         return NULL;
-    bool threads = false, reduced = true;
+    bool threads = false, hybrid = false, one_rank = false, reduced = true;
     for (size_t i = 0; i < study->runs->len; i++) {
         threads |= tr_run_has_threads(tr_study_run(study, i));
+        bool has_teams = tr_run_has_teams(tr_study_run(study, i));
+        hybrid |= has_teams && tr_study_run(study, i)->located_ranks > 1;
+        one_rank |= has_teams && tr_study_run(study, i)->located_ranks == 1;
         reduced &= is_reduced(tr_study_run(study, i), measure);
     }
     const char *unit = measure->metric->unit;
@@ -236,14 +319,18 @@ tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, s
         {.name = "run", .type = TR_CELL_TEXT, .detail = study->runs->len == 1},
         {.name = "path", .type = TR_CELL_PATH},
         {.name = "name", .type = TR_CELL_TEXT, .detail = true},
+        {.name = "between", .type = TR_CELL_TEXT, .detail = !one_rank},
         {.name = "mean", .unit = unit},
         {.name = "max", .unit = unit},
         {.name = "imbalance"},
         {.name = "saving", .unit = unit},
+        {.name = "thread_imbalance", .detail = !hybrid},
+        {.name = "thread_saving", .unit = unit, .detail = !hybrid},
+        {.name = "total_saving", .unit = unit, .detail = true},
         {.name = "min", .unit = unit},
-        {.name = "p25", .unit = unit, .detail = reduced},
+        {.name = "p25", .unit = unit, .detail = reduced || hybrid},
         {.name = "p50", .unit = unit, .detail = reduced},
-        {.name = "p75", .unit = unit, .detail = reduced},
+        {.name = "p75", .unit = unit, .detail = reduced || hybrid},
         {.name = "stddev", .unit = unit, .detail = true},
         {.name = "ran_on"},
         {.name = "of"},
@@ -260,7 +347,7 @@ tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, s
             add_reduced_run(table, run, measure);
         else
             add_run(table, run, measure, top);
-        tr_table_rank(table, start, "saving", false, top);
+        tr_table_rank(table, start, "total_saving", false, top);
     }
     return table;
 }

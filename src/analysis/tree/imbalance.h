@@ -4,7 +4,8 @@
 #include "data/profile/measure.h"
 #include "data/result/table.h"
 
-/** For each run, its `top` regions by what perfect balance would save: the maximum less the mean.
+/** For each run, its `top` regions by what perfect balance would save: the maximum less the mean
+ *  over the ranks, and the same over a rank's threads. In a run of one rank, all is over threads.
  *  A rank that never entered a region counts as 0. The runs must have kept their ranks; for one
  *  that is already reduced, the profiler's own minimum and maximum serve. */
 tr_table *tr_imbalance_table(const tr_study *study, const tr_measure *measure, size_t top,

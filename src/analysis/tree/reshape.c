@@ -116,6 +116,27 @@ static bool has_twin_of_kind(const tr_run *run, const tr_metric *metric, tr_kind
     return column && column->metric.kind == kind;
 }
 
+/* How the threads share their rank's time was settled on the old tree, which had all of it. */
+static void move_ranks(const mover *m, tr_column *to, const tr_column *from)
+{
+    if (!from->by_rank || !tr_column_shares_time(from, m->old))
+        return;
+    tr_column *ranks = tr_column_add_by_rank(to);
+    tr_kind kind = to->metric.kind;
+    tr_measure measure = {.metric = &from->metric, .view = (tr_view)kind, .by_rank = true};
+    tr_samples *lists = tr_measure_samples(&measure, m->old);
+    const double *on_device = from->by_rank->on_device;
+    to->by_rank->works = g_memdup2(from->by_rank->works, m->old->locations->len * sizeof(bool));
+    to->by_rank->on_device = on_device ? g_new0(double, m->new->tree->count) : NULL;
+    for (size_t row = 0; row < m->old->rows; row++) {
+        if (moves(m, row, kind, true))
+            move_samples(ranks, &ranks->value, m->to_row[row], lists[row], NULL);
+        if (on_device && moves(m, row, TR_KIND_EXCLUSIVE, true))
+            to->by_rank->on_device[m->to_row[row]] += on_device[row];
+    }
+    tr_samples_free(lists, m->old->rows);
+}
+
 /* The other view has to be worked out on the old tree, where it means what was measured. */
 static void keep_other_view(mover *m, const tr_column *from)
 {
@@ -145,6 +166,7 @@ static void keep_other_view(mover *m, const tr_column *from)
         }
     }
     tr_samples_free(lists, m->old->rows);
+    move_ranks(m, to, from);
 }
 
 static void move_column(mover *m, const tr_column *from)
@@ -159,6 +181,8 @@ static void move_column(mover *m, const tr_column *from)
     for (size_t row = 0; !to->skipped && row < m->old->rows; row++)
         if (moves(m, row, metric->kind, adds_up))
             tr_move_row(to, m->to_row[row], from, (tr_node)row, NULL, TR_WHOLE_RUN);
+    if (!to->skipped)
+        move_ranks(m, to, from);
     if (adds_up)
         keep_other_view(m, from);
     else if (m->merges && metric->over_ranks && !from->skipped)

@@ -1,6 +1,7 @@
 #include "data/profile/dense.h"
 
 #include "base/bounds.h"
+#include "data/profile/ranks.h"
 
 static bool keep_samples(tr_column *column, const tr_run *run, tr_dense_rows rows, GError **error)
 {
@@ -55,19 +56,33 @@ static tr_fold fold_all(const double *values, uint32_t count)
     return fold;
 }
 
-static bool fold_entered(tr_column *column, const tr_run *run, tr_dense_rows rows, GError **error)
+/* Lists the values that are not 0 in `room`. NULL stands for zeros. */
+static tr_samples list_entered(const double *values, uint32_t count, tr_sample *room)
 {
+    tr_samples list = {.at = room};
+    for (uint32_t i = 0; values && i < count; i++)
+        if (values[i] != 0)
+            room[list.count++] = (tr_sample){values[i], i};
+    return list;
+}
+
+/* For values that do not add up along the tree. `merger` is NULL if each rank has one location. */
+static bool fold_entered(tr_column *column, const tr_run *run, tr_dense_rows rows,
+                         tr_merger *merger, GError **error)
+{
+    g_autofree tr_sample *room = g_new(tr_sample, run->locations->len);
     g_autofree double *values = g_new(double, run->locations->len);
     for (tr_node row = 0; row < run->tree->count; row++) {
         bool empty = false;
-        uint32_t entered = 0;
         if (!rows.read(rows.data, row, values, &empty, error))
             return false;
-        for (uint32_t i = 0; !empty && i < run->locations->len; i++)
-            if (values[i] != 0)
-                values[entered++] = values[i];
-        if (entered > 0)
-            column->stored[row] = fold_all(values, entered);
+        tr_samples entered = list_entered(empty ? NULL : values, run->locations->len, room);
+        column->stored[row] = tr_samples_fold(&entered);
+        if (merger) {
+            column->by_rank->spreads[0][row] = tr_merger_spread(merger, &entered);
+            tr_samples ranks = tr_merger_merge(merger, row, &entered);
+            column->by_rank->column->stored[row] = tr_samples_fold(&ranks);
+        }
     }
     return true;
 }
@@ -108,12 +123,45 @@ typedef struct {
     tr_fold fold; /* of the values, if its count is not 0 */
 } partial_sum;
 
+/* Takes rows in the order of largest_first, and folds them in both views. */
 typedef struct {
-    tr_column *column;
+    const tr_tree *tree;
+    tr_kind kind;          /* of the values that it takes */
+    tr_fold *same, *other; /* by row: in that view, and in the other */
     uint32_t locations;
     GArray *open;     /* of partial_sum, the deepest last */
     GPtrArray *spare; /* arrays of `locations` values */
+    /* If not NULL, it is shown each row. NULL values stand for zeros. */
+    void (*visit)(void *data, tr_node row, const double *inclusive, const double *exclusive);
+    void *data;
 } folder;
+
+static folder new_folder(tr_column *column, tr_kind kind, const tr_tree *tree, size_t locations)
+{
+    bool as_stored = kind == column->metric.kind;
+    return (folder){.tree = tree,
+                    .kind = kind,
+                    .same = as_stored ? column->stored : column->derived,
+                    .other = as_stored ? column->derived : column->stored,
+                    .locations = (uint32_t)locations,
+                    .open = g_array_new(false, false, sizeof(partial_sum)),
+                    .spare = g_ptr_array_new_with_free_func(g_free)};
+}
+
+static void clear_folder(folder *f)
+{
+    for (size_t i = 0; i < f->open->len; i++)
+        g_free(g_array_index(f->open, partial_sum, i).values);
+    g_array_unref(f->open);
+    g_ptr_array_unref(f->spare);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(folder, clear_folder)
+
+static void show(const folder *f, tr_node row, const double *inclusive, const double *exclusive)
+{
+    if (f->visit)
+        f->visit(f->data, row, inclusive, exclusive);
+}
 
 static double *borrow(folder *f)
 {
@@ -152,15 +200,18 @@ static void subtract_from(const double *restrict whole, double *restrict parts, 
  */
 static partial_sum fold_row(folder *f, tr_node row, double *own, partial_sum below)
 {
-    tr_fold *derived = &f->column->derived[row];
+    tr_fold *derived = &f->other[row];
     partial_sum inclusive = {.values = own};
     if (own)
-        inclusive.fold = *derived = f->column->stored[row] = fold_all(own, f->locations);
-    if (!below.values)
+        inclusive.fold = *derived = f->same[row] = fold_all(own, f->locations);
+    if (!below.values) {
+        show(f, row, own, own);
         return inclusive;
-    if (f->column->metric.kind == TR_KIND_INCLUSIVE) {
+    }
+    if (f->kind == TR_KIND_INCLUSIVE) {
         subtract_from(own, below.values, f->locations);
         *derived = fold_all(below.values, f->locations);
+        show(f, row, own, below.values);
         give_back(f, below.values);
         return inclusive;
     }
@@ -169,6 +220,7 @@ static partial_sum fold_row(folder *f, tr_node row, double *own, partial_sum bel
     if (own || below.fold.count == 0)
         below.fold = fold_all(below.values, f->locations);
     *derived = below.fold;
+    show(f, row, below.values, own);
     give_back(f, own);
     return below;
 }
@@ -188,31 +240,109 @@ static void pass_up(folder *f, tr_node parent, partial_sum inclusive)
     give_back(f, inclusive.values);
 }
 
-static bool fold_both_views(tr_column *column, const tr_run *run, tr_dense_rows rows,
-                            GError **error)
+/* Takes over `own`, which was borrowed or is NULL. */
+static void add_row(folder *f, tr_node row, double *own)
 {
-    g_autofree tr_node *order = largest_first(run->tree);
-    g_autoptr(GArray) open = g_array_new(false, false, sizeof(partial_sum));
-    g_autoptr(GPtrArray) spare = g_ptr_array_new_with_free_func(g_free);
-    folder f = {.column = column, .locations = run->locations->len, .open = open, .spare = spare};
+    partial_sum below = {0};
+    if (open_sum(f, row)) {
+        below = g_array_index(f->open, partial_sum, f->open->len - 1);
+        g_array_set_size(f->open, f->open->len - 1);
+    }
+    pass_up(f, f->tree->parent[row], fold_row(f, row, own, below));
+}
+
+static bool add_rows(folder *f, tr_dense_rows rows, GError **error)
+{
+    g_autofree tr_node *order = largest_first(f->tree);
     bool ok = true;
-    column->derived = g_new0(tr_fold, run->tree->count);
-    for (size_t i = 0; ok && i < run->tree->count; i++) {
-        double *own = borrow(&f);
+    for (size_t i = 0; ok && i < f->tree->count; i++) {
+        double *own = borrow(f);
         bool empty = false;
         ok = rows.read(rows.data, order[i], own, &empty, error);
         if (!ok || empty)
-            give_back(&f, g_steal_pointer(&own));
-        partial_sum below = {0};
-        if (open_sum(&f, order[i])) {
-            below = g_array_index(open, partial_sum, open->len - 1);
-            g_array_set_size(open, open->len - 1);
-        }
-        pass_up(&f, run->tree->parent[order[i]], fold_row(&f, order[i], own, below));
+            give_back(f, g_steal_pointer(&own));
+        add_row(f, order[i], own);
     }
-    for (size_t i = 0; i < open->len; i++)
-        give_back(&f, g_array_index(open, partial_sum, i).values);
     return ok;
+}
+
+/* Makes the ranks' rows from those of the threads, as they go by. */
+typedef struct {
+    tr_merger *merger;
+    tr_column *column;
+    uint32_t locations;
+    tr_sample *room;
+    folder *ranks;
+} merging;
+
+static void compare_row(void *data, tr_node row, const double *inclusive G_GNUC_UNUSED,
+                        const double *exclusive)
+{
+    const merging *m = data;
+    tr_samples list = list_entered(exclusive, m->locations, m->room);
+    tr_merger_compare(m->merger, row, &list);
+}
+
+static void merge_row(void *data, tr_node row, const double *inclusive, const double *exclusive)
+{
+    const merging *m = data;
+    tr_thread_spread **spreads = m->column->by_rank->spreads;
+    bool stores_exclusive = m->column->metric.kind == TR_KIND_EXCLUSIVE;
+    tr_samples list = list_entered(inclusive, m->locations, m->room);
+    spreads[stores_exclusive][row] = tr_merger_spread(m->merger, &list);
+    list = list_entered(exclusive, m->locations, m->room);
+    spreads[!stores_exclusive][row] = tr_merger_spread(m->merger, &list);
+
+    tr_samples ranks = tr_merger_merge(m->merger, row, &list);
+    double *values = inclusive || exclusive ? borrow(m->ranks) : NULL;
+    if (values)
+        memset(values, 0, m->ranks->locations * sizeof *values);
+    for (uint32_t i = 0; values && i < ranks.count; i++)
+        values[ranks.at[i].location] = ranks.at[i].value;
+    add_row(m->ranks, row, values);
+}
+
+static bool compare_threads(folder *threads, const merging *m, tr_dense_rows rows, GError **error)
+{
+    g_autofree double *values = g_new(double, m->locations);
+    for (tr_node row = 0; row < threads->tree->count; row++) {
+        bool empty = !tr_merger_counts_row(m->merger, row);
+        if (!empty && !rows.read(rows.data, row, values, &empty, error))
+            return false;
+        tr_samples list = list_entered(empty ? NULL : values, m->locations, m->room);
+        tr_merger_count(m->merger, row, &list);
+    }
+    tr_merger_find_leads(m->merger);
+    threads->visit = compare_row;
+    do {
+        if (!add_rows(threads, rows, error))
+            return false;
+    } while (!tr_merger_share_out(m->merger));
+    return true;
+}
+
+static bool fold_both_views(tr_column *column, const tr_run *run, tr_dense_rows rows,
+                            tr_merger *merger, GError **error)
+{
+    uint32_t locations = run->locations->len;
+    g_auto(folder) threads = new_folder(column, column->metric.kind, run->tree, locations);
+    if (!merger)
+        return add_rows(&threads, rows, error);
+    g_auto(folder) ranks =
+        new_folder(column->by_rank->column, TR_KIND_EXCLUSIVE, run->tree, tr_run_ranks_shown(run));
+    g_autofree tr_sample *room = g_new(tr_sample, locations);
+    merging m = {merger, column, locations, room, &ranks};
+    threads.data = &m;
+    if (tr_column_shares_time(column, run) && !compare_threads(&threads, &m, rows, error))
+        return false;
+    threads.visit = merge_row;
+    return add_rows(&threads, rows, error);
+}
+
+static void add_folds(tr_column *column, size_t rows, bool in_both_views)
+{
+    column->stored = g_new0(tr_fold, rows);
+    column->derived = in_both_views ? g_new0(tr_fold, rows) : NULL;
 }
 
 bool tr_column_fill(tr_column *column, const tr_run *run, tr_dense_rows rows, bool keep_ranks,
@@ -221,9 +351,18 @@ bool tr_column_fill(tr_column *column, const tr_run *run, tr_dense_rows rows, bo
     column->kept = true;
     if (keep_ranks || run->locations->len == 1)
         return keep_samples(column, run, rows, error);
-    column->stored = g_new0(tr_fold, run->tree->count);
-    return column->metric.combine == TR_COMBINE_SUM ? fold_both_views(column, run, rows, error)
-                                                    : fold_entered(column, run, rows, error);
+    size_t count = run->tree->count;
+    bool adds_up = column->metric.combine == TR_COMBINE_SUM;
+    g_autoptr(tr_merger) merger =
+        tr_run_ranks_shown(run) < run->locations->len ? tr_merger_new(column, run) : NULL;
+    add_folds(column, count, adds_up);
+    if (merger) {
+        add_folds(column->by_rank->column, count, adds_up);
+        column->by_rank->spreads[0] = g_new(tr_thread_spread, count);
+        column->by_rank->spreads[1] = adds_up ? g_new(tr_thread_spread, count) : NULL;
+    }
+    return adds_up ? fold_both_views(column, run, rows, merger, error)
+                   : fold_entered(column, run, rows, merger, error);
 }
 
 static void fold_location(tr_fold **folds, const double *values, size_t rows)

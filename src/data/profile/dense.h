@@ -13,12 +13,13 @@ typedef struct {
     void *data;
 } tr_dense_rows;
 
-/** The run's tree and locations must be complete. Each row is read once, in any order. */
+/** The run's tree and locations must be complete. Rows are read in any order: once, or up to
+ *  four times if they hold the times of ranks with several threads. */
 bool tr_column_fill(tr_column *column, const tr_run *run, tr_dense_rows rows, bool keep_ranks,
                     GError **error);
 
 /** For files that hold all rows of one location together: adds those of one, of several, and sets
  *  `values` back to 0. The run has all its rows and columns. Unless `keep_ranks`, the values are
- *  folded at once, and each location may come only once. */
+ *  folded at once, and each rank may come only once. */
 void tr_column_add_location(tr_column *column, const tr_run *run, uint32_t location, double *values,
                             bool keep_ranks);

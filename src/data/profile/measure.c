@@ -113,7 +113,7 @@ const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run)
 bool tr_column_adds_up(const tr_column *column, const tr_run *run)
 {
     const tr_metric *metric = &column->metric;
-    return metric->kind != TR_KIND_OTHER &&
+    return metric->kind != TR_KIND_OTHER && !metric->kind_is_open &&
            (metric->combine == TR_COMBINE_SUM || tr_column_is_rank_mean(column) ||
             (metric->over_ranks && run->ranks == 1 && !run->reduced && !column->stored));
 }
@@ -124,6 +124,11 @@ bool tr_measure_check(const tr_measure *measure, const tr_study *study, GError *
     for (size_t i = 0; i < study->runs->len; i++) {
         const tr_run *run = tr_study_run(study, i);
         const tr_column *column = tr_measure_column(measure, run);
+        if (column && column->metric.kind != kind && column->metric.kind_is_open)
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "%s: does '%s' include the regions below? Pass --stored inclusive or "
+                           "--stored exclusive",
+                           run->path, column->metric.name);
         if (column && column->metric.kind != kind && !tr_column_adds_up(column, run))
             return tr_fail(error, TR_ERROR_USAGE,
                            "%s: '%s' is stored %s and does not add up along the tree, so it has no "
@@ -158,6 +163,12 @@ bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study)
     return true;
 }
 
+bool tr_measure_counts_absence(const tr_measure *measure, const tr_run *run)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    return column && tr_column_adds_up(column, run) && !column->metric.has_gaps;
+}
+
 bool tr_measure_stacks(const tr_measure *measure, const tr_study *study)
 {
     for (size_t i = 0; i < study->runs->len; i++)
@@ -181,6 +192,17 @@ bool tr_measure_is_total(const tr_measure *measure, const tr_run *run)
         return column && measure->reduce == TR_REDUCE_SUM;
     return column->metric.over_ranks && column->metric.combine == TR_COMBINE_SUM &&
            run->locations->len == 0;
+}
+
+double tr_measure_summed_over(const tr_measure *measure, const tr_run *run)
+{
+    if (tr_measure_is_total(measure, run))
+        return (double)(run->locations->len > 0 ? run->locations->len : run->ranks);
+    const tr_column *column = tr_measure_column(measure, run);
+    bool adds_threads = column && column->by_rank && measure->reduce != TR_REDUCE_MAX &&
+                        column->metric.combine == TR_COMBINE_SUM && !column->metric.is_time &&
+                        !column->computed;
+    return adds_threads ? run->locations->len / (double)run->located_ranks : 1;
 }
 
 static const double WORTH_A_NOTE = 0.01; /* of the run's largest value */
@@ -283,6 +305,29 @@ static void rank_means(double *out, const tr_measure *measure, const tr_column *
         out[row] /= measure->over_entering_ranks && entered[row] > 0 ? entered[row] : ranks;
 }
 
+static bool is_by_rank(const tr_measure *measure, const tr_column *column)
+{
+    return column->by_rank && (measure->by_rank || measure->reduce == TR_REDUCE_MEAN ||
+                               measure->reduce == TR_REDUCE_MIN);
+}
+
+static void reduce_folds(double *out, const tr_measure *measure, const tr_column *column,
+                         const tr_run *run)
+{
+    size_t count = run->locations->len;
+    if (is_by_rank(measure, column)) {
+        column = column->by_rank->column;
+        count = run->located_ranks;
+    }
+    bool derived = column->metric.kind != tr_measure_kind(measure);
+    g_autofree tr_fold *made = derived && !column->derived ? tr_fold_other_view(column, run) : NULL;
+    const tr_fold *folds = made ? made : derived ? column->derived : column->stored;
+    /* An absent rank took no time, but it has no ratio and no shortest call. */
+    size_t counted = column->metric.combine == TR_COMBINE_SUM ? count : 0;
+    for (size_t row = 0; row < run->rows; row++)
+        out[row] = tr_fold_reduce(folds[row], measure->reduce, counted);
+}
+
 double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
 {
     double *out = g_new(double, run->rows + 1);
@@ -295,13 +340,7 @@ double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
     }
 
     if (column->stored) {
-        g_autofree tr_fold *made =
-            derived && !column->derived ? tr_fold_other_view(column, run) : NULL;
-        const tr_fold *folds = made ? made : derived ? column->derived : column->stored;
-        /* An absent rank took no time, but it has no ratio and no shortest call. */
-        size_t locations = column->metric.combine == TR_COMBINE_SUM ? run->locations->len : 0;
-        for (size_t row = 0; row < run->rows; row++)
-            out[row] = tr_fold_reduce(folds[row], measure->reduce, locations);
+        reduce_folds(out, measure, column, run);
     } else if (tr_column_is_rank_mean(column)) {
         rank_means(out, measure, column, run);
     } else {
@@ -315,6 +354,41 @@ double *tr_measure_rows(const tr_measure *measure, const tr_run *run)
     for (size_t row = 0; column->metric.omits_zeros && row < run->rows; row++)
         out[row] = tr_or_zero(out[row]);
     return out;
+}
+
+double tr_measure_on_devices(const tr_measure *measure, const tr_run *run)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    if (!column || !column->by_rank || !column->by_rank->on_device ||
+        measure->reduce != TR_REDUCE_MEAN)
+        return 0;
+    double sum = 0;
+    for (size_t row = 0; row < run->rows; row++)
+        sum += column->by_rank->on_device[row];
+    return sum * tr_unit_factor(column->metric.unit, measure->metric->unit);
+}
+
+tr_thread_spread *tr_measure_thread_spreads(const tr_measure *measure, const tr_run *run)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    bool derived = column && column->metric.kind != tr_measure_kind(measure);
+    if (!column || !column->by_rank || (derived && !tr_column_adds_up(column, run)))
+        return NULL;
+    if (column->value.located) {
+        tr_measure by_thread = *measure;
+        by_thread.by_rank = false;
+        tr_samples *lists = tr_measure_samples(&by_thread, run);
+        tr_thread_spread *spreads = tr_thread_spreads(column, run, lists);
+        tr_samples_free(lists, run->rows);
+        return spreads;
+    }
+    tr_thread_spread *spreads =
+        g_memdup2(column->by_rank->spreads[derived], run->rows * sizeof *spreads);
+    double factor = tr_unit_factor(column->metric.unit, measure->metric->unit);
+    for (size_t row = 0; spreads && row < run->rows; row++)
+        spreads[row] =
+            (tr_thread_spread){factor * spreads[row].slowest, factor * spreads[row].mean};
+    return spreads;
 }
 
 static void scale_samples(tr_samples *list, double factor)
@@ -340,7 +414,8 @@ tr_samples *tr_measure_samples(const tr_measure *measure, const tr_run *run)
         return lists;
     }
 
-    const tr_samples *stored = column->value.located;
+    const tr_samples *stored =
+        (measure->by_rank && column->by_rank ? column->by_rank->column : column)->value.located;
     g_assert(stored);
     tr_samples *lists = derived ? tr_samples_derive(stored, measure->view, run->parent, run->rows,
                                                     run->locations->len)

@@ -1,6 +1,10 @@
-/* Getting numbers out of a study: a metric, in a view, reduced over ranks. */
+/* Getting numbers out of a study: a metric, in a view, reduced over ranks.
+ *
+ * Where ranks have threads, a mean or a minimum is over the ranks' values (ranks.h). A sum or a
+ * maximum is over all threads. */
 #pragma once
 
+#include "data/profile/ranks.h"
 #include "data/profile/study.h"
 
 typedef struct {
@@ -10,6 +14,7 @@ typedef struct {
     /* Keep the profiler's own means, which cover only the ranks that entered a region. Otherwise
      * they are spread over all ranks, so that regions add up to their caller. */
     bool over_entering_ranks;
+    bool by_rank; /* every reduction, and tr_measure_samples, goes by the ranks' values */
 } tr_measure;
 
 /** A new array of the metrics' names. */
@@ -43,6 +48,9 @@ bool tr_measure_require(const tr_measure *measure, const tr_study *study, GError
 bool tr_column_adds_up(const tr_column *column, const tr_run *run);
 bool tr_measure_adds_up(const tr_measure *measure, const tr_study *study);
 
+/** True if the run has the metric, and a region for which it has no value cost nothing in it. */
+bool tr_measure_counts_absence(const tr_measure *measure, const tr_run *run);
+
 /** False for inclusive values in a run whose roots may lie inside each other. */
 bool tr_measure_stacks(const tr_measure *measure, const tr_study *study);
 
@@ -51,6 +59,9 @@ tr_combine tr_measure_combine(const tr_measure *measure);
 
 /** True if the run's values are totals over its ranks. */
 bool tr_measure_is_total(const tr_measure *measure, const tr_run *run);
+
+/** How many of the run's ranks or threads a value adds up. */
+double tr_measure_summed_over(const tr_measure *measure, const tr_run *run);
 
 /** Notes what would surprise a reader: means over all ranks that differ from those in the files,
  *  and derived exclusive values well below zero. */
@@ -61,6 +72,12 @@ const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run)
 
 /** A new array with a value for each row of the run, in the metric's unit; NaN where none. */
 double *tr_measure_rows(const tr_measure *measure, const tr_run *run);
+
+/** The part of a run's value that its GPUs have beside its threads, and so adds no wall time. */
+double tr_measure_on_devices(const tr_measure *measure, const tr_run *run);
+
+/** A new array with each row's spread over the threads of a rank; NULL if no rank has several. */
+tr_thread_spread *tr_measure_thread_spreads(const tr_measure *measure, const tr_run *run);
 
 /** A new array with each row's values by location, for tr_samples_free. A run of one location gives
  *  lists of one. The run must have kept its ranks. */

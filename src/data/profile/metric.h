@@ -41,7 +41,9 @@ typedef struct {
     bool over_ranks;  /* in a run without ranks, `combine` is how the profiler reduced them */
     bool omits_zeros; /* the file does, so a region without a value has 0 */
     bool has_rivals; /* the file leaves open which of the metrics of its priority is the main one */
-    int priority;    /* the highest is the main time */
+    bool has_gaps;   /* a run without a value for a region did not measure it, but did run it */
+    bool kind_is_open; /* the file does not settle whether its values are inclusive */
+    int priority;      /* the highest is the main time */
 } tr_metric;
 
 /** An exclusive sum with these names, for a reader to adjust. `alias` and `unit` may be NULL. */

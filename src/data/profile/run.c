@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "data/profile/ranks.h"
 
 static void clear_series(tr_series *series, size_t capacity)
 {
@@ -9,9 +10,9 @@ static void clear_series(tr_series *series, size_t capacity)
     tr_samples_free(g_steal_pointer(&series->located), capacity);
 }
 
-static void free_column(void *data)
+void tr_column_free(tr_column *column)
 {
-    tr_column *column = data;
+    g_clear_pointer(&column->by_rank, tr_by_rank_free);
     clear_series(&column->value, column->capacity);
     clear_series(&column->total, column->capacity);
     clear_series(&column->weight, column->capacity);
@@ -29,7 +30,7 @@ tr_run *tr_run_new(const char *path, const char *format)
     tr_metadata_init(&run->metadata);
     run->notes = tr_notes_new();
     run->tree = tr_tree_new();
-    run->columns = g_ptr_array_new_full(16, free_column);
+    run->columns = g_ptr_array_new_full(16, (GDestroyNotify)tr_column_free);
     run->locations = g_array_new(false, false, sizeof(tr_location));
     return run;
 }
@@ -53,13 +54,19 @@ GPtrArray *tr_runs_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)tr_run_free);
 }
 
-tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric)
+tr_column *tr_column_new(const tr_metric *metric)
 {
     tr_column *column = g_new0(tr_column, 1);
     column->metric = *metric;
     column->value.combine = metric->combine;
     /* Regions that are merged were mostly entered by the same ranks, so those counts don't add. */
     column->weight.combine = metric->over_ranks ? TR_COMBINE_MAX : TR_COMBINE_SUM;
+    return column;
+}
+
+tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric)
+{
+    tr_column *column = tr_column_new(metric);
     g_ptr_array_add(run->columns, column);
     return column;
 }
@@ -119,9 +126,10 @@ static guint hash_location(const void *key)
     return (guint)((uint64_t)location->rank * 1031 + (uint64_t)location->thread);
 }
 
-static gboolean same_location(const void *a, const void *b)
+static gboolean same_location(const void *left, const void *right)
 {
-    return memcmp(a, b, sizeof(tr_location)) == 0;
+    const tr_location *a = left, *b = right;
+    return a->rank == b->rank && a->thread == b->thread;
 }
 
 uint32_t tr_run_location(tr_run *run, tr_location location)
@@ -262,15 +270,49 @@ static tr_fold *fold_rows(const tr_samples *lists, size_t rows)
     return folds;
 }
 
-tr_fold *tr_fold_other_view(const tr_column *column, const tr_run *run)
+static tr_samples *derive_other_view(const tr_column *column, const tr_run *run)
 {
     tr_view other =
         column->metric.kind == TR_KIND_EXCLUSIVE ? TR_VIEW_INCLUSIVE : TR_VIEW_EXCLUSIVE;
-    tr_samples *derived = tr_samples_derive(column->value.located, other, run->parent, run->rows,
-                                            run->locations->len);
+    return tr_samples_derive(column->value.located, other, run->parent, run->rows,
+                             run->locations->len);
+}
+
+tr_fold *tr_fold_other_view(const tr_column *column, const tr_run *run)
+{
+    tr_samples *derived = derive_other_view(column, run);
     tr_fold *folds = fold_rows(derived, run->rows);
     tr_samples_free(derived, run->rows);
     return folds;
+}
+
+/* Keeps of a column's single values only what is folded from them. */
+static void drop_samples(tr_column *column, const tr_run *run)
+{
+    if (column->by_rank)
+        column->by_rank->spreads[0] = tr_thread_spreads(column, run, column->value.located);
+    if (column->metric.combine == TR_COMBINE_SUM && column->metric.kind != TR_KIND_OTHER) {
+        tr_samples *derived = derive_other_view(column, run);
+        column->derived = fold_rows(derived, run->rows);
+        if (column->by_rank)
+            column->by_rank->spreads[1] = tr_thread_spreads(column, run, derived);
+        tr_samples_free(derived, run->rows);
+    }
+    clear_series(&column->value, run->rows);
+    clear_series(&column->total, run->rows);
+    clear_series(&column->weight, run->rows);
+}
+
+static void finish_by_rank(tr_column *column, tr_run *run, bool keep_ranks)
+{
+    if (!column->by_rank)
+        tr_column_merge_threads(column, run);
+    tr_column *ranks = column->by_rank->column;
+    resize_column(ranks, run->rows);
+    make_located(&ranks->value, run);
+    ranks->stored = fold_rows(ranks->value.located, run->rows);
+    if (!keep_ranks)
+        drop_samples(ranks, run);
 }
 
 void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
@@ -287,6 +329,7 @@ void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
             make_whole(all[i], run->rows);
     }
     if (!located) {
+        g_clear_pointer(&column->by_rank, tr_by_rank_free);
         resolve_whole(column, run);
         return;
     }
@@ -294,10 +337,10 @@ void tr_column_finish(tr_column *column, tr_run *run, bool keep_ranks)
     if (metric->combine == TR_COMBINE_MEAN || metric->combine == TR_COMBINE_NONE)
         resolve_located(column, run->rows);
     column->stored = fold_rows(column->value.located, run->rows);
-    if (!keep_ranks && metric->combine == TR_COMBINE_SUM && metric->kind != TR_KIND_OTHER)
-        column->derived = tr_fold_other_view(column, run);
-    for (size_t i = 0; !keep_ranks && i < used; i++)
-        clear_series(all[i], run->rows);
+    if (tr_run_has_teams(run))
+        finish_by_rank(column, run, keep_ranks);
+    if (!keep_ranks)
+        drop_samples(column, run);
 }
 
 size_t tr_run_ranks_shown(const tr_run *run)
@@ -323,6 +366,9 @@ void tr_run_finish(tr_run *run, bool keep_ranks)
     g_clear_pointer(&run->location_index, g_hash_table_unref);
 
     size_t shown = tr_run_ranks_shown(run);
+    for (size_t row = 1; run->root_is_process && row < run->rows; row++)
+        run->root_is_process = run->parent[row] != TR_NO_NODE;
+    run->located_ranks = run->locations->len > 0 ? shown : 0;
     run->ranks = MAX(MAX(run->ranks, shown), 1);
     tr_metadata_seal(&run->metadata);
     if (!tr_run_meta(run, "ranks")) {
@@ -356,7 +402,10 @@ tr_run *tr_run_new_like(const tr_run *run)
     copy->ranks = run->ranks;
     memcpy(copy->parameters, run->parameters, sizeof run->parameters);
     copy->reduced = run->reduced;
+    copy->sums_threads = run->sums_threads;
     copy->overlaps = run->overlaps;
+    copy->root_is_process = run->root_is_process;
+    copy->located_ranks = run->located_ranks;
     copy->metadata.lower_case = run->metadata.lower_case;
     g_array_append_vals(copy->locations, run->locations->data, run->locations->len);
     for (size_t e = 0; e < run->metadata.entries->len; e++) {

@@ -13,7 +13,11 @@
 
 typedef struct {
     int64_t rank, thread;
+    bool is_device; /* a GPU's stream, which runs beside the rank's threads */
 } tr_location;
+
+/** Where a file gives GPU streams no numbers among a rank's threads, they count from here. */
+enum { TR_FIRST_STREAM = 500 };
 
 /** Of repeated measurements. The deviation is the population's. */
 typedef struct {
@@ -27,6 +31,8 @@ typedef struct {
     double *whole;       /* NaN where there is none */
     tr_samples *located; /* NULL after finishing, unless the run keeps its ranks */
 } tr_series;
+
+typedef struct tr_by_rank tr_by_rank; /* see ranks.h */
 
 typedef struct {
     tr_metric metric;
@@ -43,7 +49,8 @@ typedef struct {
     tr_fold *stored; /* by row: the ranks folded; NULL if `whole` serves */
     tr_fold
         *derived; /* the same in the other view; NULL while the ranks are kept to make it from */
-    GArray *summaries; /* of tr_summary by row, if the values are means that a file describes */
+    GArray *summaries;   /* of tr_summary by row, if the values are means that a file describes */
+    tr_by_rank *by_rank; /* NULL unless some rank has several locations */
 } tr_column;
 
 /** In the metadata of a run whose main program may have escaped the probe: how many did. */
@@ -57,6 +64,8 @@ typedef struct {
     bool reduced; /* over ranks, though the file may not say over how many */
     bool
         overlaps; /* roots may lie inside each other, so only exclusive values add up across them */
+    bool root_is_process; /* its only root has the whole process's time, on every thread */
+    bool sums_threads; /* the file adds up its threads, as CPU samples do, so it has no wall time */
     tr_metadata metadata;
     const char *parameters[TR_MAX_PARAMETERS]; /* the keys that the file calls so; interned */
     tr_notes *notes;                           /* what the reader left out or assumed */
@@ -67,7 +76,8 @@ typedef struct {
     tr_tree *tree;   /* the rows' names, until a study takes the run over */
 
     GPtrArray *columns;
-    GArray *locations; /* of tr_location; empty if the file names no rank */
+    GArray *locations;    /* of tr_location; empty if the file names no rank */
+    size_t located_ranks; /* how many ranks those name, once the run is finished */
     GHashTable *location_index;
 } tr_run;
 
@@ -80,6 +90,10 @@ GPtrArray *tr_runs_new(void);
 
 /** The column of this metric, added if it is new; NULL past the limit on metrics. */
 tr_column *tr_run_column(tr_run *run, const tr_metric *metric, GError **error);
+
+/** A column that belongs to no run. */
+tr_column *tr_column_new(const tr_metric *metric);
+void tr_column_free(tr_column *column);
 
 /** Adds a column without looking for one like it. */
 tr_column *tr_run_add_column(tr_run *run, const tr_metric *metric);
@@ -144,6 +158,12 @@ static inline const tr_meta *tr_run_meta(const tr_run *run, const char *key)
 }
 
 bool tr_run_has_threads(const tr_run *run);
+
+/** True if some rank of a finished run has several locations. */
+static inline bool tr_run_has_teams(const tr_run *run)
+{
+    return run->located_ranks < run->locations->len;
+}
 
 /** The ranks that the file shows: those it names, or the most that a mean was taken over. */
 size_t tr_run_ranks_shown(const tr_run *run);

@@ -37,6 +37,7 @@ static bool read_folded(tr_source *source, GError **error)
 {
     tr_run *run = tr_source_add_run(source, NULL);
     tr_stream *in = source->in;
+    run->sums_threads = true;
     tr_metric metric = tr_metric_named("value", NULL, NULL);
     metric.is_time = true; /* samples or time, in a unit that only --time-unit can tell */
     tr_column *column = tr_run_column(run, &metric, error);

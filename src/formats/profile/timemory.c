@@ -185,6 +185,7 @@ static bool add_component(parser *p, const tr_json *key, GError **error)
         return tr_json_blame(p->doc, component, error);
     if (p->laps)
         tr_add_json_metadata(p->run, p->doc, component, NULL);
+    p->run->sums_threads |= tr_json_number_in(component, "thread_count") > 1;
     /* A serial run's `graph` may hold the nodes themselves, with no array for its one rank. */
     bool ok = true, is_one_rank = ranks->items.count > 0 &&
                                   (member(ranks + 1, "node") || member(ranks + 1, "prefix"));

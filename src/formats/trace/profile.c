@@ -49,8 +49,8 @@ static void on_end(void *data, size_t index, tr_window life G_GNUC_UNUSED)
 {
     builder *b = data;
     const tr_track_info *track = tr_trace_track(b->trace, index);
-    uint32_t location =
-        tr_run_location(b->run, (tr_location){tr_trace_rank(b->trace, track->rank), track->thread});
+    uint32_t location = tr_run_location(b->run, (tr_location){tr_trace_rank(b->trace, track->rank),
+                                                              track->thread, track->is_device});
     for (size_t i = 0; i < b->visited->len; i++) {
         tr_node path = g_array_index(b->visited, tr_node, i);
         double *sums = sums_of(b, path);

@@ -95,39 +95,38 @@ static void find_costliest(const point *at)
     add_finding(at, "Cost", first, &r->measure, g_string_append_c(text, '.'));
 }
 
-/* By node, the means over the runs of the maximum over ranks. NULL if no run has one. */
-static double *slowest_ranks(const point *at, const tr_measure *measure)
+/* By node, the means over the runs of the low and the high values. False if a run has none. */
+static bool mean_extremes(const point *at, const tr_measure *measure, tr_extremes_function *find,
+                          double **low, double **high)
 {
-    const tr_study_report *r = at->r;
-    g_autofree tr_tally *tallies = g_new0(tr_tally, r->study->tree->count);
+    const tr_study *study = at->r->study;
+    size_t nodes = study->tree->count;
+    g_autofree tr_tally *tallies = g_new0(tr_tally, 2 * nodes);
     for (size_t i = 0; i < at->runs->len; i++) {
         const tr_run *run = at->runs->pdata[i];
-        g_autofree double *least = NULL, *greatest = NULL;
-        if (!tr_rank_extremes(r->study, measure, run, &least, &greatest))
-            return NULL;
-        for (size_t row = 0; row < run->rows; row++)
-            tr_tally_add(&tallies[run->node[row]], greatest[row]);
+        g_autofree double *lows = NULL, *highs = NULL;
+        if (!find(study, measure, run, &lows, &highs))
+            return false;
+        for (size_t row = 0; row < run->rows; row++) {
+            tr_tally_add(&tallies[run->node[row]], lows[row]);
+            tr_tally_add(&tallies[nodes + run->node[row]], highs[row]);
+        }
     }
-    double *means = g_new(double, r->study->tree->count);
-    for (size_t node = 0; node < r->study->tree->count; node++)
-        means[node] = tr_tally_mean(&tallies[node]);
-    return means;
+    size_t counted = tr_count_runs_with_zeros(at->runs, measure);
+    *low = g_new(double, nodes);
+    *high = g_new(double, nodes);
+    for (size_t i = 0; i < 2 * nodes; i++) {
+        tr_tally_fill(&tallies[i], counted);
+        (i < nodes ? *low : *high)[i % nodes] = tr_tally_mean(&tallies[i]);
+    }
+    return true;
 }
 
 /* As in `treering imbalance`: by what perfect balance would save, the maximum less the mean. */
-static void find_least_balanced(const point *at)
+static void add_balance(const point *at, const tr_measure *measure, const double *means,
+                        const double *most, bool of_threads)
 {
-    const tr_study_report *r = at->r;
-    const tr_tree *tree = r->study->tree;
-    tr_measure measure = r->measure;
-    g_autofree double *most = slowest_ranks(at, &measure);
-    if (!most) {
-        measure.view = TR_VIEW_INCLUSIVE;
-        most = r->adds_up ? slowest_ranks(at, &measure) : NULL;
-    }
-    if (!most)
-        return;
-    g_autofree double *means = tr_mean_by_node(r->study, at->runs, &measure);
+    const tr_tree *tree = at->r->study->tree;
     g_autofree double *savings = g_new(double, tree->count);
     for (size_t node = 0; node < tree->count; node++)
         savings[node] = most[node] - means[node];
@@ -135,18 +134,39 @@ static void find_least_balanced(const point *at)
     tr_node node = take_largest(savings, tree->count, &saving);
     if (node == TR_NO_NODE || saving < TR_ROUNDING * most[node])
         return;
-    const char *unit = measure.metric->unit;
+    const char *unit = measure->metric->unit;
     g_autofree char *name = tr_region_words(tree, node), *max = tr_amount_words(most[node], unit),
                     *mean = tr_amount_words(means[node], unit);
     g_autoptr(GString) text = start_sentence(at->label);
     g_string_append_printf(text, "%s is least balanced: %s on one %s against a mean of %s%s", name,
-                           max, tr_run_has_threads(at->runs->pdata[0]) ? "thread" : "rank", mean,
-                           tr_measure_kind(&measure) == TR_KIND_INCLUSIVE ? ", with what it calls"
-                                                                          : "");
+                           max, of_threads ? "thread" : "rank", mean,
+                           tr_measure_kind(measure) == TR_KIND_INCLUSIVE ? ", with what it calls"
+                                                                         : "");
     if (saving < at->whole)
         g_string_append_printf(text, ". The gap is %s%% of the run",
                                tr_number_fixed(100 * saving / at->whole, 1, true).text);
-    add_finding(at, "Balance", node, &measure, g_string_append_c(text, '.'));
+    add_finding(at, of_threads ? "Thread balance" : "Balance", node, measure,
+                g_string_append_c(text, '.'));
+}
+
+static void find_least_balanced(const point *at)
+{
+    tr_measure measure = at->r->measure;
+    g_autofree double *least = NULL, *most = NULL;
+    if (!mean_extremes(at, &measure, tr_rank_extremes, &least, &most)) {
+        measure.view = TR_VIEW_INCLUSIVE;
+        if (!at->r->adds_up || !mean_extremes(at, &measure, tr_rank_extremes, &least, &most))
+            return;
+    }
+    g_autofree double *means = tr_mean_by_node(at->r->study, at->runs, &measure);
+    add_balance(at, &measure, means, most, false);
+}
+
+static void find_least_balanced_threads(const point *at)
+{
+    g_autofree double *means = NULL, *slowest = NULL;
+    if (mean_extremes(at, &at->r->measure, tr_thread_extremes, &means, &slowest))
+        add_balance(at, &at->r->measure, means, slowest, true);
 }
 
 static void find_costs(const tr_study_report *r, const GPtrArray *runs, const char *label,
@@ -160,6 +180,7 @@ static void find_costs(const tr_study_report *r, const GPtrArray *runs, const ch
     point at = {r, runs, label, whole.mean > 0 ? whole.mean : NAN, is_focus};
     find_costliest(&at);
     find_least_balanced(&at);
+    find_least_balanced_threads(&at);
 }
 
 static void add_plain_tree(const tr_study_report *r, const char *label)

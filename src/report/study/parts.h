@@ -40,10 +40,15 @@ static inline bool tr_is_folded(const tr_folding *folding, tr_node node)
     return g_array_index(folding->sources, tr_node, folding->target[node]) != node;
 }
 
-/** Sets the least and the greatest value over the ranks for each row, as new arrays. False if the
- *  run does not have them. */
-bool tr_rank_extremes(const tr_study *study, const tr_measure *measure, const tr_run *run,
-                      double **least, double **greatest);
+/** Sets a low and a high value for each row, as new arrays. False if the run does not have them. */
+typedef bool tr_extremes_function(const tr_study *study, const tr_measure *measure,
+                                  const tr_run *run, double **low, double **high);
+
+/** The least and the greatest value of a rank. */
+tr_extremes_function tr_rank_extremes;
+
+/** The largest mean of a rank's threads, and the slowest thread. */
+tr_extremes_function tr_thread_extremes;
 
 void tr_report_costs(const tr_study_report *r);
 void tr_report_runs(const tr_study_report *r);

@@ -47,13 +47,29 @@ bool tr_rank_extremes(const tr_study *study, const tr_measure *measure, const tr
     if (!column->stored)
         return run->locations->len == 0 && (run->ranks > 1 || run->reduced) &&
                stored_extremes(study, measure, run, least, greatest);
-    if (run->locations->len < 2)
+    if (run->located_ranks < 2)
         return false;
     tr_measure extreme = *measure;
+    extreme.by_rank = true;
     extreme.reduce = TR_REDUCE_MIN;
     *least = tr_measure_rows(&extreme, run);
     extreme.reduce = TR_REDUCE_MAX;
     *greatest = tr_measure_rows(&extreme, run);
+    return true;
+}
+
+bool tr_thread_extremes(const tr_study *study G_GNUC_UNUSED, const tr_measure *measure,
+                        const tr_run *run, double **means, double **slowest)
+{
+    g_autofree tr_thread_spread *spreads = tr_measure_thread_spreads(measure, run);
+    if (!spreads)
+        return false;
+    *means = g_new(double, run->rows + 1);
+    *slowest = g_new(double, run->rows + 1);
+    for (size_t row = 0; row < run->rows; row++) {
+        (*means)[row] = spreads[row].mean;
+        (*slowest)[row] = spreads[row].slowest;
+    }
     return true;
 }
 
@@ -125,8 +141,17 @@ static size_t bytes_for(const layout *l, size_t arrays, const double *sample, si
     return arrays * l->count * (is_wide ? sizeof(double) : sizeof(float));
 }
 
+typedef struct {
+    tr_extremes_function *find;
+    const char *low, *high; /* the arrays' keys */
+    const char *over;
+} spread;
+
+static const spread SPREADS[] = {{tr_rank_extremes, "least", "greatest", "ranks"},
+                                 {tr_thread_extremes, "threadMean", "threadMax", "threads"}};
+
 /* False if there is a spread, but no room for it beside `reserved` bytes. */
-static bool put_spread(const layout *l, const tr_measure *measure, size_t reserved)
+static bool put_spread(const layout *l, const spread *s, const tr_measure *measure, size_t reserved)
 {
     const tr_study_report *r = l->r;
     g_autofree double *all = tr_missing_values(2 * l->count);
@@ -135,7 +160,7 @@ static bool put_spread(const layout *l, const tr_measure *measure, size_t reserv
         const tr_run *run = tr_study_run(r->study, i);
         const size_t *places = l->places->pdata[i];
         g_autofree double *least = NULL, *greatest = NULL;
-        if (!tr_rank_extremes(r->study, measure, run, &least, &greatest))
+        if (!s->find(r->study, measure, run, &least, &greatest))
             continue;
         any = true;
         for (size_t row = 0; row < run->rows; row++) {
@@ -147,8 +172,8 @@ static bool put_spread(const layout *l, const tr_measure *measure, size_t reserv
     }
     if (!any || bytes_for(l, 2, all, 2 * l->count) + reserved > tr_page_room(r->page))
         return !any;
-    tr_page_put_numbers(r->page, "least", all, l->count);
-    tr_page_put_numbers(r->page, "greatest", all + l->count, l->count);
+    tr_page_put_numbers(r->page, s->low, all, l->count);
+    tr_page_put_numbers(r->page, s->high, all + l->count, l->count);
     return true;
 }
 
@@ -162,6 +187,8 @@ static void put_metric(const layout *l, const tr_measure *measure)
     tr_page_put_name(r->page, "name", tr_metric_stem(metric->name, &(tr_view){0}));
     tr_page_put_name(r->page, "unit", metric->unit);
     tr_json_put_flag(w, "higherIsBetter", metric->better == TR_BETTER_HIGHER);
+    tr_json_put_flag(w, "absentIsZero",
+                     tr_count_runs_with_zeros(r->study->runs, measure) > 0 && adds_up);
     if (adds_up) {
         g_autofree double *wholes = g_new(double, r->study->runs->len);
         for (size_t i = 0; i < r->study->runs->len; i++)
@@ -178,9 +205,10 @@ static void put_metric(const layout *l, const tr_measure *measure)
         tr_json_open(w, NULL, '{');
         tr_json_put_text(w, "kind", kind == TR_KIND_OTHER ? "value" : tr_kind_name(kind));
         put_values(l, &shown);
-        if (!put_spread(l, &shown, is_last ? 0 : l->count * sizeof(double)))
-            tr_note(r->page->notes, "the page has no room for the spread of %s over the ranks",
-                    tr_measure_name(&shown, r->study));
+        for (const spread *s = SPREADS; s < SPREADS + G_N_ELEMENTS(SPREADS); s++)
+            if (!put_spread(l, s, &shown, is_last ? 0 : l->count * sizeof(double)))
+                tr_note(r->page->notes, "the page has no room for the spread of %s over the %s",
+                        tr_measure_name(&shown, r->study), s->over);
         tr_json_close(w, '}');
     }
     tr_json_close(w, ']');

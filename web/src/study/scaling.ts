@@ -23,7 +23,7 @@ const HIDDEN = "hide"; // one legend's choice holds for all charts
 function byName(study: Study, values: ArrayRef, points: Group[], adds: boolean): Series[] {
   const all = new Map<string, Float64Array>();
   points.forEach(({ runs }, x) => {
-    study.means(values, runs).forEach((value, node) => {
+    study.means(study.metric(), values, runs).forEach((value, node) => {
       if (Number.isNaN(value)) return;
       const name = study.tree.names[node];
       const y = all.get(name) ?? missing(points.length);

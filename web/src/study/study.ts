@@ -53,8 +53,8 @@ export class Study {
     return this.data.keys[key].values[this.codes[key][run]];
   }
 
-  /** By node, over those of `runs` that have a value for it. */
-  means(array: ArrayRef, runs: number[]): Float64Array {
+  /** By node, over `runs`, of one of the metric's arrays. NaN where no run has a value. */
+  means(metric: MetricData, array: ArrayRef, runs: number[]): Float64Array {
     const values = numbers(array);
     const sums = new Float64Array(this.tree.size);
     const counts = new Uint32Array(this.tree.size);
@@ -66,7 +66,9 @@ export class Study {
         counts[node]++;
       });
     }
-    return sums.map((total, node) => total / counts[node]);
+    const wholes = metric.absentIsZero && metric.wholes && numbers(metric.wholes);
+    const measured = wholes ? runs.filter((run) => !Number.isNaN(wholes[run])).length : 0;
+    return sums.map((total, node) => total / (counts[node] && Math.max(counts[node], measured)));
   }
 
   /** The names by their largest share of any run, so that one that grows late still counts. */

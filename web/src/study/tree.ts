@@ -84,7 +84,9 @@ function sizes(
 ): Float64Array {
   const parts = addends(metric);
   if (parts)
-    return study.tree.gather(study.means(parts.values, runs).map((value) => Math.max(value, 0)));
+    return study.tree.gather(
+      study.means(metric, parts.values, runs).map((value) => Math.max(value, 0)),
+    );
   return study.tree.highest(values.map(Math.abs));
 }
 
@@ -93,7 +95,7 @@ function describe(metric: MetricData, view: ViewData): string {
 }
 
 function readOne(study: Study, metric: MetricData, view: ViewData, side: Side): Reading {
-  const own = study.means(view.values, side.runs);
+  const own = study.means(metric, view.values, side.runs);
   const wholes = metric.wholes && numbers(metric.wholes);
   const whole = wholes ? mean(side.runs.map((run) => wholes[run])) : NaN;
   const largest = peak(own);
@@ -105,8 +107,9 @@ function readOne(study: Study, metric: MetricData, view: ViewData, side: Side): 
     },
   ];
   if (whole > 0) columns.push(numberColumn("share", (node) => own[node] / whole, format.share));
-  const [least, greatest] = [view.least, view.greatest].map((array) =>
-    array ? study.means(array, side.runs) : missing(0),
+  const { least: low, greatest: high, threadMean, threadMax } = view;
+  const [least, greatest, usual, slowest] = [low, high, threadMean, threadMax].map((array) =>
+    array ? study.means(metric, array, side.runs) : missing(0),
   );
   if (peak(greatest) > 0) {
     columns.push(
@@ -119,12 +122,21 @@ function readOne(study: Study, metric: MetricData, view: ViewData, side: Side): 
       },
     );
   }
+  if (peak(slowest) > 0) {
+    columns.push(
+      numberColumn(
+        "max / mean of threads",
+        (node) => slowest[node] / usual[node],
+        (ratio) => (Number.isFinite(ratio) ? ratio.toFixed(2) : format.number(ratio)),
+      ),
+    );
+  }
   const subtitle = [describe(metric, view), side.label].filter(Boolean).join(" · ");
   return { subtitle, columns, own, weight: sizes(study, metric, own, side.runs), colour };
 }
 
 function readTwo(study: Study, metric: MetricData, view: ViewData, old: Side, now: Side): Reading {
-  const [before, after] = [old, now].map((side) => study.means(view.values, side.runs));
+  const [before, after] = [old, now].map((side) => study.means(metric, view.values, side.runs));
   const changes = after.map((value, node) => format.difference(value, before[node]));
   const largest = peak(changes);
   const colour = (node: number) =>

@@ -26,7 +26,10 @@ typedef struct {
     GArray *locations;
     bool in_location;
     int64_t rank;
-    size_t groups, other_groups; /* of locations; the others are no processes */
+    size_t groups;
+    bool in_process;     /* the open group of locations is one, and no accelerator */
+    int64_t process;     /* the rank of the last that was; -1 before the first */
+    int64_t next_stream; /* of its accelerators */
 } parser;
 
 static const char *keep(const parser *p, const char *text)
@@ -124,8 +127,10 @@ static bool is_location(const char *name)
 
 static bool open_in_system(parser *p, const char *name, const char **attributes, GError **error)
 {
-    if (strcmp(name, "locationgroup") == 0 || strcmp(name, "process") == 0)
+    if (strcmp(name, "locationgroup") == 0 || strcmp(name, "process") == 0) {
         p->rank = (int64_t)p->groups++;
+        p->in_process = true;
+    }
     if (!is_location(name))
         return true;
     location found = {.where.rank = p->rank};
@@ -136,18 +141,40 @@ static bool open_in_system(parser *p, const char *name, const char **attributes,
     return ok;
 }
 
+static tr_location *last_location(const parser *p)
+{
+    return &g_array_index(p->locations, location, p->locations->len - 1).where;
+}
+
+/* An accelerator is a group of its own, but no rank. It goes to the process before it. */
+static void close_location(parser *p)
+{
+    tr_location *where = last_location(p);
+    p->in_location = false;
+    if (p->in_process && p->process != p->rank) {
+        p->process = p->rank;
+        p->next_stream = TR_FIRST_STREAM;
+    } else if (!p->in_process && p->process >= 0) {
+        where->rank = p->process;
+        where->thread = p->next_stream++;
+    }
+}
+
 static bool close_in_system(parser *p, const char *name, const char *text, GError **error)
 {
     double number = 0;
-    p->in_location &= !is_location(name);
-    if (strcmp(name, "type") == 0 && !p->in_location)
-        p->other_groups += !strstr(text, "process");
+    if (is_location(name) && p->in_location)
+        close_location(p);
+    if (strcmp(name, "type") == 0 && p->in_location)
+        last_location(p)->is_device = strstr(text, "accelerator") || strstr(text, "gpu");
+    else if (strcmp(name, "type") == 0)
+        p->in_process = strstr(text, "process");
     if (strcmp(name, "rank") != 0)
         return true;
     if (!tr_parse_number(tr_str_trim(tr_str_of(text)), &number) || fabs(number) > G_MAXUINT32)
         return tr_fail(error, TR_ERROR_INPUT, "expected a rank, found '%.60s'", text);
     if (p->in_location)
-        g_array_index(p->locations, location, p->locations->len - 1).where.thread = (int64_t)number;
+        last_location(p)->thread = (int64_t)number;
     else
         p->rank = (int64_t)number;
     return true;
@@ -222,11 +249,6 @@ static bool place_locations(const parser *p, GError **error)
         placed[found.id] = true;
         g_array_index(p->run->locations, tr_location, found.id) = found.where;
     }
-    if (p->other_groups > 0 && p->other_groups < p->groups) {
-        tr_metadata_add(&p->run->metadata, "ranks",
-                        tr_number_exact((double)(p->groups - p->other_groups)).text, true);
-        tr_note(p->run->notes, "means are over all locations, those of accelerators included");
-    }
     return count > 0 || tr_fail(error, TR_ERROR_INPUT, "anchor.xml: there is no location");
 }
 
@@ -248,7 +270,8 @@ tr_cube_anchor *tr_cube_read_anchor(tr_run *run, GString *xml, GError **error)
                 .anchor = anchor,
                 .regions = regions,
                 .cnode = TR_NO_NODE,
-                .locations = locations};
+                .locations = locations,
+                .process = -1};
     blank_formulas(xml);
     return tr_xml_parse((tr_str){xml->str, xml->len}, "anchor.xml",
                         (tr_xml_handler){on_open, on_close, &p}, error) &&

@@ -14,11 +14,13 @@ static bool location_in_name(const char *path, tr_location *where, GError **erro
     g_autofree char *name = g_path_get_basename(path);
     g_auto(GStrv) parts = g_strsplit(name, "-", -1);
     guint count = g_strv_length(parts);
-    return (count >= 7 &&
-            g_ascii_string_to_signed(parts[count - 6], 10, 0, G_MAXINT32, &where->rank, NULL) &&
-            g_ascii_string_to_signed(parts[count - 5], 10, 0, G_MAXINT32, &where->thread, NULL)) ||
-           tr_fail(error, TR_ERROR_INPUT, "%s: the name does not tell the rank and the thread",
-                   path);
+    if (count < 7 ||
+        !g_ascii_string_to_signed(parts[count - 6], 10, 0, G_MAXINT32, &where->rank, NULL) ||
+        !g_ascii_string_to_signed(parts[count - 5], 10, 0, G_MAXINT32, &where->thread, NULL))
+        return tr_fail(error, TR_ERROR_INPUT, "%s: the name does not tell the rank and the thread",
+                       path);
+    where->is_device = where->thread >= TR_FIRST_STREAM;
+    return true;
 }
 
 static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, bool keep_ranks,
@@ -65,14 +67,14 @@ static bool read_matrix(tr_run *run, tr_stream *in, tr_hpc_experiment links, boo
     return true;
 }
 
-/* Values are folded as they come only if there are several threads, with one file each. */
+/* Values are folded as they come only if there are several ranks, with one file each. */
 static bool can_fold(const GPtrArray *matrices)
 {
     g_autoptr(tr_run) scratch = tr_run_new("", "");
     tr_location where = {0};
     for (size_t i = 0; i < matrices->len && location_in_name(matrices->pdata[i], &where, NULL); i++)
         tr_run_location(scratch, where);
-    return matrices->len > 1 && scratch->locations->len == matrices->len;
+    return matrices->len > 1 && tr_run_ranks_shown(scratch) == matrices->len;
 }
 
 static bool is_matrix(const char *path)
@@ -121,7 +123,7 @@ static bool read_database(tr_source *source, GError **error)
     tr_hpc_experiment links = {nodes, metrics};
     if (!tr_hpc_read_experiment(run, source, matrices->len > 0, links, error))
         return false;
-    run->reduced = matrices->len == 0;
+    run->reduced = run->sums_threads = matrices->len == 0;
     if (run->reduced)
         tr_note(run->notes,
                 "there are no .metric-db files, so the values are sums over all threads");

@@ -40,6 +40,7 @@ static bool locate(parser *p, uint64_t tuple, uint32_t *location, GError **error
             where.thread = (int64_t)field(id, 4, 4);
     }
     uint32_t known = p->run->locations->len;
+    where.is_device = where.thread < 0;
     while (where.thread < 0 || (*location = tr_run_location(p->run, where)) < known)
         where.thread = ++p->last_stream;
     return true;
@@ -81,7 +82,7 @@ static bool read_profile(parser *p, const char *profile, const GPtrArray *column
 
 static bool read_summary(parser *p, const char *profile, GError **error)
 {
-    p->run->reduced = true;
+    p->run->reduced = p->run->sums_threads = true;
     tr_note(p->run->notes,
             "there is only the summary profile, so the values are sums over all threads");
     for (size_t i = 0; i < p->run->columns->len; i++)
@@ -151,7 +152,7 @@ static bool read_database(tr_source *source, GError **error)
                 .values = values,
                 .index = index,
                 .bytes_left = blob->size,
-                .last_stream = 499};
+                .last_stream = TR_FIRST_STREAM - 1};
     return read_profiles(&p, error) || tr_stream_blame(source->in, error);
 }
 

@@ -221,6 +221,7 @@ static bool read_record(tr_source *source, GError **error)
     time.priority = 30;
     tr_column *wall = tr_run_add_column(run, &time);
     tr_tree_child(run->tree, TR_NO_NODE, tr_str_of(TR_RECORD_ROOT), NULL);
+    run->root_is_process = true;
     add_metadata(run, source->doc);
     if (profile && !read_profile(run, source->doc, profile, error))
         return false;

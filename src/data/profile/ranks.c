@@ -1,0 +1,498 @@
+#include "data/profile/ranks.h"
+
+#include "base/tally.h"
+
+/* A thread is idle if it works for less than this share of the time of its rank's busiest one. */
+static const double IDLE_SHARE = 0.01;
+/* A thread with less than this share of the lead's time in a region only passed through it. */
+static const double ABSENT_SHARE = 0.05;
+
+/* Where a lead has more time than another thread: in serial regions, which that thread did not
+ * enter, and in parallel ones. */
+typedef struct {
+    double serial, parallel;
+} surplus;
+
+typedef struct {
+    uint32_t rank;
+    double total, waiting;
+    surplus behind; /* less the lead's own time, which is all of it for a thread that has none */
+    surplus given;  /* the shares of that which fill its unmeasured time */
+} thread;
+
+typedef struct {
+    uint32_t first, lead; /* locations */
+    uint32_t workers;
+    double busiest;
+    surplus lead_time;
+    surplus given; /* summed over the workers */
+    /* For the row at hand. */
+    uint32_t present;
+    double value, lead_value;
+} rank;
+
+typedef enum { NO_WAIT, WAIT, IN_WAIT } row_kind;
+
+struct tr_merger {
+    const tr_run *run;
+    const tr_column *column;
+    bool shares_time;
+    thread *threads; /* by location */
+    rank *ranks;
+    uint32_t rank_count;
+    uint8_t *row_kinds;
+    /* By row, summed over the ranks: the leads' time, and the workers' mean where a lead has none.
+     */
+    double *lead_times, *worker_times;
+    bool *is_parallel; /* the workers run it too, though at a call path of their own */
+    tr_sample *merged; /* for the ranks that the row at hand has */
+    uint32_t merged_count;
+};
+
+static const tr_location *location_at(const tr_run *run, uint32_t location)
+{
+    return &g_array_index(run->locations, tr_location, location);
+}
+
+tr_column *tr_column_add_by_rank(tr_column *column)
+{
+    tr_metric metric = column->metric;
+    metric.combine = metric.combine == TR_COMBINE_MEAN ? TR_COMBINE_NONE : metric.combine;
+    column->by_rank = g_new0(tr_by_rank, 1);
+    return column->by_rank->column = tr_column_new(&metric);
+}
+
+void tr_by_rank_free(tr_by_rank *by_rank)
+{
+    tr_column_free(by_rank->column);
+    g_free(by_rank->works);
+    g_free(by_rank->on_device);
+    g_free(by_rank->spreads[0]);
+    g_free(by_rank->spreads[1]);
+    g_free(by_rank);
+}
+
+uint32_t *tr_run_first_locations(const tr_run *run)
+{
+    uint32_t *firsts = g_new0(uint32_t, run->locations->len + 1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < run->locations->len; i++) {
+        void *key = (void *)&location_at(run, i)->rank;
+        if (!g_hash_table_contains(seen, key))
+            g_hash_table_insert(seen, key, GUINT_TO_POINTER(i));
+        firsts[i] = GPOINTER_TO_UINT(g_hash_table_lookup(seen, key));
+    }
+    return firsts;
+}
+
+bool tr_column_shares_time(const tr_column *column, const tr_run *run)
+{
+    const tr_metric *metric = &column->metric;
+    return metric->is_time && metric->combine == TR_COMBINE_SUM &&
+           (metric->kind == TR_KIND_EXCLUSIVE ||
+            (metric->kind == TR_KIND_INCLUSIVE && !run->overlaps));
+}
+
+bool tr_location_works(const tr_column *column, const tr_run *run, uint32_t location)
+{
+    const bool *works = column->by_rank ? column->by_rank->works : NULL;
+    return works ? works[location] : !location_at(run, location)->is_device;
+}
+
+/* True for "poll", for the C library's own names for it, such as "__GI___poll", and for what our
+ * sampler calls a wait. */
+static bool is_blocking_call(const char *name)
+{
+    static const char *const CALLS[] = {"poll",
+                                        "ppoll",
+                                        "select",
+                                        "pselect",
+                                        "epoll_wait",
+                                        "epoll_pwait",
+                                        "futex",
+                                        "futex_wait",
+                                        "sem_wait",
+                                        "sem_timedwait",
+                                        "sleep",
+                                        "usleep",
+                                        "nanosleep",
+                                        "clock_nanosleep",
+                                        "pthread_cond_wait",
+                                        "pthread_cond_timedwait",
+                                        "(not running)",
+                                        "(waiting for threads)"};
+    tr_str call = tr_str_of(name);
+    while (tr_str_skip(&call, "_") || tr_str_skip(&call, "GI_") || tr_str_skip(&call, "libc_"))
+        continue;
+    call.size = *call.at == '(' ? call.size : strcspn(call.at, "@( ");
+    for (size_t i = 0; i < G_N_ELEMENTS(CALLS); i++)
+        if (tr_str_is(call, CALLS[i]))
+            return true;
+    return false;
+}
+
+static uint8_t *find_waits(const tr_tree *tree)
+{
+    uint8_t *kinds = g_new(uint8_t, tree->count);
+    for (size_t row = 0; row < tree->count; row++) {
+        tr_node up = tree->parent[row];
+        kinds[row] = up != TR_NO_NODE && kinds[up] != NO_WAIT ? IN_WAIT
+                     : is_blocking_call(tree->name[row])      ? WAIT
+                                                              : NO_WAIT;
+    }
+    return kinds;
+}
+
+static tr_merger *group_threads(const tr_column *column, const tr_run *run)
+{
+    uint32_t locations = run->locations->len;
+    g_autofree uint32_t *firsts = tr_run_first_locations(run);
+    tr_merger *m = g_new(tr_merger, 1);
+    *m = (tr_merger){.run = run,
+                     .column = column,
+                     .threads = g_new0(thread, locations),
+                     .ranks = g_new0(rank, locations),
+                     .merged = g_new(tr_sample, locations)};
+    for (uint32_t i = 0; i < locations; i++) {
+        if (firsts[i] == i)
+            m->ranks[m->rank_count++] = (rank){.first = i, .lead = UINT32_MAX};
+        m->threads[i].rank = firsts[i] == i ? m->rank_count - 1 : m->threads[firsts[i]].rank;
+    }
+    return m;
+}
+
+tr_merger *tr_merger_new(tr_column *column, const tr_run *run)
+{
+    tr_column_add_by_rank(column);
+    tr_merger *m = group_threads(column, run);
+    m->shares_time = tr_column_shares_time(column, run);
+    if (m->shares_time) {
+        m->row_kinds = find_waits(run->tree);
+        m->lead_times = g_new0(double, run->tree->count);
+        m->worker_times = g_new0(double, run->tree->count);
+    }
+    return m;
+}
+
+void tr_merger_free(tr_merger *m)
+{
+    g_free(m->threads);
+    g_free(m->ranks);
+    g_free(m->row_kinds);
+    g_free(m->lead_times);
+    g_free(m->worker_times);
+    g_free(m->is_parallel);
+    g_free(m->merged);
+    g_free(m);
+}
+
+static rank *rank_at(const tr_merger *m, uint32_t location)
+{
+    return &m->ranks[m->threads[location].rank];
+}
+
+static bool works(const tr_merger *m, uint32_t location)
+{
+    return tr_location_works(m->column, m->run, location);
+}
+
+/* Such a root's own time was not measured on any thread. It is what the lead's regions leave. */
+static bool is_process(const tr_merger *m, tr_node row)
+{
+    return row == 0 && m->run->root_is_process;
+}
+
+bool tr_merger_counts_row(const tr_merger *m, tr_node row)
+{
+    return m->column->metric.kind == TR_KIND_EXCLUSIVE || m->run->tree->parent[row] == TR_NO_NODE ||
+           m->row_kinds[row] == WAIT;
+}
+
+static void count(tr_merger *m, const tr_samples *values, bool in_total, bool waits)
+{
+    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
+        m->threads[s->location].total += in_total ? s->value : 0;
+        m->threads[s->location].waiting += waits ? s->value : 0;
+    }
+}
+
+void tr_merger_count(tr_merger *m, tr_node row, const tr_samples *values)
+{
+    count(m, values,
+          m->column->metric.kind == TR_KIND_EXCLUSIVE || m->run->tree->parent[row] == TR_NO_NODE,
+          m->row_kinds[row] != NO_WAIT);
+}
+
+/* The main thread is no helper, so the time for which it waits for the others counts. */
+static void excuse_main_threads(tr_merger *m)
+{
+    for (uint32_t i = 0; i < m->run->locations->len; i++) {
+        uint32_t *main = &rank_at(m, i)->lead;
+        if (works(m, i) && (*main == UINT32_MAX ||
+                            location_at(m->run, i)->thread < location_at(m->run, *main)->thread))
+            *main = i;
+    }
+    for (const rank *r = m->ranks; r < m->ranks + m->rank_count; r++)
+        if (r->lead != UINT32_MAX)
+            m->threads[r->lead].waiting = 0;
+}
+
+void tr_merger_find_leads(tr_merger *m)
+{
+    uint32_t locations = m->run->locations->len;
+    excuse_main_threads(m);
+    for (uint32_t i = 0; i < locations; i++)
+        if (works(m, i))
+            rank_at(m, i)->busiest =
+                fmax(rank_at(m, i)->busiest, m->threads[i].total - m->threads[i].waiting);
+    bool *working = g_new(bool, locations);
+    for (uint32_t i = 0; i < locations; i++) {
+        const thread *t = &m->threads[i];
+        rank *r = rank_at(m, i);
+        working[i] =
+            works(m, i) && (r->busiest == 0 || t->total - t->waiting >= IDLE_SHARE * r->busiest);
+        r->workers += working[i];
+        if (working[i] && t->total > m->threads[r->lead].total)
+            r->lead = i;
+    }
+    m->column->by_rank->works = working;
+}
+
+/* Lists the ranks that have a value in `values`, and finds their leads' values. */
+static void start_row(tr_merger *m, const tr_samples *values)
+{
+    for (uint32_t i = 0; i < m->merged_count; i++)
+        m->ranks[m->merged[i].location].present = 0;
+    m->merged_count = 0;
+    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
+        rank *r = rank_at(m, s->location);
+        if (isnan(s->value))
+            continue;
+        if (r->present++ == 0) {
+            m->merged[m->merged_count++].location = m->threads[s->location].rank;
+            r->value = NAN;
+            r->lead_value = 0;
+        }
+        r->lead_value = s->location == r->lead ? fmax(s->value, 0) : r->lead_value;
+    }
+}
+
+static bool has_entered(const rank *r, double value)
+{
+    return value > ABSENT_SHARE * r->lead_value;
+}
+
+/* The part that a row counts for with the threads that did not enter it. */
+static double *if_absent(const tr_merger *m, tr_node row, surplus *s)
+{
+    return m->is_parallel && m->is_parallel[row] ? &s->parallel : &s->serial;
+}
+
+void tr_merger_compare(tr_merger *m, tr_node row, const tr_samples *exclusive)
+{
+    if (is_process(m, row))
+        return;
+    start_row(m, exclusive);
+    for (const tr_sample *s = exclusive->at; s < exclusive->at + exclusive->count; s++) {
+        thread *t = &m->threads[s->location];
+        rank *r = rank_at(m, s->location);
+        if (s->location == r->lead) {
+            *if_absent(m, row, &r->lead_time) += r->lead_value;
+            m->lead_times[row] += r->lead_value;
+        } else if (r->lead_value == 0 && works(m, s->location)) {
+            m->worker_times[row] += s->value / r->workers;
+        }
+        if (has_entered(r, s->value)) {
+            *if_absent(m, row, &t->behind) -= r->lead_value;
+            t->behind.parallel += fmax(r->lead_value - s->value, 0);
+        }
+    }
+}
+
+/* Many profilers start a worker's call paths at a root of their own. Only the names then show that
+ * it runs what the lead does. False if there is no such name. */
+static bool find_parallel_rows(tr_merger *m)
+{
+    const tr_tree *tree = m->run->tree;
+    g_autoptr(GHashTable) sums = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t row = 0; row < tree->count; row++) {
+        double *sum = g_hash_table_lookup(sums, tree->name[row]);
+        if (sum)
+            *sum += m->worker_times[row];
+        else if (m->worker_times[row] > 0)
+            g_hash_table_insert(sums, (char *)tree->name[row], &m->worker_times[row]);
+    }
+    bool any = false;
+    m->is_parallel = g_new(bool, tree->count);
+    for (size_t row = 0; row < tree->count; row++) {
+        const double *sum = g_hash_table_lookup(sums, tree->name[row]);
+        m->is_parallel[row] =
+            sum && m->lead_times[row] > 0 && *sum > ABSENT_SHARE * m->lead_times[row];
+        any |= m->is_parallel[row];
+    }
+    return any;
+}
+
+static double share_within(double part, double whole)
+{
+    return part <= 0 ? 0 : part < whole ? part / whole : 1;
+}
+
+bool tr_merger_share_out(tr_merger *m)
+{
+    bool starts_over = !m->is_parallel && find_parallel_rows(m);
+    for (uint32_t i = 0; i < m->run->locations->len; i++) {
+        thread *t = &m->threads[i];
+        rank *r = rank_at(m, i);
+        if (starts_over) {
+            t->behind = r->lead_time = (surplus){0};
+        } else if (works(m, i)) {
+            double unmeasured = m->threads[r->lead].total - t->total;
+            double serial = fmax(r->lead_time.serial + t->behind.serial, 0);
+            t->given = (surplus){
+                share_within(unmeasured, serial),
+                share_within(unmeasured - serial, r->lead_time.parallel + t->behind.parallel)};
+            r->given.serial += t->given.serial;
+            r->given.parallel += t->given.parallel;
+        }
+    }
+    return !starts_over;
+}
+
+static void add_device_time(const tr_merger *m, tr_node row, double value)
+{
+    tr_by_rank *by_rank = m->column->by_rank;
+    if (!by_rank->on_device)
+        by_rank->on_device = g_new0(double, m->run->tree->count);
+    by_rank->on_device[row] += value / m->rank_count;
+}
+
+/* What one location adds to its rank's time in a region. The lead adds what all the others would be
+ * given if they were absent, and one that is there takes that back. */
+static double share_of(const tr_merger *m, tr_node row, tr_sample s)
+{
+    thread *t = &m->threads[s.location];
+    rank *r = rank_at(m, s.location);
+    if (is_process(m, row))
+        return s.location == r->lead ? s.value : 0;
+    if (location_at(m->run, s.location)->is_device) {
+        add_device_time(m, row, s.value);
+        return s.value;
+    }
+    if (!works(m, s.location))
+        return 0;
+    double given = 0;
+    if (s.location == r->lead)
+        given = r->lead_value * *if_absent(m, row, &r->given);
+    else if (has_entered(r, s.value))
+        given = t->given.parallel * fmax(r->lead_value - s.value, 0) -
+                r->lead_value * *if_absent(m, row, &t->given);
+    return (s.value + given) / r->workers;
+}
+
+tr_samples tr_merger_merge(tr_merger *m, tr_node row, const tr_samples *values)
+{
+    const tr_metric *metric = &m->column->metric;
+    bool averages = metric->combine == TR_COMBINE_MEAN || metric->combine == TR_COMBINE_NONE;
+    tr_combine combine = averages ? TR_COMBINE_SUM : metric->combine;
+    if (metric->is_time && metric->combine == TR_COMBINE_SUM && !m->shares_time)
+        combine = TR_COMBINE_MAX; /* such times overlap, so there is no whole to share */
+    start_row(m, values);
+    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
+        rank *r = rank_at(m, s->location);
+        if (!isnan(s->value))
+            r->value = tr_combine_values(combine, r->value,
+                                         m->shares_time ? share_of(m, row, *s) : s->value);
+    }
+    for (uint32_t i = 0; i < m->merged_count; i++) {
+        const rank *r = &m->ranks[m->merged[i].location];
+        m->merged[i].value = averages ? r->value / r->present : r->value;
+    }
+    return (tr_samples){.at = m->merged, .count = m->merged_count};
+}
+
+tr_thread_spread tr_merger_spread(tr_merger *m, const tr_samples *values)
+{
+    tr_thread_spread spread = {NAN, NAN};
+    bool several = false;
+    start_row(m, values);
+    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
+        rank *r = rank_at(m, s->location);
+        if (isnan(s->value))
+            continue;
+        if (s->value == 0 || !works(m, s->location)) {
+            r->present--;
+            continue;
+        }
+        r->value = tr_add_present(r->value, s->value);
+        spread.slowest = fmax(spread.slowest, s->value);
+    }
+    for (uint32_t i = 0; i < m->merged_count; i++) {
+        const rank *r = &m->ranks[m->merged[i].location];
+        spread.mean = fmax(spread.mean, r->value / r->present);
+        several |= r->present > 1;
+    }
+    return several ? spread : (tr_thread_spread){NAN, NAN};
+}
+
+tr_thread_spread *tr_thread_spreads(const tr_column *column, const tr_run *run,
+                                    const tr_samples *lists)
+{
+    g_autoptr(tr_merger) m = group_threads(column, run);
+    tr_thread_spread *spreads = g_new(tr_thread_spread, run->rows + 1);
+    for (size_t row = 0; row < run->rows; row++)
+        spreads[row] = tr_merger_spread(m, &lists[row]);
+    return spreads;
+}
+
+static void merge_rows(tr_merger *m, const tr_samples *lists, tr_column *to)
+{
+    for (tr_node row = 0; row < m->run->rows; row++) {
+        tr_samples merged = tr_merger_merge(m, row, &lists[row]);
+        for (const tr_sample *s = merged.at; s < merged.at + merged.count; s++)
+            tr_column_add(to, row, m->ranks[s->location].first, s->value);
+    }
+}
+
+static void share_time(tr_merger *m, const tr_samples *exclusive, tr_column *to)
+{
+    for (tr_node row = 0; row < m->run->rows; row++)
+        count(m, &exclusive[row], !is_process(m, row), m->row_kinds[row] != NO_WAIT);
+    tr_merger_find_leads(m);
+    do {
+        for (tr_node row = 0; row < m->run->rows; row++)
+            tr_merger_compare(m, row, &exclusive[row]);
+    } while (!tr_merger_share_out(m));
+    merge_rows(m, exclusive, to);
+}
+
+static void share_inclusive_time(tr_merger *m, const tr_samples *stored, tr_column *to)
+{
+    const tr_run *run = m->run;
+    uint32_t locations = run->locations->len;
+    tr_samples *exclusive =
+        tr_samples_derive(stored, TR_VIEW_EXCLUSIVE, run->parent, run->rows, locations);
+    tr_column *shared = tr_column_new(&to->metric);
+    shared->value.located = g_new0(tr_samples, shared->capacity = run->rows);
+    share_time(m, exclusive, shared);
+    tr_samples_free(exclusive, run->rows);
+    tr_samples *inclusive = tr_samples_derive(shared->value.located, TR_VIEW_INCLUSIVE, run->parent,
+                                              run->rows, locations);
+    for (tr_node row = 0; row < run->rows; row++)
+        for (uint32_t i = 0; stored[row].count > 0 && i < inclusive[row].count; i++)
+            tr_column_add(to, row, inclusive[row].at[i].location, inclusive[row].at[i].value);
+    tr_samples_free(inclusive, run->rows);
+    tr_column_free(shared);
+}
+
+void tr_column_merge_threads(tr_column *column, const tr_run *run)
+{
+    g_autoptr(tr_merger) m = tr_merger_new(column, run);
+    tr_column *to = column->by_rank->column;
+    if (!m->shares_time)
+        merge_rows(m, column->value.located, to);
+    else if (column->metric.kind == TR_KIND_EXCLUSIVE)
+        share_time(m, column->value.located, to);
+    else
+        share_inclusive_time(m, column->value.located, to);
+}
