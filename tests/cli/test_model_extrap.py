@@ -188,12 +188,3 @@ def test_real_cube_folders(corpus, scaling):
 )
 def test_bad_options(options, message):
     assert message in fails("model", one(), *options)
-
-
-@pytest.mark.parametrize(("values", "is_noted"), [((9, 7, 5, 4), True), ((9, 1, 5, 4), False)])
-def test_values_that_look_inclusive_get_a_note(values, is_noted):
-    paths = ["a", "a->b", "a->b->c", "a->b->c->d"]
-    rows = "".join(f"REGION {path}\nDATA {v}\n" for path, v in zip(paths, values, strict=True))
-    Path("a.txt").write_text(f"PARAMETER p\nPOINTS (1)\nMETRIC time\n{rows}")
-    assert ("looks inclusive" in run("tree", "a.txt").stderr) == is_noted
-    assert "looks inclusive" not in run("tree", "a.txt", "--stored", "exclusive").stderr

@@ -3,11 +3,14 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "formats/headings.h"
+#include "formats/profile/extrap/nesting.h"
 
 typedef struct {
     tr_metric metric;
     size_t index;
 } known_metric;
+
+static const size_t KERNELS = (size_t)TR_MAX_NODES * TR_MAX_METRICS + 1; /* at each point */
 
 tr_experiment *tr_experiment_new(tr_source *source)
 {
@@ -17,7 +20,9 @@ tr_experiment *tr_experiment_new(tr_source *source)
                          .paths = tr_shared_tree_new(),
                          .points = tr_tree_new(),
                          .runs_at = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                         .metrics = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                         .metrics = g_ptr_array_new_with_free_func(g_free),
+                         .metrics_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                         .indented = g_array_new(false, false, sizeof(tr_indented)),
                          .counts = g_hash_table_new(NULL, NULL)};
     return e;
 }
@@ -28,7 +33,9 @@ void tr_experiment_free(tr_experiment *e)
     tr_shared_tree_free(e->paths);
     tr_tree_free(e->points);
     g_ptr_array_unref(e->runs_at);
-    g_hash_table_unref(e->metrics);
+    g_ptr_array_unref(e->metrics);
+    g_hash_table_unref(e->metrics_by_name);
+    g_array_unref(e->indented);
     g_hash_table_unref(e->counts);
     g_free(e);
 }
@@ -59,16 +66,17 @@ static const char *next_arrow(const char *path)
 bool tr_experiment_kernel(tr_experiment *e, const char *path, const char *metric,
                           tr_kernel_id *kernel, GError **error)
 {
-    known_metric *known = g_hash_table_lookup(e->metrics, metric);
-    if (!known && g_hash_table_size(e->metrics) == TR_MAX_METRICS)
+    known_metric *known = g_hash_table_lookup(e->metrics_by_name, metric);
+    if (!known && e->metrics->len == TR_MAX_METRICS)
         return tr_fail(error, TR_ERROR_INPUT, "more metrics than the limit of %d", TR_MAX_METRICS);
     if (!known) {
         tr_kind given = e->source->opts->table.kind;
         known = g_new(known_metric, 1);
         *known = (known_metric){
             tr_metric_from_heading(metric, given == TR_KIND_OTHER ? TR_KIND_EXCLUSIVE : given),
-            g_hash_table_size(e->metrics)};
-        g_hash_table_insert(e->metrics, (char *)known->metric.full_name, known);
+            e->metrics->len};
+        g_ptr_array_add(e->metrics, known);
+        g_hash_table_insert(e->metrics_by_name, (char *)known->metric.full_name, known);
     }
     *kernel = (tr_kernel_id){TR_NO_NODE, &known->metric};
     for (const char *arrow = path; arrow; path = arrow ? arrow + 2 : NULL) {
@@ -118,8 +126,7 @@ static bool add(tr_experiment *e, tr_kernel_id kernel, const tr_coordinate *at,
     tr_node point = point_of(e, at, error);
     if (point == TR_NO_NODE)
         return false;
-    size_t kernels = (size_t)TR_MAX_NODES * TR_MAX_METRICS + 1;
-    void *key = GSIZE_TO_POINTER(point * kernels +
+    void *key = GSIZE_TO_POINTER(point * KERNELS +
                                  ((const known_metric *)kernel.metric)->index * (TR_MAX_NODES - 1) +
                                  kernel.path);
     size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(e->counts, key));
@@ -137,7 +144,7 @@ static bool add(tr_experiment *e, tr_kernel_id kernel, const tr_coordinate *at,
                               : tr_run_column(e->source->runs->pdata[place], kernel.metric, error);
         if (!column)
             return false;
-        if ((size_t)g_hash_table_size(e->paths->rows) * g_hash_table_size(e->metrics) >
+        if ((size_t)g_hash_table_size(e->paths->rows) * e->metrics->len >
             10 * (size_t)TR_MAX_TABLE_CELLS)
             return tr_fail(error, TR_ERROR_INPUT,
                            "too many metrics for so many call paths and runs");
@@ -160,37 +167,27 @@ bool tr_experiment_add_summary(tr_experiment *e, tr_kernel_id kernel, const tr_c
     return add(e, kernel, at, &summary.mean, 1, &summary, error);
 }
 
-/* By chance, one or two callers may outweigh all that they call; hardly every one of several. */
-static bool looks_inclusive(const tr_run *run, const tr_column *column)
+/* A kernel with fewer repetitions than another is missing from the last runs, and not 0 there. */
+static void mark_gaps(const tr_experiment *e)
 {
-    enum { MIN_CALLERS = 3 };
-    const tr_tree *tree = run->tree;
-    const double *values = column->value.whole;
-    size_t rows = values ? MIN(tree->count, column->capacity) : 0, callers = 0;
-    g_autofree double *below = g_new0(double, tree->count + 1);
-    for (size_t row = 0; row < rows; row++)
-        if (tree->parent[row] != TR_NO_NODE && values[row] > 0)
-            below[tree->parent[row]] += values[row];
-    for (size_t row = 0; row < rows; row++) {
-        if (values[row] < 0.9 * below[row]) /* means over different ranks need not add up */
-            return false;
-        callers += below[row] > 0 && values[row] > 0;
+    bool has_gaps = false;
+    GHashTableIter counts;
+    g_hash_table_iter_init(&counts, e->counts);
+    for (void *key, *count; g_hash_table_iter_next(&counts, &key, &count);)
+        has_gaps |= GPOINTER_TO_SIZE(count) <
+                    ((const GArray *)e->runs_at->pdata[GPOINTER_TO_SIZE(key) / KERNELS])->len;
+    for (size_t i = 0; has_gaps && i < e->source->runs->len; i++) {
+        const tr_run *run = e->source->runs->pdata[i];
+        for (size_t c = 0; c < run->columns->len; c++)
+            ((tr_column *)run->columns->pdata[c])->metric.has_gaps = true;
     }
-    return callers >= MIN_CALLERS;
 }
 
 bool tr_experiment_finish(const tr_experiment *e, GError **error)
 {
     if (e->source->runs->len == 0)
         return tr_fail(error, TR_ERROR_INPUT, "%s: the file holds no measurement", e->source->path);
-    const tr_run *run = e->source->runs->pdata[0];
-    for (size_t c = 0; e->source->opts->table.kind == TR_KIND_OTHER && c < run->columns->len; c++) {
-        const tr_column *column = run->columns->pdata[c];
-        if (column->metric.kind == TR_KIND_EXCLUSIVE && looks_inclusive(run, column))
-            tr_note(run->notes,
-                    "took '%s' to exclude the regions below, as Extra-P does, but it looks "
-                    "inclusive; --stored says which it is",
-                    column->metric.name);
-    }
+    mark_gaps(e);
+    tr_settle_nesting(e);
     return true;
 }

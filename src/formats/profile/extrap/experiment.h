@@ -6,14 +6,21 @@
 #include "formats/profile/shared_tree.h"
 #include "formats/source.h"
 
+/** Two regions without callers, of which the first is indented below the second. */
+typedef struct {
+    tr_node inner, outer;
+} tr_indented;
+
 typedef struct {
     tr_source *source;
     GPtrArray *parameters; /* their names, interned */
     tr_shared_tree *paths;
-    tr_tree *points;     /* only roots, named like "p=8,n=100" */
-    GPtrArray *runs_at;  /* by point: an array of the places of its runs among the source's */
-    GHashTable *metrics; /* by name */
-    GHashTable *counts;  /* of the repetitions so far, by point, path and metric */
+    tr_tree *points;    /* only roots, named like "p=8,n=100" */
+    GPtrArray *runs_at; /* by point: an array of the places of its runs among the source's */
+    GPtrArray *metrics; /* of tr_metric, in the file's order */
+    GHashTable *metrics_by_name;
+    GArray *indented;   /* of tr_indented; a region that is inner comes after its outer one */
+    GHashTable *counts; /* of the repetitions so far, by point, path and metric */
 } tr_experiment;
 
 typedef struct {

@@ -5,11 +5,18 @@
 #include "formats/profile/reader.h"
 
 typedef struct {
+    size_t blanks; /* before its name */
+    tr_node path;
+} level;
+
+typedef struct {
     tr_experiment *experiment;
     GArray *points, *values;
     char *region, *metric;
     tr_kernel_id kernel;
     size_t next_point;
+    size_t blanks;  /* before the name of the region */
+    GArray *levels; /* the regions that the next may be indented below */
 } parser;
 
 static bool is_keyword(tr_str word, const char *keyword)
@@ -70,6 +77,26 @@ static bool end_kernel(parser *p, GError **error)
                    p->region, count, p->points->len);
 }
 
+/* Extra-P ignores the blanks, but some files show by them which region lies inside which. */
+static bool start_kernel(parser *p, GError **error)
+{
+    tr_experiment *e = p->experiment;
+    size_t known = e->paths->tree->count;
+    if (!tr_experiment_kernel(e, p->region, p->metric ? p->metric : "", &p->kernel, error))
+        return false;
+    tr_node path = p->kernel.path;
+    if (path < known || e->paths->tree->parent[path] != TR_NO_NODE)
+        return true;
+    guint depth = p->levels->len;
+    while (depth > 0 && g_array_index(p->levels, level, depth - 1).blanks >= p->blanks)
+        depth--;
+    if (depth > 0)
+        g_array_append_vals(
+            e->indented, &(tr_indented){path, g_array_index(p->levels, level, depth - 1).path}, 1);
+    g_array_append_vals(g_array_set_size(p->levels, depth), &(level){p->blanks, path}, 1);
+    return true;
+}
+
 static bool read_data(parser *p, tr_str rest, GError **error)
 {
     if (!p->region)
@@ -77,10 +104,7 @@ static bool read_data(parser *p, tr_str rest, GError **error)
     if (p->next_point == p->points->len)
         return tr_fail(error, TR_ERROR_INPUT, "'%.60s' has more DATA lines than the %u points",
                        p->region, p->points->len);
-    return (p->next_point > 0 ||
-            tr_experiment_kernel(p->experiment, p->region, p->metric ? p->metric : "", &p->kernel,
-                                 error)) &&
-           read_numbers(rest, p->values, error) &&
+    return (p->next_point > 0 || start_kernel(p, error)) && read_numbers(rest, p->values, error) &&
            tr_experiment_add(p->experiment, p->kernel,
                              &g_array_index(p->points, tr_coordinate, p->next_point++),
                              (double *)(void *)p->values->data, p->values->len, error);
@@ -120,6 +144,8 @@ static bool read_line(parser *p, tr_str rest, GError **error)
                        TR_STR_ARG(keyword));
     if (!end_kernel(p, error))
         return false;
+    if (!is_metric)
+        p->blanks = (size_t)(tr_str_trim(rest).at - rest.at);
     read_name(is_metric ? &p->metric : &p->region, rest);
     return true;
 }
@@ -128,8 +154,9 @@ static bool read_text(tr_source *source, GError **error)
 {
     g_autoptr(tr_experiment) experiment = tr_experiment_new(source);
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(tr_coordinate)),
-                      values = g_array_new(false, false, sizeof(double));
-    parser p = {.experiment = experiment, .points = points, .values = values};
+                      values = g_array_new(false, false, sizeof(double)),
+                      levels = g_array_new(false, false, sizeof(level));
+    parser p = {.experiment = experiment, .points = points, .values = values, .levels = levels};
     bool ok = true;
     for (tr_str line; ok && tr_stream_line(source->in, &line);)
         ok = read_line(&p, line, error) || tr_stream_blame(source->in, error);
