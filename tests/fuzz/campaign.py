@@ -14,11 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cli import profiles
 from writers import extrap, kokkos, traces, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
-
-from cli import profiles
 
 TREE = "main 1 {a 2 {b 3}, b 4}"
 STORED = Path(__file__).parents[1] / "stored"
