@@ -76,7 +76,7 @@ static bool open_events(tr_request *r, tr_analysis *a, GError **error)
     if (tr_changes_regions(r))
         return tr_fail(error, TR_ERROR_USAGE,
                        "events are chosen with --from, --to and --ranks, and not by their regions");
-    if (!tr_open_trace(a, &o->excerpt, r->inputs, true, &made->trace, error))
+    if (!tr_open_trace(a, &o->excerpt, r->inputs, TR_NEEDS_EVENTS_LATER, &made->trace, error))
         return false;
     bool is_sample = false;
     made->arrows = tr_keep(a, tr_trace_arrows(&made->trace.excerpt, MAX_FLOWS, &is_sample, error),

@@ -104,7 +104,8 @@ static bool add_trace(tr_analysis *a, tr_page *page, const GPtrArray *inputs, bo
     const options *o = a->request->options;
     tr_trace_input in;
     g_autoptr(GError) cause = NULL;
-    if (!tr_open_trace(a, &o->excerpt, inputs, true, &in, is_optional ? &cause : error)) {
+    if (!tr_open_trace(a, &o->excerpt, inputs, TR_NEEDS_SURVEY, &in,
+                       is_optional ? &cause : error)) {
         if (cause && cause->code != TR_ERROR_FOREIGN)
             tr_note(page->notes, "there is no timeline: %s", cause->message);
         return is_optional;

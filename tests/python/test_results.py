@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from gits import git
 from profiles import write
 from support import run
 from writers.traces import TWO_PROCESSORS, projections
@@ -63,3 +64,12 @@ def test_nothing_needs_a_temporary_folder(monkeypatch, tmp_path):
     timings = pd.DataFrame({"cores": [1, 2, 4], "seconds": [8, 4, 2.5]})
     assert "80.0%" in str(treering.assess(timings=timings, node_cores=4))
     assert os.listdir(tmp_path) == ["sweep.csv"]
+
+
+def test_a_result_holds_no_lock_and_no_open_file():
+    git("init", "--bare", "store.git")
+    write("h.csv", "commit,date,benchmark,unit,value\nabc0001,2026-01-01,app,s,1\n")
+    files = len(os.listdir("/proc/self/fd"))
+    added = treering.command("history add", "store.git", "h.csv")
+    assert len(os.listdir("/proc/self/fd")) == files
+    assert added.to_pandas()["runs"].tolist() == [1]

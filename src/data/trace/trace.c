@@ -21,10 +21,15 @@ tr_trace *tr_trace_new(const char *path, const char *format, bool accepts_cuts)
     return trace;
 }
 
-void tr_trace_free(tr_trace *trace)
+void tr_trace_close(tr_trace *trace)
 {
     if (trace->reader)
-        trace->close(trace->reader);
+        trace->close(g_steal_pointer(&trace->reader));
+}
+
+void tr_trace_free(tr_trace *trace)
+{
+    tr_trace_close(trace);
     g_hash_table_unref(trace->region_index);
     g_string_chunk_free(trace->strings);
     tr_index_clear(&trace->path_index);

@@ -75,6 +75,9 @@ typedef struct {
 } tr_trace;
 
 tr_trace *tr_trace_new(const char *path, const char *format, bool accepts_cuts);
+/** Frees the reader with its files and events. The names stay, but nothing can be played. */
+void tr_trace_close(tr_trace *trace);
+
 void tr_trace_free(tr_trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_trace, tr_trace_free)
 

@@ -14,28 +14,36 @@ tr_analysis *tr_analysis_new(tr_request *request)
     tr_analysis *analysis = g_new(tr_analysis, 1);
     *analysis = (tr_analysis){.request = request,
                               .result = g_malloc0(request->op->result_size),
-                              .kept = g_array_new(false, false, sizeof(kept))};
+                              .kept = g_array_new(false, false, sizeof(kept)),
+                              .kept_for_run = g_array_new(false, false, sizeof(kept))};
     return analysis;
+}
+
+static void free_all(GArray *list)
+{
+    for (size_t i = list->len; i-- > 0;) {
+        kept k = g_array_index(list, kept, i);
+        k.free(k.object);
+    }
+    g_array_set_size(list, 0);
 }
 
 void tr_analysis_free(tr_analysis *analysis)
 {
     if (!analysis)
         return;
-    for (size_t i = analysis->kept->len; i-- > 0;) {
-        kept k = g_array_index(analysis->kept, kept, i);
-        k.free(k.object);
-    }
+    free_all(analysis->kept);
+    g_array_unref(analysis->kept_for_run);
     g_array_unref(analysis->kept);
     g_free(analysis->result);
     tr_request_free(analysis->request);
     g_free(analysis);
 }
 
-void *tr_analysis_keep(tr_analysis *analysis, void *object, GDestroyNotify free)
+void *tr_keep_in(GArray *list, void *object, GDestroyNotify free)
 {
     if (object)
-        g_array_append_vals(analysis->kept, &(kept){object, free}, 1);
+        g_array_append_vals(list, &(kept){object, free}, 1);
     return object;
 }
 
@@ -69,7 +77,9 @@ bool tr_analysis_run(tr_analysis *analysis, GError **error)
     if (path && !(check_extension(request, error) && tr_spare_inputs(request, path, error)))
         return false;
     request->is_drawn |= tr_names_picture(&request->output, NULL);
-    return request->op->run(request, analysis, error);
+    bool ok = request->op->run(request, analysis, error);
+    free_all(analysis->kept_for_run);
+    return ok;
 }
 
 bool tr_keep_table(tr_analysis *analysis, tr_table *table)

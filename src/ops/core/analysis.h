@@ -9,7 +9,7 @@
 struct tr_analysis {
     tr_request *request; /* owned */
     void *result;        /* of the op's own type */
-    GArray *kept;
+    GArray *kept, *kept_for_run;
     bool gate_failed; /* the command exits with 1 */
     int signal;       /* that interrupted the programs which the op ran; or 0 */
 };
@@ -23,8 +23,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_analysis, tr_analysis_free)
 bool tr_analysis_run(tr_analysis *analysis, GError **error);
 
 /** Returns `object`, which may be NULL, and frees it with the analysis: the last one first. */
-#define tr_keep(analysis, object, free) tr_analysis_keep(analysis, object, (GDestroyNotify)(free))
-void *tr_analysis_keep(tr_analysis *analysis, void *object, GDestroyNotify free);
+#define tr_keep(analysis, object, free) tr_keep_in((analysis)->kept, object, (GDestroyNotify)(free))
+
+/** The same for what rendering does not need, and only until the op's `run` returns. A caller may
+ *  hold an analysis for long, so it must hold no lock and no open file. */
+#define tr_keep_for_run(analysis, object, free)                                                    \
+    tr_keep_in((analysis)->kept_for_run, object, (GDestroyNotify)(free))
+
+void *tr_keep_in(GArray *list, void *object, GDestroyNotify free);
 
 /** The whole result of an op that answers with one table, and that op's `write`. */
 typedef struct {

@@ -20,7 +20,7 @@ static const tr_option own_options[] = {
 };
 
 typedef struct {
-    const tr_store *store;
+    const char *place; /* the store, for people */
     tr_added added;
 } result;
 
@@ -44,11 +44,13 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         g_ptr_array_add(settings, machine);
     if (benchmark)
         g_ptr_array_add(settings, benchmark);
-    tr_store *store =
-        tr_keep(a, tr_store_open(location, o->branch, o->push, error), tr_store_close);
-    made->store = store;
-    return store && tr_store_add(store, operands, tr_request_loader(r),
-                                 &(tr_labels){o->commit, settings}, &made->added, r->notes, error);
+    g_autoptr(tr_store) store = tr_store_open(location, o->branch, o->push, error);
+    if (!store)
+        return false;
+    made->place = tr_keep(
+        a, g_strconcat(store->title, store->branch ? " on " : NULL, store->branch, NULL), g_free);
+    return tr_store_add(store, operands, tr_request_loader(r), &(tr_labels){o->commit, settings},
+                        &made->added, r->notes, error);
 }
 
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
@@ -56,13 +58,12 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     const result *made = a->result;
     static const tr_heading HEADINGS[] = {
         {"runs", TR_CELL_NUMBER}, {"files", TR_CELL_NUMBER}, {"new_files", TR_CELL_NUMBER}};
-    const tr_store *store = made->store;
+
     tr_added added = made->added;
     if (tr_output_is_for_people(out)) {
-        tr_output_line(out, "%zu run%s in %zu file%s; %zu new in %s%s%s", added.runs,
+        tr_output_line(out, "%zu run%s in %zu file%s; %zu new in %s", added.runs,
                        tr_plural(added.runs), added.files, tr_plural(added.files), added.new_files,
-                       store->title, store->branch ? " on " : "",
-                       store->branch ? store->branch : "");
+                       made->place);
         return true;
     }
     g_autoptr(tr_table) table = tr_table_new(NULL);

@@ -87,7 +87,7 @@ static tr_trace *open_files(const tr_request *r, const GPtrArray *paths, GError 
 }
 
 bool tr_open_trace(tr_analysis *a, const tr_excerpt_options *o, const GPtrArray *paths,
-                   bool needs_survey, tr_trace_input *input, GError **error)
+                   tr_trace_need need, tr_trace_input *input, GError **error)
 {
     const tr_request *r = a->request;
     double from_s = NAN, to_s = NAN;
@@ -99,12 +99,14 @@ bool tr_open_trace(tr_analysis *a, const tr_excerpt_options *o, const GPtrArray 
     tr_trace *trace = tr_keep(a, open_files(r, paths, error), tr_trace_free);
     if (!trace)
         return false;
+    if (need != TR_NEEDS_EVENTS_LATER)
+        tr_keep_for_run(a, trace, tr_trace_close);
     bool *ranks = o->ranks ? tr_keep(a, g_new0(bool, trace->ranks->len), g_free) : NULL;
     if (o->ranks && !choose_ranks(trace, o->ranks, ranks, error))
         return false;
     *input = (tr_trace_input){
         .excerpt = {trace, r->team, .window = TR_ALL_TIME, .span = {0, -1}, .notes = r->notes}};
-    if (needs_survey || o->from || o->to) {
+    if (need != TR_NEEDS_TRACKS || o->from || o->to) {
         input->survey = tr_keep(a, tr_survey_new(trace, r->team, o->keep_clocks, r->notes, error),
                                 tr_survey_free);
         if (!input->survey)

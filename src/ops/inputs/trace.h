@@ -16,10 +16,16 @@ typedef struct {
     tr_excerpt excerpt;
 } tr_trace_input;
 
-/** Opens the trace and applies the options. The analysis keeps all that `input` points at. Without
- *  `needs_survey` there is no survey, unless the options name a window. */
+/** What an op needs of a trace. */
+typedef enum {
+    TR_NEEDS_TRACKS, /* there is a survey only if the options name a window */
+    TR_NEEDS_SURVEY,
+    TR_NEEDS_EVENTS_LATER, /* a survey, and the files stay open for rendering */
+} tr_trace_need;
+
+/** Opens the trace and applies the options. The analysis keeps all that `input` points at. */
 bool tr_open_trace(tr_analysis *a, const tr_excerpt_options *o, const GPtrArray *paths,
-                   bool needs_survey, tr_trace_input *input, GError **error);
+                   tr_trace_need need, tr_trace_input *input, GError **error);
 
 /** True if one of the options of tr_excerpt_section was given. */
 bool tr_names_excerpt(const tr_request *r);

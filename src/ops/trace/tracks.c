@@ -69,7 +69,7 @@ const tr_op tr_op_trace_info = {
 static bool run_flat(tr_request *r, tr_analysis *a, GError **error)
 {
     tr_trace_input in;
-    if (!tr_open_trace(a, r->options, r->inputs, false, &in, error))
+    if (!tr_open_trace(a, r->options, r->inputs, TR_NEEDS_TRACKS, &in, error))
         return false;
     in.excerpt.skips_markers = false;
     tr_play_counts counts;

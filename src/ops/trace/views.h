@@ -17,5 +17,5 @@ extern const tr_op tr_op_trace_info, tr_op_trace_flat, tr_op_trace_timeline,
 /** Opens and surveys the trace of a view. */
 static inline bool tr_open_view(tr_analysis *a, tr_trace_input *input, GError **error)
 {
-    return tr_open_trace(a, a->request->options, a->request->inputs, true, input, error);
+    return tr_open_trace(a, a->request->options, a->request->inputs, TR_NEEDS_SURVEY, input, error);
 }
