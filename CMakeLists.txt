@@ -86,6 +86,7 @@ if(MPI_C_FOUND)
   install(TARGETS treering_mpi)
 endif()
 
+add_subdirectory(tools/rank)
 add_subdirectory(probe)
 add_subdirectory(examples)
 include(cmake/Install.cmake)

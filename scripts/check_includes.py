@@ -22,6 +22,7 @@ RANKS = {
     "api": 7,
     "cli": 6,
     "mpi": 8,
+    "rank": 8,
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 PUBLIC_MAY_INCLUDE = re.compile(r"treering/\w+\.h|std\w+\.h")

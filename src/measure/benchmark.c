@@ -41,6 +41,13 @@ const char *tr_pairs_get(const GArray *pairs, const char *name)
     return pair ? pair->text : NULL;
 }
 
+void tr_pairs_remove(GArray *pairs, const char *name)
+{
+    const tr_pair *pair = find_pair(pairs, name);
+    if (pair)
+        g_array_remove_index(pairs, (guint)(pair - (const tr_pair *)pairs->data));
+}
+
 static void clear_figure(void *data)
 {
     tr_figure *figure = data;
@@ -56,6 +63,7 @@ tr_benchmark *tr_benchmark_new(const char *name)
                         .parameters = tr_pairs_new(),
                         .derived = tr_pairs_new(),
                         .variables = tr_pairs_new(),
+                        .probe_variables = tr_pairs_new(),
                         .figures = g_array_new(false, false, sizeof(tr_figure)),
                         .repeat = 3,
                         .warmup = 1,
@@ -79,6 +87,7 @@ void tr_benchmark_free(tr_benchmark *b)
         g_ptr_array_unref(lists[i]);
         g_free(texts[i]);
     }
+    g_array_unref(b->probe_variables);
     g_free(b);
 }
 

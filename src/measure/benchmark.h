@@ -19,6 +19,7 @@ typedef struct {
     GArray *parameters, *derived, *variables; /* of tr_pair */
     GArray *figures;
     GPtrArray *kept_variables, *inputs, *profiles, *sbatch_options;
+    GArray *probe_variables; /* of tr_pair: further settings of the probe, for every rank */
     char *scaling, *cmake_cache;
     char *folder; /* of the campaign file, for {here} */
     int repeat, warmup;
@@ -39,4 +40,9 @@ bool tr_parse_duration(const char *key, const char *value, double *seconds, GErr
 /** Replaces the text of the pair with this name, or adds one. */
 void tr_pairs_set(GArray *pairs, const char *name, const char *text);
 const char *tr_pairs_get(const GArray *pairs, const char *name);
+void tr_pairs_remove(GArray *pairs, const char *name);
 GArray *tr_pairs_new(void);
+
+#define TR_EACH_PAIR(pair, pairs)                                                                  \
+    for (const tr_pair *pair = (const tr_pair *)(pairs)->data;                                     \
+         (pair) && (pair) < (const tr_pair *)(pairs)->data + (pairs)->len; (pair)++)

@@ -9,11 +9,12 @@
 #endif
 
 #include "base/command.h"
-#include "base/number.h"
 #include "base/tally.h"
+#include "measure/cgroup.h"
 
 struct tr_machine {
     GPtrArray *gpus; /* NULL-terminated */
+    tr_cgroup_limits limits;
 #if TR_HAVE_HWLOC
     hwloc_topology_t topology; /* NULL if it could not be loaded */
     hwloc_bitmap_t allowed;
@@ -162,35 +163,6 @@ void tr_machine_pin_to(const tr_machine *m, int index)
     hwloc_bitmap_free(own);
 }
 
-char *tr_machine_pin(const tr_machine *m, int count)
-{
-    if (!m->topology || count > hwloc_bitmap_weight(m->allowed))
-        return NULL;
-    g_autoptr(GString) places = g_string_new(NULL);
-    hwloc_bitmap_t chosen = hwloc_bitmap_alloc(), free = hwloc_bitmap_alloc();
-    int depth = hwloc_get_type_or_below_depth(m->topology, HWLOC_OBJ_CORE),
-        cores = (int)hwloc_get_nbobjs_by_depth(m->topology, depth);
-    for (int step = 0; hwloc_bitmap_weight(chosen) < count && step < cores * count; step++) {
-        hwloc_bitmap_and(
-            free, m->allowed,
-            hwloc_get_obj_by_depth(m->topology, depth, (unsigned)(step % cores))->cpuset);
-        hwloc_bitmap_andnot(free, free, chosen);
-        int first = hwloc_bitmap_first(free);
-        if (first >= 0 && hwloc_bitmap_set(chosen, (unsigned)first) == 0)
-            g_string_append_printf(places, "%s{%d}", places->len > 0 ? "," : "", first);
-    }
-    bool ok = hwloc_set_cpubind(m->topology, chosen, HWLOC_CPUBIND_THREAD) == 0;
-    hwloc_bitmap_free(chosen);
-    hwloc_bitmap_free(free);
-    return ok ? g_strdup(places->str) : NULL;
-}
-
-void tr_machine_unpin(const tr_machine *m)
-{
-    if (m->topology)
-        hwloc_set_cpubind(m->topology, m->allowed, HWLOC_CPUBIND_THREAD);
-}
-
 #else
 
 static void load_topology(tr_machine *m G_GNUC_UNUSED)
@@ -212,14 +184,6 @@ double tr_machine_reachable_cache(const tr_machine *m G_GNUC_UNUSED, size_t leve
 {
     return NAN;
 }
-void tr_machine_unpin(const tr_machine *m G_GNUC_UNUSED)
-{
-}
-
-char *tr_machine_pin(const tr_machine *m G_GNUC_UNUSED, int count G_GNUC_UNUSED)
-{
-    return NULL;
-}
 
 #endif
 
@@ -227,6 +191,7 @@ tr_machine *tr_machine_new(void)
 {
     tr_machine *m = g_new0(tr_machine, 1);
     m->gpus = list_gpus();
+    m->limits = tr_read_cgroup_limits("/");
     load_topology(m);
     return m;
 }
@@ -260,34 +225,12 @@ tr_hardware tr_machine_hardware(const tr_machine *m)
     h.cores = h.usable_cores = g_get_num_processors();
     h.memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     take_topology(m, &h);
+    h.usable_cores = fmin(h.usable_cores, fmax(floor(m->limits.cpus), 1));
+    h.memory_bytes = fmin(h.memory_bytes, m->limits.memory_bytes);
     return h;
 }
 
-typedef struct {
-    double all, idle;
-} ticks;
-
-/* The first line of /proc/stat. What a hypervisor steals is others' work too. */
-static ticks read_ticks(void)
+double tr_machine_cpu_limit(const tr_machine *m)
 {
-    enum { IDLE = 3, WAITING, STOLEN = 7 };
-    g_autofree char *text = NULL;
-    tr_str rest = tr_str_of(g_file_get_contents("/proc/stat", &text, NULL, NULL) ? text : "");
-    ticks t = {0};
-    double count = 0;
-    tr_str_take_word(&rest);
-    for (int field = 0; field <= STOLEN && tr_parse_number(tr_str_take_word(&rest), &count);
-         field++) {
-        t.all += count;
-        t.idle += field == IDLE || field == WAITING ? count : 0;
-    }
-    return t;
-}
-
-double tr_machine_busy(void)
-{
-    ticks before = read_ticks();
-    g_usleep(G_USEC_PER_SEC / 4);
-    ticks after = read_ticks();
-    return 1 - (after.idle - before.idle) / (after.all - before.all);
+    return m->limits.cpus;
 }

@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_machine, tr_machine_free)
 /** The members of a record's "machine". */
 void tr_machine_describe(const tr_machine *machine, tr_json_writer *w);
 
-/** The node, without its ceilings. */
+/** The node, without its ceilings. Its usable cores and its memory are within a cgroup's limits. */
 tr_hardware tr_machine_hardware(const tr_machine *machine);
 
 /** The size of all caches of one level, from 0, that this process's cores are under; or NaN. */
@@ -22,14 +22,8 @@ double tr_machine_reachable_cache(const tr_machine *machine, size_t level);
 /** Binds the calling thread to one of the usable cores, from 0. */
 void tr_machine_pin_to(const tr_machine *machine, int index);
 
-/** The share of the node's processors that are at work, watched for a quarter of a second. */
-double tr_machine_busy(void);
+/** How many processors' worth of time this process's cgroups give it; INFINITY without a limit. */
+double tr_machine_cpu_limit(const tr_machine *machine);
 
-/** Binds the calling thread, and so what it starts, to one hardware thread of each of the first
- *  `count` cores that this process may use; past those, to their further hardware threads. Returns
- *  them as OpenMP's places, "{0},{2}", or NULL if it could not. */
-char *tr_machine_pin(const tr_machine *machine, int count);
-void tr_machine_unpin(const tr_machine *machine);
-
-/** False in a build without hwloc, which knows no topology and cannot pin. */
+/** False in a build without hwloc, which knows no topology. */
 bool tr_machine_has_hwloc(void);

@@ -20,7 +20,7 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-void tr_describe_environment(char **environment, const GPtrArray *kept, tr_json_writer *w)
+GArray *tr_recorded_variables(char **environment, const GPtrArray *kept)
 {
     static const char HARMLESS[] =
         "(?-i)^(OMP_(NUM_THREADS|PLACES|PROC_BIND|SCHEDULE|DYNAMIC|WAIT_POLICY|STACKSIZE|MAX_"
@@ -31,13 +31,22 @@ void tr_describe_environment(char **environment, const GPtrArray *kept, tr_json_
     static GRegex *harmless;
     g_auto(GStrv) sorted = g_strdupv(environment);
     qsort(sorted, g_strv_length(sorted), sizeof *sorted, by_text);
-    tr_json_open(w, "environment", '{');
+    GArray *variables = tr_pairs_new();
     for (char **entry = sorted; *entry; entry++) {
         g_auto(GStrv) pair = g_strsplit(*entry, "=", 2);
         if (pair[0] && pair[1] &&
             (tr_text_matches(&harmless, HARMLESS, pair[0]) ||
              g_ptr_array_find_with_equal_func((GPtrArray *)kept, pair[0], g_str_equal, NULL)))
-            tr_json_put_text(w, pair[0], pair[1]);
+            tr_pairs_set(variables, pair[0], pair[1]);
     }
+    return variables;
+}
+
+void tr_describe_environment(char **environment, const GPtrArray *kept, tr_json_writer *w)
+{
+    g_autoptr(GArray) variables = tr_recorded_variables(environment, kept);
+    tr_json_open(w, "environment", '{');
+    TR_EACH_PAIR (variable, variables)
+        tr_json_put_text(w, variable->name, variable->text);
     tr_json_close(w, '}');
 }

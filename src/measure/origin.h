@@ -4,9 +4,13 @@
 #include "formats/checkout.h"
 #include "measure/benchmark.h"
 
+/** Names its case in a job that treering has submitted. */
+#define TR_SLURM_CASE_VARIABLE "TREERING_SLURM_CASE"
+
+/** A new array of tr_pair, by name. Records get published, so they hold only the variables that are
+ *  known to be harmless, and `kept`. */
+GArray *tr_recorded_variables(char **environment, const GPtrArray *kept);
+
 /* Each writes one section of a record. */
 void tr_describe_job(tr_json_writer *w);
-
-/** Records get published, so only variables that are known to be harmless are written, and `kept`.
- */
 void tr_describe_environment(char **environment, const GPtrArray *kept, tr_json_writer *w);

@@ -10,26 +10,34 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/context.h"
+
 /* A launcher needs a moment to pass a signal on to its ranks. */
 static const double GRACE_S = 3;
-
-static sigset_t held, before;
-static bool is_holding;
-static int interruption;
+static const double POLL_S = 0.05;
+static const int INTERRUPTIONS[] = {SIGINT, SIGTERM, SIGHUP};
 
 void tr_hold_signals(void)
 {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    sigset_t held;
+    struct sigaction hangup = {0};
     sigemptyset(&held);
-    sigaddset(&held, SIGCHLD);
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
-        struct sigaction now;
-        if (SIGNALS[i] != SIGHUP ||
-            (sigaction(SIGHUP, NULL, &now) == 0 && now.sa_handler != SIG_IGN)) /* as under nohup */
-            sigaddset(&held, SIGNALS[i]);
-    }
-    (void)signal(SIGCHLD, SIG_DFL);
-    is_holding = sigprocmask(SIG_BLOCK, &held, &before) == 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTIONS); i++)
+        sigaddset(&held, INTERRUPTIONS[i]);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN) /* as under nohup */
+        sigdelset(&held, SIGHUP);
+    (void)signal(SIGCHLD, SIG_DFL); /* if it is ignored, children leave no exit status */
+    pthread_sigmask(SIG_BLOCK, &held, NULL);
+}
+
+static int interruption(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTIONS); i++)
+        if (sigismember(&pending, INTERRUPTIONS[i]))
+            return INTERRUPTIONS[i];
+    return tr_is_cancelled() ? SIGINT : 0;
 }
 
 static double now_s(void)
@@ -37,36 +45,41 @@ static double now_s(void)
     return (double)g_get_monotonic_time() / 1e6;
 }
 
-static void await_signal(double until_s)
-{
-    double left = fmin(fmax(until_s - now_s(), 0), 3600);
-    int got =
-        sigtimedwait(&held, NULL, &(struct timespec){(time_t)left, (long)(fmod(left, 1) * 1e9)});
-    interruption = interruption == 0 && got > 0 && got != SIGCHLD ? got : interruption;
-}
-
 int tr_pause(double seconds)
 {
     double until_s = now_s() + seconds;
-    do
-        await_signal(until_s);
-    while (interruption == 0 && now_s() < until_s);
-    return interruption;
+    while (seconds > 0 && !interruption()) {
+        g_usleep((gulong)ceil(1e6 * fmin(seconds, POLL_S)));
+        seconds = until_s - now_s();
+    }
+    return interruption();
 }
 
-static void prepare_child(void *unused G_GNUC_UNUSED)
-{
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (is_holding)
-        sigprocmask(SIG_SETMASK, &before, NULL);
-}
+/* A thread of its own waits for the child, and so takes the time at once when it ends. Meanwhile
+ * the caller's thread is free to watch the clock and to notice interruptions. */
+typedef struct {
+    GPid pid;
+    GAsyncQueue *news; /* gets one item, when the child has ended */
+    double end_s;
+    bool has_ended; /* as the caller's thread knows */
+} child;
 
 /* Leaves the child unreaped, so that its group's number cannot be given to anyone else. */
-static bool has_ended(GPid pid)
+static void *await_child(void *data)
 {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+    child *c = data;
+    siginfo_t info;
+    (void)TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)c->pid, &info, WEXITED | WNOWAIT));
+    c->end_s = now_s();
+    g_async_queue_push(c->news, c);
+    return NULL;
+}
+
+static bool ends_within(child *c, double seconds)
+{
+    c->has_ended =
+        c->has_ended || g_async_queue_timeout_pop(c->news, (guint64)(1e6 * fmax(seconds, 0)));
+    return c->has_ended;
 }
 
 static double seconds_of(struct timeval time)
@@ -74,49 +87,83 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static tr_outcome watch(GPid pid, double start_s, double timeout_s)
+static tr_outcome reap(GPid pid)
 {
-    double deadline_s = timeout_s > 0 ? start_s + timeout_s : INFINITY;
-    while (!has_ended(pid) && interruption == 0 && now_s() < deadline_s)
-        await_signal(deadline_s);
-    tr_outcome o = {.wall_s = now_s() - start_s};
-    bool is_late = !has_ended(pid);
-    if (is_late)
-        kill(-pid, SIGTERM);
-    for (deadline_s = now_s() + GRACE_S; !has_ended(pid) && now_s() < deadline_s;)
-        await_signal(deadline_s);
-    kill(-pid, SIGKILL);
     int status = 0;
     struct rusage usage = {0};
-    wait4(pid, &status, 0, &usage);
-    o.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    o.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    o.cpu_s = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-    o.peak_bytes = 1024 * (double)usage.ru_maxrss;
+    bool is_known = TEMP_FAILURE_RETRY(wait4(pid, &status, 0, &usage)) == pid;
+    return (tr_outcome){.exit_status = is_known && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+                        .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                        .cpu_s = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+                        .peak_bytes = 1024 * (double)usage.ru_maxrss};
+}
+
+static tr_outcome watch(const tr_process *process, GPid pid, double start_s)
+{
+    g_autoptr(GAsyncQueue) news = g_async_queue_new();
+    child c = {pid, news};
+    GThread *waiter = tr_thread_start("child", await_child, &c);
+    if (!waiter) { /* as on a login node; then nothing can end the child early */
+        await_child(&c);
+        ends_within(&c, 0);
+    }
+    double deadline_s = process->timeout_s > 0 ? start_s + process->timeout_s : INFINITY;
+    bool is_late = false;
+    while (!is_late && !ends_within(&c, fmin(POLL_S, deadline_s - now_s())))
+        is_late = interruption() || now_s() >= deadline_s;
+    double stop_s = now_s();
+
+    GPid target = process->log ? -pid : pid;
+    if (!process->log && interruption() == SIGINT) /* the terminal has sent it to the child too */
+        ends_within(&c, GRACE_S);
+    if (!c.has_ended)
+        kill(target, SIGTERM);
+    ends_within(&c, GRACE_S);
+    kill(target, SIGKILL);
+    if (waiter)
+        g_thread_join(waiter);
+
+    tr_outcome o = reap(pid);
+    o.wall_s = fmin(c.end_s, stop_s) - start_s;
     /* A batch system signals the child and us at once. */
     o.ending = !is_late && o.exit_status == 0 ? TR_ENDED_OK
-               : tr_pause(0)                  ? TR_ENDED_INTERRUPTED
+               : interruption()               ? TR_ENDED_INTERRUPTED
                : is_late                      ? TR_ENDED_TIMEOUT
                                               : TR_ENDED_FAILED;
     return o;
 }
 
-bool tr_run_process(char **argv, char **environment, const char *log, double timeout_s,
-                    tr_outcome *outcome, GError **error)
+static void prepare_child(void *data)
 {
-    int fd = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-    if (fd < 0)
+    const tr_process *process = data;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (process->log)
+        setpgid(0, 0);
+    if (process->cpus)
+        sched_setaffinity(0, sizeof *process->cpus, process->cpus);
+}
+
+bool tr_run_process(const tr_process *process, tr_outcome *outcome, GError **error)
+{
+    const char *log = process->log;
+    int fd = log ? open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666) : -1;
+    if (log && fd < 0)
         return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", log, g_strerror(errno));
 #ifdef __GLIBC__
     malloc_trim(0); /* the child's peak memory starts at what it inherits */
 #endif
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD |
+                        (log ? 0 : G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN);
     GPid pid = 0;
     double start_s = now_s();
-    bool ok = g_spawn_async_with_fds(NULL, argv, environment,
-                                     G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD,
-                                     prepare_child, NULL, &pid, -1, fd, fd, error);
-    close(fd);
+    bool ok = g_spawn_async_with_fds(process->directory, process->argv, process->environment, flags,
+                                     prepare_child, (void *)process, &pid, -1, fd, fd, error);
+    if (log)
+        close(fd);
     if (ok)
-        *outcome = watch(pid, start_s, timeout_s);
+        *outcome = watch(process, pid, start_s);
     return ok;
 }

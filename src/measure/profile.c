@@ -30,14 +30,16 @@ static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, 
 static GPtrArray *list_changes(const tr_traces *traces)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) dir = traces->look_here ? g_dir_open(".", 0, NULL) : NULL;
+    g_autoptr(GDir) dir = traces->directory ? g_dir_open(traces->directory, 0, NULL) : NULL;
     struct stat records = {0}, status;
     stat(traces->records, &records);
-    for (const char *name = NULL; dir && (name = g_dir_read_name(dir));)
-        if (*name != '.' && stat(name, &status) == 0 && status.st_ino != records.st_ino &&
+    for (const char *name = NULL; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(traces->directory, name, NULL);
+        if (*name != '.' && stat(path, &status) == 0 && status.st_ino != records.st_ino &&
             (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) &&
             status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec >= traces->since_ns)
-            g_ptr_array_add(paths, g_strconcat("./", name, NULL));
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
     return paths;
 }
 
@@ -52,6 +54,17 @@ tr_study *tr_collect_profile(const tr_traces *t, tr_notes *notes)
         study ? study
               : load((const char *const *)changes->pdata, changes->len, t->since_ns, false, notes);
     return study ? study : load(&t->log, t->log != NULL, 0, true, notes);
+}
+
+tr_study *tr_collect_probe_profile(const char *folder)
+{
+    return load(&folder, folder != NULL, 0, false, NULL);
+}
+
+bool tr_probe_has_entered(const char *folder)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    return dir && g_dir_read_name(dir);
 }
 
 static void put_tree(const tr_study *study, const tr_run *run, tr_json_writer *w)

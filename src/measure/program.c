@@ -5,49 +5,85 @@
 #include "base/command.h"
 #include "base/stream.h"
 #include "base/text.h"
+#include "measure/file_hashes.h"
+#include "measure/launcher.h"
 
-char *tr_find_program(char *const *words)
+const char *tr_find_program(tr_lookup lookup, char *const *words)
 {
     static GRegex *helpers;
-    for (char *const *word = words; *word; word++) {
-        char *path = g_find_program_in_path(*word);
-        if (path && !tr_text_matches(&helpers,
-                                     "/(mpirun|mpiexec|srun|aprun|jsrun|flux|env|numactl|taskset|"
-                                     "nice|time|likwid-pin|valgrind|(ba|da|z)?sh)(\\.\\w+)?$",
-                                     path))
-            return path;
-        g_free(path);
+    g_autoptr(GArray) ranks = tr_find_rank_commands(lookup, words);
+    for (char *const *word = words + (ranks->len > 0 ? g_array_index(ranks, guint, 0) : 0); *word;
+         word++) {
+        g_autofree char *path = tr_which(lookup, *word);
+        if (path && !tr_is_launcher(*word) &&
+            !tr_text_matches(&helpers,
+                             "/(flux|env|numactl|taskset|nice|time|timeout|nohup|stdbuf|likwid-pin|"
+                             "valgrind|(ba|da|z)?sh)(\\.\\w+)?$",
+                             path))
+            return *word;
     }
-    return g_find_program_in_path(*words);
+    return *words;
+}
+
+bool tr_is_elf(const char *path)
+{
+    char magic[4] = "";
+    FILE *file = fopen(path, "re");
+    bool is_elf =
+        file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "\177ELF", 4) == 0;
+    if (file)
+        (void)fclose(file);
+    return is_elf;
 }
 
 /* Lines such as "libm.so.6 => /lib/libm.so.6 (0x7f...)". The file behind the links has the version.
- */
+ * A library that the program names by its path has no arrow. */
+static void list_libraries(const char *path, const char *library_path, const char *directory,
+                           GArray *libraries, GPtrArray *own)
+{
+    const char *variables[] = {library_path ? "LD_LIBRARY_PATH" : NULL, library_path, NULL};
+    const char *argv[] = {"sh", "-c", "cd \"$1\" && ldd \"$2\"", "ldd", directory ? directory : ".",
+                          path, NULL};
+    g_autofree char *listed =
+        tr_is_elf(path) ? tr_call_for_text((tr_command){argv, variables}, NULL) : NULL;
+    for (tr_str rest = tr_str_of(listed ? listed : ""); rest.size > 0;) {
+        tr_str line = tr_str_trim(tr_str_take_until(&rest, '\n'));
+        const char *arrow = memmem(line.at, line.size, " => ", 4),
+                   *address = memrchr(line.at, '(', line.size);
+        if (!address || (arrow && arrow + 4 > address))
+            continue;
+        g_autofree char *link = tr_str_dup(
+                            tr_str_trim(tr_str_between(arrow ? arrow + 4 : line.at, address))),
+                        *found = tr_path_from(directory, link), *file = realpath(found, NULL);
+        g_autofree char *name = arrow ? tr_str_dup(tr_str_between(line.at, arrow)) : NULL;
+        if (file && name)
+            tr_pairs_set(libraries, name, strrchr(file, '/') + 1);
+        if (file && own && !tr_is_system_file(file))
+            g_ptr_array_add(own, g_steal_pointer(&found));
+    }
+}
+
 GArray *tr_linked_libraries(const char *path)
 {
     GArray *libraries = tr_pairs_new();
-    g_autofree char *listed = tr_ask_program((const char *[]){"ldd", path, NULL}, NULL);
-    for (tr_str rest = tr_str_of(listed ? listed : ""); rest.size > 0;) {
-        tr_str line = tr_str_take_until(&rest, '\n');
-        g_autofree char *name = tr_str_dup(tr_str_take_word(&line));
-        const char *address =
-            tr_str_is(tr_str_take_word(&line), "=>") ? memrchr(line.at, '(', line.size) : NULL;
-        g_autofree char *link =
-            address ? tr_str_dup(tr_str_trim(tr_str_between(line.at, address))) : NULL;
-        g_autofree char *file = link ? realpath(link, NULL) : NULL;
-        if (file)
-            tr_pairs_set(libraries, name, strrchr(file, '/') + 1);
-    }
+    list_libraries(path, NULL, NULL, libraries, NULL);
     return libraries;
 }
 
-static char *hash_of(const char *path)
+tr_mpi_kind tr_program_mpi(const tr_program *p)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    return file ? g_compute_checksum_for_data(G_CHECKSUM_SHA256,
-                                              (const guchar *)g_mapped_file_get_contents(file),
-                                              g_mapped_file_get_length(file))
-                : NULL;
+    static GRegex *any, *open_mpi, *mpich, *managers;
+    bool has_mpi = false, is_open_mpi = false, is_mpich = false, has_manager = false;
+    TR_EACH_PAIR (library, p->libraries) {
+        has_mpi |= tr_text_matches(&any, "^libmpi(ch|_\\w+)?\\.so", library->name);
+        is_open_mpi |= tr_text_matches(&open_mpi, "^libmpi\\.so\\.(20|40)\\z", library->name);
+        is_mpich |= tr_text_matches(&mpich, "^libmpi(ch)?\\.so\\.12\\z", library->name);
+        has_manager |= tr_text_matches(&managers, "^lib(pmi|slurm|pals)", library->name);
+    }
+    return is_open_mpi                ? TR_MPI_OPEN_MPI
+           : is_mpich && !has_manager ? TR_MPI_MPICH
+           : has_mpi                  ? TR_MPI_OTHER
+                                      : TR_MPI_NONE;
 }
 
 static char *find_cache(const char *program)
@@ -128,11 +164,17 @@ static bool read_cache(tr_program *p, const char *path, GError **error)
     return in && tr_stream_ok(in, error);
 }
 
-tr_program *tr_program_new(const char *path, const char *cmake_cache, GError **error)
+tr_program *tr_program_new(const char *path, const char *library_path, const char *directory,
+                           const char *cmake_cache, GError **error)
 {
     tr_program *p = g_new(tr_program, 1);
-    *p = (tr_program){g_strdup(path), hash_of(path), tr_linked_libraries(path), tr_pairs_new(),
-                      tr_pairs_new()};
+    *p = (tr_program){.path = g_strdup(path),
+                      .sha256 = tr_file_sha256(path),
+                      .libraries = tr_pairs_new(),
+                      .own_libraries = g_ptr_array_new_with_free_func(g_free),
+                      .options = tr_pairs_new(),
+                      .dependencies = tr_pairs_new()};
+    list_libraries(path, library_path, directory, p->libraries, p->own_libraries);
     g_autofree char *cache = cmake_cache ? g_strdup(cmake_cache) : find_cache(path);
     if (cache && !read_cache(p, cache, error))
         g_clear_pointer(&p, tr_program_free);
@@ -145,6 +187,7 @@ void tr_program_free(tr_program *p)
     g_free(p->sha256);
     g_free(p->compiler);
     g_array_unref(p->libraries);
+    g_ptr_array_unref(p->own_libraries);
     g_array_unref(p->options);
     g_array_unref(p->dependencies);
     g_free(p);

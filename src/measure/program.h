@@ -2,20 +2,24 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "measure/benchmark.h"
+#include "measure/command_files.h"
 
 typedef struct {
     char *path, *sha256;
-    GArray *libraries; /* of tr_pair: the name that it asks for, and the file that it gets */
+    GArray *libraries;        /* of tr_pair: the name that it asks for, and the file that it gets */
+    GPtrArray *own_libraries; /* the paths of those that are not the system's */
     GArray *options, *dependencies; /* of tr_pair, from its CMake cache */
     char *compiler;
 } tr_program;
 
-/** The first of `words` that is an executable file, and no launcher or shell; else the first. */
-char *tr_find_program(char *const *words);
+/** The one of `words` that names the measured program: the first executable file that is no
+ * launcher, no shell and no tool such as env. Without one, it is the first word. */
+const char *tr_find_program(tr_lookup lookup, char *const *words);
 
-/** Without a `cmake_cache`, one is looked for in the folders above the program. */
-tr_program *tr_program_new(const char *path, const char *cmake_cache, GError **error);
+/** `library_path` and `directory` are those that it runs with; each may be NULL. Without a
+ *  `cmake_cache`, one is looked for in the folders above the program. */
+tr_program *tr_program_new(const char *path, const char *library_path, const char *directory,
+                           const char *cmake_cache, GError **error);
 void tr_program_free(tr_program *program);
 
 /** A record's "build". */
@@ -23,3 +27,15 @@ void tr_describe_program(const tr_program *program, tr_json_writer *w);
 
 /** A new array of tr_pair: the shared libraries of a program or a library. */
 GArray *tr_linked_libraries(const char *path);
+
+typedef enum {
+    TR_MPI_NONE,
+    TR_MPI_OPEN_MPI,
+    TR_MPI_MPICH, /* or one like it, that finds its job through the variables of PMI alone */
+    TR_MPI_OTHER,
+} tr_mpi_kind;
+
+/** The MPI that it is linked with. */
+tr_mpi_kind tr_program_mpi(const tr_program *program);
+
+bool tr_is_elf(const char *path);

@@ -6,11 +6,8 @@
 #include "base/secrets_json.h"
 #include "formats/json_profile.h"
 #include "formats/profile/own/record.h"
-
-char *tr_record_path(const tr_lab *lab, const tr_case *c, int repetition)
-{
-    return g_strdup_printf("%s/%s.r%d.json", lab->folder, c->name, repetition);
-}
+#include "measure/origin.h"
+#include "measure/placement.h"
 
 /* With {output} as it was written, since it differs from run to run. NULL-terminated. */
 static GPtrArray *command_of(const tr_case *c)
@@ -24,21 +21,19 @@ static GPtrArray *command_of(const tr_case *c)
     return words;
 }
 
-/* A hash of all that makes two runs the same experiment. A secret is no part of that, and a weak
- * one could be guessed from it. */
-static char *key_of(const tr_case *c)
+/* A weak secret could be guessed from a hash, so records have the redacted one. */
+char *tr_record_key(const tr_case *c, bool redacts)
 {
     g_autoptr(GPtrArray) words = command_of(c);
     g_auto(GStrv) clean = tr_redact_words(NULL, (const char *const *)words->pdata);
     g_autoptr(GString) all = g_string_new(c->benchmark->probe ? "probe" : "");
-    for (char **word = clean; *word; word++)
+    for (char **word = redacts ? clean : (char **)words->pdata; *word; word++)
         g_string_append_printf(all, " %zu:%s", strlen(*word), *word);
     const GArray *lists[] = {c->parameters, c->benchmark->variables};
     for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
-        for (size_t i = 0; i < lists[l]->len; i++) {
-            const tr_pair *pair = &g_array_index(lists[l], tr_pair, i);
+        TR_EACH_PAIR (pair, lists[l]) {
             g_autofree char *text = tr_redact_setting(NULL, pair->name, pair->text);
-            g_string_append_printf(all, "\n%s=%s", pair->name, text);
+            g_string_append_printf(all, "\n%s=%s", pair->name, redacts ? text : pair->text);
         }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
 }
@@ -59,23 +54,35 @@ static double count_in(char **environment, const char *name)
                                                        : NAN;
 }
 
-/* By the parameters, else by the profile or the environment; null where nothing tells. */
+static double count_ranks(const tr_record *r)
+{
+    const tr_case *c = r->setup->c;
+    double profiled = r->profile ? (double)tr_study_run(r->profile, 0)->ranks : NAN;
+    if (c->ranks > 0 || r->ranks > 1)
+        return MAX(c->ranks, r->ranks);
+    /* One process may have started ranks that only its profile shows. */
+    return r->profile ? profiled : r->ranks > 0 || !c->benchmark->launcher ? 1 : NAN;
+}
+
+/* By the parameters, else by the ranks, the profile or the environment; null where nothing tells.
+ */
 static void put_resources(tr_json_writer *w, const tr_record *r)
 {
-    const tr_case *c = r->c;
-    const tr_run *run = r->profile ? tr_study_run(r->profile, 0) : NULL;
+    const tr_case *c = r->setup->c;
     const char *visible = g_environ_getenv(r->environment, "CUDA_VISIBLE_DEVICES");
     g_auto(GStrv) devices = visible ? g_strsplit(visible, ",", -1) : NULL;
+    int threads = r->reports->len > 0 ? g_array_index(r->reports, tr_rank_report, 0).threads : 0,
+        hosts = tr_count_hosts(r->reports);
     tr_json_open_flat(w, "resources", '{');
-    tr_json_put_number(w, "ranks",
-                       c->ranks > 0             ? c->ranks
-                       : run                    ? (double)run->ranks
-                       : c->benchmark->launcher ? NAN
-                                                : 1);
+    tr_json_put_number(w, "ranks", count_ranks(r));
     tr_json_put_number(w, "threads",
-                       c->threads > 0 ? c->threads : count_in(r->environment, "OMP_NUM_THREADS"));
+                       c->threads > 0 ? c->threads
+                       : threads > 0  ? threads
+                                      : count_in(r->environment, "OMP_NUM_THREADS"));
     tr_json_put_number(w, "nodes",
-                       c->nodes > 0 ? c->nodes : count_in(r->environment, "SLURM_JOB_NUM_NODES"));
+                       c->nodes > 0 ? c->nodes
+                       : hosts > 1  ? hosts
+                                    : count_in(r->environment, "SLURM_JOB_NUM_NODES"));
     tr_json_put_number(w, "gpus",
                        tr_pairs_get(c->parameters, "gpus") ? c->gpus
                        : devices                           ? (double)g_strv_length(devices)
@@ -86,13 +93,14 @@ static void put_resources(tr_json_writer *w, const tr_record *r)
 static void put_result(tr_json_writer *w, const tr_record *r)
 {
     const tr_outcome *o = r->outcome;
-    const GArray *figures = r->c->benchmark->figures;
+    const GArray *figures = r->setup->c->benchmark->figures;
     tr_json_open(w, "result", '{');
     tr_json_put_number(w, "time", round(o->wall_s * 1e6) / 1e6);
     tr_json_put_number(w, "cpu_time", round(o->cpu_s * 1e6) / 1e6);
     tr_json_put_number(w, "peak_memory", o->peak_bytes);
     tr_json_put_number(w, "exit_status", o->exit_status >= 0 ? (double)o->exit_status : NAN);
     tr_json_put_number(w, "signal", o->signal > 0 ? (double)o->signal : NAN);
+    tr_json_put_number(w, "other_work", round(r->busy * 100) / 100);
     if (o->ending != TR_ENDED_OK)
         tr_json_put_text(w, "output_tail", r->log->tail->str);
     tr_json_close(w, '}');
@@ -112,11 +120,13 @@ static void put_result(tr_json_writer *w, const tr_record *r)
 bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
 {
     static const char *const STATUSES[] = {"ok", "failed", "timeout"};
-    const tr_benchmark *b = r->c->benchmark;
-    g_autofree char *path = tr_record_path(lab, r->c, r->repetition),
+    const tr_case *c = r->setup->c;
+    const tr_benchmark *b = c->benchmark;
+    g_autofree char *path = tr_record_path(lab, c, r->repetition),
                     *folder = g_path_get_dirname(path);
-    g_autofree char *key = key_of(r->c), *date = g_date_time_format(r->date, "%Y-%m-%dT%H:%M:%SZ");
-    g_autoptr(GPtrArray) command = command_of(r->c);
+    g_autofree char *key = tr_record_key(c, true),
+                    *date = g_date_time_format(r->date, "%Y-%m-%dT%H:%M:%SZ");
+    g_autoptr(GPtrArray) command = command_of(c);
     g_autoptr(tr_sink) sink = tr_sink_new(NULL);
     tr_json_writer *w = &(tr_json_writer){.out = sink->text};
     tr_json_open(w, NULL, '{');
@@ -129,33 +139,38 @@ bool tr_write_record(const tr_lab *lab, const tr_record *r, GError **error)
     tr_json_put_text(w, "date", date);
     tr_json_put_text(w, "scaling", b->scaling);
     tr_json_put_texts(w, "command", (const char *const *)command->pdata);
-    put_settings(w, "parameters", r->c->parameters);
+    put_settings(w, "parameters", c->parameters);
     put_resources(w, r);
     put_result(w, r);
+    tr_json_open(w, "warnings", '[');
+    for (size_t i = 0; i < r->warnings->len; i++)
+        tr_json_put_text(w, NULL, r->warnings->pdata[i]);
+    tr_json_close(w, ']');
+    tr_describe_placement(r->reports, w);
     tr_describe_checkout(&lab->checkout, w);
     tr_json_open(w, "machine", '{');
     tr_machine_describe(lab->machine, w);
     tr_json_close(w, '}');
     tr_describe_job(w);
-    tr_describe_program(r->program, w);
+    tr_describe_program(r->setup->program, w);
     tr_describe_environment(r->environment, b->kept_variables, w);
-    put_settings(w, "input", r->deck);
+    put_settings(w, "input", r->setup->deck);
+    tr_fingerprint_write(r->fingerprint, w, "fingerprint");
     if (r->profile)
         tr_describe_profile(r->profile, w);
     tr_json_close(w, '}');
     tr_redact_json_text(sink->text, r->environment);
     /* The draft is hidden, so that a reader never meets half a record. */
-    g_autofree char *work = tr_case_folder(lab, r->c, "work"),
-                    *draft = g_strdup_printf("%s/r%d/record", work, r->repetition);
+    g_autofree char *draft = tr_trial_path(lab, c, r->repetition, "record");
     return tr_sink_commit(sink, draft, error) &&
            ((g_mkdir_with_parents(folder, 0777) == 0 && rename(draft, path) == 0) ||
             tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno)));
 }
 
 bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_recorded *found,
-                       GError **error)
+                       tr_notes *warnings, GError **error)
 {
-    g_autofree char *path = tr_record_path(lab, c, repetition), *key = key_of(c);
+    g_autofree char *path = tr_record_path(lab, c, repetition);
     *found = (tr_recorded){.exists = g_file_test(path, G_FILE_TEST_EXISTS)};
     if (!found->exists)
         return true;
@@ -168,10 +183,12 @@ bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_r
     found->is_ok = g_strcmp0(status, "ok") == 0;
     found->is_timeout = g_strcmp0(status, "timeout") == 0;
     found->wall_s = result ? tr_json_number_in(result, "time") : NAN;
-    return (result && status &&
-            (!found->is_ok || g_strcmp0(tr_json_string_in(root, "key"), key) == 0)) ||
+    const tr_json *stored = tr_json_get(root, "warnings", TR_JSON_ARRAY);
+    if (stored)
+        TR_JSON_EACH (warning, stored)
+            if (warning->type == TR_JSON_STRING)
+                tr_note(warnings, "%s", warning->string);
+    return (result && status) ||
            tr_fail(error, TR_ERROR_USAGE,
-                   "%s is the record of another command; choose another folder with -o, or another "
-                   "--name",
-                   path);
+                   "%s is no record, and is not replaced; choose another folder", path);
 }

@@ -1,18 +1,16 @@
-/* A sweep as Slurm jobs: one for each case, which calls treering again to run just that case. */
+/* The executor that runs trials as Slurm jobs: one for all waiting trials of a case. */
 #pragma once
 
-#include "measure/sweep.h"
+#include "measure/execute.h"
+#include "measure/slurm_job.h"
 
-/** Gives ranks without a launcher `srun`. Call it before planning, in the jobs too. */
-void tr_slurm_default_launcher(tr_benchmark *benchmark);
+/** `argv` is the command line that a job repeats, in which tr_slurm_case says what to run. A case
+ *  that still has a job in the queue gets no other. Unless the executor `waits`, it leaves its jobs
+ *  there, as it does after an interruption. */
+tr_executor *tr_slurm_executor_new(char *const *argv, bool waits);
 
-/** Submits each case that lacks a record and has no job in the queue. `argv` is the command line
- *  that a job repeats. Returns the ids of all of the cases' jobs that are now in the queue. */
-GPtrArray *tr_slurm_submit(tr_lab *lab, const GPtrArray *cases, char *const *argv, GError **error);
+/** A new text on the jobs that it has left in the queue, "jobs 7 and 8 (Priority)"; or NULL. */
+char *tr_slurm_describe_queue(const tr_executor *executor);
 
-/** Returns when those have left the queue, or on an interruption. */
-bool tr_slurm_wait(GPtrArray *jobs, tr_sweep_progress *progress, const tr_case *shown,
-                   GError **error);
-
-/** In a job, the name of its case; elsewhere NULL. */
-const char *tr_slurm_case(void);
+/** Fails if one of the cases has a job in the queue. Slurm is asked only if it has had one. */
+bool tr_require_no_jobs(const tr_lab *lab, const GPtrArray *cases, GError **error);

@@ -1,20 +1,29 @@
 #include "measure/sweep.h"
 
+#include "base/context.h"
 #include "base/tally.h"
 #include "measure/record.h"
 
 typedef struct {
-    const tr_case *c;
-    int repetition, round;
-    guint32 lot;
+    tr_trial trial;
+    int round;
+    guint32 position; /* random */
 } step;
 
-GArray *tr_pending_repetitions(const tr_lab *lab, const tr_case *c, GError **error)
+typedef struct {
+    tr_planner planner;
+    GArray *steps;
+    size_t next, planned;
+    bool shows_progress;
+} sweep;
+
+/* A new array of int: the repetitions of a case that have no record of success. */
+static GArray *pending_repetitions(const tr_lab *lab, const tr_case *c, GError **error)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
     for (int repetition = 1; repetition <= c->benchmark->repeat; repetition++) {
         tr_recorded found;
-        if (!tr_look_up_record(lab, c, repetition, &found, error))
+        if (!tr_look_up_record(lab, c, repetition, &found, NULL, error))
             return NULL;
         if (!found.is_ok)
             g_array_append_val(pending, repetition);
@@ -22,52 +31,72 @@ GArray *tr_pending_repetitions(const tr_lab *lab, const tr_case *c, GError **err
     return g_steal_pointer(&pending);
 }
 
-/* The sort is stable, so warm-ups stay before the run whose lot they share. */
-static int by_round_and_lot(const void *left, const void *right)
+/* The sort is stable, so warm-ups stay before the run whose position they share. */
+static int by_round_and_position(const void *left, const void *right)
 {
     const step *a = left, *b = right;
-    return a->round != b->round ? a->round - b->round : (a->lot > b->lot) - (a->lot < b->lot);
+    return a->round != b->round ? a->round - b->round
+                                : (a->position > b->position) - (a->position < b->position);
 }
 
-static GArray *list_steps(tr_lab *lab, const GPtrArray *cases, guint32 seed, GError **error)
+static bool list_steps(sweep *s, tr_lab *lab, const GPtrArray *cases, guint32 seed, GError **error)
 {
     enum { MAX_RUNS = 1000 * 1000 };
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(step));
     g_autoptr(GRand) rng = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < cases->len; i++) {
         const tr_case *c = cases->pdata[i];
-        g_autoptr(GArray) pending = tr_pending_repetitions(lab, c, error);
-        if (!pending || (pending->len > 0 && !tr_check_case(lab, c, error)))
-            return NULL;
+        g_autoptr(GArray) pending = pending_repetitions(lab, c, error);
+        if (!pending)
+            return false;
         for (int round = 0; round < (int)pending->len; round++) {
-            step s = {c, 0, round, g_rand_int(rng)};
+            step one = {{lab, c, 0}, round, g_rand_int(rng)};
             for (int warmup = 0; round == 0 && warmup < c->benchmark->warmup; warmup++)
-                g_array_append_val(steps, s);
-            s.repetition = g_array_index(pending, int, round);
-            g_array_append_val(steps, s);
+                g_array_append_val(s->steps, one);
+            one.trial.repetition = g_array_index(pending, int, round);
+            g_array_append_val(s->steps, one);
         }
-        if (steps->len > MAX_RUNS) {
-            g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "more runs than the limit of %d",
-                        MAX_RUNS);
-            return NULL;
-        }
+        s->planned += pending->len;
+        if (s->steps->len > MAX_RUNS)
+            return tr_fail(error, TR_ERROR_USAGE, "more runs than the limit of %d", MAX_RUNS);
     }
-    g_array_sort(steps, by_round_and_lot);
-    return g_steal_pointer(&steps);
+    g_array_sort(s->steps, by_round_and_position);
+    return true;
 }
 
-bool tr_run_sweep(tr_lab *lab, const GPtrArray *cases, guint32 seed, tr_sweep_progress *progress,
-                  GError **error)
+static bool next_step(tr_planner *self, tr_trial *trial)
 {
-    g_autoptr(GArray) steps = list_steps(lab, cases, seed, error);
-    bool ok = steps;
-    for (size_t i = 0; ok && i < steps->len && !tr_pause(0); i++) {
-        const step *s = &g_array_index(steps, step, i);
-        tr_outcome outcome;
-        progress(i, steps->len, s->c);
-        ok = tr_run_trial(lab, s->c, s->repetition, &outcome, error);
+    sweep *s = (sweep *)self;
+    if (s->next == s->steps->len)
+        return false;
+    *trial = g_array_index(s->steps, step, s->next).trial;
+    if (s->shows_progress) {
+        g_autofree char *detail =
+            g_strdup_printf("%zu/%u %.36s", s->next, s->steps->len, trial->c->name);
+        tr_progress("runs", (double)s->next / s->steps->len, detail);
     }
-    progress(0, 0, NULL);
+    s->next++;
+    return true;
+}
+
+/* A run that fails has its record, and does not stop the others. */
+static bool observe_step(tr_planner *self G_GNUC_UNUSED, const tr_finished *finished,
+                         GError **error)
+{
+    if (finished->failure)
+        g_propagate_error(error, g_error_copy(finished->failure));
+    return !finished->failure;
+}
+
+bool tr_run_sweep(tr_lab *lab, const GPtrArray *cases, guint32 seed, tr_executor *executor,
+                  size_t *planned, GError **error)
+{
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(step));
+    /* An executor that takes many trials at once knows better how far they have come. */
+    sweep s = {{next_step, observe_step}, steps, .shows_progress = executor->capacity == 1};
+    bool ok = list_steps(&s, lab, cases, seed, error) && tr_execute(&s.planner, executor, error);
+    tr_progress_end();
+    if (planned)
+        *planned = s.planned;
     return ok;
 }
 
@@ -86,7 +115,7 @@ tr_table *tr_sweep_table(const tr_lab *lab, const GPtrArray *cases, size_t *lack
         tr_tally times = {0};
         for (int repetition = 1; repetition <= c->benchmark->repeat; repetition++) {
             tr_recorded found;
-            if (!tr_look_up_record(lab, c, repetition, &found, error))
+            if (!tr_look_up_record(lab, c, repetition, &found, lab->notes, error))
                 return NULL;
             int status = found.is_ok        ? OK
                          : found.is_timeout ? TIMED_OUT

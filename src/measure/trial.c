@@ -3,176 +3,72 @@
 #include <glib/gstdio.h>
 
 #include "base/files.h"
-#include "base/number.h"
-#include "measure/deck.h"
-#include "measure/preload.h"
+#include "base/text.h"
+#include "measure/launcher.h"
+#include "measure/ranks.h"
 #include "measure/record.h"
-
-typedef struct {
-    char *folder, *output, *probe, *log;
-    GPtrArray *launcher, *command; /* the second is NULL-terminated */
-    GArray *variables, *deck;
-    const tr_program *program;
-} setup;
-
-static void clear_setup(setup *s)
-{
-    g_free(s->folder);
-    g_free(s->output);
-    g_free(s->probe);
-    g_free(s->log);
-    g_ptr_array_unref(s->launcher);
-    g_ptr_array_unref(s->command);
-    g_array_unref(s->variables);
-    g_array_unref(s->deck);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(setup, clear_setup)
-
-tr_lab *tr_lab_new(const char *folder, bool is_alone, tr_notes *notes)
-{
-    tr_lab lab = {
-        g_canonicalize_filename(folder, NULL),
-        is_alone,
-        tr_machine_new(),
-        tr_checkout_here(),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tr_program_free),
-        notes};
-    return g_memdup2(&lab, sizeof lab);
-}
-
-void tr_lab_free(tr_lab *lab)
-{
-    g_free(lab->folder);
-    tr_machine_free(lab->machine);
-    tr_checkout_clear(&lab->checkout);
-    g_hash_table_unref(lab->programs);
-    g_free(lab);
-}
-
-char *tr_case_folder(const tr_lab *lab, const tr_case *c, const char *kind)
-{
-    return g_strdup_printf("%s/.%s/%s", lab->folder, kind, c->name);
-}
-
-static setup new_setup(const tr_lab *lab, const tr_case *c, int repetition)
-{
-    g_autofree char *all = tr_case_folder(lab, c, "work");
-    setup s = {.folder = g_strdup_printf("%s/r%d", all, repetition),
-               .launcher = g_ptr_array_new_with_free_func(g_free),
-               .command = g_ptr_array_new_with_free_func(g_free),
-               .variables = tr_pairs_new(),
-               .deck = tr_pairs_new()};
-    s.output = g_build_filename(s.folder, "output", NULL);
-    s.probe = c->benchmark->probe ? g_build_filename(s.folder, "probe", NULL) : NULL;
-    s.log = g_build_filename(s.folder, "log.txt", NULL);
-    return s;
-}
-
-char *tr_trial_log(const tr_lab *lab, const tr_case *c, int repetition)
-{
-    g_auto(setup) s = new_setup(lab, c, repetition);
-    return g_steal_pointer(&s.log);
-}
-
-static bool find_program(tr_lab *lab, const tr_case *c, setup *s, GError **error)
-{
-    char **firsts[] = {(char **)s->command->pdata,
-                       s->launcher->len > 0 ? (char **)s->launcher->pdata : NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(firsts) && firsts[i]; i++) {
-        g_autofree char *found = g_find_program_in_path(*firsts[i]);
-        if (!found)
-            return tr_fail(error, TR_ERROR_USAGE, "'%s' is not an executable file%s", *firsts[i],
-                           strchr(*firsts[i], '/') ? "" : " on the PATH");
-    }
-    const char *given = c->benchmark->cmake_cache;
-    g_autofree char *path = tr_find_program(*firsts),
-                    *cache = given ? tr_case_fill(c, given, s->output, error) : NULL;
-    g_autofree char *key = g_strconcat(path, "\n", cache, NULL);
-    s->program = g_hash_table_lookup(lab->programs, key);
-    if (!s->program && (cache || !given) && (s->program = tr_program_new(path, cache, error)))
-        g_hash_table_insert(lab->programs, g_steal_pointer(&key), (tr_program *)s->program);
-    return s->program;
-}
-
-/* The plan has shown that the benchmark's texts can be filled in. */
-static bool fill_setup(tr_lab *lab, const tr_case *c, setup *s, GError **error)
-{
-    const tr_benchmark *b = c->benchmark;
-    if (!tr_case_fill_words(c, b->launcher, s->output, s->launcher, error) ||
-        !tr_case_fill_words(c, b->command, s->output, s->command, error))
-        return false;
-    g_ptr_array_add(s->command, NULL);
-    tr_pairs_set(s->variables, "TREERING_OUTPUT", s->output);
-    if (c->threads > 0)
-        tr_pairs_set(s->variables, "OMP_NUM_THREADS", tr_number_exact(c->threads).text);
-    for (size_t i = 0; i < b->variables->len; i++) {
-        g_autofree char *value =
-            tr_case_fill(c, g_array_index(b->variables, tr_pair, i).text, s->output, NULL);
-        tr_pairs_set(s->variables, g_array_index(b->variables, tr_pair, i).name, value);
-    }
-    for (size_t i = 0; i < b->inputs->len; i++) {
-        g_autofree char *path = tr_case_fill(c, b->inputs->pdata[i], s->output, NULL);
-        if (!tr_read_deck(path, s->deck, error))
-            return false;
-    }
-    return find_program(lab, c, s, error);
-}
 
 bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error)
 {
-    g_auto(setup) s = new_setup(lab, c, 0);
-    return fill_setup(lab, c, &s, error) &&
-           (!s.probe || tr_preload_probe(s.program, s.probe, s.variables, lab->notes, error));
+    g_auto(tr_trial_setup) s = {0};
+    return tr_set_up(&s, lab, c, 0, error) && tr_check_launch(lab, &s, error);
 }
 
-static bool make_folders(const setup *s, GError **error)
+static bool fail_as_changed(const tr_notes *changes, const char *when, GError **error)
 {
-    tr_remove_tree(s->folder); /* of an earlier try */
-    return tr_make_folder(s->output, error) && (!s->probe || tr_make_folder(s->probe, error));
+    g_autofree char *list = tr_text_list(changes, 4);
+    return tr_fail(error, TR_ERROR_USAGE, "%s changed %s, and runs of two versions are not mixed",
+                   list, when);
 }
 
-/* Ranks are the launcher's to place. So are threads, once the user has said where they go. */
-static void pin(const tr_lab *lab, const tr_case *c, setup *s)
+/* A job's records get what the submitting node sees, since that is where the sweep is resumed. */
+static bool adopt_submitted(tr_fingerprint *f, const tr_fingerprint *submitted, GError **error)
 {
-    static const char *const PLACING[] = {"OMP_PLACES", "OMP_PROC_BIND", "KMP_AFFINITY",
-                                          "GOMP_CPU_AFFINITY"};
-    bool is_ours = c->benchmark->pin && c->threads > 0 && c->ranks == 0 && s->launcher->len == 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(PLACING); i++)
-        is_ours &= !g_getenv(PLACING[i]) && !tr_pairs_get(s->variables, PLACING[i]);
-    g_autofree char *places = is_ours ? tr_machine_pin(lab->machine, c->threads) : NULL;
-    if (places) {
-        tr_pairs_set(s->variables, "OMP_PLACES", places);
-        tr_pairs_set(s->variables, "OMP_PROC_BIND", "close");
-    } else if (is_ours) {
-        tr_note(lab->notes, "%d thread%s not pinned, since %s", c->threads,
-                c->threads == 1 ? " is" : "s are",
-                tr_machine_has_hwloc() ? "fewer processors are available"
-                                       : "this build has no hwloc");
+    g_autoptr(tr_notes) changes = tr_notes_new();
+    tr_fingerprint_compare(submitted, f, TR_PART_CODE, false, changes);
+    tr_fingerprint_compare(submitted, f, TR_PART_LIBRARIES, false, changes);
+    tr_fingerprint_compare(submitted, f, TR_PART_OPTIONS, true, changes);
+    tr_fingerprint_compare(submitted, f, TR_PART_CASE, true, changes);
+    if (changes->len > 0)
+        return fail_as_changed(changes, "since the job was submitted", error);
+    const tr_fingerprint_part parts[] = {TR_PART_LIBRARIES, TR_PART_VARIABLES};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_array_unref(f->parts[parts[i]]);
+        f->parts[parts[i]] = g_array_ref(submitted->parts[parts[i]]);
     }
+    return true;
 }
 
-/* Behind a launcher the probe is loaded through env(1): into every rank, and not into the launcher.
- */
-static GPtrArray *full_command(const setup *s, const GArray *preloading)
+static bool require_same_files(tr_lab *lab, const tr_fingerprint *f, GError **error)
 {
-    GPtrArray *words = g_ptr_array_copy(s->launcher, (GCopyFunc)(void (*)(void))g_strdup, NULL);
-    for (size_t i = 0; s->launcher->len > 0 && i < preloading->len; i++) {
-        if (i == 0)
-            g_ptr_array_add(words, g_strdup("env"));
-        g_ptr_array_add(words, g_strjoin("=", g_array_index(preloading, tr_pair, i).name,
-                                         g_array_index(preloading, tr_pair, i).text, NULL));
+    g_autoptr(tr_notes) changes = tr_notes_new();
+    TR_EACH_PAIR (file, f->paths)
+        if (!tr_file_expect(lab->hashes, file->text, tr_fingerprint_file(f, file->name)))
+            tr_note(changes, "%s", file->name);
+    return changes->len == 0 || fail_as_changed(changes, "between two runs", error);
+}
+
+/* A file that has been written during a run is that run's output, unless it is the program or a
+ * library. */
+static bool leave_out_outputs(tr_lab *lab, const tr_trial_setup *s, tr_fingerprint *f,
+                              GError **error)
+{
+    g_autoptr(tr_notes) changes = tr_notes_new();
+    TR_EACH_PAIR (file, f->paths) {
+        if (!tr_file_was_written(lab->hashes, file->text))
+            continue;
+        if (strcmp(file->text, s->program->path) != 0 &&
+            !g_ptr_array_find_with_equal_func(s->program->own_libraries, file->text, g_str_equal,
+                                              NULL)) {
+            tr_file_mark_as_output(lab->hashes, file->text);
+            tr_fingerprint_remove_file(f, file->name);
+            continue;
+        }
+        g_autofree char *before = g_strdup(tr_file_last_hash(lab->hashes, file->text));
+        if (g_strcmp0(before, tr_file_hash(lab->hashes, file->text)) != 0)
+            tr_note(changes, "%s", file->name);
     }
-    for (size_t i = 0; i < s->command->len; i++)
-        g_ptr_array_add(words, g_strdup(s->command->pdata[i]));
-    return words;
-}
-
-static char **with_variables(char **environment, const GArray *variables)
-{
-    for (size_t i = 0; i < variables->len; i++)
-        environment = g_environ_setenv(environment, g_array_index(variables, tr_pair, i).name,
-                                       g_array_index(variables, tr_pair, i).text, true);
-    return environment;
+    return changes->len == 0 || fail_as_changed(changes, "during a run", error);
 }
 
 /* Files get their times from a coarser clock than ours, perhaps a server's; so one is asked. */
@@ -183,58 +79,134 @@ static int64_t file_time_ns(const char *path)
     return status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
-static bool finish(const tr_lab *lab, const setup *s, tr_record record, int64_t since_ns,
-                   GError **error)
+/* What is known of a run once it has ended. */
+typedef struct {
+    tr_record record;
+    const tr_launch *launch;
+    const char *log, *probe; /* a file and a folder; each may be NULL */
+    int64_t since_ns;
+} ended_run;
+
+static tr_study *collect_profile(const tr_lab *lab, const ended_run *run)
 {
-    const tr_benchmark *b = record.c->benchmark;
-    g_auto(tr_log) log = tr_read_log(s->log, b->figures);
+    const tr_trial_setup *s = run->record.setup;
+    const GPtrArray *given = s->c->benchmark->profiles;
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < b->profiles->len; i++)
-        g_ptr_array_add(named, tr_case_fill(record.c, b->profiles->pdata[i], s->output, NULL));
-    tr_traces traces = {
-        named,         s->probe,    s->output, log.has_kokkos_report ? s->log : NULL,
-        lab->is_alone, lab->folder, since_ns};
-    bool is_ok = record.outcome->ending == TR_ENDED_OK;
-    g_autoptr(tr_study) profile = is_ok ? tr_collect_profile(&traces, lab->notes) : NULL;
-    if (is_ok && s->probe &&
+    for (size_t i = 0; i < given->len; i++) {
+        g_autofree char *name = tr_case_fill(s->c, given->pdata[i], s->output, NULL);
+        g_ptr_array_add(named, lab->directory ? tr_lab_path(lab, name) : g_strdup(name));
+    }
+    const char *directory = lab->directory ? lab->directory : ".";
+    tr_traces traces = {.named = named,
+                        .probe = run->probe,
+                        .output = s->output,
+                        .log = run->record.log->has_kokkos_report ? run->log : NULL,
+                        .directory = lab->is_alone && !tr_lab_is_shared(lab) ? directory : NULL,
+                        .records = lab->folder,
+                        .since_ns = run->since_ns};
+    tr_study *profile = tr_collect_profile(&traces, lab->notes);
+    if (run->probe &&
         (!profile || (named->len == 0 && strcmp(tr_study_run(profile, 0)->format, "probe") != 0)))
-        tr_note(lab->notes,
-                "the probe saw no region, MPI call or file in %s; it cannot enter a static program",
-                s->program->path);
-    for (size_t i = 0; is_ok && i < b->figures->len; i++)
-        if (isnan(log.figures[i]))
+        tr_note(lab->notes, "the probe saw no region, MPI call or file in %s%s", s->program->path,
+                tr_probe_has_entered(run->probe) ? "" : "; it cannot enter a static program");
+    return profile;
+}
+
+static void warn_of_weaknesses(const tr_lab *lab, const tr_record *r, tr_notes *warnings)
+{
+    const tr_case *c = r->setup->c;
+    const tr_run *run = r->profile ? tr_study_run(r->profile, 0) : NULL;
+    size_t profiled = run && strcmp(run->format, "probe") == 0 ? tr_run_ranks_shown(run) : 0;
+    if (profiled > 0 && profiled < (size_t)r->ranks)
+        tr_note(warnings, "only %zu of %d ranks reported to the probe; the others are missing",
+                profiled, r->ranks);
+    tr_warn_of_shared_cores(r->reports, c->threads, tr_machine_cpu_limit(lab->machine), warnings);
+    if (r->busy > TR_BUSY_LIMIT)
+        tr_note(warnings, "other work took over %.0f%% of the node, so the times may be too long",
+                100 * TR_BUSY_LIMIT);
+}
+
+static void tell_of(const tr_lab *lab, const tr_record *r)
+{
+    const GArray *figures = r->setup->c->benchmark->figures;
+    for (size_t i = 0; i < r->warnings->len; i++)
+        tr_note(lab->notes, "%s", (char *)r->warnings->pdata[i]);
+    for (size_t i = 0; i < figures->len; i++)
+        if (isnan(r->log->figures[i]))
             tr_note(lab->notes, "in some runs, no line of the output gave the figure '%s'",
-                    g_array_index(b->figures, tr_figure, i).name);
-    record.log = &log;
-    record.profile = profile;
-    return tr_write_record(lab, &record, error);
+                    g_array_index(figures, tr_figure, i).name);
+}
+
+static bool finish(const tr_lab *lab, ended_run run, GError **error)
+{
+    tr_record *r = &run.record;
+    g_auto(tr_log) log = tr_read_log(run.log, r->setup->c->benchmark->figures);
+    g_autoptr(GArray) reports = tr_read_rank_reports(run.launch);
+    g_autoptr(tr_notes) warnings = tr_notes_new();
+    r->log = &log;
+    r->reports = reports;
+    r->warnings = warnings;
+    bool is_ok = r->outcome->ending == TR_ENDED_OK;
+    tr_rank_evidence evidence = {r->setup, run.launch, reports, log.has_lost_report, run.probe};
+    if (is_ok && !tr_check_ranks(&evidence, &r->ranks, warnings, error))
+        return false;
+    if (r->repetition == 0)
+        return true;
+    g_autoptr(tr_study) profile =
+        is_ok ? collect_profile(lab, &run) : tr_collect_probe_profile(run.probe);
+    r->profile = profile;
+    if (is_ok) {
+        warn_of_weaknesses(lab, r, warnings);
+        tell_of(lab, r);
+    }
+    return tr_write_record(lab, r, error);
+}
+
+static bool run_and_record(tr_lab *lab, const tr_trial_setup *s, int repetition, tr_fingerprint *f,
+                           tr_outcome *outcome, GError **error)
+{
+    const tr_case *c = s->c;
+    g_autofree char *log = lab->is_attached ? NULL : tr_trial_log(lab, c, repetition),
+                    *probe =
+                        c->benchmark->probe ? tr_trial_path(lab, c, repetition, "probe") : NULL;
+    g_auto(tr_launch) launch = {0};
+    tr_remove_tree(s->folder); /* of an earlier try */
+    if (!tr_make_folder(s->output, error) || (probe && !tr_make_folder(probe, error)) ||
+        !tr_prepare_launch(&launch, lab, s, error))
+        return false;
+    int64_t since_ns = file_time_ns(s->output);
+    g_autoptr(GDateTime) date = g_date_time_new_now_utc();
+    cpu_set_t cpus = tr_cpus_mask(&launch.cpus);
+    tr_process process = {launch.argv, launch.environment,      lab->directory,
+                          log,         c->benchmark->timeout_s, launch.is_pinned ? &cpus : NULL};
+    tr_cpu_times start = tr_cpu_times_now();
+    if (!tr_run_process(&process, outcome, error))
+        return false;
+    if (outcome->ending == TR_ENDED_INTERRUPTED)
+        return true;
+    bool is_all_ours = launch.is_direct && !tr_mentions_sandbox(s->files.text->str);
+    tr_record record = {
+        .setup = s,
+        .repetition = repetition,
+        .date = date,
+        .environment = launch.environment,
+        .fingerprint = f,
+        .outcome = outcome,
+        .busy = tr_load_add_run(&lab->load, start, outcome->wall_s, outcome->cpu_s, is_all_ours)};
+    return leave_out_outputs(lab, s, f, error) &&
+           finish(lab, (ended_run){record, &launch, log, probe, since_ns}, error);
 }
 
 bool tr_run_trial(tr_lab *lab, const tr_case *c, int repetition, tr_outcome *outcome,
                   GError **error)
 {
     enum { FILE_CLOCK_TICK_US = 10000 };
-    g_auto(setup) s = new_setup(lab, c, repetition);
-    g_autoptr(GArray) preloading = tr_pairs_new();
+    g_auto(tr_trial_setup) s = {0};
     g_usleep(FILE_CLOCK_TICK_US); /* so that what the last run wrote is older than this one */
-    if (!fill_setup(lab, c, &s, error) || !make_folders(&s, error))
+    if (!tr_set_up(&s, lab, c, repetition, error))
         return false;
-    for (size_t i = 0; s.probe && i < s.variables->len; i++)
-        if (g_str_has_prefix(g_array_index(s.variables, tr_pair, i).name, "LD_"))
-            tr_pairs_set(preloading, g_array_index(s.variables, tr_pair, i).name,
-                         g_array_index(s.variables, tr_pair, i).text);
-    if (s.probe && !tr_preload_probe(s.program, s.probe, preloading, lab->notes, error))
-        return false;
-    int64_t since_ns = file_time_ns(s.output);
-    g_autoptr(GDateTime) date = g_date_time_new_now_utc();
-    pin(lab, c, &s);
-    g_autoptr(GPtrArray) words = full_command(&s, preloading);
-    g_auto(GStrv) environment = with_variables(g_get_environ(), s.variables);
-    environment = s.launcher->len > 0 ? environment : with_variables(environment, preloading);
-    bool ok = tr_run_process((char **)words->pdata, environment, s.log, c->benchmark->timeout_s,
-                             outcome, error);
-    tr_machine_unpin(lab->machine);
-    tr_record record = {c, repetition, date, environment, s.deck, s.program, outcome};
-    return ok && (repetition == 0 || outcome->ending == TR_ENDED_INTERRUPTED ||
-                  finish(lab, &s, record, since_ns, error));
+    g_autoptr(tr_fingerprint) f = tr_setup_fingerprint(&s, lab);
+    return require_same_files(lab, f, error) &&
+           (!lab->submitted || adopt_submitted(f, lab->submitted, error)) &&
+           run_and_record(lab, &s, repetition, f, outcome, error);
 }

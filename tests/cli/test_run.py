@@ -84,7 +84,10 @@ def test_a_value_that_a_shell_would_read_as_code_is_refused(shell):
 
 
 def test_a_launcher_and_derived_parameters():
-    launcher = script("launch", 'echo "$*" >> calls')
+    launcher = script(
+        "launch", 'echo "$1 $2" >> calls; n=$2; shift 2; for _ in $(seq $n); do "$@"; done'
+    )
+    app = script("app", 'echo "$*" >> calls')
     derived = ("--derive", "edge=round(10 * ranks^(1/3))", "--derive", "cells=edge^3")
     run(
         "run",
@@ -95,16 +98,14 @@ def test_a_launcher_and_derived_parameters():
         "--launcher",
         f"{launcher} -np {{ranks}}",
         "--",
-        "true",
+        app,
         "{cells}",
     )
-    assert sorted(calls()) == ["-np 2 true 2197", "-np 8 true 8000"]
+    assert Counter(calls()) == {"-np 2": 1, "2197": 2, "-np 8": 1, "8000": 8}
     assert [record["resources"]["ranks"] for record in records()] == [2, 8]
 
 
 def test_threads_are_pinned():
-    if "hwloc" not in run("--version").stdout:
-        pytest.skip("this build has no hwloc")
     report = python("import os; print('cpus', len(os.sched_getaffinity(0)))")
     options = (*ONCE, "-p", "threads=1", "--figure", r"cpus=cpus (\d+)")
     run("run", *options, "-o", "pinned", "--", *report)
@@ -114,7 +115,7 @@ def test_threads_are_pinned():
     assert pinned["environment"]["OMP_NUM_THREADS"] == "1"
     assert int(pinned["environment"]["OMP_PLACES"].strip("{}")) in os.sched_getaffinity(0)
     assert free["figures"][0]["value"] == len(os.sched_getaffinity(0))
-    assert "not pinned" in run("run", *ONCE, "-p", "threads=9999", "--", "true").stderr
+    assert "9999 threads shared" in run("run", *ONCE, "-p", "threads=9999", "--", "true").stderr
 
 
 def test_wall_time_cpu_time_and_memory():
@@ -211,7 +212,7 @@ def test_a_busy_node_is_pointed_out():
     try:
         if idle_share() > 0.5:
             pytest.skip("this machine does not let a user keep it busy")
-        assert "other work takes" in run("run", *ONCE, "--", "sleep", 2).stderr
+        assert "other work took" in run("run", *ONCE, "--", "sleep", 2).stderr
     finally:
         for other in others:
             other.kill()

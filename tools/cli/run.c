@@ -1,9 +1,9 @@
-#include "base/context.h"
 #include "base/text.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
-#include "measure/machine.h"
+#include "measure/resume.h"
 #include "measure/slurm.h"
+#include "measure/sweep.h"
 
 enum { REPEAT, SCALING, SBATCH, SETTINGS };
 
@@ -11,7 +11,7 @@ typedef struct {
     cli_measuring measuring;
     GPtrArray *settings[SETTINGS];
     const char *folder;
-    bool slurm, no_wait, dry_run;
+    bool fresh, slurm, no_wait, dry_run;
 } options;
 
 static const tr_option own_options[] = {
@@ -23,6 +23,7 @@ static const tr_option own_options[] = {
                 "pass this on to sbatch: --sbatch=--partition=short; repeatable",
                 TR_OWN(settings[SBATCH])},
     [SETTINGS] = {"output", "DIR", "keep the records here (default: runs)", 'o', TR_OWN(folder)},
+    {"fresh", NULL, "measure anew, and set the old records aside", TR_OWN(fresh)},
     {"dry-run", NULL, "list the cases and their commands", TR_OWN(dry_run)},
     {"slurm", NULL, "submit a job for each case, and wait", TR_OWN(slurm)},
     {"no-wait", NULL, "leave the jobs in the queue; the same command collects them",
@@ -83,52 +84,58 @@ static tr_table *list_cases(const GPtrArray *cases)
     return table;
 }
 
-static void show_progress(const char *stage, size_t done, size_t all, const char *name)
+/* What a sweep has done, besides its records. */
+typedef struct {
+    size_t planned, lacking; /* runs */
+    char *queued;            /* the jobs that are left in the queue, or NULL */
+} summary;
+
+/* A job's records have been checked when it was submitted. */
+static bool prepare_folder(const options *o, tr_lab *lab, const GPtrArray *cases, bool is_job,
+                           GError **error)
 {
-    g_autofree char *text = name ? g_strdup_printf("%zu/%zu %.36s", done, all, name) : NULL;
-    if (name)
-        tr_progress(stage, (double)done / (double)all, text);
-    else
-        tr_progress_end();
+    if (is_job) {
+        tr_enter_job(lab, cases->pdata[0]);
+        return tr_claim_cases(lab, cases, TR_CLAIM_TO_RUN, error);
+    }
+    if (!tr_claim_cases(lab, cases, o->slurm ? TR_CLAIM_TO_SUBMIT : TR_CLAIM_ALL, error))
+        return false;
+    if (o->fresh)
+        return (!o->slurm || tr_require_no_jobs(lab, cases, error)) &&
+               tr_set_records_aside(lab, cases, o->measuring.only->len > 0, error);
+    return tr_require_same_version(lab, cases, "--fresh measures anew and sets them aside", error);
 }
 
-static void show_runs(size_t done, size_t all, const tr_case *next)
-{
-    show_progress("runs", done, all, next ? next->name : NULL);
-}
-
-static void show_jobs(size_t done, size_t all, const tr_case *next)
-{
-    show_progress("jobs", done, all, next ? "" : NULL);
-}
-
-static bool run_as_jobs(const tr_request *r, tr_lab *lab, const GPtrArray *cases, size_t *queued,
-                        GError **error)
+static bool sweep(const tr_request *r, tr_lab *lab, const GPtrArray *cases, bool is_job,
+                  summary *done, GError **error)
 {
     const options *o = r->options;
-    g_autoptr(GPtrArray) jobs = tr_slurm_submit(lab, cases, r->argv, error);
-    if (!jobs || (!o->no_wait && !tr_slurm_wait(jobs, show_jobs, cases->pdata[0], error)))
-        return false;
-    g_autofree char *list = tr_text_list(jobs, 8);
-    *queued = jobs->len;
-    if (jobs->len > 0)
-        tr_note(lab->notes, "in the queue: job%s %s; the same command collects them",
-                tr_plural(jobs->len), list);
-    return true;
+    bool submits = o->slurm && !is_job;
+    g_autoptr(tr_executor) executor =
+        submits ? tr_slurm_executor_new(r->argv, !o->no_wait) : tr_local_executor_new();
+    bool ok = prepare_folder(o, lab, cases, is_job, error) &&
+              tr_run_sweep(lab, cases, cli_seed(&o->measuring), executor, &done->planned, error);
+    done->queued = submits ? tr_slurm_describe_queue(executor) : NULL;
+    return ok;
 }
 
-/* Looking takes a quarter of a second, which a short sweep is spared. */
-static bool run_here(const options *o, tr_lab *lab, const GPtrArray *cases, GError **error)
+static void conclude(tr_analysis *a, const options *o, const tr_lab *lab, const summary *done)
 {
-    const double shortest_s = 2;
-    g_autoptr(GTimer) clock = g_timer_new();
-    if (!tr_run_sweep(lab, cases, cli_seed(&o->measuring), show_runs, error))
-        return false;
-    double busy = g_timer_elapsed(clock, NULL) >= shortest_s ? tr_machine_busy() : 0;
-    if (busy > TR_BUSY_LIMIT)
-        tr_note(lab->notes, "other work takes %.0f%% of the node, so the times may be too long",
-                100 * busy);
-    return true;
+    const char *again = o->fresh ? "the same command without --fresh" : "the same command";
+    a->signal = tr_pause(0);
+    a->gate_failed = done->lacking > 0 && !done->queued;
+    if (done->queued)
+        tr_note(lab->notes, "in the queue: %s; %s collects them", done->queued, again);
+    if (a->signal)
+        tr_note(lab->notes, "interrupted; the finished runs are kept, and %s goes on", again);
+    else if (a->gate_failed)
+        tr_note(lab->notes,
+                "%zu run%s did not succeed; %s tries again, and the logs are below %s/.work%s",
+                done->lacking, tr_plural(done->lacking), again, lab->given,
+                o->slurm ? " and .jobs" : "");
+    else if (done->planned == 0)
+        tr_note(lab->notes, "ran nothing, since %s has every record already; --fresh measures anew",
+                lab->given);
 }
 
 static bool run(tr_request *r, tr_analysis *a, GError **error)
@@ -148,24 +155,17 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         return false;
     if (o->dry_run)
         return tr_keep_table(a, list_cases(cases));
-    const char *folder = o->folder ? o->folder : "runs";
     tr_hold_signals();
-    g_autoptr(tr_lab) lab = tr_lab_new(folder, !o->slurm, r->notes);
-    size_t queued = 0, lacking = 0;
-    bool ok = o->slurm && !in_job ? run_as_jobs(r, lab, cases, &queued, error)
-                                  : run_here(o, lab, cases, error);
-    if (!ok || !tr_keep_table(a, tr_sweep_table(lab, cases, &lacking, error)))
-        return false;
-    a->signal = tr_pause(0);
-    a->gate_failed = lacking > 0 && queued == 0;
-    if (a->signal)
-        tr_note(r->notes, "interrupted; the finished runs are kept, and the same command goes on");
-    else if (a->gate_failed)
-        tr_note(r->notes,
-                "%zu run%s did not succeed; the same command tries again, and the logs are below "
-                "%s/.work%s",
-                lacking, tr_plural(lacking), folder, o->slurm ? " and .jobs" : "");
-    return true;
+    g_autoptr(tr_lab) lab = tr_lab_new(o->folder ? o->folder : "runs", !o->slurm, r->notes);
+    summary done = {0};
+    bool ok = sweep(r, lab, cases, in_job, &done, error) &&
+              tr_keep_table(a, tr_sweep_table(lab, cases, &done.lacking, error));
+    if (ok)
+        conclude(a, o, lab, &done);
+    else if (done.queued)
+        g_prefix_error(error, "leaving %s in the queue: ", done.queued);
+    g_free(done.queued);
+    return ok;
 }
 
 const tr_op cli_run = {

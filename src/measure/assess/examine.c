@@ -6,8 +6,10 @@
 #include "formats/assess/saved.h"
 #include "measure/assess/folder.h"
 #include "measure/assess/stages.h"
+#include "measure/launcher.h"
 #include "measure/program.h"
-#include "measure/slurm.h"
+#include "measure/resume.h"
+#include "measure/slurm_job.h"
 
 static void clear_stage(tr_stage *stage)
 {
@@ -35,7 +37,8 @@ static bool split_list(char ***items, const char *option, const char *text, bool
 static bool links_mpi(char *const *command)
 {
     static GRegex *mpi;
-    g_autofree char *program = tr_find_program(command);
+    g_autofree char *program =
+        tr_which(tr_lookup_here(), tr_find_program(tr_lookup_here(), command));
     g_autoptr(GArray) libraries = program ? tr_linked_libraries(program) : tr_pairs_new();
     for (size_t i = 0; i < libraries->len; i++)
         if (tr_text_matches(&mpi, "^libmpi", g_array_index(libraries, tr_pair, i).name))
@@ -54,10 +57,8 @@ static bool is_passed_on(const tr_examination *x, const char *command, const cha
 /* In each of these, the runs would all be alike, and be scored as if they differed. */
 static const char *find_mistake(const tr_stage *stage, const char *command)
 {
-    static GRegex *launchers;
     const tr_examination *x = stage->request;
-    if (tr_text_matches(&launchers, "(^|/)(srun|mpirun|mpiexec|aprun|jsrun)[^/]*$", *x->command) &&
-        !strstr(command, "{ranks}"))
+    if (tr_is_launcher(*x->command) && !strstr(command, "{ranks}"))
         return "write {ranks} for the launcher's number of ranks, or leave the launcher out";
     if (x->launcher && !strstr(x->launcher, "{ranks}"))
         return "--launcher needs {ranks}, as in 'mpirun -np {ranks}'";
@@ -97,17 +98,22 @@ static bool submit_node(const tr_stage *stage, tr_evidence **e, GError **error)
 {
     g_autofree char *path = node_file(stage),
                     *ranks = g_strdup_printf("ranks=%.0f", fmax((*e)->hardware.cores, 1));
-    const char *settings[] = {"derive", "nodes=1", "derive", ranks, "derive", "threads=1", NULL};
+    /* The case only says what to ask for, and is never run; but ranks need a launcher. */
+    const char *settings[] = {"derive",    "nodes=1",  "derive", ranks, "derive",
+                              "threads=1", "launcher", "srun",   NULL};
     g_auto(tr_batch) job = {0};
     if (!tr_stage_plan(&job, stage, "node", settings, error))
         return false;
     job.benchmark->timeout_s = 0; /* which is that of one run */
+    job.benchmark->repeat = 1;
     bool ok = g_file_test(path, G_FILE_TEST_EXISTS) ||
               (tr_mark_folder(stage->request, TR_FOLDER_RESERVED, error) &&
-               tr_stage_submit(stage, job.cases->pdata[0], error));
+               tr_claim_cases(stage->lab, job.cases, TR_CLAIM_TO_SUBMIT, error) &&
+               tr_stage_submit(stage, job.cases, error));
     if (tr_pause(0))
         return ok;
     tr_unmark_folder(stage->request, TR_FOLDER_RESERVED);
+    g_ptr_array_set_size(stage->lab->notes, 0); /* which say that the job has left no record */
     if (!ok)
         return false;
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -133,7 +139,11 @@ static bool work_as_job(const tr_stage *stage, const char *name, tr_evidence *e,
     for (guint i = grid.cases->len; i-- > 0;)
         if (strcmp(((tr_case *)grid.cases->pdata[i])->name, name) != 0)
             g_ptr_array_remove_index(grid.cases, i);
-    return tr_run_sweep(stage->lab, grid.cases, 0, stage->request->progress, error);
+    if (grid.cases->len == 0)
+        return tr_fail(error, TR_ERROR_USAGE, "this job's case, %s, is not in the plan", name);
+    tr_enter_job(stage->lab, grid.cases->pdata[0]);
+    return tr_claim_cases(stage->lab, grid.cases, TR_CLAIM_TO_RUN, error) &&
+           tr_stage_sweep(stage, grid.cases, error);
 }
 
 bool tr_examine(tr_evidence **e, const tr_examination *request, GError **error)

@@ -20,7 +20,6 @@ typedef struct {
     bool has_counts; /* so that none need be taken */
     bool slurm;
     char *const *argv; /* the command line that a job repeats */
-    tr_sweep_progress *progress;
     tr_ceilings_progress *ceilings_progress;
 } tr_examination;
 

@@ -15,7 +15,10 @@ static char *path_of(const char *folder, tr_folder_mark mark)
 
 static char *hash_of(const tr_examination *request, tr_folder_mark mark)
 {
-    g_autofree char *program = mark == TR_FOLDER_USED ? tr_find_program(request->command) : NULL,
+    tr_lookup here = tr_lookup_here();
+    g_autofree char *program = mark == TR_FOLDER_USED
+                                   ? tr_which(here, tr_find_program(here, request->command))
+                                   : NULL,
                     *command = g_strjoinv("\n", request->command);
     GStatBuf status = {0};
     if (program)

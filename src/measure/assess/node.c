@@ -1,6 +1,7 @@
 /* What one node can tell: its ceilings, the sweep over its cores, the counters, and the GPUs. */
 #include "analysis/assess/runs.h"
 
+#include "base/context.h"
 #include "formats/assess/evidence.h"
 #include "measure/assess/folder.h"
 #include "measure/assess/nvml.h"
@@ -38,7 +39,7 @@ static bool plan_cores(tr_batch *sweep, const tr_stage *stage, const tr_evidence
 static bool warm_up(const tr_stage *stage, const tr_case *c, tr_evidence *e, GError **error)
 {
     tr_outcome outcome = {0};
-    stage->request->progress(0, 1, c);
+    tr_progress("warm-up", 0, c->name);
     tr_gpu_watch *watch = isnan(e->gpu.utilisation) ? tr_gpu_watch_start(e) : NULL;
     bool ok = tr_run_trial(stage->lab, c, 0, &outcome, error);
     tr_gpu_watch_finish(watch, ok && outcome.ending == TR_ENDED_OK ? e : NULL);
@@ -87,8 +88,7 @@ static bool plan_serial(tr_batch *serial, const tr_stage *stage, GError **error)
 {
     const char *settings[] = {
         "command", stage->request->serial, "derive", "threads=1", "probe", "yes", NULL};
-    return !stage->request->serial || (tr_stage_plan(serial, stage, "serial", settings, error) &&
-                                       tr_check_case(stage->lab, serial->cases->pdata[0], error));
+    return !stage->request->serial || tr_stage_plan(serial, stage, "serial", settings, error);
 }
 
 static bool take_serial(const tr_stage *stage, const tr_case *c, tr_evidence *e, GError **error)
@@ -119,9 +119,9 @@ static const char *count_group(const tr_stage *stage, const char *group, tr_evid
         return "likwid-perfctr would split the program's arguments";
     const tr_case *c = run.cases->pdata[0];
     tr_outcome outcome = {0};
-    stage->request->progress(0, 1, c);
+    tr_progress("counters", 0, group);
     bool has_run = tr_run_trial(stage->lab, c, 0, &outcome, NULL) && outcome.ending == TR_ENDED_OK;
-    stage->request->progress(0, 0, NULL);
+    tr_progress_end();
     g_autofree char *log = tr_stage_log(stage, c, 0);
     if (has_run && tr_evidence_read(e, log, NULL))
         return NULL;
@@ -146,17 +146,18 @@ bool tr_examine_node(const tr_stage *stage, tr_evidence *e, GError **error)
 
     tr_hardware_complete(&e->hardware, &here);
     g_auto(tr_batch) sweep = {0}, serial = {0};
-    if (!plan_cores(&sweep, stage, e, error) || !plan_serial(&serial, stage, error) ||
-        !tr_check_case(stage->lab, sweep.cases->pdata[0], error) ||
-        !tr_mark_folder(x, TR_FOLDER_USED, error))
+    if (!plan_cores(&sweep, stage, e, error) || !plan_serial(&serial, stage, error))
         return false;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_extend(all, sweep.cases, NULL, NULL);
     if (serial.cases)
         g_ptr_array_extend(all, serial.cases, NULL, NULL);
+    if (!tr_stage_claim(stage, all, TR_CLAIM_ALL, error) ||
+        !tr_mark_folder(x, TR_FOLDER_USED, error))
+        return false;
     e->busy = tr_machine_busy();
     if (!warm_up(stage, sweep.cases->pdata[sweep.cases->len - 1], e, error) ||
-        !tr_run_sweep(stage->lab, all, g_random_int(), x->progress, error))
+        !tr_stage_sweep(stage, all, error))
         return false;
     if (tr_pause(0))
         return true;

@@ -19,11 +19,10 @@ bool tr_plan_nodes(tr_batch *grid, const tr_stage *stage, double cores, GError *
 
 static bool run_case(const tr_stage *stage, const tr_case *c, GError **error)
 {
-    if (stage->request->slurm)
-        return tr_stage_submit(stage, c, error);
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_ptr_array_add(cases, (tr_case *)c);
-    return tr_run_sweep(stage->lab, cases, 0, stage->request->progress, error);
+    return stage->request->slurm ? tr_stage_submit(stage, cases, error)
+                                 : tr_stage_sweep(stage, cases, error);
 }
 
 /* The plan has a row of all counts of nodes for each size. */
@@ -61,6 +60,8 @@ bool tr_examine_nodes(const tr_stage *stage, tr_evidence *e, GError **error)
     g_auto(tr_batch) grid = {0};
     bool has_runs = false;
     if (!tr_plan_nodes(&grid, stage, e->hardware.cores, error) ||
+        !tr_stage_claim(stage, grid.cases,
+                        stage->request->slurm ? TR_CLAIM_TO_SUBMIT : TR_CLAIM_ALL, error) ||
         !walk(stage, grid.cases, e, &has_runs, error))
         return false;
     if (!has_runs || tr_pause(0))

@@ -1,6 +1,5 @@
 #include "measure/assess/stages.h"
 
-#include "base/text.h"
 #include "formats/profile/load.h"
 #include "measure/record.h"
 #include "measure/slurm.h"
@@ -60,7 +59,7 @@ double tr_stage_best_seconds(const tr_stage *stage, const tr_case *c)
     double best_s = NAN;
     for (int repetition = 1; repetition <= c->benchmark->repeat; repetition++) {
         tr_recorded found;
-        if (tr_look_up_record(stage->lab, c, repetition, &found, NULL) && found.is_ok)
+        if (tr_look_up_record(stage->lab, c, repetition, &found, NULL, NULL) && found.is_ok)
             best_s = fmin(best_s, found.wall_s);
     }
     return best_s;
@@ -74,20 +73,14 @@ char *tr_stage_log(const tr_stage *stage, const tr_case *c, int repetition)
 
 char *tr_stage_failure(const tr_stage *stage, const tr_case *c)
 {
-    enum { LONGEST_QUOTE = 120 };
     tr_recorded found = {0};
-    tr_look_up_record(stage->lab, c, 1, &found, NULL);
+    tr_look_up_record(stage->lab, c, 1, &found, NULL, NULL);
     g_autofree char *path =
         found.exists ? tr_stage_log(stage, c, 1)
                      : g_strdup_printf("%s/.jobs/%s/log.txt", stage->request->folder, c->name);
-    g_auto(tr_log) log = tr_read_log(path, c->benchmark->figures);
-    const char *tail = g_strchomp(log.tail->str), *line = strrchr(tail, '\n');
-    g_autofree char *quote = tr_text_shorten(line ? line + 1 : tail, LONGEST_QUOTE);
-    bool says_something = strpbrk(quote, G_CSET_a_2_z G_CSET_A_2_Z);
-    return g_strdup_printf("%s %s%s%s%s (see %s)", c->name,
-                           found.is_timeout ? "timed out" : "failed",
-                           says_something ? " after '" : "", says_something ? quote : "",
-                           says_something ? "'" : "", path);
+    g_autofree char *quote = tr_quote_last_line(path);
+    return g_strdup_printf("%s %s%s (see %s)", c->name, found.is_timeout ? "timed out" : "failed",
+                           quote, path);
 }
 
 char *tr_stage_records(const tr_stage *stage, const char *name)
@@ -113,10 +106,20 @@ void tr_stage_take_notes(const tr_stage *stage, tr_evidence *e, tr_topic topic)
     g_ptr_array_set_size(notes, 0);
 }
 
-bool tr_stage_submit(const tr_stage *stage, const tr_case *c, GError **error)
+bool tr_stage_claim(const tr_stage *stage, const GPtrArray *cases, tr_claim claim, GError **error)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, (tr_case *)c);
-    g_autoptr(GPtrArray) jobs = tr_slurm_submit(stage->lab, cases, stage->request->argv, error);
-    return jobs && tr_slurm_wait(jobs, stage->request->progress, c, error);
+    return tr_claim_cases(stage->lab, cases, claim, error) &&
+           tr_require_same_version(stage->lab, cases, "choose other --records", error);
+}
+
+bool tr_stage_sweep(const tr_stage *stage, const GPtrArray *cases, GError **error)
+{
+    g_autoptr(tr_executor) here = tr_local_executor_new();
+    return tr_run_sweep(stage->lab, cases, g_random_int(), here, NULL, error);
+}
+
+bool tr_stage_submit(const tr_stage *stage, const GPtrArray *cases, GError **error)
+{
+    g_autoptr(tr_executor) slurm = tr_slurm_executor_new(stage->request->argv, true);
+    return tr_run_sweep(stage->lab, cases, 0, slurm, NULL, error);
 }

@@ -3,6 +3,7 @@
 
 #include "data/profile/study.h"
 #include "measure/assess/examine.h"
+#include "measure/resume.h"
 
 typedef struct {
     const tr_examination *request;
@@ -46,8 +47,12 @@ tr_study *tr_stage_load(const tr_stage *stage, const char *name, GError **error)
 /** Makes the lab's notes so far warnings of a topic. */
 void tr_stage_take_notes(const tr_stage *stage, tr_evidence *evidence, tr_topic topic);
 
-/** Runs one case as a job, and waits for it. */
-bool tr_stage_submit(const tr_stage *stage, const tr_case *c, GError **error);
+/** Takes the cases for this process, and fails if their records are of another build. */
+bool tr_stage_claim(const tr_stage *stage, const GPtrArray *cases, tr_claim claim, GError **error);
+
+/** Each runs what the claimed cases still lack: here, or in jobs that it waits for. */
+bool tr_stage_sweep(const tr_stage *stage, const GPtrArray *cases, GError **error);
+bool tr_stage_submit(const tr_stage *stage, const GPtrArray *cases, GError **error);
 
 /** All but the inter-node topic, on this node. */
 bool tr_examine_node(const tr_stage *stage, tr_evidence *evidence, GError **error);

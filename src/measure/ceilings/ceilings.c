@@ -7,6 +7,7 @@
 #include "formats/assess/evidence.h"
 #include "formats/assess/saved.h"
 #include "measure/ceilings/team.h"
+#include "measure/load.h"
 
 typedef struct {
     const char *name;

@@ -2,7 +2,7 @@
 #include "base/context.h"
 #include "base/text.h"
 #include "measure/assess/folder.h"
-#include "measure/slurm.h"
+#include "measure/slurm_job.h"
 #include "ops/assess/assess.h"
 #include "ops/inputs/evidence.h"
 
@@ -33,25 +33,6 @@ const tr_option tr_examine_section[] = {
      TR_FIELD(tr_examine_options, timeout)},
     {0},
 };
-
-static void show_progress(const char *stage, size_t done, size_t all, const tr_case *next)
-{
-    g_autofree char *text = next ? g_strdup_printf("%.40s", next->name) : NULL;
-    if (next)
-        tr_progress(stage, (double)done / (double)all, text);
-    else
-        tr_progress_end();
-}
-
-static void show_runs(size_t done, size_t all, const tr_case *next)
-{
-    show_progress("runs", done, all, next);
-}
-
-static void show_jobs(size_t done, size_t all, const tr_case *next)
-{
-    show_progress("job", done, all, next);
-}
 
 static char *as_typed(char **command)
 {
@@ -84,7 +65,6 @@ bool tr_examine_command(tr_analysis *a, const tr_examine_options *o, tr_evidence
                               .has_counts = has_counts,
                               .slurm = o->slurm,
                               .argv = r->argv,
-                              .progress = o->slurm ? show_jobs : show_runs,
                               .ceilings_progress = tr_show_ceilings_progress};
     g_autofree char *folder = tr_choose_folder(&request, error), *program = as_typed(command);
     if (!folder)

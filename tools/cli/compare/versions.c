@@ -184,8 +184,9 @@ static bool build(cli_versions *v, size_t side, const char *command, GError **er
     tr_outcome outcome;
     tr_progress("building", (double)(side == TR_OLD) / TR_SIDES, SIDE_WORDS[side]);
     bool ok = cli_enter(v->sides[side].folder, error) &&
-              tr_run_process((char *[]){"/bin/sh", "-c", (char *)command, NULL}, NULL, log, 0,
-                             &outcome, error);
+              tr_run_process(
+                  &(tr_process){(char *[]){"/bin/sh", "-c", (char *)command, NULL}, .log = log},
+                  &outcome, error);
     tr_progress_end();
     if (!ok || outcome.ending == TR_ENDED_OK)
         return ok;

@@ -148,22 +148,27 @@ static bool read_metric(tr_run *run, const tr_json_doc *doc, const tr_json *item
     return true;
 }
 
+static void add_notes(tr_run *run, const tr_json *parent, const char *key)
+{
+    const tr_json *notes = tr_json_get(parent, key, TR_JSON_ARRAY);
+    if (notes)
+        TR_JSON_EACH (note, notes)
+            if (note->type == TR_JSON_STRING)
+                tr_note(run->notes, "%s", note->string);
+}
+
 static bool read_profile(tr_run *run, const tr_json_doc *doc, const tr_json *profile,
                          GError **error)
 {
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(tr_node));
-    const tr_json *metrics = tr_json_get(profile, "metrics", TR_JSON_ARRAY),
-                  *notes = tr_json_get(profile, "notes", TR_JSON_ARRAY);
+    const tr_json *metrics = tr_json_get(profile, "metrics", TR_JSON_ARRAY);
     if (!read_tree(run, doc, profile, rows, error))
         return false;
     if (metrics)
         TR_JSON_EACH (item, metrics)
             if (!read_metric(run, doc, item, rows, error))
                 return false;
-    if (notes)
-        TR_JSON_EACH (note, notes)
-            if (note->type == TR_JSON_STRING)
-                tr_note(run->notes, "%s", note->string);
+    add_notes(run, profile, "notes");
     return true;
 }
 
@@ -223,6 +228,7 @@ static bool read_record(tr_source *source, GError **error)
     tr_tree_child(run->tree, TR_NO_NODE, tr_str_of(TR_RECORD_ROOT), NULL);
     run->root_is_process = true;
     add_metadata(run, source->doc);
+    add_notes(run, root, "warnings");
     if (profile && !read_profile(run, source->doc, profile, error))
         return false;
     run->reduced = run->locations->len == 0 && profile;
