@@ -24,7 +24,7 @@ endef
 # $(call preset,NAME) builds one of CMakePresets.json.
 preset = $(call build,$(BUILD)/$(1),--preset $(1))
 
-.PHONY: all deps demo install package check test test-install test-slurm coverage lint format fuzz \
+.PHONY: all deps demo install package check test test-install coverage lint format fuzz \
 	bench clean
 .NOTPARALLEL:
 
@@ -63,11 +63,6 @@ test:
 test-install: package
 	@scripts/deps.sh test
 	@env python -m pytest tests/install
-
-test-slurm:
-	@scripts/deps.sh build python test slurm
-	$(call build,$(BUILD))
-	@TREERING=$(BUILD)/treering scripts/with_slurm.sh python -m pytest -k slurm
 
 coverage:
 	@scripts/deps.sh build web python test coverage

@@ -48,10 +48,10 @@ debian|the OTF2 tools|program otf2-print|otf2-tools|
 debian|Chromium|program chromium|chromium|
 debian|zsh|program zsh|zsh|
 debian|groff|program groff|groff-base|
+debian|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 debian|hpcc|program hpcc|hpcc|
 debian|libabigail|program abidiff|abigail-tools|
 package|dpkg-dev|program dpkg-shlibdeps && program file or ! program dpkg|dpkg-dev file|
-slurm|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
 fuzz|clang 14 with libFuzzer|has_libfuzzer|clang-14 libclang-rt-14-dev|clang=14 clangxx=14 compiler-rt=14

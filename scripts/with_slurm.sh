@@ -6,7 +6,10 @@ export PATH=$PATH:/usr/sbin
 home=$(mktemp -d /tmp/slurm.XXXXXX) # short, because it holds sockets
 daemons=()
 stop() {
-    [ ${#daemons[@]} -lt 3 ] || scancel --user "$(id -un)" || true
+    if [ ${#daemons[@]} -eq 3 ] && scancel --user "$(id -un)"; then
+        # slurmd does not end while a job is completing.
+        (await '[ -z "$(squeue --all --noheader)" ]') || true
+    fi
     kill "${daemons[@]}" 2>/dev/null || true
     wait
     rm -rf "$home"
@@ -42,12 +45,14 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=8
 PartitionName=all Nodes=node Default=YES
+PartitionName=short Nodes=node MaxTime=5
+PartitionName=hidden Nodes=node Hidden=YES
 END
 
 await() {
-    for _ in $(seq 150); do
+    for _ in $(seq 600); do
         if eval "$1" 2>/dev/null; then return; fi
-        sleep 0.2
+        sleep 0.1
     done
     tail -n 20 "$home"/*.log >&2
     exit 1
@@ -63,4 +68,4 @@ daemons+=($!)
 slurmd -D -N node >"$home/slurmd.log" 2>&1 &
 daemons+=($!)
 await '[ "$(sinfo --noheader --format=%t)" = idle ]'
-TREERING_TEST_SLURM=1 "$@"
+"$@"

@@ -1,6 +1,9 @@
+import os
+import subprocess
+
 import pytest
 from services import Forge
-from support import CORPUS, ENVIRONMENT, run
+from support import CORPUS, ENVIRONMENT, ROOT, run
 
 
 @pytest.fixture(autouse=True)
@@ -23,3 +26,21 @@ def forge():
     with Forge() as server:
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def _slurm_configuration():
+    """One private Slurm serves all tests of this process, and stops when its input is closed."""
+    if not os.access("/usr/sbin/slurmctld", os.X_OK):
+        pytest.skip("there is no Slurm")
+    command = [ROOT / "scripts/with_slurm.sh", "sh", "-c", 'echo "$SLURM_CONF"; cat']
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=ENVIRONMENT, text=True, **pipes) as cluster:
+        path = cluster.stdout.readline().strip()
+        assert path, "Slurm has not started"
+        yield path
+
+
+@pytest.fixture
+def slurm(_slurm_configuration, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "SLURM_CONF", _slurm_configuration)

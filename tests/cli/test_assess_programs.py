@@ -234,7 +234,7 @@ def test_a_job_in_the_queue_keeps_its_folder():
     assert "the job of another command" in fails(*other)
 
 
-@pytest.mark.skipif("TREERING_TEST_SLURM" not in os.environ, reason="`make test-slurm` runs it")
+@pytest.mark.usefixtures("slurm")
 def test_through_slurm():
     app = script("app", 'echo "$SLURM_JOB_ID $SLURM_NTASKS" >> calls')
     found = assess("--slurm", "--sweep", "ranks", "--cores", "1,2", "--nodes", 1, "--", app)

@@ -1,20 +1,18 @@
 """`run --slurm`, against the Slurm that scripts/with_slurm.sh starts."""
 
-import os
 import subprocess
 from pathlib import Path
 
 import pytest
 from measuring import ONCE, build, records, script
-from support import ask, fails, run, start, values
+from support import ENVIRONMENT, ask, fails, run, start, values
 
-pytestmark = pytest.mark.skipif(
-    "TREERING_TEST_SLURM" not in os.environ, reason="`make test-slurm` runs it"
-)
+pytestmark = pytest.mark.usefixtures("slurm")
 
 
 def queue():
-    return subprocess.check_output(["squeue", "--noheader", "--format=%i"], text=True).split()
+    command = ["squeue", "--noheader", "--all", "--states=pending,running", "--format=%i"]
+    return subprocess.check_output(command, text=True, env=ENVIRONMENT).split()
 
 
 def test_each_job_gets_the_tasks_and_cpus_that_it_needs():
@@ -36,10 +34,10 @@ def test_jobs_are_collected_later_and_never_submitted_twice():
     app = script("app", "while [ ! -e go ]; do sleep 0.1; done")
     command = ("run", "--slurm", *ONCE, "-p", "n=1,2")
     assert "in the queue" in run(*command, "--no-wait", "--", app).stderr
-    jobs = sorted(queue())
+    jobs = sorted(path.read_text() for path in Path("runs/.jobs").rglob("id"))
     run(*command, "--no-wait", "--", app)
     assert len(jobs) == 2
-    assert sorted(queue()) == jobs
+    assert max(map(int, queue())) == max(map(int, jobs))
     Path("go").touch()
     run(*command, "--", app)
     assert sorted(record["job"]["job_id"] for record in records()) == jobs
@@ -53,7 +51,7 @@ def test_the_probe_follows_srun_into_every_rank():
 
 def test_a_failure_and_a_time_out():
     app = script("app", "[ $1 = 1 ] && exit 3; sleep 600")
-    done = start("run", "--slurm", *ONCE, "-p", "ranks=1,2", "--timeout", 3, "--", app, "{ranks}")
+    done = start("run", "--slurm", *ONCE, "-p", "ranks=1,2", "--timeout", 2, "--", app, "{ranks}")
     assert done.returncode == 1
     assert [record["status"] for record in records()] == ["failed", "timeout"]
 
