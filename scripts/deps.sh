@@ -42,6 +42,8 @@ test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
 test|Open MPI|CXX=mpicxx compiles '#include <mpi.h>'|libopenmpi-dev|openmpi
 web|Node.js|program npm|nodejs npm|nodejs
+debian|MPICH|program mpicc.mpich|mpich libmpich-dev|
+debian|mpi4py|[ -d /usr/lib/python3/dist-packages/mpi4py ]|python3-mpi4py|
 debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
 debian|EZTrace|program eztrace|eztrace libeztrace-dev|
 debian|the OTF2 tools|program otf2-print|otf2-tools|

@@ -40,7 +40,9 @@ WRAP_EXEC(execvpe, (const char *name, words argv, words envp), (name, argv, envp
 WRAP_EXEC(execv, (const char *path, words argv), (path, argv), path)
 WRAP_EXEC(execvp, (const char *name, words argv), (name, argv), name)
 WRAP_EXEC(fexecve, (int fd, words argv, words envp), (fd, argv, envp), argv ? argv[0] : NULL)
+#if __GLIBC_PREREQ(2, 34)
 WRAP_EXEC(execveat, (int fd, const char *path, words argv, words envp, int flags), (fd, path, argv, envp, flags), path)
+#endif
 // clang-format on
 
 /* The execl family: `first` and the words of `list` up to NULL, and then perhaps an environment. */

@@ -90,6 +90,11 @@ static void finish_at_exit(int status, void *unused)
     probe_finish();
 }
 
+static void finish_at_quick_exit(void)
+{
+    probe_finish();
+}
+
 static bool read_settings(void)
 {
     const char *folder = getenv("TREERING_PROBE_DIR"), *limit = getenv("TREERING_PROBE_MIB");
@@ -110,6 +115,7 @@ __attribute__((constructor)) void probe_start(void)
     int saved = errno;
     if (read_settings() && probe_tree_start() && probe_threads_prepare() &&
         pthread_atfork(NULL, NULL, restart_in_child) == 0 && on_exit(finish_at_exit, NULL) == 0) {
+        (void)at_quick_exit(finish_at_quick_exit);
         note_identity();
         probe_withdraw_exec();
         probe_guard_signals();

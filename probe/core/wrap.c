@@ -26,3 +26,11 @@ __attribute__((constructor(101))) static void find_all(void)
     for (probe_real *real = __start_probe_reals; real < __stop_probe_reals; real++)
         probe_real_function(real);
 }
+
+/* A program that was built with AddressSanitizer refuses to start behind another library. It has
+ * nothing to fear from this one, whose wrappers all go on to the sanitizer's. */
+PROBE_API const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}

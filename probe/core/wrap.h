@@ -1,4 +1,7 @@
-/* Stands in for a function of libc, which the loader finds after the probe. */
+/* Stands in for a function of libc, which the loader finds after the probe.
+ *
+ * Java and Rust look for newer functions at run time, and would find a wrapper with nothing behind
+ * it. So wrap such a function only under __GLIBC_PREREQ. */
 #pragma once
 
 #include "core/module.h"

@@ -66,8 +66,7 @@ static bool needs_stand_ins(const tr_trial_setup *s)
     return s->rank_commands->len > 0 || follows_unknown_launcher(s);
 }
 
-static bool list_probe_variables(const tr_lab *lab, const tr_trial_setup *s, GArray *variables,
-                                 GError **error)
+static bool list_probe_variables(const tr_trial_setup *s, GArray *variables, GError **error)
 {
     const tr_benchmark *b = s->c->benchmark;
     if (!b->probe)
@@ -78,14 +77,14 @@ static bool list_probe_variables(const tr_lab *lab, const tr_trial_setup *s, GAr
     TR_EACH_PAIR (variable, b->probe_variables)
         tr_pairs_set(variables, variable->name, variable->text);
     g_autofree char *folder = g_build_filename(s->folder, "probe", NULL);
-    return tr_preload_probe(s->program, folder, variables, lab->notes, error);
+    return tr_preload_probe(folder, variables, error);
 }
 
-bool tr_check_launch(const tr_lab *lab, const tr_trial_setup *s, GError **error)
+bool tr_check_launch(const tr_trial_setup *s, GError **error)
 {
     g_autoptr(GArray) variables = tr_pairs_new();
     g_autofree char *stand_in = needs_stand_ins(s) ? find_stand_in(error) : NULL;
-    return (stand_in || !needs_stand_ins(s)) && list_probe_variables(lab, s, variables, error);
+    return (stand_in || !needs_stand_ins(s)) && list_probe_variables(s, variables, error);
 }
 
 static void set(tr_launch *launch, const char *name, const char *value)
@@ -268,7 +267,7 @@ bool tr_prepare_launch(tr_launch *launch, const tr_lab *lab, const tr_trial_setu
     launch->reports = g_build_filename(s->folder, "ranks", NULL);
     tr_cpus_allowed(&launch->cpus);
     g_autoptr(GArray) probe = tr_pairs_new();
-    if (!list_probe_variables(lab, s, probe, error) || !tr_make_folder(launch->reports, error))
+    if (!list_probe_variables(s, probe, error) || !tr_make_folder(launch->reports, error))
         return false;
     if (lab->directory)
         set(launch, "PWD", lab->directory);

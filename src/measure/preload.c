@@ -1,5 +1,7 @@
 #include "measure/preload.h"
 
+#include "measure/benchmark.h"
+
 static const char CORE[] = "libtreering-probe.so";
 
 /* Beside the program in a build folder; in the library folder of an installation. */
@@ -30,8 +32,7 @@ static void append_to(GArray *variables, const char *name, const char *entry)
     tr_pairs_set(variables, name, value);
 }
 
-bool tr_preload_probe(const tr_program *program G_GNUC_UNUSED, const char *output,
-                      GArray *variables, tr_notes *notes G_GNUC_UNUSED, GError **error)
+bool tr_preload_probe(const char *output, GArray *variables, GError **error)
 {
     g_autofree char *folder = find_folder(error);
     if (!folder)

@@ -11,7 +11,7 @@
 bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error)
 {
     g_auto(tr_trial_setup) s = {0};
-    return tr_set_up(&s, lab, c, 0, error) && tr_check_launch(lab, &s, error);
+    return tr_set_up(&s, lab, c, 0, error) && tr_check_launch(&s, error);
 }
 
 static bool fail_as_changed(const tr_notes *changes, const char *when, GError **error)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from assessing import by_region, edit_records
 from measuring import ONCE, build, measure, needs, records
+from probing import log, totals
 from pytest import approx
 from support import ENVIRONMENT, PROGRAM, ROOT, ask, by_path, run, start, svg_texts, values
 
@@ -15,18 +16,8 @@ EXAMPLES = PROGRAM.parent / "examples"
 with_mpi = pytest.mark.skipif(not (EXAMPLES / "solver-mpi").exists(), reason="there is no MPI")
 
 
-def totals(metric):
-    found = values("runs", "--metric", metric, "--reduce", "sum")
-    return {path.removeprefix("run/"): value for path, value in found.items() if value}
-
-
 def probe(case, *options):
     return measure("--probe", *options, "--", build("regions.c"), case)
-
-
-def log():
-    (path,) = Path("runs/.work").rglob("log.txt")
-    return path.read_text()
 
 
 def test_nested_regions():
@@ -160,6 +151,12 @@ def test_kokkos():
     assert totals("calls").items() >= expected.items()
     assert totals("bytes") == {"step/Kokkos::deep_copy [Host to Host]": 8000}
     assert 16000 <= record["profile"]["metadata"]["peak memory of Host"] < 100_000
+
+
+def test_the_fence_that_kokkos_makes_for_a_tool_counts_for_its_kernel():
+    measure("--probe", "--", build("probe/gpu_kokkos.c"))
+    assert totals("calls") == {"flux": 1, "the program's own": 1}
+    assert values("runs", "-m", "time", "--exclusive")["run/flux"] >= 0.03
 
 
 @with_mpi

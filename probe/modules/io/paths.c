@@ -76,14 +76,18 @@ METADATA(mkdir, (const char *path, mode_t mode), (path, mode))
 METADATA(mkdirat, (int dir, const char *path, mode_t mode), (dir, path, mode))
 METADATA(rename, (const char *path, const char *to), (path, to))
 METADATA(renameat, (int dir, const char *path, int to_dir, const char *to), (dir, path, to_dir, to))
-METADATA(renameat2, (int dir, const char *path, int to_dir, const char *to, unsigned flags), (dir, path, to_dir, to, flags))
 METADATA(access, (const char *path, int mode), (path, mode))
 METADATA(faccessat, (int dir, const char *path, int mode, int flags), (dir, path, mode, flags))
 BOTH(METADATA, truncate, (const char *path, off_t n), (path, n))
+#if __GLIBC_PREREQ(2, 33)
 BOTH(METADATA, stat, (const char *path, void *status), (path, status))
 BOTH(METADATA, lstat, (const char *path, void *status), (path, status))
 BOTH(METADATA, fstatat, (int dir, const char *path, void *status, int flags), (dir, path, status, flags))
+#endif
+#if __GLIBC_PREREQ(2, 28)
+METADATA(renameat2, (int dir, const char *path, int to_dir, const char *to, unsigned flags), (dir, path, to_dir, to, flags))
 METADATA(statx, (int dir, const char *path, int flags, unsigned mask, void *status), (dir, path, flags, mask, status))
+#endif
 
 /* What programs call that were built with glibc before 2.33. */
 BOTH(METADATA, __xstat, (int version, const char *path, void *status), (version, path, status))
