@@ -188,28 +188,37 @@ static bool add_arrows(tr_timeline *timeline, const grid *p, size_t most, GError
     return arrows;
 }
 
-/* Neighbouring cells that are the same become one row. */
+static void add_time(tr_table *table, const tr_excerpt *excerpt, size_t columns, size_t column)
+{
+    tr_table_number(table, tr_instant(excerpt, tr_interval_start(excerpt->span, columns, column)));
+}
+
+static void add_share(tr_table *table, const tr_timeline *timeline, uint32_t region, double share)
+{
+    const GArray *regions = timeline->regions;
+    tr_table_text(table,
+                  share > 0 ? g_array_index(regions, tr_timeline_region, region).name : NULL);
+    tr_table_number(table, round(1e6 * share) / 1e6);
+}
+
+/* Neighbouring cells that are the same become one row of the table. */
 static void list_cells(tr_table *table, const tr_timeline *timeline, const tr_excerpt *excerpt)
 {
-    for (size_t first = 0, end = 0; first < timeline->rows->len * timeline->columns; first = end) {
-        tr_timeline_cell cell = timeline->cells[first];
-        end = first + 1;
-        while (end % timeline->columns != 0 && tr_cells_are_equal(cell, timeline->cells[end]))
-            end++;
-        if (cell.work_share == 0 && cell.idle_share == 0)
-            continue;
-        tr_table_text(table, timeline->rows->pdata[first / timeline->columns]);
-        for (size_t edge = first % timeline->columns, side = 0; side < 2;
-             side++, edge += end - first)
-            tr_table_number(table, tr_instant(excerpt, tr_interval_start(excerpt->span,
-                                                                         timeline->columns, edge)));
-        for (size_t side = 0; side < SIDES; side++) {
-            double share = side == WORK ? cell.work_share : cell.idle_share;
-            tr_table_text(table, share > 0 ? g_array_index(timeline->regions, tr_timeline_region,
-                                                           side == WORK ? cell.work : cell.idle)
-                                                 .name
-                                           : NULL);
-            tr_table_number(table, round(1e6 * share) / 1e6);
+    size_t columns = timeline->columns;
+    for (size_t row = 0; row < timeline->rows->len; row++) {
+        const tr_timeline_cell *cells = timeline->cells + row * columns;
+        for (size_t first = 0, end = 0; first < columns; first = end) {
+            tr_timeline_cell cell = cells[first];
+            end = first + 1;
+            while (end < columns && tr_cells_are_equal(cell, cells[end]))
+                end++;
+            if (cell.work_share == 0 && cell.idle_share == 0)
+                continue;
+            tr_table_text(table, timeline->rows->pdata[row]);
+            add_time(table, excerpt, columns, first);
+            add_time(table, excerpt, columns, end);
+            add_share(table, timeline, cell.work, cell.work_share);
+            add_share(table, timeline, cell.idle, cell.idle_share);
         }
     }
 }
