@@ -44,7 +44,7 @@ def test_a_store_is_read_without_its_index():
     assert [change["commit"] for change in ask("history", "changes", "store")] == ["c30"]
 
 
-def test_threads_run_unpinned():
-    done = run("run", "-r", 1, "-p", "threads=1", "--", "true")
-    assert "no hwloc" in done.stderr
+def test_a_program_is_measured_without_the_topology():
+    assert "hwloc" not in run("--version").stdout
+    run("run", "-r", 1, "-p", "threads=1", "--", "true")
     assert [record["status"] for record in records()] == ["ok"]

@@ -1,11 +1,12 @@
 """Each part that uses threads gives on four what it gives on one. A race ends the program."""
 
+import subprocess
 from pathlib import Path
 
 import pytest
 from histories import history, noisy
 from profiles import json_split, per_rank, spot
-from support import ask
+from support import ENVIRONMENT, PROGRAM, ask
 from writers import extrap
 
 
@@ -34,3 +35,9 @@ def test_fitting(method):
 def test_finding_changes():
     file = history(**{f"b{i}": noisy(1, 2, length=12, seed=i) for i in range(40)})
     assert len(ask("history", "changes", file)) == 40
+
+
+def test_calls_that_overlap():
+    program = PROGRAM.parent / "tests/unit/test_threads"
+    done = subprocess.run([program], env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
