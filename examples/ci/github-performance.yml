@@ -31,8 +31,8 @@ jobs:
           make -C "$RUNNER_TEMP/treering" deps all
           echo "$RUNNER_TEMP/treering/build" >> "$GITHUB_PATH"
 
-      # HEAD is the request merged into its base, so HEAD^ is that base. Exit 1, slower, is left to
-      # the next step.
+      # HEAD is the request merged into its base, so HEAD^ is that base. Exit 1, the verdict, is left
+      # to the next step.
       - name: Compare
         if: github.event_name == 'pull_request'
         run: treering compare --ref HEAD^ --build "$BUILD" -c performance.campaign -o comparison.json || [ $? = 1 ]

@@ -13,8 +13,10 @@ compare:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_PIPELINE_SOURCE == "external_pull_request_event"
   script:
-    - base=${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA}
-    # Exit 1, slower, is left to the next line. What is built and measured sees no token.
+    # A merged-results pipeline runs on a merge into the target branch's head, which GitLab names only
+    # then. Any other runs on the request's own head, and is compared with where that branched off.
+    - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$(git merge-base HEAD "$CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA")}}
+    # Exit 1, the verdict, is left to the next line. What is built and measured sees no token.
     - env -u GITLAB_TOKEN -u GITHUB_TOKEN treering compare --ref "$base" --build "$BUILD" -c performance.campaign -o comparison.json || [ $? = 1 ]
     - treering comment comparison.json
   artifacts:

@@ -95,6 +95,13 @@ void tr_json_put_number(tr_json_writer *w, const char *key, double number)
         tr_json_put_null(w, key);
 }
 
+void tr_json_put_real(tr_json_writer *w, const char *key, double number)
+{
+    tr_json_put_number(w, key, number);
+    if (isfinite(number) && !strpbrk(tr_number_exact(number).text, ".e"))
+        g_string_append(w->out, ".0");
+}
+
 void tr_json_put_flag(tr_json_writer *w, const char *key, bool flag)
 {
     g_string_append(start_value(w, key), flag ? "true" : "false");

@@ -32,6 +32,10 @@ void tr_json_put_number(tr_json_writer *w, const char *key, double number);
 void tr_json_put_flag(tr_json_writer *w, const char *key, bool flag);
 void tr_json_put_null(tr_json_writer *w, const char *key);
 
+/** A number that has a decimal point even if it is whole, for readers that guess its type by that.
+ */
+void tr_json_put_real(tr_json_writer *w, const char *key, double number);
+
 /** A number if that is how the number is written, and otherwise a text: "8", but not "1.10". */
 void tr_json_put_written(tr_json_writer *w, const char *key, const char *text);
 

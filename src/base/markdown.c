@@ -7,10 +7,9 @@
 
 /* A bar is escaped, or it would end a table's cell. If the text has a backslash before it, a blank
  * goes between the two, since some renderers would read \\| as an escaped backslash and a bar. */
-void tr_append_code(GString *out, const char *text)
+static void append_code(GString *out, const char *text, size_t max_characters)
 {
-    enum { MAX_CHARACTERS = 120 };
-    g_autofree char *shown = tr_text_shorten(text, MAX_CHARACTERS);
+    g_autofree char *shown = tr_text_shorten(text, max_characters);
     size_t longest_run = 0;
     for (const char *at = strchr(shown, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
         longest_run = MAX(longest_run, strspn(at, "`"));
@@ -23,6 +22,16 @@ void tr_append_code(GString *out, const char *text)
         g_string_append_c(out, *at);
     }
     g_string_append(g_string_append(out, padding), fence);
+}
+
+void tr_append_code(GString *out, const char *text)
+{
+    append_code(out, text, 120);
+}
+
+void tr_append_long_code(GString *out, const char *text)
+{
+    append_code(out, text, 300);
 }
 
 double tr_suit_unit(double value, const char **unit)

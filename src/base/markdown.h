@@ -7,6 +7,9 @@
  * table. */
 void tr_append_code(GString *out, const char *text);
 
+/** The same for a message, which may be longer than a name. */
+void tr_append_long_code(GString *out, const char *text);
+
 /** Appends a value with its unit; times get a prefix that suits them. */
 void tr_append_amount(GString *out, double value, const char *unit);
 

@@ -1,6 +1,7 @@
 #include "forge/post.h"
 
 #include "base/ci.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 
 size_t tr_comment_limit(tr_service service)
@@ -54,6 +55,14 @@ static bool find_comment(const tr_thread *t, tr_str marker, char **id, GError **
     return true;
 }
 
+bool tr_has_comment(const tr_thread *thread, const char *marker, bool *exists, GError **error)
+{
+    g_autofree char *id = NULL;
+    bool ok = find_comment(thread, tr_str_of(marker), &id, error);
+    *exists = id != NULL;
+    return ok;
+}
+
 static tr_answer *write_comment(const tr_thread *t, const char *body, GError **error)
 {
     const char *fields[] = {"body", body, NULL};
@@ -81,23 +90,36 @@ char *tr_post_comment(const tr_thread *thread, const char *body, GError **error)
     return answer ? g_strdup(page ? page : "") : NULL;
 }
 
+static char *page_of_job(void)
+{
+    const char *server = tr_variable("GITHUB_SERVER_URL"),
+               *repository = tr_variable("GITHUB_REPOSITORY"), *run = tr_variable("GITHUB_RUN_ID");
+    return server && repository && run
+               ? g_strdup_printf("%s/%s/actions/runs/%s", server, repository, run)
+               : g_strdup(tr_variable("CI_JOB_URL"));
+}
+
 bool tr_post_status(const tr_thread *thread, const char *name, bool has_failed,
                     const char *description, const char *page, GError **error)
 {
     bool is_github = thread->api.service == TR_GITHUB;
-    g_autofree char *place = g_strconcat(thread->project, "/statuses/", thread->commit, NULL);
-    const char *fields[] = {"state",
-                            !has_failed ? "success"
-                            : is_github ? "failure"
-                                        : "failed",
-                            is_github ? "context" : "name",
-                            name,
-                            "description",
-                            description,
-                            "target_url",
-                            *page ? page : tr_variable("CI_JOB_URL"),
-                            NULL};
-    g_autoptr(tr_answer) answer = tr_api_send(&thread->api, "POST", place, fields, error);
+    const char *failure = is_github ? "failure" : "failed";
+    g_autofree char *place =
+                        g_strconcat(thread->status_project, "/statuses/", thread->commit, NULL),
+                    *link = page && *page ? g_strdup(page) : page_of_job();
+    g_autoptr(GString) body = g_string_new(NULL);
+    tr_json_writer *w = &(tr_json_writer){.out = body};
+    tr_json_open_flat(w, NULL, '{');
+    tr_json_put_text(w, "state", has_failed ? failure : "success");
+    tr_json_put_text(w, is_github ? "context" : "name", name);
+    tr_json_put_text(w, "description", description);
+    if (link)
+        tr_json_put_text(w, "target_url", link);
+    if (thread->pipeline > 0)
+        tr_json_put_number(w, "pipeline_id", (double)thread->pipeline);
+    tr_json_close(w, '}');
+    g_autoptr(tr_answer) answer = tr_api_call(&thread->api, "POST", place, "application/json",
+                                              (tr_str){body->str, body->len}, error);
     return answer;
 }
 

@@ -6,11 +6,15 @@
 /** The most bytes that a comment may surely have. */
 size_t tr_comment_limit(tr_service service);
 
+/** Looks for an earlier comment of ours that starts with `marker`. */
+bool tr_has_comment(const tr_thread *thread, const char *marker, bool *exists, GError **error);
+
 /** Replaces our earlier comment that starts with the same line as `body`, or else adds one. Returns
  * its page, as a new text that is empty if the service names none. */
 char *tr_post_comment(const tr_thread *thread, const char *body, GError **error);
 
-/** Sets the status `name` of the thread's commit. `page` may be empty. */
+/** Sets the status `name` of the thread's commit. It links to `page`, or to the job if that is NULL
+ * or empty. */
 bool tr_post_status(const tr_thread *thread, const char *name, bool has_failed,
                     const char *description, const char *page, GError **error);
 

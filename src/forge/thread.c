@@ -14,6 +14,7 @@ void tr_thread_free(tr_thread *thread)
     g_free(thread->api.token);
     g_free(thread->project);
     g_free(thread->commit);
+    g_free(thread->status_project);
     g_free(thread->author);
     g_free(thread);
 }
@@ -43,16 +44,38 @@ static bool find_on_github(tr_thread *t, tr_thread_hints hints, GError **error)
            tr_fail(error, TR_ERROR_USAGE, "name the repository, as in --repository OWNER/NAME");
 }
 
+static char *gitlab_project(const char *name)
+{
+    g_autofree char *escaped = name ? g_uri_escape_string(name, NULL, false) : NULL;
+    return g_strconcat("/projects/", escaped, NULL);
+}
+
+/* GitLab adds a status to a pipeline of its commit, and makes a new one if there is none; that one
+ * would then stand for the merge request. So the status goes to what this pipeline runs on, even if
+ * that is a temporary merge. A child pipeline cannot be named: there the commit's latest gets it.
+ */
+static void find_pipeline(tr_thread *t, tr_thread_hints hints)
+{
+    const char *commit = tr_variable("CI_COMMIT_SHA"), *project = tr_variable("CI_PROJECT_ID"),
+               *pipeline = tr_variable("CI_PIPELINE_ID");
+    if (!t->commit)
+        t->commit = g_strdup(commit);
+    if (hints.repository || g_strcmp0(t->commit, commit) != 0)
+        return;
+    if (project)
+        t->status_project = gitlab_project(project);
+    if (pipeline && g_strcmp0(tr_variable("CI_PIPELINE_SOURCE"), "parent_pipeline") != 0)
+        t->pipeline = g_ascii_strtoll(pipeline, NULL, 10);
+}
+
 static bool find_on_gitlab(tr_thread *t, tr_thread_hints hints, GError **error)
 {
     const char *project =
         first_of(hints.repository, tr_variable("CI_MERGE_REQUEST_PROJECT_ID", "CI_PROJECT_ID"));
-    g_autofree char *escaped = project ? g_uri_escape_string(project, NULL, false) : NULL;
     t->api.url = g_strdup(first_of(hints.url, tr_variable("CI_API_V4_URL")));
-    t->project = g_strconcat("/projects/", escaped, NULL);
+    t->project = gitlab_project(project);
     t->number = t->number > 0 ? t->number : tr_ci_merge_request();
-    if (!t->commit)
-        t->commit = g_strdup(tr_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", "CI_COMMIT_SHA"));
+    find_pipeline(t, hints);
     return (project && t->api.url) || tr_fail(error, TR_ERROR_USAGE,
                                               "outside GitLab's CI, give --api-url "
                                               "https://HOST/api/v4 and --repository GROUP/NAME");
@@ -66,6 +89,8 @@ tr_thread *tr_find_thread(tr_thread_hints hints, GError **error)
         {tr_find_service(hints)}, .commit = g_strdup(hints.commit), .number = hints.number};
     if (!(t->api.service == TR_GITHUB ? find_on_github : find_on_gitlab)(t, hints, error))
         return NULL;
+    if (!t->status_project)
+        t->status_project = g_strdup(t->project);
     while (g_str_has_suffix(t->api.url, "/"))
         *strrchr(t->api.url, '/') = '\0';
     if (t->number == 0)

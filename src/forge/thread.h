@@ -4,10 +4,12 @@
 #include "forge/api.h"
 
 typedef struct {
-    tr_api api;    /* its token is NULL until tr_sign_in has found one */
-    char *project; /* the path of its repository in the API: "/repos/team/app" */
-    char *commit;  /* for the status; may be NULL */
-    char *author;  /* whom the token stands for; NULL for a bot that cannot ask */
+    tr_api api;           /* its token is NULL until tr_sign_in has found one */
+    char *project;        /* the path of its repository in the API: "/repos/team/app" */
+    char *commit;         /* for the status; may be NULL */
+    char *status_project; /* that has the pipeline, which on GitLab may be a fork */
+    gint64 pipeline;      /* on GitLab, the one that gets the status; or 0 */
+    char *author;         /* whom the token stands for; NULL for a bot that cannot ask */
     int number;
 } tr_thread;
 

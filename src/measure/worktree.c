@@ -2,6 +2,7 @@
 
 #include "base/git.h"
 #include "measure/benchmark.h"
+#include "measure/untracked.h"
 
 typedef struct {
     char *source, *commit, *path;
@@ -62,7 +63,7 @@ static bool queue_submodules(checkout parent, GArray *queue, tr_notes *notes, GE
 }
 
 bool tr_add_worktree(const char *top, const char *commit, const char *path, GArray *made,
-                     tr_notes *notes, GError **error)
+                     size_t *untracked, tr_notes *notes, GError **error)
 {
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(checkout));
     g_array_set_clear_func(queue, (GDestroyNotify)clear_checkout);
@@ -72,8 +73,10 @@ bool tr_add_worktree(const char *top, const char *commit, const char *path, GArr
         tr_pairs_set(made, c.path, c.source);
         g_autofree char *printed = tr_git(error, "-C", c.source, "worktree", "add", "-q",
                                           "--detach", c.path, c.commit ? c.commit : "HEAD");
-        if (!printed || (!c.commit && !apply_changes(&c, error)) ||
-            !queue_submodules(c, queue, notes, error)) {
+        bool ok =
+            printed && (c.commit || (apply_changes(&c, error) &&
+                                     tr_copy_untracked(c.source, c.path, untracked, notes, error)));
+        if (!ok || !queue_submodules(c, queue, notes, error)) {
             g_prefix_error(error, "cannot check out %s: ", c.source);
             return false;
         }

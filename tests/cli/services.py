@@ -25,6 +25,7 @@ class Forge(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/api"
         self.comments, self.statuses, self.uploads, self.requests = [], [], [], []
         self.author = "github-actions[bot]"
+        self.pipelines = [{"id": 50, "project": "7", "sha": SHA, "statuses": []}]  # GitLab's
         self.read_only = False
         self.public_key = None
         self.next_origin = self.url
@@ -98,6 +99,15 @@ class Forge(ThreadingHTTPServer):
             headers = {"Link": link} if is_github else {"X-Next-Page": page + 1}
         return 200, listed[(page - 1) * size : page * size], headers
 
+    def pipeline_of(self, project, sha, wanted):
+        """The newest that fits a status; GitLab makes one if none does."""
+        for pipeline in reversed(self.pipelines):
+            is_wanted = wanted in (None, pipeline["id"])
+            if is_wanted and (pipeline["project"], pipeline["sha"]) == (project, sha):
+                return pipeline
+        self.pipelines.append({"id": 99, "project": project, "sha": sha, "statuses": []})
+        return self.pipelines[-1]
+
     def write(self, route, body, is_github):
         if route == "POST /projects/7/uploads":
             self.uploads.append(body.split(b"\r\n\r\n", 1)[1].rsplit(b"\r\n--", 1)[0])
@@ -108,7 +118,10 @@ class Forge(ThreadingHTTPServer):
             or len(sent.get("description", "")) > 140
         ):
             return 422, {"message": "Validation Failed"}
-        if re.fullmatch(rf"POST /(repos/team/app|projects/7)/statuses/{SHA}", route):
+        on_gitlab = re.fullmatch(r"POST /projects/(\d+)/statuses/(\w+)", route)
+        if on_gitlab:
+            self.pipeline_of(*on_gitlab.groups(), sent.get("pipeline_id"))["statuses"].append(sent)
+        if on_gitlab or route == f"POST /repos/team/app/statuses/{SHA}":
             self.statuses.append(sent)
             return 201, sent
         if route in (

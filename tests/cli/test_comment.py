@@ -60,6 +60,64 @@ def test_one_comment_is_kept_up_to_date_with_a_status_on_the_head(forge):
     ]
 
 
+@pytest.mark.parametrize("service", ["github", "gitlab"])
+def test_a_new_comment_takes_news_but_an_old_one_and_the_status_do_not(forge, service):
+    job = getattr(forge, f"{service}_job")()
+    quiet = comment(job, comparison("unchanged", "inconclusive"), status=0)
+    assert "No news for request 12" in quiet.stdout
+    assert (forge.comments, forge.uploads) == ([], [])
+    comment(job, comparison("slower"))
+    comment(job, comparison("unchanged"), status=0)
+    (only,) = forge.comments
+    assert "1 unchanged" in only["body"]
+    assert [status["state"] == "success" for status in forge.statuses] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "args", "status"),
+    [("faster", [], 0), ("failed", [], 1), ("missing", [], 1), ("unchanged", ["--always"], 0)],
+)
+def test_what_gets_a_new_comment(forge, verdict, args, status):
+    comment(forge.gitlab_job(), comparison(verdict), *args, status=status)
+    assert f"{verdict} | `solver0`" in forge.comments[0]["body"]
+    assert forge.statuses[0]["state"] == ("failed" if status else "success")
+
+
+@pytest.mark.parametrize(("refusal", "status"), [(403, 1), (422, 2)])
+def test_the_status_is_set_although_the_comment_is_refused(forge, refusal, status):
+    forge.troubles = [("POST", refusal, {})]
+    job = forge.github_job() | {"GITHUB_SERVER_URL": "https://example.org", "GITHUB_RUN_ID": "5"}
+    comment(job, comparison("slower"), status=status)
+    assert [(s["state"], s["target_url"]) for s in forge.statuses] == [
+        ("failure", "https://example.org/team/app/actions/runs/5")
+    ]
+
+
+@pytest.mark.parametrize("project", ["7", "8"], ids=["own", "fork"])
+def test_gitlabs_status_goes_to_the_pipeline_that_ran(forge, project):
+    merge = "b2" * 20
+    forge.pipelines += [
+        {"id": i, "project": project, "sha": merge, "statuses": []} for i in (51, 52)
+    ]
+    job = forge.gitlab_job() | {
+        "CI_PROJECT_ID": project,
+        "CI_PIPELINE_ID": "51",
+        "CI_COMMIT_SHA": merge,
+        "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": SHA,
+    }
+    comment(job, comparison("slower"))
+    assert [len(pipeline["statuses"]) for pipeline in forge.pipelines] == [0, 1, 0]
+    comment(job | {"CI_PIPELINE_SOURCE": "parent_pipeline", "CI_PIPELINE_ID": "53"}, "c.json")
+    assert [len(pipeline["statuses"]) for pipeline in forge.pipelines] == [0, 1, 1]
+
+
+def test_an_old_comparisons_row_is_made_to_agree():
+    document = json.loads(Path(comparison("slower")).read_text())
+    document["benchmarks"][0] |= {"old": 334.36, "new": 343.19, "change": 0.085}
+    text = comment({}, write("c.json", json.dumps(document)), "--dry-run").stdout
+    assert "| 334.4 s | 362.8 s | +8.5% |" in text  # 334.36 * 1.085
+
+
 def test_each_key_has_its_own_comment(forge):
     for key in ("gpu", "gpu 2", "gpu"):
         comment(forge.github_job(), comparison("slower"), "--key", key)
@@ -146,7 +204,8 @@ def test_a_token_that_cannot_write_gets_the_step_summary_and_the_verdict(forge, 
     }
     assert "step's summary" in comment(job, comparison("slower")).stderr
     assert re.match(r"earlier\n.*1 slower", Path("summary").read_text(), re.DOTALL)
-    assert [method for method, _, _ in forge.requests].count("POST") == bool(token)
+    posts = [path.split("/")[5] for method, path, _ in forge.requests if method == "POST"]
+    assert posts == (["issues", "statuses"] if token else [])
 
 
 def test_a_wrong_token_is_an_error_that_does_not_show_it(forge):
@@ -222,7 +281,7 @@ def test_a_store_that_fails_costs_only_the_chart(forge):
 
 def test_names_stay_text():
     name = "a|b `x` @all\n/merge <img src=x> [l](u) \\|"
-    text = comment({}, comparison("slower", name=name, old=name), "--dry-run").stdout
+    text = comment({}, comparison("slower", name=name, old=name, notes=[name]), "--dry-run").stdout
     assert not re.search(r"^/", text, re.MULTILINE)
     prose = re.sub(r"`` .*? ``", "", text)
     assert not re.search(r"@all|<img|\[l\]", prose)

@@ -201,15 +201,16 @@ def test_an_interruption_removes_the_work_trees(project, tmp_path):
 def test_results_of_other_tools_are_matched_by_name():
     steady = [1 + i / 1000 for i in range(8)]
     old = hyperfine("old.json", a=steady, b=steady, gone=steady)
-    new = hyperfine("new.json", b=[1.5 * t for t in steady], a=steady)
+    new = hyperfine("new.json", b=[1.5 * t for t in steady], a=steady, young=steady)
     rows, notes = compare(old, new, status=1)
     assert [(row["benchmark"], row["verdict"]) for row in rows] == [
+        ("gone", "missing"),
         ("b", "slower"),
         ("a", "unchanged"),
     ]
-    assert rows[0]["change"] == pytest.approx(0.5)
-    assert rows[0]["p_value"] == pytest.approx(2 / 12870)  # of all the ways to choose 8 of 16
-    assert "only in old.json: gone" in notes
+    assert rows[1]["change"] == pytest.approx(0.5)
+    assert rows[1]["p_value"] == pytest.approx(2 / 12870)  # of all the ways to choose 8 of 16
+    assert "only in new.json: young" in notes
 
 
 def profiles(folder, sizes, compiler, factor):

@@ -48,6 +48,7 @@ def test_elasticsearch_documents_keep_their_names():
         ("2026-01-02T00:00:00Z", 1)
     ] * 2
     assert first.items() < later.items()
+    assert {type(d["value"]) for d in later.values()} == {float}  # or the index rounds them all
 
 
 def test_ginkgos_lists_lead_to_the_files():

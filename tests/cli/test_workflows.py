@@ -1,11 +1,12 @@
 """The scripts of the workflows in examples/ci, run in a scratch repository."""
 
+import json
 import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
-from gits import bare, commit, enter_repository
+from gits import bare, commit, enter_repository, git
 from measuring import script
 from support import ENVIRONMENT, PROGRAM, ROOT, ask
 
@@ -69,3 +70,24 @@ def test_gitlabs_jobs(job, forge):
     assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
     assert status(scripts["history"], job) == 0
     assert costs() == {2}
+
+
+@pytest.mark.parametrize("kind", ["merged results", "detached", "external"])
+def test_gitlab_does_not_blame_a_request_for_what_its_target_did_since(job, forge, kind):
+    fork_point, target = git("rev-parse", "HEAD^"), git("rev-parse", "HEAD")
+    git("checkout", "-q", "--detach", fork_point)
+    commit(README="words")
+    variables = {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": ""}
+    if kind == "merged results":
+        request = git("rev-parse", "HEAD")
+        git("checkout", "-q", target)
+        git("-c", "user.name=t", "-c", "user.email=t@localhost", "merge", "-q", "-m", "m", request)
+        variables = {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target}
+    if kind == "external":
+        variables["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = ""
+        variables["CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA"] = target
+    lines = workflow("gitlab-ci.yml")["compare"]["script"][:-1]
+    lines[-1] = lines[-1].replace(" -o ", " -m cost -o ")
+    assert status("\n".join(lines), job | forge.gitlab_job() | variables) == 0
+    (row,) = json.loads(Path("comparison.json").read_text())["benchmarks"]
+    assert row["old"] == row["new"] == (2 if kind == "merged results" else 1)

@@ -14,8 +14,8 @@ static tr_comparison *compare_with_itself(const char *path, const tr_history_que
     for (size_t side = 0; side < TR_SIDES; side++)
         if (!tr_read_results(ledger, path, NULL, NULL, NULL))
             return NULL;
-    return tr_compare_recorded(ledger, ledger->entries->len / 2, (const char *[]){path, path},
-                               query, 0.05, NULL, NULL);
+    return tr_compare_recorded(ledger, ledger->source / 2 + 1, (const char *[]){path, path}, query,
+                               0.05, NULL, NULL);
 }
 
 void use_file(const char *path)

@@ -15,13 +15,14 @@
 typedef struct {
     tr_thread_hints hints;
     const char *key, *store, *branch, *store_url;
-    bool dry_run, no_status;
+    bool dry_run, no_status, always;
 } options;
 
 static const tr_option own_options[] = {
     {"dry-run", NULL, "print the comment, and send nothing", TR_OWN(dry_run)},
     {"key", "NAME", "keep a comment and a status of this name, beside those of other jobs",
      TR_OWN(key)},
+    {"always", NULL, "post a new comment even if nothing has changed", TR_OWN(always)},
     {"no-status", NULL, "set no status on the commit", TR_OWN(no_status)},
     {"store", "STORE", "push a chart to this store, and show it (GitLab needs none)",
      TR_OWN(store)},
@@ -46,11 +47,18 @@ static char *name_of_status(const options *o)
     return g_strconcat("treering", o->key ? "/" : NULL, o->key, NULL);
 }
 
+/* A comment's first line, by which it is found again. */
+static char *marker_of(const options *o)
+{
+    g_autofree char *name = name_of_status(o);
+    return g_strdup_printf("<!-- %s -->", name);
+}
+
 static char *compose(const options *o, const tr_comparison *comparison, const char *chart_url)
 {
-    g_autofree char *name = name_of_status(o),
-                    *head = o->key ? g_strdup_printf("<!-- %s -->\n`%s`\n\n", name, o->key)
-                                   : g_strdup_printf("<!-- %s -->\n", name),
+    g_autofree char *marker = marker_of(o),
+                    *head = o->key ? g_strdup_printf("%s\n`%s`\n\n", marker, o->key)
+                                   : g_strconcat(marker, "\n", NULL),
                     *link = chart_url ? g_uri_escape_string(chart_url, ":/?&=%#+@", false) : NULL,
                     *text = tr_comparison_markdown(comparison, link,
                                                    tr_comment_limit(tr_find_service(o->hints)) -
@@ -72,7 +80,9 @@ static char *store_picture(const options *o, GBytes *picture, const char *extens
 static char *host_chart(const options *o, const tr_thread *thread, const tr_comparison *comparison,
                         tr_notes *notes)
 {
-    if (!o->store && thread->api.service != TR_GITLAB)
+    bool has_changes =
+        tr_judgement_at(comparison, comparison->judgements->len - 1)->verdict > TR_MISSING;
+    if (!has_changes || (!o->store && thread->api.service != TR_GITLAB))
         return NULL;
     bool is_png = tr_canvas_has_cairo();
     g_autoptr(GError) failure = NULL;
@@ -91,8 +101,10 @@ static char *host_chart(const options *o, const tr_thread *thread, const tr_comp
     return url;
 }
 
-static bool fall_back(const tr_request *r, const char *body, const GError *refusal, GError **error)
+static bool fall_back(const tr_request *r, const tr_comparison *comparison, const GError *refusal,
+                      GError **error)
 {
+    g_autofree char *body = compose(r->options, comparison, NULL);
     const char *path = tr_variable("GITHUB_STEP_SUMMARY");
     tr_note(r->notes, "the comment is %s, since it cannot be posted: %s",
             path ? "in the step's summary" : "printed", refusal->message);
@@ -119,6 +131,22 @@ static void set_status(const tr_analysis *a, const tr_thread *thread,
                 failure ? failure->message : "--commit names the commit for it");
 }
 
+/* Each new comment mails all who watch the request, so it takes news. An earlier one must not go on
+ * saying what no longer holds. Returns the comment's page; NULL, with no error, if none is needed.
+ */
+static char *update_comment(const tr_request *r, const tr_thread *thread,
+                            const tr_comparison *comparison, GError **error)
+{
+    const options *o = r->options;
+    g_autofree char *marker = marker_of(o);
+    bool is_needed = o->always || tr_has_news(comparison);
+    if (!is_needed && (!tr_has_comment(thread, marker, &is_needed, error) || !is_needed))
+        return NULL;
+    g_autofree char *chart_url = host_chart(o, thread, comparison, r->notes),
+                    *body = compose(o, comparison, chart_url);
+    return tr_post_comment(thread, body, error);
+}
+
 static bool post(const tr_analysis *a, const tr_comparison *comparison, GError **error)
 {
     const tr_request *r = a->request;
@@ -128,18 +156,18 @@ static bool post(const tr_analysis *a, const tr_comparison *comparison, GError *
         return false;
     g_autoptr(GError) failure = NULL;
     bool is_signed_in = tr_sign_in(thread, &failure);
-    g_autofree char *chart_url = is_signed_in ? host_chart(o, thread, comparison, r->notes) : NULL,
-                    *body = compose(o, comparison, chart_url),
-                    *page = is_signed_in ? tr_post_comment(thread, body, &failure) : NULL;
-    if (g_error_matches(failure, TR_API_ERROR, TR_API_REFUSED))
-        return fall_back(r, body, failure, error);
-    if (!page)
-        return tr_fail(error, TR_ERROR_OUTPUT, "cannot post the comment: %s", failure->message);
-    if (!o->no_status)
+    g_autofree char *page = is_signed_in ? update_comment(r, thread, comparison, &failure) : NULL;
+    if (is_signed_in && !o->no_status)
         set_status(a, thread, comparison, page);
-    g_autofree char *summary = tr_comparison_summary(comparison), *shown = tr_text_printable(page),
-                    *line = g_strdup_printf("Posted to request %d: %s%s%s\n", thread->number,
-                                            summary, *page ? "; " : "", shown);
+    if (g_error_matches(failure, TR_API_ERROR, TR_API_REFUSED))
+        return fall_back(r, comparison, failure, error);
+    if (failure)
+        return tr_fail(error, TR_ERROR_OUTPUT, "cannot post the comment: %s", failure->message);
+    g_autofree char *summary = tr_comparison_summary(comparison),
+                    *shown = tr_text_printable(page ? page : ""),
+                    *line = g_strdup_printf("%s request %d: %s%s%s\n",
+                                            page ? "Posted to" : "No news for", thread->number,
+                                            summary, *shown ? "; " : "", shown);
     return tr_print(r, line, error);
 }
 
@@ -158,7 +186,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     g_autoptr(tr_comparison) comparison = tr_read_comparison(r->inputs->pdata[0], error);
     if (!comparison)
         return false;
-    a->gate_failed = tr_count_verdicts(comparison, TR_SLOWER) > 0;
+    a->gate_failed = tr_gate_fails(comparison);
     g_autofree char *body = o->dry_run ? compose(o, comparison, NULL) : NULL;
     return body ? tr_print(r, body, error) : post(a, comparison, error);
 }
@@ -166,7 +194,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op cli_comment = {
     .name = "comment",
     .operands = "COMPARISON.json",
-    .summary = "Post a comparison to its pull or merge request. Exit 1 means slower.",
+    .summary = "Post a comparison to its pull or merge request. Exit 1: the gate fails.",
     .examples = "  treering comment comparison.json --store . --branch results\n"
                 "  treering comment comparison.json --repository team/app --request 12 --key gpu\n",
     .sections = {{"Comment", own_options}, {"The request (default: as CI says)", place_options}},

@@ -28,14 +28,16 @@ static samples samples_of(const tr_track *track, size_t most)
     return s;
 }
 
-static tr_shift paired_shift(const tr_track *track, double alpha)
+/* Of the values' logarithms, or of the values themselves. */
+static tr_shift paired_shift(const tr_track *track, bool by_logs, double alpha)
 {
-    double logs[TR_MAX_PAIRS];
+    double differences[TR_MAX_PAIRS];
     size_t count = 0;
     for (const tr_reading *p = track->points + 1; p < track->points + track->count; p++)
         if (p->entry / 2 == p[-1].entry / 2 && count < TR_MAX_PAIRS)
-            logs[count++] = log(p->value) - log(p[-1].value);
-    return count > 0 ? tr_paired_shift(logs, count, alpha) : (tr_shift){NAN, NAN, NAN, NAN};
+            differences[count++] =
+                by_logs ? log(p->value) - log(p[-1].value) : p->value - p[-1].value;
+    return count > 0 ? tr_paired_shift(differences, count, alpha) : (tr_shift){NAN, NAN, NAN, NAN};
 }
 
 /* In the logarithm of the values. NaN if they have none, unless they are all the same. */
@@ -48,7 +50,7 @@ static tr_shift shift_of(const tr_track *track, samples *s, bool is_paired, doub
         return all.min == all.max ? (tr_shift){.p = 1, .by_ranks = true}
                                   : (tr_shift){NAN, NAN, NAN, NAN};
     if (is_paired)
-        return paired_shift(track, alpha);
+        return paired_shift(track, true, alpha);
     for (size_t side = 0; side < TR_SIDES; side++)
         for (size_t i = 0; i < s->counts[side]; i++)
             s->values[side][i] = log(s->values[side][i]);
@@ -64,19 +66,19 @@ static int by_share(const void *a, const void *b)
 
 /* A run without a region spent nothing in it. A region is named if it moved with the whole, by more
  * than its own noise; with too few runs to tell that, the size alone counts. */
-static void blame(tr_judgement *j, const tr_tree *tree, const tr_track *region)
+static void blame(tr_judgement *j, bool is_paired, const tr_tree *tree, const tr_track *region)
 {
     static const double MIN_SHARE = 0.1;
     size_t runs[] = {(size_t)j->runs[TR_OLD], (size_t)j->runs[TR_NEW]};
     g_auto(samples) s = samples_of(region, MAX(runs[TR_OLD], runs[TR_NEW]));
-    tr_culprit c = {0};
-    for (size_t side = 0; side < TR_SIDES; side++)
-        c.values[side] = tr_quantile(s.values[side], runs[side], 0, 0.5);
-    c.share = (c.values[TR_NEW] - c.values[TR_OLD]) / (j->values[TR_NEW] - j->values[TR_OLD]);
-    if (!isfinite(c.share) || c.share < MIN_SHARE ||
-        tr_unpaired_shift(s.values[TR_OLD], runs[TR_OLD], s.values[TR_NEW], runs[TR_NEW],
-                          TR_FALSE_ALARM_CHANCE)
-                .p > TR_FALSE_ALARM_CHANCE)
+    tr_shift shift = is_paired && region->count == runs[TR_OLD] + runs[TR_NEW]
+                         ? paired_shift(region, false, TR_FALSE_ALARM_CHANCE)
+                         : tr_unpaired_shift(s.values[TR_OLD], runs[TR_OLD], s.values[TR_NEW],
+                                             runs[TR_NEW], TR_FALSE_ALARM_CHANCE);
+    double old = tr_quantile(s.values[TR_OLD], runs[TR_OLD], 0, 0.5);
+    tr_culprit c = {.values = {old, old + shift.size},
+                    .share = shift.size / (j->values[TR_NEW] - j->values[TR_OLD])};
+    if (!isfinite(c.share) || c.share < MIN_SHARE || shift.p > TR_FALSE_ALARM_CHANCE)
         return;
     c.path = tr_region_path(tree, region->region);
     g_array_append_val(j->culprits, c);
@@ -88,8 +90,15 @@ static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha
     tr_judgement *j = tr_comparison_add(c, title, track->gauge.name, track->gauge.unit);
     g_auto(samples) s = samples_of(track, track->count);
     for (size_t side = 0; side < TR_SIDES; side++) {
-        j->values[side] = tr_quantile(s.values[side], s.counts[side], 0, 0.5);
+        j->values[side] =
+            s.counts[side] > 0 ? tr_quantile(s.values[side], s.counts[side], 0, 0.5) : NAN;
         j->runs[side] = (double)s.counts[side];
+    }
+    if (s.counts[TR_NEW] == 0) {
+        j->verdict = TR_MISSING;
+        j->reason = g_strdup("no run of the new version has it");
+        j->is_settled = true;
+        return j;
     }
     tr_shift shift = shift_of(track, &s, c->is_paired, alpha), cost = shift;
     if (track->gauge.better == TR_BETTER_HIGHER) {
@@ -98,7 +107,7 @@ static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha
     }
     j->verdict = tr_verdict_of(cost, c->threshold);
     j->is_settled = tr_is_settled(cost, c->threshold) || isnan(cost.size);
-    j->change = expm1(shift.size);
+    tr_judgement_set_change(j, expm1(shift.size));
     j->low = isfinite(expm1(shift.high)) ? expm1(shift.low) : NAN;
     j->high = isnan(j->low) ? NAN : expm1(shift.high);
     j->p = shift.p;
@@ -106,12 +115,13 @@ static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha
     return j;
 }
 
-static bool is_comparable(const tr_track *track)
+/* What only the new version has is no regression, and has nothing to be judged against. */
+static bool has_old_runs(const tr_track *track)
 {
-    bool has[TR_SIDES] = {false, false};
     for (size_t p = 0; track->region == TR_NO_NODE && p < track->count; p++)
-        has[track->points[p].commit] = true;
-    return has[TR_OLD] && has[TR_NEW];
+        if (track->points[p].commit == TR_OLD)
+            return true;
+    return false;
 }
 
 /* A new array of the places of the tracks that get a judgement. */
@@ -121,12 +131,12 @@ static GArray *choose_tracks(const GPtrArray *tracks, bool are_named, tr_notes *
     g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
     for (size_t t = 0; !are_named && t < tracks->len; t++) {
         const tr_track *track = tracks->pdata[t];
-        if (track->gauge.better != TR_BETTER_UNKNOWN && is_comparable(track))
+        if (track->gauge.better != TR_BETTER_UNKNOWN && has_old_runs(track))
             g_hash_table_add(served, (tr_subject *)track->subject);
     }
     for (size_t t = 0; t < tracks->len; t++) {
         const tr_track *track = tracks->pdata[t];
-        if (!is_comparable(track))
+        if (!has_old_runs(track))
             continue;
         bool is_unclear = track->gauge.better == TR_BETTER_UNKNOWN,
              is_left = is_unclear && g_hash_table_contains(served, track->subject);
@@ -151,7 +161,7 @@ void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
         const tr_track *whole = tracks->pdata[t];
         tr_judgement *j =
             judge(comparison, whole, alpha > 0 ? alpha : TR_FALSE_ALARM_CHANCE / chosen->len);
-        if (isnan(j->change))
+        if (isnan(j->change) && j->verdict != TR_MISSING)
             tr_note(notes, "'%s' is not above 0 in all runs, so it has no relative change",
                     j->metric);
         while (j->verdict != TR_UNCHANGED && !isnan(j->change) && ++t < tracks->len) {
@@ -160,7 +170,7 @@ void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
                 region->region == TR_NO_NODE)
                 break;
             if (j->verdict != TR_INCONCLUSIVE || fabs(j->change) > comparison->threshold)
-                blame(j, tree, region);
+                blame(j, comparison->is_paired, tree, region);
         }
         g_array_sort(j->culprits, by_share);
         g_array_set_size(j->culprits, MIN(j->culprits->len, MAX_CULPRITS));

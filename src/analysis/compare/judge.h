@@ -5,7 +5,7 @@
 #include "analysis/history/history.h"
 #include "data/history/comparison.h"
 
-/** Adds a judgement for each quantity of the whole run that both sides have. The `commit` of the
+/** Adds a judgement for each quantity of the whole run that the old side has. The `commit` of the
  * tracks' points is their side. In a paired comparison, entries 2i and 2i + 1 are a pair.
  *
  *  `alpha` is the level of each test; 0 shares TR_FALSE_ALARM_CHANCE among these. Quantities of

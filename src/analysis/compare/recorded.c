@@ -10,6 +10,7 @@ enum { MAX_LISTED = 4 };
 
 typedef struct {
     const tr_ledger *ledger;
+    size_t first_new_source;
     GArray *placed;
     bool *has[TR_SIDES]; /* for each setup, whether that side has runs of it */
     GPtrArray *ignored;  /* keys */
@@ -24,19 +25,30 @@ static void clear_sets(sets *s)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sets, clear_sets)
 
-static sets place(const tr_ledger *ledger, size_t old_entries, const bool *chosen)
+static uint32_t side_of(const sets *s, size_t source)
+{
+    return source < s->first_new_source ? TR_OLD : TR_NEW;
+}
+
+static sets place(const tr_ledger *ledger, size_t first_new_source, const bool *chosen)
 {
     size_t setups = ledger->setups->len;
     sets s = {ledger,
+              first_new_source,
               g_array_new(false, false, sizeof(tr_placed)),
               {g_new0(bool, setups + 1), g_new0(bool, setups + 1)},
               g_ptr_array_new()};
     for (uint32_t e = 0; e < ledger->entries->len; e++) {
-        size_t setup = tr_ledger_entry(ledger, e)->setup->index;
-        tr_placed placed = {e, e < old_entries ? TR_OLD : TR_NEW};
+        const tr_entry *entry = tr_ledger_entry(ledger, e);
+        size_t setup = entry->setup->index;
+        tr_placed placed = {e, side_of(&s, entry->source)};
         s.has[placed.commit][setup] = chosen[setup];
         if (chosen[setup])
             g_array_append_val(s.placed, placed);
+    }
+    for (size_t f = 0; f < ledger->failures->len; f++) {
+        const tr_failure *failure = &g_array_index(ledger->failures, tr_failure, f);
+        s.has[side_of(&s, failure->source)][failure->setup->index] = chosen[failure->setup->index];
     }
     return s;
 }
@@ -115,6 +127,49 @@ static void note_mixed_commits(const sets *s, const char *const inputs[TR_SIDES]
     }
 }
 
+/* The runs of one subject. */
+typedef struct {
+    size_t successes[TR_SIDES], failures[TR_SIDES];
+    const char *ending; /* of the first new one that failed */
+} endings;
+
+static endings *endings_of(GHashTable *all, const tr_subject *subject)
+{
+    if (!g_hash_table_contains(all, subject))
+        g_hash_table_insert(all, (tr_subject *)subject, g_new0(endings, 1));
+    return g_hash_table_lookup(all, subject);
+}
+
+/* One failed run is enough: those that are left may be just the quick ones. */
+static void add_failures(tr_comparison *c, const sets *s, const tr_subject **subjects,
+                         const GPtrArray *sorted)
+{
+    g_autoptr(GHashTable) all = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (size_t e = 0; e < s->ledger->entries->len; e++) {
+        const tr_entry *entry = tr_ledger_entry(s->ledger, e);
+        endings_of(all, subjects[entry->setup->index])->successes[side_of(s, entry->source)]++;
+    }
+    for (size_t f = 0; f < s->ledger->failures->len; f++) {
+        const tr_failure *failure = &g_array_index(s->ledger->failures, tr_failure, f);
+        endings *own = endings_of(all, subjects[failure->setup->index]);
+        uint32_t side = side_of(s, failure->source);
+        if (own->failures[side]++ == 0 && side == TR_NEW)
+            own->ending = failure->ending;
+    }
+    for (size_t i = 0; i < sorted->len; i++) {
+        const endings *own = endings_of(all, sorted->pdata[i]);
+        if (!own->ending)
+            continue;
+        size_t runs = own->failures[TR_NEW] + own->successes[TR_NEW];
+        g_autofree char *title = tr_subject_title(sorted->pdata[i]),
+                        *reason = g_strdup_printf(
+                            "%s (%zu of %zu run%s%s)", own->ending, own->failures[TR_NEW], runs,
+                            tr_plural(runs),
+                            own->failures[TR_OLD] > 0 ? "; the old version failed too" : "");
+        tr_comparison_fail(c, title, reason);
+    }
+}
+
 /* One machine for all goes without saying. */
 static void drop_common_machine(const GPtrArray *subjects)
 {
@@ -126,7 +181,7 @@ static void drop_common_machine(const GPtrArray *subjects)
         g_clear_pointer(&all[i]->machine, g_free);
 }
 
-tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
+tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_source,
                                    const char *const inputs[TR_SIDES],
                                    const tr_history_query *query, double threshold, tr_notes *notes,
                                    GError **error)
@@ -134,7 +189,7 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
     g_autofree bool *chosen = tr_choose_setups(ledger, query->benchmarks, query->where, error);
     if (!chosen)
         return NULL;
-    g_auto(sets) s = place(ledger, old_entries, chosen);
+    g_auto(sets) s = place(ledger, first_new_source, chosen);
     g_ptr_array_extend(s.ignored, (GPtrArray *)query->ignored_keys, NULL, NULL);
     ignore_what_is_compared(&s, notes);
     g_autoptr(GPtrArray) sorted = tr_subjects_new();
@@ -146,19 +201,19 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
     g_autoptr(tr_comparison) c =
         tr_comparison_new(inputs[TR_OLD], inputs[TR_NEW], threshold, false);
     tr_judge_tracks(c, ledger->tree, tracks, query->metrics->len > 0, 0, notes);
+    add_failures(c, &s, subjects, sorted);
+    bool has_match = c->judgements->len > tr_count_verdicts(c, TR_MISSING);
     g_autofree char *old = list_unmatched(&s, subjects, TR_OLD),
                     *new = list_unmatched(&s, subjects, TR_NEW);
-    if (c->judgements->len == 0 && (old || new))
+    if (!has_match && (old || new))
         g_set_error(
             error, TR_ERROR, TR_ERROR_USAGE,
             "no runs match: the old set has %s, the new one %s; --ignore-key passes over a setting",
             old ? old : "nothing", new ? new : "nothing");
-    else if (c->judgements->len == 0)
+    else if (!has_match)
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "the two sets share no metric of whole runs");
-    if (old)
-        tr_note(notes, "only in %s: %s", inputs[TR_OLD], old);
     if (new)
         tr_note(notes, "only in %s: %s", inputs[TR_NEW], new);
     note_mixed_commits(&s, inputs, notes);
-    return c->judgements->len > 0 ? g_steal_pointer(&c) : NULL;
+    return has_match ? g_steal_pointer(&c) : NULL;
 }

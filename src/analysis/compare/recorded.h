@@ -4,10 +4,10 @@
 #include "analysis/history/history.h"
 #include "data/history/comparison.h"
 
-/** The ledger's first `old_entries` are the old set, and the rest the new one; `inputs` name them.
- * Runs are matched by all settings but those that tell the two sets apart. Of the query, the
- * benchmarks, metrics, conditions and ignored keys count. */
-tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t old_entries,
+/** What came from the ledger's sources before `first_new_source` is the old set, and the rest the
+ * new one; `inputs` name them. Runs are matched by all settings but those that tell the two sets
+ * apart. Of the query, the benchmarks, metrics, conditions and ignored keys count. */
+tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_source,
                                    const char *const inputs[TR_SIDES],
                                    const tr_history_query *query, double threshold, tr_notes *notes,
                                    GError **error);

@@ -2,11 +2,14 @@
 
 #include "base/markdown.h"
 
+/* Of the judgements that have a change; the others come first. */
 static bool has_one_metric(const tr_comparison *c)
 {
-    for (size_t i = 1; i < c->judgements->len; i++)
-        if (strcmp(tr_judgement_at(c, i)->metric, tr_judgement_at(c, 0)->metric) != 0)
+    for (size_t i = 1; i < c->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(c, i);
+        if (j[-1].verdict > TR_MISSING && strcmp(j->metric, j[-1].metric) != 0)
             return false;
+    }
     return true;
 }
 
@@ -33,7 +36,8 @@ tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
                                    {"p_value", .detail = true},
                                    {"verdict", TR_CELL_TEXT},
                                    {"better", TR_CELL_TEXT, .detail = true},
-                                   {"regions", TR_CELL_TEXTS, .detail = true}};
+                                   {"regions", TR_CELL_TEXTS, .detail = true},
+                                   {"reason", TR_CELL_TEXT, .detail = true}};
     tr_table *table = tr_table_new(NULL);
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = 0; i < comparison->judgements->len; i++) {
@@ -52,6 +56,7 @@ tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
         tr_table_text(table, TR_VERDICT_WORDS[j->verdict]);
         tr_table_text(table, TR_BETTER_WORDS[j->better]);
         tr_table_text(table, tr_table_keep(table, regions->str));
+        tr_table_text(table, j->reason);
     }
     return table;
 }
@@ -86,7 +91,11 @@ static double percent_of_cost(const tr_judgement *j, double change)
 tr_chart *tr_comparison_chart(const tr_comparison *comparison)
 {
     enum { MAX_SHOWN = 16 };
-    static const tr_tone TONES[TR_VERDICTS] = {TR_TONE_BAD, TR_TONE_GOOD, TR_TONE_FAIR};
+    static const tr_tone TONES[TR_VERDICTS] = {[TR_FAILED] = TR_TONE_BAD,
+                                               [TR_MISSING] = TR_TONE_BAD,
+                                               [TR_SLOWER] = TR_TONE_BAD,
+                                               [TR_FASTER] = TR_TONE_GOOD,
+                                               [TR_INCONCLUSIVE] = TR_TONE_FAIR};
     size_t all = comparison->judgements->len, shown = MIN(all, MAX_SHOWN);
     bool is_plain = has_one_metric(comparison);
     tr_chart *chart = tr_chart_new(TR_CHART_SCATTER);
@@ -98,8 +107,11 @@ tr_chart *tr_comparison_chart(const tr_comparison *comparison)
     chart->y.percent = true;
     for (size_t i = 0; i < shown; i++) {
         const tr_judgement *j = tr_judgement_at(comparison, i);
+        const char *detail = j->verdict <= TR_MISSING ? TR_VERDICT_WORDS[j->verdict]
+                             : is_plain               ? NULL
+                                                      : j->metric;
         g_ptr_array_add(chart->x_labels,
-                        g_strconcat(j->benchmark, is_plain ? NULL : ": ", j->metric, NULL));
+                        g_strconcat(j->benchmark, detail ? ": " : NULL, detail, NULL));
     }
     tr_chart_series *series = NULL;
     for (size_t i = 0; i < shown; i++) {

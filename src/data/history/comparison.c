@@ -3,7 +3,8 @@
 #include "base/secrets.h"
 #include "base/text.h"
 
-const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"slower", "faster", "inconclusive", "unchanged"};
+const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"failed", "missing",      "slower",
+                                                   "faster", "inconclusive", "unchanged"};
 
 static void clear_culprit(void *culprit)
 {
@@ -16,6 +17,7 @@ static void clear_judgement(void *data)
     g_free(judgement->benchmark);
     g_free(judgement->metric);
     g_free(judgement->unit);
+    g_free(judgement->reason);
     g_array_unref(judgement->culprits);
 }
 
@@ -25,7 +27,8 @@ tr_comparison *tr_comparison_new(const char *old_name, const char *new_name, dou
     tr_comparison c = {{tr_redact(old_name), tr_redact(new_name)},
                        threshold,
                        is_paired,
-                       g_array_new(false, false, sizeof(tr_judgement))};
+                       g_array_new(false, false, sizeof(tr_judgement)),
+                       tr_notes_new()};
     g_array_set_clear_func(c.judgements, clear_judgement);
     return g_memdup2(&c, sizeof c);
 }
@@ -35,6 +38,7 @@ void tr_comparison_free(tr_comparison *comparison)
     g_free(comparison->names[TR_OLD]);
     g_free(comparison->names[TR_NEW]);
     g_array_unref(comparison->judgements);
+    g_ptr_array_unref(comparison->notes);
     g_free(comparison);
 }
 
@@ -45,10 +49,59 @@ tr_judgement *tr_comparison_add(tr_comparison *comparison, const char *benchmark
         tr_redact(benchmark), g_strdup(metric),
         g_strdup(unit),       TR_BETTER_LOWER,
         TR_INCONCLUSIVE,      .culprits = g_array_new(false, false, sizeof(tr_culprit))};
+    judgement.values[TR_OLD] = judgement.values[TR_NEW] = NAN;
+    judgement.runs[TR_OLD] = judgement.runs[TR_NEW] = NAN;
     judgement.change = judgement.low = judgement.high = judgement.p = NAN;
     g_array_set_clear_func(judgement.culprits, clear_culprit);
     g_array_append_val(comparison->judgements, judgement);
     return &g_array_index(comparison->judgements, tr_judgement, comparison->judgements->len - 1);
+}
+
+/* Where the new value agrees already, it is spared a rounding error. */
+void tr_judgement_set_change(tr_judgement *judgement, double change)
+{
+    double expected = judgement->values[TR_OLD] * (1 + change);
+    judgement->change = change;
+    if (fabs(judgement->values[TR_NEW] - expected) > 1e-12 * fabs(expected))
+        judgement->values[TR_NEW] = expected;
+}
+
+void tr_comparison_fail(tr_comparison *comparison, const char *benchmark, const char *reason)
+{
+    GArray *all = comparison->judgements;
+    tr_judgement *failed = tr_comparison_add(comparison, benchmark, "", "");
+    failed->verdict = TR_FAILED;
+    failed->reason = tr_redact(reason);
+    const char *name = failed->benchmark;
+    for (guint i = all->len - 1; i-- > 0;)
+        if (strcmp(tr_judgement_at(comparison, i)->benchmark, name) == 0)
+            g_array_remove_index(all, i);
+}
+
+void tr_comparison_allow_missing(tr_comparison *comparison, tr_notes *notes)
+{
+    enum { MAX_LISTED = 8 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = comparison->judgements->len; i-- > 0;) {
+        const tr_judgement *j = tr_judgement_at(comparison, i);
+        if (j->verdict != TR_MISSING)
+            continue;
+        g_ptr_array_add(names,
+                        g_strconcat(j->benchmark, *j->metric ? ": " : NULL, j->metric, NULL));
+        g_array_remove_index_fast(comparison->judgements, i);
+    }
+    tr_text_sort(names);
+    g_autofree char *list = tr_text_list(names, MAX_LISTED);
+    if (names->len > 0)
+        tr_note(notes, "the new version lacks %s", list);
+}
+
+void tr_comparison_note(tr_comparison *comparison, const char *note)
+{
+    enum { MAX_NOTES = 50 };
+    g_autofree char *clean = tr_redact(note);
+    if (comparison->notes->len < MAX_NOTES)
+        tr_note(comparison->notes, "%s", clean);
 }
 
 static int by_interest(const void *left, const void *right)
@@ -75,10 +128,22 @@ size_t tr_count_verdicts(const tr_comparison *comparison, tr_verdict verdict)
     return count;
 }
 
+bool tr_gate_fails(const tr_comparison *comparison)
+{
+    return tr_count_verdicts(comparison, TR_FAILED) > 0 ||
+           tr_count_verdicts(comparison, TR_MISSING) > 0 ||
+           tr_count_verdicts(comparison, TR_SLOWER) > 0;
+}
+
+bool tr_has_news(const tr_comparison *comparison)
+{
+    return tr_gate_fails(comparison) || tr_count_verdicts(comparison, TR_FASTER) > 0;
+}
+
 char *tr_comparison_summary(const tr_comparison *comparison)
 {
     GString *text = g_string_new(NULL);
-    for (tr_verdict v = TR_SLOWER; v < TR_VERDICTS; v++)
+    for (tr_verdict v = TR_FAILED; v < TR_VERDICTS; v++)
         if (tr_count_verdicts(comparison, v) > 0)
             g_string_append_printf(text, "%s%zu %s", text->len > 0 ? ", " : "",
                                    tr_count_verdicts(comparison, v), TR_VERDICT_WORDS[v]);

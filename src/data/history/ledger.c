@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/secrets.h"
+#include "base/text.h"
 
 static void free_setup(tr_setup *setup)
 {
@@ -21,10 +22,16 @@ static void free_layout(tr_layout *layout)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_layout, free_layout)
 
+static void clear_failure(void *failure)
+{
+    g_free(((tr_failure *)failure)->ending);
+}
+
 tr_ledger *tr_ledger_new(void)
 {
     tr_ledger ledger = {
         .entries = g_array_new(false, false, sizeof(tr_entry)),
+        .failures = g_array_new(false, false, sizeof(tr_failure)),
         .numbers = g_array_new(false, false, sizeof(double)),
         .setups = g_ptr_array_new_with_free_func((GDestroyNotify)free_setup),
         .tree = tr_tree_new(),
@@ -36,12 +43,14 @@ tr_ledger *tr_ledger_new(void)
         .draft = {g_string_new(NULL), g_string_new(NULL),
                   g_array_new(false, false, sizeof(double))},
     };
+    g_array_set_clear_func(ledger.failures, clear_failure);
     return g_memdup2(&ledger, sizeof ledger);
 }
 
 void tr_ledger_free(tr_ledger *ledger)
 {
     g_array_unref(ledger->entries);
+    g_array_unref(ledger->failures);
     g_array_unref(ledger->numbers);
     g_hash_table_unref(ledger->setup_index);
     g_hash_table_unref(ledger->layout_index);
@@ -100,6 +109,32 @@ bool tr_draft_commit(tr_ledger *ledger, tr_stamp stamp, GError **error)
     g_string_truncate(layout, 0);
     g_array_set_size(ledger->draft.numbers, 0);
     return entry.layout;
+}
+
+void tr_draft_failure(tr_ledger *ledger, char *ending)
+{
+    GString *setup = ledger->draft.setup;
+    tr_failure failure = {tr_ledger_setup(ledger, (tr_str){setup->str, setup->len}),
+                          ledger->source};
+    failure.ending = ending;
+    g_array_append_val(ledger->failures, failure);
+    g_string_truncate(setup, 0);
+}
+
+char *tr_describe_ending(bool is_timeout, double exit_status, double signal, const char *output)
+{
+    enum { LONGEST = 200 };
+    GString *text = g_string_new(is_timeout ? "timed out" : "failed");
+    if (!is_timeout && signal > 0)
+        g_string_printf(text, "was ended by signal %.0f", signal);
+    else if (!is_timeout && exit_status > 0)
+        g_string_printf(text, "exited with %.0f", exit_status);
+    g_autofree char *all = g_strchomp(tr_redact(output ? output : ""));
+    const char *last = strrchr(all, '\n');
+    g_autofree char *line = tr_text_shorten(last ? last + 1 : all, LONGEST);
+    if (*line && !is_timeout)
+        g_string_append_printf(text, ": %s", line);
+    return g_string_free(text, false);
 }
 
 static void *look_up(GHashTable *index, tr_str spelling)

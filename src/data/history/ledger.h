@@ -53,6 +53,13 @@ typedef struct {
     size_t source; /* the number of the file or the profile that it came from */
 } tr_entry;
 
+/** A run that gave no result. */
+typedef struct {
+    const tr_setup *setup;
+    size_t source;
+    char *ending; /* as from tr_describe_ending */
+} tr_failure;
+
 /** How to read profiles by the options that the user gave. All zero reads them with no options. */
 typedef struct {
     /* Gives a new array of runs, as tr_load does. */
@@ -62,6 +69,7 @@ typedef struct {
 
 typedef struct {
     GArray *entries;
+    GArray *failures;
     GArray *numbers; /* NaN where there is none */
     GPtrArray *setups;
     tr_tree *tree;
@@ -90,7 +98,14 @@ void tr_draft_gauge(tr_ledger *ledger, tr_gauge gauge, double whole, const doubl
 /** Adds the draft as an entry, and starts a new one. Fails only past the limits on trees. */
 bool tr_draft_commit(tr_ledger *ledger, tr_stamp stamp, GError **error);
 
-/* The parts of that, for those who have the spellings. */
+/** Adds the draft, which has nothing but settings, as a failure. It takes over `ending`. */
+void tr_draft_failure(tr_ledger *ledger, char *ending);
+
+/** "exited with 3: no mesh" or "timed out", as a new text. The status and the signal are NaN where
+ * they do not apply. `output`, of which the last line is shown, may be NULL. */
+char *tr_describe_ending(bool is_timeout, double exit_status, double signal, const char *output);
+
+/* The parts of tr_draft_commit, for those who have the spellings. */
 const tr_setup *tr_ledger_setup(tr_ledger *ledger, tr_str spelling);
 const tr_layout *tr_ledger_layout(tr_ledger *ledger, tr_str spelling, GError **error);
 void tr_ledger_add(tr_ledger *ledger, tr_entry entry, const void *numbers);

@@ -1,6 +1,7 @@
 #include "formats/results/comparison.h"
 
 #include "base/json_writer.h"
+#include "base/secrets.h"
 #include "formats/json_profile.h"
 
 static const char FORMAT[] = "treering-comparison";
@@ -14,6 +15,7 @@ static void put_judgement(tr_json_writer *w, const tr_judgement *j)
     tr_json_put_text(w, "unit", j->unit);
     tr_json_put_text(w, "better", TR_BETTER_WORDS[j->better]);
     tr_json_put_text(w, "verdict", TR_VERDICT_WORDS[j->verdict]);
+    tr_json_put_text(w, "reason", j->reason);
     tr_json_put_number(w, "old", j->values[TR_OLD]);
     tr_json_put_number(w, "new", j->values[TR_NEW]);
     tr_json_put_number(w, "change", j->change);
@@ -51,6 +53,10 @@ void tr_write_comparison(tr_sink *out, const tr_comparison *comparison)
     for (size_t i = 0; i < comparison->judgements->len; i++)
         put_judgement(w, tr_judgement_at(comparison, i));
     tr_json_close(w, ']');
+    tr_json_open(w, "notes", '[');
+    for (size_t i = 0; i < comparison->notes->len; i++)
+        tr_json_put_text(w, NULL, comparison->notes->pdata[i]);
+    tr_json_close(w, ']');
     tr_json_close(w, '}');
 }
 
@@ -71,7 +77,8 @@ static bool read_judgement(tr_comparison *c, const tr_json_doc *doc, const tr_js
 {
     tr_judgement *j = tr_comparison_add(c, text_in(item, "benchmark"), text_in(item, "metric"),
                                         text_in(item, "unit"));
-    j->verdict = TR_SLOWER;
+    j->reason = tr_redact(tr_json_string_in(item, "reason"));
+    j->verdict = TR_FAILED;
     while (j->verdict < TR_VERDICTS &&
            strcmp(text_in(item, "verdict"), TR_VERDICT_WORDS[j->verdict]) != 0)
         j->verdict++;
@@ -81,7 +88,7 @@ static bool read_judgement(tr_comparison *c, const tr_json_doc *doc, const tr_js
         j->better = TR_BETTER_HIGHER;
     j->values[TR_OLD] = finite_in(item, "old");
     j->values[TR_NEW] = finite_in(item, "new");
-    j->change = finite_in(item, "change");
+    tr_judgement_set_change(j, finite_in(item, "change"));
     j->low = finite_in(item, "low");
     j->high = finite_in(item, "high");
     j->p = finite_in(item, "p_value");
@@ -127,6 +134,11 @@ tr_comparison *tr_read_comparison(const char *path, GError **error)
     TR_JSON_EACH (item, items)
         if (!read_judgement(c, doc, item, error))
             return NULL;
+    const tr_json *notes = tr_json_get(root, "notes", TR_JSON_ARRAY);
+    if (notes)
+        TR_JSON_EACH (note, notes)
+            if (note->type == TR_JSON_STRING)
+                tr_comparison_note(c, note->string);
     tr_comparison_sort(c);
     return g_steal_pointer(&c);
 }

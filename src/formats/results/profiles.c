@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "data/profile/measure.h"
 #include "data/vocabulary/labels.h"
+#include "formats/profile/own/record.h"
 #include "formats/profile/reader.h"
 #include "formats/results/importers.h"
 
@@ -178,10 +179,30 @@ static void draft_record_settings(tr_ledger *ledger, const tr_json_doc *doc, con
         tr_json_get(tr_json_get(root, "history", TR_JSON_OBJECT), "settings", TR_JSON_OBJECT), "");
 }
 
+static void add_failed_record(tr_ledger *ledger, const tr_source *source)
+{
+    const tr_json *root = tr_json_root(source->doc),
+                  *result = tr_json_get(root, "result", TR_JSON_OBJECT);
+    tr_run *run = tr_run_new(source->path, source->format);
+    tr_add_record_metadata(run, source->doc);
+    draft_record_settings(ledger, source->doc, run);
+    tr_run_free(run);
+    tr_draft_failure(
+        ledger, tr_describe_ending(g_strcmp0(tr_json_string_in(root, "status"), "timeout") == 0,
+                                   tr_json_number_in(result, "exit_status"),
+                                   tr_json_number_in(result, "signal"),
+                                   tr_json_string_in(result, "output_tail")));
+}
+
 bool tr_import_record(tr_ledger *ledger, tr_source *source, GError **error)
 {
-    if (!tr_reader_record.read(source, error))
+    GError *refusal = NULL;
+    if (!tr_reader_record.read(source, &refusal)) {
+        if (g_error_matches(refusal, TR_ERROR, TR_ERROR_FAILED_RUN))
+            add_failed_record(ledger, source);
+        g_propagate_error(error, refusal);
         return false;
+    }
     tr_run *run = g_ptr_array_steal_index(source->runs, 0);
     tr_run_finish(run, false);
     draft_record_settings(ledger, source->doc, run);

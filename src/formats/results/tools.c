@@ -1,6 +1,7 @@
 /* The JSON of Google Benchmark, hyperfine, Bencher and github-action-benchmark. */
 #include "base/date.h"
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "formats/results/importers.h"
 
@@ -27,7 +28,6 @@ static bool draft_iteration(tr_ledger *ledger, tr_source *source, const tr_json 
     if (!name || !unit || isnan(tr_json_number_in(row, "real_time")))
         return tr_json_fail(error, source->doc, row,
                             "expected a 'name', a 'real_time' and a 'time_unit'");
-    tr_draft_setting(ledger, TR_BENCHMARK, name);
     tr_draft_gauge(ledger, tr_guess_gauge("time", unit), tr_json_number_in(row, "real_time"), NULL,
                    0);
     TR_JSON_EACH (key, row) {
@@ -58,18 +58,24 @@ bool tr_import_google_benchmark(tr_ledger *ledger, tr_source *source, GError **e
         const char *aggregate = tr_json_string_in(row, "aggregate_name"),
                    *name = tr_json_string_in(row, "run_name");
         name = name ? name : tr_json_string_in(row, "name");
-        if (name && (is_set(row, "error_occurred") || is_set(row, "skipped")))
+        bool has_failed = is_set(row, "error_occurred");
+        if (name && (has_failed || is_set(row, "skipped")))
             tr_note(source->notes, "left out %s, which failed or was skipped", name);
-        else if (name && aggregate &&
-                 (strcmp(aggregate, "median") != 0 || g_hash_table_contains(sampled, name)))
+        if (name && !has_failed &&
+            (is_set(row, "skipped") || (aggregate && (strcmp(aggregate, "median") != 0 ||
+                                                      g_hash_table_contains(sampled, name)))))
             continue;
-        else if (!draft_iteration(ledger, source, row, name, error))
-            return false;
-        else {
-            tr_draft_setting(ledger, TR_MACHINE, tr_json_string_in(context, "host_name"));
-            tr_draft_commit(ledger, stamp, NULL);
-            g_hash_table_add(sampled, (char *)name);
+        tr_draft_setting(ledger, TR_BENCHMARK, name);
+        tr_draft_setting(ledger, TR_MACHINE, tr_json_string_in(context, "host_name"));
+        if (name && has_failed) {
+            tr_draft_failure(ledger, tr_describe_ending(false, NAN, NAN,
+                                                        tr_json_string_in(row, "error_message")));
+            continue;
         }
+        if (!draft_iteration(ledger, source, row, name, error))
+            return false;
+        tr_draft_commit(ledger, stamp, NULL);
+        g_hash_table_add(sampled, (char *)name);
     }
     return true;
 }
@@ -97,13 +103,16 @@ bool tr_import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
             const tr_json *code = next_number(codes, run),
                           *memory = next_number(
                               tr_json_get(result, "memory_usage_byte", TR_JSON_ARRAY), run);
-            if (codes && (!code || code->number != 0)) {
-                tr_note(source->notes, "left out the failed runs of '%s'", command);
-                continue;
-            }
             tr_draft_settings(ledger, source->doc,
                               tr_json_get(result, "parameters", TR_JSON_OBJECT), "");
             tr_draft_setting(ledger, TR_BENCHMARK, command);
+            if (codes && (!code || code->number != 0)) {
+                g_autofree char *shown = tr_redact(command);
+                tr_note(source->notes, "left out the failed runs of '%s'", shown);
+                tr_draft_failure(ledger,
+                                 tr_describe_ending(false, code ? code->number : NAN, NAN, NULL));
+                continue;
+            }
             tr_draft_gauge(ledger, tr_guess_gauge("time", "s"), time->number, NULL, 0);
             if (memory)
                 tr_draft_gauge(ledger,

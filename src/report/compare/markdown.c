@@ -3,7 +3,7 @@
 #include "base/markdown.h"
 #include "base/number.h"
 
-static const char *const SIGNS[TR_VERDICTS] = {"🔴", "🟢", "🟡", "⚪"};
+static const char *const SIGNS[TR_VERDICTS] = {"❌", "❌", "🔴", "🟢", "🟡", "⚪"};
 
 static void append_percent(GString *out, double share)
 {
@@ -19,6 +19,32 @@ static void append_values(GString *out, const double values[TR_SIDES], const cha
 {
     for (size_t side = 0; side < TR_SIDES; side++)
         tr_append_amount(g_string_append(out, " | "), values[side], unit);
+}
+
+/* Those that failed or are missing have no numbers to show. */
+static void append_failures(GString *out, const tr_comparison *c, size_t end)
+{
+    if (end > 0)
+        g_string_append(out, "\n| Verdict | Benchmark | Reason |\n|---|---|---|\n");
+    for (size_t i = 0; i < end; i++) {
+        const tr_judgement *j = tr_judgement_at(c, i);
+        g_string_append_printf(out, "| %s %s | ", SIGNS[j->verdict], TR_VERDICT_WORDS[j->verdict]);
+        tr_append_code(out, j->benchmark);
+        if (*j->metric)
+            tr_append_code(g_string_append(out, ", "), j->metric);
+        tr_append_long_code(g_string_append(out, " | "), j->reason ? j->reason : "not known");
+        g_string_append(out, " |\n");
+    }
+}
+
+static void append_notes(GString *out, const tr_notes *notes)
+{
+    if (notes->len > 0)
+        g_string_append(out, "\n**Notes**\n\n");
+    for (size_t i = 0; i < notes->len; i++) {
+        tr_append_long_code(g_string_append(out, "- "), notes->pdata[i]);
+        g_string_append_c(out, '\n');
+    }
 }
 
 static void append_judgements(GString *out, const tr_comparison *c, size_t first, size_t end)
@@ -73,7 +99,10 @@ static GString *write_first(const tr_comparison *c, const char *chart_url, size_
     tr_append_code(g_string_append(out, " to "), c->names[TR_NEW]);
     g_string_append_printf(out, ", against a threshold of %s%%.\n",
                            tr_number_short(100 * c->threshold, 4).text);
-    append_judgements(out, c, 0, unfolded);
+    size_t failures =
+        MIN(shown, tr_count_verdicts(c, TR_FAILED) + tr_count_verdicts(c, TR_MISSING));
+    append_failures(out, c, failures);
+    append_judgements(out, c, failures, unfolded);
     append_culprits(out, c, notable);
     if (chart_url)
         g_string_append_printf(out, "\n![The change of each benchmark](%s)\n", chart_url);
@@ -85,9 +114,13 @@ static GString *write_first(const tr_comparison *c, const char *chart_url, size_
     }
     if (shown < all)
         g_string_append_printf(out, "\nThere is no room for the last %zu.\n", all - shown);
-    g_string_append_printf(
-        out, "\n<sub>Medians of %s. The intervals hold all together with 95%% confidence.</sub>\n",
-        c->is_paired ? "runs in randomly ordered pairs" : "runs that were made apart");
+    append_notes(out, c->notes);
+    if (failures < shown)
+        g_string_append_printf(
+            out,
+            "\n<sub>From %s. Old is the median, and new is that with the estimated change. The "
+            "intervals hold all together with 95%% confidence.</sub>\n",
+            c->is_paired ? "runs in randomly ordered pairs" : "runs that were made apart");
     return out;
 }
 

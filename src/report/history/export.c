@@ -66,7 +66,7 @@ static void put_sample(tr_json_writer *w, const char *date_key, const sample *s)
     tr_json_put_text(w, date_key, isnan(s->date) ? NULL : tr_format_date(s->date).text);
     for (size_t f = 0; f < FIELDS; f++)
         tr_json_put_text(w, KEYS[f], s->fields[f]);
-    tr_json_put_number(w, "value", s->value);
+    tr_json_put_real(w, "value", s->value); /* Elasticsearch takes the first one's type for all */
     tr_json_close(w, '}');
 }
 

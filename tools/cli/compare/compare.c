@@ -15,6 +15,7 @@ typedef struct {
     cli_measuring measuring;
     const char *threshold, *budget;
     int pairs;
+    bool allows_missing;
     GPtrArray *metrics, *benchmarks, *where, *ignored_keys;
 } options;
 
@@ -26,6 +27,8 @@ static const tr_option verdict_options[] = {
     {"threshold", "PERCENT", "the least change that matters (default: 5%)", TR_OWN(threshold)},
     {"metric", "NAME", "judge this metric (default: the time and the figures); repeatable", 'm',
      TR_OWN(metrics)},
+    {"allow-missing", NULL, "pass even if a benchmark or a metric of the old version is gone",
+     TR_OWN(allows_missing)},
     {0},
 };
 
@@ -105,10 +108,10 @@ static tr_comparison *compare_sets(tr_request *r, const tr_history_query *query,
     ledger->loader = tr_request_loader(r);
     if (!tr_read_results(ledger, inputs[TR_OLD], NULL, r->notes, error))
         return NULL;
-    size_t old_entries = ledger->entries->len;
+    size_t first_new_source = ++ledger->source;
     if (!tr_read_results(ledger, inputs[TR_NEW], NULL, r->notes, error))
         return NULL;
-    return tr_compare_recorded(ledger, old_entries, inputs, query, threshold, r->notes, error);
+    return tr_compare_recorded(ledger, first_new_source, inputs, query, threshold, r->notes, error);
 }
 
 static void note_doubts(const tr_comparison *c, tr_notes *notes)
@@ -131,6 +134,11 @@ static void write_tables(tr_output *out, const tr_comparison *c)
     tr_output_line(out, "From %s to %s, against a threshold of %s%%: %s", c->names[TR_OLD],
                    c->names[TR_NEW], tr_number_short(100 * c->threshold, 4).text, summary);
     tr_output_table(out, judgements);
+    for (size_t i = 0; i < c->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(c, i);
+        if (j->verdict == TR_FAILED)
+            tr_output_line(out, "%s %s", j->benchmark, j->reason);
+    }
     if (tr_table_rows(culprits) > 0 && tr_output_is_for_people(out)) {
         tr_output_line(out, "Where the change is, without what each region calls");
         tr_output_table(out, culprits);
@@ -189,9 +197,15 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
                                               : compare_sets(r, &query, threshold, error);
     if (!comparison)
         return false;
+    if (o->allows_missing)
+        tr_comparison_allow_missing(comparison, r->notes);
+    if (comparison->judgements->len == 0)
+        return tr_fail(error, TR_ERROR_USAGE, "the two versions share no benchmark and metric");
     tr_comparison_sort(comparison);
     note_doubts(comparison, r->notes);
-    a->gate_failed = tr_count_verdicts(comparison, TR_SLOWER) > 0;
+    for (size_t i = 0; i < r->notes->len; i++)
+        tr_comparison_note(comparison, r->notes->pdata[i]);
+    a->gate_failed = tr_gate_fails(comparison);
     ((result *)a->result)->comparison =
         tr_keep(a, g_steal_pointer(&comparison), tr_comparison_free);
     return true;
@@ -201,7 +215,7 @@ const tr_op cli_compare = {
     .name = "compare",
     .operands = "--ref COMMIT -- COMMAND... | --old COMMAND --new COMMAND | OLD NEW",
     .summary =
-        "Say whether a new version is slower than an old one, and where. Exit 1 means slower.",
+        "Say whether a new version is slower than an old one, and where. Exit 1: slower or broken.",
     .examples =
         "  treering compare --old 'build-a/app 100' --new 'build-b/app 100' --probe\n"
         "  treering compare --ref develop --build 'make -j' -c pr.campaign -o comparison.json\n"

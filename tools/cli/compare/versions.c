@@ -159,28 +159,28 @@ static bool check_out(cli_versions *v, const char *reference, tr_notes *notes, G
     g_autofree char *commit = resolve(reference, error);
     if (!commit)
         return false;
-    describe_commits(v, reference, commit);
+    size_t untracked = 0;
     for (size_t side = 0; side < TR_SIDES; side++) {
         cli_version *own = &v->sides[side];
         g_autofree char *tree = g_strdup_printf("%s/%s-tree", v->scratch, SIDE_WORDS[side]);
         own->folder = g_canonicalize_filename(prefix, tree);
-        if (!tr_add_worktree(top, side == TR_OLD ? commit : NULL, tree, v->worktrees, notes, error))
+        if (!tr_add_worktree(top, side == TR_OLD ? commit : NULL, tree, v->worktrees, &untracked,
+                             notes, error))
             return false;
         g_mkdir_with_parents(own->folder, 0777); /* git has no empty or ignored folders */
         for (size_t b = 0; b < own->benchmarks->len; b++)
             if (!move_benchmark(own->benchmarks->pdata[b], top, tree, notes, error))
                 return false;
     }
+    v->sides[TR_NEW].lab->checkout.dirty |= untracked > 0;
+    describe_commits(v, reference, commit);
     return true;
 }
 
 static bool build(cli_versions *v, size_t side, const char *command, GError **error)
 {
     g_autofree char *log = g_strdup_printf("%s/%s-build.txt", v->scratch, SIDE_WORDS[side]),
-                    *what = g_strconcat(
-                        "the build of ", v->sides[side].name,
-                        side == TR_NEW ? ", which has only the files that git tracks," : NULL,
-                        NULL);
+                    *what = g_strconcat("the build of ", v->sides[side].name, NULL);
     tr_outcome outcome;
     tr_progress("building", (double)(side == TR_OLD) / TR_SIDES, SIDE_WORDS[side]);
     bool ok = cli_enter(v->sides[side].folder, error) &&

@@ -44,7 +44,7 @@ static void add_list(tr_run *run, const tr_json *parent, const char *key, const 
 }
 
 /* The parameters come last, so that nothing hides one. */
-static void add_metadata(tr_run *run, const tr_json_doc *doc)
+void tr_add_record_metadata(tr_run *run, const tr_json_doc *doc)
 {
     static const char *const OWN[] = {"format", "version", "status", "key", NULL};
     const tr_json *root = tr_json_root(doc), *build = tr_json_get(root, "build", TR_JSON_OBJECT);
@@ -227,7 +227,7 @@ static bool read_record(tr_source *source, GError **error)
     tr_column *wall = tr_run_add_column(run, &time);
     tr_tree_child(run->tree, TR_NO_NODE, tr_str_of(TR_RECORD_ROOT), NULL);
     run->root_is_process = true;
-    add_metadata(run, source->doc);
+    tr_add_record_metadata(run, source->doc);
     add_notes(run, root, "warnings");
     if (profile && !read_profile(run, source->doc, profile, error))
         return false;

@@ -1,7 +1,8 @@
 /* The JSON record of one measured run. docs/records.md and docs/record.schema.json describe it. */
 #pragma once
 
-#include "data/profile/metric.h"
+#include "base/json.h"
+#include "data/profile/run.h"
 
 #define TR_RECORD_FORMAT "treering-run"
 enum { TR_RECORD_VERSION = 1 };
@@ -11,3 +12,6 @@ enum { TR_RECORD_VERSION = 1 };
 
 /* The words for tr_combine. */
 static const char *const TR_COMBINE_WORDS[] = {"sum", "min", "max", "mean", "none", NULL};
+
+/** Gives `run` the metadata of a record, which may be that of a failed run. */
+void tr_add_record_metadata(tr_run *run, const tr_json_doc *doc);
