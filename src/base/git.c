@@ -19,11 +19,31 @@ static double number_from(char *printed)
 
 tr_lineage tr_git_lineage(const char *folder, const char *commit)
 {
-    return (tr_lineage){
-        number_from(tr_git(NULL, "-C", folder, "log", "-1", "--no-show-signature", "--format=%ct",
-                           commit, "--")),
-        number_from(tr_git(NULL, "-C", folder, "rev-list", "--count", commit, "--")),
-    };
+    g_autofree char *is_shallow =
+        tr_git(NULL, "-C", folder, "rev-parse", "--is-shallow-repository");
+    tr_lineage lineage = {number_from(tr_git(NULL, "-C", folder, "log", "-1", "--no-show-signature",
+                                             "--format=%ct", commit, "--")),
+                          NAN};
+    if (g_strcmp0(is_shallow, "true") != 0)
+        lineage.depth =
+            number_from(tr_git(NULL, "-C", folder, "rev-list", "--count", commit, "--"));
+    return lineage;
+}
+
+/* The object itself names them, even where a shallow clone ends. */
+char **tr_git_parents(const char *folder, const char *commit)
+{
+    g_autofree char *object = tr_git(NULL, "-C", folder, "cat-file", "commit", commit);
+    if (!object)
+        return NULL;
+    g_autoptr(GStrvBuilder) parents = g_strv_builder_new();
+    tr_str rest = tr_str_of(object);
+    tr_str_take_until(&rest, '\n'); /* its tree */
+    while (tr_str_skip(&rest, "parent ")) {
+        g_autofree char *parent = tr_str_dup(tr_str_take_until(&rest, '\n'));
+        g_strv_builder_add(parents, parent);
+    }
+    return g_strv_builder_end(parents);
 }
 
 bool tr_git_is_dirty(const char *folder)

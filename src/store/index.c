@@ -8,14 +8,17 @@
 #include <sqlite3.h>
 
 /* Counts up whenever the rows, or what is made of a file, change within a version. */
-#define LAYOUT "2"
+#define LAYOUT "3"
 
-/* A file's row holds its entries one after the other: this, the commit with its NUL, the numbers.
+enum { COMMIT, PARENTS, WARNINGS, TEXTS };
+
+/* A file's row holds its entries one after the other: this, the texts with their NULs, the numbers.
  */
 typedef struct {
     int64_t setup, layout; /* rows of `spellings` */
     double date, committed, depth;
-    uint32_t commit_size, is_provisional;
+    uint32_t text_sizes[TEXTS]; /* 0 for NULL */
+    uint32_t is_provisional;
 } packed_entry;
 
 enum { FIND_FILE, ADD_FILE, GET_SPELLING, FIND_SPELLING, ADD_SPELLING, STATEMENTS };
@@ -110,25 +113,40 @@ static const void *recall_shape(cache *c, GHashTable *known, int64_t id, tr_ledg
     return shape;
 }
 
+/* The next `size` bytes; NULL if there are fewer. */
+static const char *take(tr_str *rest, size_t size)
+{
+    if (size > rest->size)
+        return NULL;
+    *rest = (tr_str){rest->at + size, rest->size - size};
+    return rest->at - size;
+}
+
 static bool recall_entry(cache *c, tr_str *rest, tr_ledger *ledger)
 {
     packed_entry p;
-    if (rest->size < sizeof p)
+    const char *head = take(rest, sizeof p), *texts[TEXTS] = {0};
+    if (!head)
         return false;
-    memcpy(&p, rest->at, sizeof p);
-    const char *commit = rest->at + sizeof p;
-    tr_entry entry = {
-        {p.commit_size > 0 ? commit : NULL, p.date, {p.committed, p.depth}, p.is_provisional},
-        recall_shape(c, c->setups, p.setup, ledger),
-        recall_shape(c, c->layouts, p.layout, ledger)};
-    size_t size = entry.setup && entry.layout
-                      ? sizeof p + p.commit_size + entry.layout->size * sizeof(double)
-                      : SIZE_MAX;
-    if (size > rest->size || (p.commit_size > 0 && commit[p.commit_size - 1] != '\0'))
-        return false;
-    tr_ledger_add(ledger, entry, commit + p.commit_size);
-    *rest = (tr_str){rest->at + size, rest->size - size};
-    return true;
+    memcpy(&p, head, sizeof p);
+    for (size_t t = 0; t < TEXTS; t++) {
+        size_t size = p.text_sizes[t];
+        if (size > 0 && (!(texts[t] = take(rest, size)) || texts[t][size - 1] != '\0'))
+            return false;
+    }
+    tr_entry entry = {{texts[COMMIT],
+                       p.date,
+                       {p.committed, p.depth},
+                       p.is_provisional,
+                       texts[PARENTS],
+                       texts[WARNINGS]},
+                      recall_shape(c, c->setups, p.setup, ledger),
+                      recall_shape(c, c->layouts, p.layout, ledger)};
+    const char *numbers =
+        entry.setup && entry.layout ? take(rest, entry.layout->size * sizeof(double)) : NULL;
+    if (numbers)
+        tr_ledger_add(ledger, entry, numbers);
+    return numbers;
 }
 
 static bool recall(cache *c, const tr_found *file, tr_ledger *ledger)
@@ -170,10 +188,13 @@ static void remember(cache *c, const tr_found *file, const tr_ledger *ledger, si
                           stamp->date,
                           stamp->lineage.committed,
                           stamp->lineage.depth,
-                          stamp->commit ? (uint32_t)strlen(stamp->commit) + 1 : 0,
-                          stamp->is_provisional};
+                          .is_provisional = stamp->is_provisional};
+        const char *texts[TEXTS] = {stamp->commit, stamp->parents, stamp->warnings};
+        for (size_t t = 0; t < TEXTS; t++)
+            p.text_sizes[t] = texts[t] ? (uint32_t)strlen(texts[t]) + 1 : 0;
         g_string_append_len(row, (const char *)&p, sizeof p);
-        g_string_append_len(row, stamp->commit, p.commit_size);
+        for (size_t t = 0; t < TEXTS; t++)
+            g_string_append_len(row, texts[t], p.text_sizes[t]);
         g_string_append_len(row, (const char *)tr_entry_numbers(ledger, entry, 0),
                             (gssize)(entry->layout->size * sizeof(double)));
     }

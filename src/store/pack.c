@@ -29,7 +29,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(packer, clear_packer)
 
 static bool is_circumstance(const char *key)
 {
-    return strcmp(key, "added") == 0 || strcmp(key, "committed") == 0 || strcmp(key, "depth") == 0;
+    return g_strv_contains((const char *[]){"added", "committed", "depth", "parents", NULL}, key);
 }
 
 /* A hash of what a document says, however it is laid out, and whenever and wherever it was added.
@@ -94,13 +94,6 @@ static void put_date(tr_json_writer *w, const char *key, double date)
     tr_json_put_text(w, key, isnan(date) ? NULL : tr_format_date(date).text);
 }
 
-static void put_commit(tr_json_writer *w, const char *commit, tr_lineage lineage)
-{
-    tr_json_put_text(w, "commit", commit);
-    put_date(w, "committed", lineage.committed);
-    tr_json_put_number(w, "depth", lineage.depth);
-}
-
 static void put_settings(tr_json_writer *w, const tr_metadata *own, const tr_metadata *given)
 {
     tr_json_open_flat(w, "settings", '{');
@@ -140,7 +133,7 @@ static bool pack_record(packer *p, const tr_original *original, GError **error)
     if (is_labelled) {
         tr_json_open(w, "history", '{');
         if (p->is_given)
-            put_commit(w, p->checkout.commit, p->checkout.lineage);
+            tr_describe_commit(&p->checkout, w);
         put_settings(w, NULL, &p->given);
         tr_json_close(w, '}');
         tr_json_close(w, '}');
@@ -213,8 +206,10 @@ static bool pack_batch(packer *p, const GPtrArray *entries, tr_notes *notes, GEr
     tr_json_open(w, NULL, '{');
     tr_json_put_text(w, "format", TR_RESULTS_FORMAT);
     tr_json_put_number(w, "version", TR_RESULTS_VERSION);
-    put_commit(w, has_own ? first->stamp.commit : p->checkout.commit,
-               has_own ? first->stamp.lineage : p->checkout.lineage);
+    g_auto(GStrv) parents = first->stamp.parents ? g_strsplit(first->stamp.parents, " ", -1) : NULL;
+    tr_checkout own = {(char *)first->stamp.commit, .lineage = first->stamp.lineage,
+                       .parents = parents};
+    tr_describe_commit(has_own ? &own : &p->checkout, w);
     put_date(w, "date", first->stamp.date);
     put_date(w, "added", p->now);
     if (!has_own && !p->is_given && (p->checkout.dirty || !isnan(p->checkout.pull_request)))
@@ -263,12 +258,8 @@ static bool take_labels(packer *p, const tr_labels *labels, GError **error)
     }
     tr_metadata_seal(&p->given);
     p->is_given = labels->commit && *labels->commit;
-    p->checkout = p->is_given
-                      ? (tr_checkout){tr_git_resolve(".", labels->commit), .lineage = {NAN, NAN}}
-                      : tr_checkout_here();
-    if (p->is_given && p->checkout.commit)
-        p->checkout.lineage = tr_git_lineage(".", p->checkout.commit);
-    else if (p->is_given)
+    p->checkout = p->is_given ? tr_checkout_of(labels->commit) : tr_checkout_here();
+    if (p->is_given && !p->checkout.commit)
         p->checkout.commit = g_strdup(labels->commit);
     return true;
 }

@@ -24,7 +24,7 @@ def test_the_commit_the_branch_and_changes():
     git("init", "-qb", "topic")
     expected = {"commit": commit(source=1), "branch": "topic", "pull_request": None}
     committed = time.strftime("%FT%TZ", time.gmtime(int(git("log", "--format=%ct"))))
-    expected |= {"committed": committed, "depth": 1}
+    expected |= {"committed": committed, "depth": 1, "parents": []}
     assert measure_in({}, "--name", "a", "--", "true")["git"] == expected | {"dirty": False}
     write("source", "2")
     assert measure_in({}, "--name", "b", "--", "true")["git"] == expected | {"dirty": True}

@@ -23,10 +23,11 @@ void use_file(const char *path)
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     tr_history_query query = {.metrics = none, .ignored_keys = none, .with_provisional = true};
     g_autoptr(tr_sink) sink = tr_sink_new(NULL);
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    g_ptr_array_add(inputs, (char *)path);
-    tr_ledger *ledger = tr_read_ledger(inputs, NULL, NULL, NULL);
-    g_autoptr(tr_history) history = ledger ? tr_history_new(ledger, &query, NULL, NULL) : NULL;
+    g_autoptr(tr_ledger) ledger = tr_ledger_new();
+    g_autoptr(tr_history) history =
+        tr_read_results(ledger, path, NULL, NULL, NULL)
+            ? tr_history_new(g_steal_pointer(&ledger), &query, NULL, NULL)
+            : NULL;
     if (history) {
         tr_table_free(tr_changes_table(history, (tr_step_filter){0}, true, NULL));
         tr_export_elasticsearch(sink, history);

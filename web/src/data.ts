@@ -167,6 +167,7 @@ export interface StepData {
   track: number;
   commit: number;
   previous: number;
+  isRange: boolean; // commits between those two were not measured
   before: number;
   after: number;
   change: number | null;

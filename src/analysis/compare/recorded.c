@@ -3,6 +3,7 @@
 #include "analysis/compare/judge.h"
 #include "analysis/history/subjects.h"
 #include "analysis/history/tracks.h"
+#include "analysis/history/warnings.h"
 #include "analysis/runs/keys.h"
 #include "base/text.h"
 
@@ -215,5 +216,6 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
     if (new)
         tr_note(notes, "only in %s: %s", inputs[TR_NEW], new);
     note_mixed_commits(&s, inputs, notes);
+    tr_note_warnings(ledger, s.placed, notes);
     return has_match ? g_steal_pointer(&c) : NULL;
 }

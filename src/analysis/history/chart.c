@@ -73,7 +73,7 @@ static void mark_steps(tr_chart *chart, const tr_history *history, const tr_trac
         bool is_new = step->is_confirmed && fabs(tr_step_change(step)) >= least_change;
         for (size_t g = 0; g < chart->guides->len; g++)
             is_new &= g_array_index(chart->guides, tr_guide, g).at != x;
-        g_autofree char *commit = tr_commit_short(tr_commit_of(history, point)->name);
+        g_autofree char *commit = tr_name_suspects(history, point);
         if (is_new)
             tr_chart_guide(chart, (tr_guide){true, x,
                                              step->before != 0

@@ -1,7 +1,9 @@
 #include "analysis/history/history.h"
 
+#include "analysis/history/order.h"
 #include "analysis/history/subjects.h"
 #include "analysis/history/tracks.h"
+#include "analysis/history/warnings.h"
 #include "analysis/stats/order.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -11,42 +13,14 @@ void tr_history_free(tr_history *history)
     g_clear_pointer(&history->tracks, g_ptr_array_unref);
     g_ptr_array_unref(history->subjects);
     g_array_unref(history->commits);
+    g_clear_pointer(&history->ancestry, tr_ancestry_free);
     tr_ledger_free(history->ledger);
     g_free(history);
 }
 
-static double time_of(const tr_stamp *stamp)
-{
-    return isnan(stamp->lineage.committed) ? stamp->date : stamp->lineage.committed;
-}
-
-/* What is not known comes first. */
-static int compare_known(double a, double b)
-{
-    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
-}
-
-static int by_time(const void *a, const void *b, void *ledger)
-{
-    const tr_stamp *x = &tr_ledger_entry(ledger, ((const tr_placed *)a)->entry)->stamp,
-                   *y = &tr_ledger_entry(ledger, ((const tr_placed *)b)->entry)->stamp;
-    int order = compare_known(time_of(x), time_of(y));
-    order = order ? order : compare_known(x->lineage.depth, y->lineage.depth);
-    return order ? order : compare_known(x->date, y->date);
-}
-
-static bool is_sorted(const GArray *placed, tr_ledger *ledger)
-{
-    for (size_t p = 1; p < placed->len; p++)
-        if (by_time(&g_array_index(placed, tr_placed, p - 1), &g_array_index(placed, tr_placed, p),
-                    ledger) > 0)
-            return false;
-    return true;
-}
-
-/* The entries that count, oldest first. A commit has the place of its first one. */
-static GArray *place_entries(tr_history *h, const bool *chosen, bool with_provisional,
-                             tr_notes *notes)
+/* A new array of tr_placed, which have no commit yet. */
+static GArray *choose_entries(const tr_history *h, const bool *chosen, bool with_provisional,
+                              tr_notes *notes)
 {
     GArray *placed = g_array_sized_new(false, false, sizeof(tr_placed), h->ledger->entries->len);
     size_t provisional = 0, nameless = 0, count = 0;
@@ -72,20 +46,6 @@ static GArray *place_entries(tr_history *h, const bool *chosen, bool with_provis
         tr_note(notes,
                 "left out %zu run%s of no known commit; `history add --commit` gives them one",
                 nameless, tr_plural(nameless));
-    if (!is_sorted(placed, h->ledger))
-        g_array_sort_with_data(placed, by_time, h->ledger);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (size_t p = 0; p < count; p++) {
-        tr_placed *own = &g_array_index(placed, tr_placed, p);
-        const tr_stamp *stamp = &tr_ledger_entry(h->ledger, own->entry)->stamp;
-        void *place = NULL;
-        if (!g_hash_table_lookup_extended(places, stamp->commit, NULL, &place)) {
-            g_hash_table_insert(places, (char *)stamp->commit,
-                                place = GUINT_TO_POINTER(h->commits->len));
-            g_array_append_vals(h->commits, &(tr_commit){stamp->commit, time_of(stamp)}, 1);
-        }
-        own->commit = GPOINTER_TO_UINT(place);
-    }
     return placed;
 }
 
@@ -135,7 +95,7 @@ tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_
     if (!chosen)
         return NULL;
     g_autoptr(tr_notes) reasons = tr_notes_new();
-    g_autoptr(GArray) placed = place_entries(h, chosen, query->with_provisional, reasons);
+    g_autoptr(GArray) placed = choose_entries(h, chosen, query->with_provisional, reasons);
     if (placed->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "there are no results%s%s",
                     reasons->len > 0 ? ": " : "",
@@ -144,6 +104,8 @@ tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_
     }
     for (size_t r = 0; r < reasons->len; r++)
         tr_note(notes, "%s", (char *)reasons->pdata[r]);
+    tr_order_commits(h, placed);
+    tr_note_warnings(ledger, placed, notes);
     memset(chosen, false, ledger->setups->len);
     for (size_t p = 0; p < placed->len; p++)
         chosen[tr_ledger_entry(ledger, g_array_index(placed, tr_placed, p).entry)->setup->index] =

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/change/steps.h"
+#include "analysis/history/ancestry.h"
 #include "data/history/ledger.h"
 
 /** What to take from a ledger. Zero and NULL mean the usual. The lists hold strings. */
@@ -18,8 +19,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    double
-        date; /* when it was committed or, failing that, first measured; NaN if neither is known */
+    /* When it was committed or, failing that, first measured; NaN if neither is known. */
+    double date;
+    double depth; /* as in a tr_lineage; NaN unless it can be relied on */
 } tr_commit;
 
 /** A benchmark on one machine in one configuration. Those of different ones never mix. */
@@ -50,9 +52,10 @@ typedef struct {
 
 typedef struct {
     tr_ledger *ledger;
-    GArray *commits; /* oldest first */
+    GArray *commits; /* in git's order, oldest first */
     GPtrArray *subjects;
     GPtrArray *tracks; /* by subject and gauge; the whole run comes before its regions */
+    tr_ancestry *ancestry;
 } tr_history;
 
 /** Takes over the ledger, even when it fails. A query that leaves nothing is an error. */
@@ -71,6 +74,15 @@ static inline const tr_step *tr_track_step(const tr_track *track, size_t index)
 {
     return &g_array_index(track->steps, tr_step, index);
 }
+
+/** The commits that may have made a step: all since the one that was measured before it. */
+typedef struct {
+    bool is_range; /* more than one, as far as is known */
+    double count;  /* NaN if it is not known */
+} tr_suspects;
+
+/** `point` is the first after the step. */
+tr_suspects tr_suspects_of(const tr_history *history, const tr_reading *point);
 
 /** "solver on cluster (threads=4)", as a new text. */
 char *tr_subject_title(const tr_subject *subject);

@@ -18,6 +18,14 @@ char *tr_commit_short(const char *name)
     return g_strndup(name, strspn(name, "0123456789abcdefABCDEF") >= 32 ? 8 : strlen(name));
 }
 
+char *tr_name_suspects(const tr_history *history, const tr_reading *point)
+{
+    g_autofree char *from = tr_commit_short(tr_commit_of(history, point - 1)->name),
+                    *to = tr_commit_short(tr_commit_of(history, point)->name);
+    return tr_suspects_of(history, point).is_range ? g_strconcat(from, "..", to, NULL)
+                                                   : g_steal_pointer(&to);
+}
+
 char *tr_region_path(const tr_tree *tree, tr_node region)
 {
     g_autofree const char **names = g_new0(const char *, tree->depth[region] + 2);
@@ -89,7 +97,10 @@ static void add_step(tr_table *table, const tr_history *history, const tr_track 
                      const tr_step *step, bool for_people)
 {
     const tr_reading *point = &track->points[step->at];
-    g_autofree char *brief = tr_commit_short(tr_commit_of(history, point)->name);
+    tr_suspects suspects = tr_suspects_of(history, point);
+    g_autofree char *brief = tr_name_suspects(history, point),
+                    *range = g_strconcat(tr_commit_of(history, point - 1)->name, "..",
+                                         tr_commit_of(history, point)->name, NULL);
     add_track_cells(table, track);
     tr_table_text(table,
                   for_people ? tr_table_keep(table, brief) : tr_commit_of(history, point)->name);
@@ -101,14 +112,15 @@ static void add_step(tr_table *table, const tr_history *history, const tr_track 
                      4);
     tr_table_text(table, tr_step_verdict(track, step));
     tr_table_number(table, step->is_confirmed);
+    tr_table_number(table, suspects.count);
+    tr_table_text(table, suspects.is_range ? tr_table_keep(table, range) : NULL);
 }
 
-static void note_suspect(const tr_history *history, const tr_track *track, const tr_step *step,
-                         tr_notes *notes)
+static void note_unconfirmed(const tr_history *history, const tr_track *track, const tr_step *step,
+                             tr_notes *notes)
 {
     g_autofree char *title = tr_subject_title(track->subject),
-                    *commit =
-                        tr_commit_short(tr_commit_of(history, &track->points[step->at])->name),
+                    *commit = tr_name_suspects(history, &track->points[step->at]),
                     *path = track->region != TR_NO_NODE
                                 ? tr_region_path(history->ledger->tree, track->region)
                                 : NULL;
@@ -119,10 +131,8 @@ static void note_suspect(const tr_history *history, const tr_track *track, const
             100 * tr_step_change(step), count, count == 1 ? " is" : "s are");
 }
 
-tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, bool for_people,
-                           tr_notes *notes)
+static tr_table *start_changes(const tr_history *history, tr_step_filter filter)
 {
-    enum { MAX_NOTES = 8 };
     bool has_direction = false;
     for (size_t t = 0; t < history->tracks->len; t++)
         has_direction |= ((tr_track *)history->tracks->pdata[t])->gauge.better != TR_BETTER_UNKNOWN;
@@ -136,12 +146,32 @@ tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, boo
         {"change", TR_CELL_SHARE},
         {"verdict", TR_CELL_TEXT, .detail = !has_direction},
         {"confirmed", TR_CELL_FLAG, .detail = !filter.with_unconfirmed},
+        {"suspects", TR_CELL_NUMBER},
+        {"range", TR_CELL_TEXT, .detail = true},
     };
     tr_table *table = tr_table_new(history->ledger->tree);
     add_track_columns(table, history);
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
+    return table;
+}
+
+/* People need the number of suspects only where a step has several. */
+static void hide_single_suspects(tr_table *table)
+{
+    size_t column = table->headings->len - 2; /* before the range */
+    bool has_several = false;
+    for (size_t row = 0; row < tr_table_rows(table); row++)
+        has_several |= tr_table_cell(table, row, column).number > 1;
+    g_array_index(table->headings, tr_heading, column).detail = !has_several;
+}
+
+tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, bool for_people,
+                           tr_notes *notes)
+{
+    enum { MAX_NOTES = 8 };
+    tr_table *table = start_changes(history, filter);
     const tr_track *whole = NULL;
-    size_t suspects = 0, longest = 0;
+    size_t unconfirmed = 0, longest = 0;
     for (size_t t = 0; t < history->tracks->len; t++) {
         const tr_track *track = history->tracks->pdata[t];
         whole = track->region == TR_NO_NODE ? track : whole;
@@ -156,12 +186,13 @@ tr_table *tr_changes_table(const tr_history *history, tr_step_filter filter, boo
                 continue;
             if (step->is_confirmed || filter.with_unconfirmed)
                 add_step(table, history, track, step, for_people);
-            else if (suspects++ < MAX_NOTES)
-                note_suspect(history, track, step, notes);
+            else if (unconfirmed++ < MAX_NOTES)
+                note_unconfirmed(history, track, step, notes);
         }
     }
-    if (suspects > MAX_NOTES)
-        tr_note(notes, "so do %zu more; --unconfirmed lists all", suspects - MAX_NOTES);
+    hide_single_suspects(table);
+    if (unconfirmed > MAX_NOTES)
+        tr_note(notes, "so do %zu more; --unconfirmed lists all", unconfirmed - MAX_NOTES);
     if (longest < TR_SHORTEST_HISTORY)
         tr_note(notes,
                 "a step shows only in %d commits or more, and no benchmark has more than %zu on "

@@ -34,5 +34,9 @@ GPtrArray *tr_tracks_to_draw(const tr_history *history, size_t most, tr_notes *n
 /** The first characters of a commit's name, if it is a long hash; as a new text. */
 char *tr_commit_short(const char *name);
 
+/** Who is to blame for the step before `point`, as a new text: its commit, or a range "from..to".
+ */
+char *tr_name_suspects(const tr_history *history, const tr_reading *point);
+
 /** A region's call path, with '/' between the names; as a new text. */
 char *tr_region_path(const tr_tree *tree, tr_node region);

@@ -39,7 +39,8 @@ tr_ledger *tr_ledger_new(void)
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .layout_index =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)free_layout),
-        .commits = g_string_chunk_new(4096),
+        .git_log = g_string_new(NULL),
+        .texts = g_string_chunk_new(4096),
         .draft = {g_string_new(NULL), g_string_new(NULL),
                   g_array_new(false, false, sizeof(double))},
     };
@@ -56,7 +57,8 @@ void tr_ledger_free(tr_ledger *ledger)
     g_hash_table_unref(ledger->layout_index);
     g_ptr_array_unref(ledger->setups);
     tr_tree_free(ledger->tree);
-    g_string_chunk_free(ledger->commits);
+    g_string_free(ledger->git_log, true);
+    g_string_chunk_free(ledger->texts);
     g_string_free(ledger->draft.setup, true);
     g_string_free(ledger->draft.layout, true);
     g_array_unref(ledger->draft.numbers);
@@ -226,10 +228,16 @@ const tr_layout *tr_ledger_layout(tr_ledger *ledger, tr_str spelling, GError **e
     return g_steal_pointer(&layout);
 }
 
+static const char *keep(tr_ledger *ledger, const char *text)
+{
+    return text ? g_string_chunk_insert_const(ledger->texts, text) : NULL;
+}
+
 void tr_ledger_add(tr_ledger *ledger, tr_entry entry, const void *numbers)
 {
-    if (entry.stamp.commit)
-        entry.stamp.commit = g_string_chunk_insert_const(ledger->commits, entry.stamp.commit);
+    entry.stamp.commit = keep(ledger, entry.stamp.commit);
+    entry.stamp.parents = keep(ledger, entry.stamp.parents);
+    entry.stamp.warnings = keep(ledger, entry.stamp.warnings);
     entry.first = ledger->numbers->len;
     entry.source = ledger->source;
     g_array_append_vals(ledger->numbers, numbers, (guint)entry.layout->size);

@@ -40,7 +40,9 @@ typedef struct {
     const char *commit; /* NULL if it is not known */
     double date;        /* of the measurement, as Unix time; NaN if it is not known */
     tr_lineage lineage;
-    bool is_provisional; /* of a pull request, or with changes that were not committed */
+    bool is_provisional;  /* of a pull request, or with changes that were not committed */
+    const char *parents;  /* of the commit, with blanks between them; NULL if they are not known */
+    const char *warnings; /* what weakened the measurement, a line each; or NULL */
 } tr_stamp;
 
 #define TR_NO_STAMP ((tr_stamp){NULL, NAN, {NAN, NAN}})
@@ -73,11 +75,12 @@ typedef struct {
     GArray *numbers; /* NaN where there is none */
     GPtrArray *setups;
     tr_tree *tree;
-    size_t source;            /* of the next entry */
+    GString *git_log; /* what a repository at hand knows, as from `git rev-list --parents` */
+    size_t source;    /* of the next entry */
     tr_profile_loader loader; /* for imports */
 
     GHashTable *setup_index, *layout_index;
-    GStringChunk *commits; /* equal names are one pointer */
+    GStringChunk *texts; /* of the stamps; equal ones are one pointer */
     struct {
         GString *setup, *layout;
         GArray *numbers;

@@ -21,6 +21,18 @@ void tr_draft_settings(tr_ledger *ledger, const tr_json_doc *doc, const tr_json 
     }
 }
 
+char *tr_json_joined_in(const tr_json *object, const char *key, const char *separator)
+{
+    const tr_json *list = tr_json_get(object, key, TR_JSON_ARRAY);
+    if (!list)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    TR_JSON_EACH (item, list)
+        if (item->type == TR_JSON_STRING)
+            g_string_append(g_string_append(text, text->len > 0 ? separator : ""), item->string);
+    return g_string_free(text, false);
+}
+
 double tr_json_date_in(const tr_json *object, const char *key)
 {
     const char *text = tr_json_string_in(object, key);

@@ -20,6 +20,9 @@ bool tr_import_profiles(tr_ledger *ledger, GPtrArray *runs, GError **error);
 void tr_draft_settings(tr_ledger *ledger, const tr_json_doc *doc, const tr_json *object,
                        const char *prefix);
 
+/** The texts in a member that is a list, joined as a new text; NULL if there is no such list. */
+char *tr_json_joined_in(const tr_json *object, const char *key, const char *separator);
+
 /** The date in a member, or NaN. */
 double tr_json_date_in(const tr_json *object, const char *key);
 

@@ -58,10 +58,12 @@ bool tr_import_own_results(tr_ledger *ledger, tr_source *source, GError **error)
         return false;
     double date = tr_json_date_in(root, "date");
     const tr_json *provisional = tr_json_get(root, "provisional", TR_JSON_BOOL);
+    g_autofree char *parents = tr_json_joined_in(root, "parents", " ");
     tr_stamp stamp = {tr_json_string_in(root, "commit"),
                       isnan(date) ? tr_json_date_in(root, "added") : date,
                       {tr_json_date_in(root, "committed"), tr_json_number_in(root, "depth")},
-                      provisional && provisional->number != 0};
+                      provisional && provisional->number != 0,
+                      parents};
     if (!stamp.commit || !results)
         return tr_json_fail(error, source->doc, root,
                             "expected a 'commit' and a list of 'results'");

@@ -213,10 +213,14 @@ bool tr_import_record(tr_ledger *ledger, tr_source *source, GError **error)
                              ? added
                              : tr_json_get(root, "git", TR_JSON_OBJECT),
                   *dirty = tr_json_get(git, "dirty", TR_JSON_BOOL);
+    g_autofree char *parents = tr_json_joined_in(git, "parents", " "),
+                    *warnings = tr_json_joined_in(root, "warnings", "\n");
     tr_stamp stamp = {tr_json_string_in(git, "commit"),
                       tr_json_date_in(root, "date"),
                       {tr_json_date_in(git, "committed"), tr_json_number_in(git, "depth")},
                       (dirty && dirty->number != 0) ||
-                          !isnan(tr_json_number_in(git, "pull_request"))};
+                          !isnan(tr_json_number_in(git, "pull_request")),
+                      parents,
+                      warnings};
     return add_run(ledger, run, stamp, error);
 }

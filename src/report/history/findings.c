@@ -53,11 +53,17 @@ static char *describe(const tr_history *history, candidate c)
     const tr_tree *tree = history->ledger->tree;
     const tr_commit *commit = tr_commit_of(history, tr_step_point(c.listed));
     const char *verdict = tr_step_verdict(track, step);
-    g_autofree char *brief = tr_commit_short(commit->name);
+    tr_suspects suspects = tr_suspects_of(history, tr_step_point(c.listed));
+    g_autofree char *brief = tr_name_suspects(history, tr_step_point(c.listed));
     g_autofree char *region =
         track->region != TR_NO_NODE ? tr_region_words(tree, track->region) : NULL;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "At %s", brief);
+    if (!suspects.is_range)
+        g_string_printf(text, "At %s", brief);
+    else if (isnan(suspects.count))
+        g_string_printf(text, "At one of the commits %s", brief);
+    else
+        g_string_printf(text, "At one of the %.0f commits %s", suspects.count, brief);
     if (!isnan(commit->date))
         g_string_append_printf(text, " (%.10s)", tr_format_date(commit->date).text);
     g_string_append_printf(text, ", %s%s%s went ", track->gauge.name, region ? " in " : "",

@@ -10,7 +10,7 @@
 enum { MIN_TRACKS = 10, MIN_COMMITS = 16, PLAIN_CHARTS = 4, PLAIN_LINES = 4 };
 
 /* Upper bounds on the data that each takes, besides its names and its arrays. */
-enum { PANEL_BYTES = 200, TRACK_BYTES = 90, STEP_BYTES = 200, ITEM_BYTES = 12 };
+enum { PANEL_BYTES = 200, TRACK_BYTES = 90, STEP_BYTES = 220, ITEM_BYTES = 12 };
 
 typedef struct {
     tr_page *page;
@@ -187,6 +187,7 @@ static void put_steps(const history_report *r, const tr_panel *panel)
         tr_json_put_number(w, "track", track);
         tr_json_put_number(w, "commit", (double)(point->commit - r->first_commit));
         tr_json_put_number(w, "previous", (double)(point[-1].commit - r->first_commit));
+        tr_json_put_flag(w, "isRange", tr_suspects_of(r->history, point).is_range);
         tr_json_put_number(w, "before", listed.step->before);
         tr_json_put_number(w, "after", listed.step->after);
         tr_json_put_number(w, "change", tr_step_change(listed.step));

@@ -30,8 +30,7 @@ static bool add_chart(GArray *files, GString *page, const tr_history *part, cons
 static void append_step(GString *out, const tr_history *history, const tr_track *track,
                         const tr_step *step)
 {
-    g_autofree char *commit =
-        tr_commit_short(tr_commit_of(history, &track->points[step->at])->name);
+    g_autofree char *commit = tr_name_suspects(history, &track->points[step->at]);
     const char *verdict = tr_step_verdict(track, step);
     g_string_append_printf(out, "%+.1f%% %s%sat ", 100 * tr_step_change(step),
                            verdict ? verdict : "", verdict ? ", " : "");
@@ -103,7 +102,8 @@ GArray *tr_wiki_pages(const tr_history *history, double least_change, GError **e
 {
     g_autoptr(GArray) files = tr_store_files_new();
     g_autoptr(GPtrArray) tracks = g_ptr_array_new();
-    tr_history part = {history->ledger, history->commits, history->subjects, tracks};
+    tr_history part = *history;
+    part.tracks = tracks;
     GString *index = g_string_new(
         "# Performance\n\n| Benchmark | Commits | Latest | Last step |\n|---|--:|--:|---|\n");
     bool ok = true;

@@ -139,8 +139,7 @@ static void describe_commits(cli_versions *v, const char *reference, const char 
 {
     tr_checkout *old = &v->sides[TR_OLD].lab->checkout, *new = &v->sides[TR_NEW].lab->checkout;
     tr_checkout_clear(old);
-    *old = (tr_checkout){g_strdup(commit), .lineage = tr_git_lineage(".", commit),
-                         .pull_request = NAN};
+    *old = tr_checkout_of(commit);
     g_autofree char *from = tr_commit_short(commit),
                     *to = tr_commit_short(new->commit ? new->commit : "HEAD");
     v->sides[TR_OLD].name = g_str_has_prefix(commit, reference)

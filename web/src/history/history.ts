@@ -50,6 +50,15 @@ export class History {
     return href ? html("a", { href, target: "_blank", rel: "noreferrer" }, text) : text;
   }
 
+  /** Who is to blame for a step: its commit, or the range since the one measured before. */
+  suspects(step: StepData, name: (commit: number) => string): string {
+    return (step.isRange ? `${name(step.previous)}..` : "") + name(step.commit);
+  }
+
+  linkSuspects(step: StepData): Child {
+    return [step.isRange && [this.link(step.previous), ".."], this.link(step.commit)];
+  }
+
   /** The panels on the chosen machine and in the chosen configuration. */
   filtered(): PanelData[] {
     const passes = (panel: PanelData) =>

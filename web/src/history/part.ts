@@ -46,10 +46,11 @@ function guidesOf(
   places: Map<number, number>,
 ): Guide[] {
   const guides = new Map<number, Guide>();
-  for (const { track, commit, confirmed, verdict } of panel.steps) {
+  for (const step of panel.steps) {
+    const { track, commit, confirmed, verdict } = step;
     const x = places.get(commit);
     if (!x || guides.has(x) || !tracks.includes(panel.tracks[track])) continue;
-    const label = history.short(commit) + (confirmed ? "" : "?");
+    const label = history.suspects(step, (c) => history.short(c)) + (confirmed ? "" : "?");
     const tone = verdict === null ? undefined : verdict === "worse" ? "bad" : "good";
     guides.set(x, { upright: true, at: x - 0.5, label, link: history.url(commit), tone });
   }

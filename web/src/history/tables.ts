@@ -80,7 +80,7 @@ export function benchmarksCard(history: History, panels: PanelData[]): Child {
       show: (panel) =>
         [lastStep(panel) ?? []]
           .flat()
-          .map((step) => [verdict(step), " at ", history.link(step.commit)]),
+          .map((step) => [verdict(step), " at ", history.linkSuspects(step)]),
     },
   ];
   return tableCard({ id: "benchmarks", title: "Benchmarks", columns, rows: panels });
@@ -94,8 +94,8 @@ export function stepsCard(history: History, panels: PanelData[]): Child {
     {
       title: "commit",
       value: (step) => step.commit,
-      saved: (step) => history.data.commits[step.commit],
-      show: (step) => history.link(step.commit),
+      saved: (step) => history.suspects(step, (commit) => history.data.commits[commit]),
+      show: (step) => history.linkSuspects(step),
     },
     isDated && { title: "date", value: (step) => history.date(step.commit) },
     ...facetColumns(
