@@ -12,6 +12,12 @@ os.environ["TREERING_BUILD"] = str(PROGRAM.parent)
 import treering  # noqa: E402
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _with_own_cache(tmp_path_factory):
+    """The library reads the variable once."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def pair():
     """One run of two ranks; only the second enters io."""
