@@ -1,6 +1,7 @@
 #include "measure/campaign.h"
 
 #include "base/stream.h"
+#include "base/text.h"
 
 enum { CAMPAIGN_VERSION = 1, MAX_LINES = 10000 };
 
@@ -25,14 +26,42 @@ static bool start_benchmark(parser *p, const char *name, GError **error)
     return ok;
 }
 
+/* A comment starts after a blank, outside quotes. In `colours = #fff, #000` there is none, nor in a
+ * command's `;`, which is refused later, nor where a figure's pattern has its group yet to come. */
+static void cut_comment(char *line)
+{
+    static GRegex *command, *figure;
+    bool is_figure = tr_text_matches(&figure, "^figure\\b", line);
+    bool takes_semicolon = !is_figure && !tr_text_matches(&command, "^(command|launcher)\\b", line);
+    if (!strpbrk(line, "#;"))
+        return;
+    g_autoptr(GRegex) comment = g_regex_new(
+        "(?:'[^']*'|\"(?:[^\"\\\\]|\\\\.)*+\"|\\\\.|[=,]\\s+[#;]\\S)(*SKIP)(*FAIL)|\\s[#;]",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(comment, line, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start = 0;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if ((line[start + 1] == '#' || takes_semicolon) &&
+            (!is_figure || memchr(line, ')', start) || !strchr(line + start, '('))) {
+            line[start] = '\0';
+            break;
+        }
+    }
+    g_strchomp(line);
+}
+
 /* "key value" or "key = value". */
 static bool read_line(parser *p, tr_str rest, GError **error)
 {
-    if (rest.at[rest.size - 1] == ']' && tr_str_skip(&rest, "[")) {
-        g_autofree char *name = tr_str_dup(tr_str_trim((tr_str){rest.at, rest.size - 1}));
-        return start_benchmark(p, name, error);
-    }
     g_autofree char *line = tr_str_dup(rest);
+    if (!(*line == '[' && strchr(line, ']') == line + strlen(line) - 1)) /* a name may have a # */
+        cut_comment(line);
+    if (*line == '[' && g_str_has_suffix(line, "]")) {
+        line[strlen(line) - 1] = '\0';
+        return start_benchmark(p, g_strstrip(line + 1), error);
+    }
     size_t size = strcspn(line, " \t=");
     g_autofree char *key = g_strdelimit(g_ascii_strdown(line, (gssize)size), "_", '-');
     char *value = g_strchug(line + size);
