@@ -51,13 +51,8 @@ static GPtrArray *list_gpus(void)
 static void load_topology(tr_machine *m)
 {
     m->allowed = hwloc_bitmap_alloc();
-    g_setenv("HWLOC_PLUGINS_PATH", "",
-             !g_getenv("HWLOC_PLUGINS_PATH")); /* they would look for displays and devices */
-    bool is_ours = !*g_getenv("HWLOC_PLUGINS_PATH");
     if (hwloc_topology_init(&m->topology) != 0)
         m->topology = NULL;
-    if (is_ours)
-        g_unsetenv("HWLOC_PLUGINS_PATH");
     if (m->topology &&
         (hwloc_topology_set_flags(m->topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) != 0 ||
          hwloc_topology_load(m->topology) != 0 ||
