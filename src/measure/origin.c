@@ -15,6 +15,17 @@ void tr_describe_job(tr_json_writer *w)
     tr_json_close(w, '}');
 }
 
+char **tr_visible_gpus(const char *value)
+{
+    static GRegex *device;
+    g_auto(GStrv) entries = g_strsplit(value, ",", -1);
+    g_autoptr(GStrvBuilder) devices = g_strv_builder_new();
+    for (char **entry = entries;
+         *entry && tr_text_matches(&device, "^(\\d+\\z|(GPU|MIG)-)", g_strstrip(*entry)); entry++)
+        g_strv_builder_add(devices, *entry);
+    return g_strv_builder_end(devices);
+}
+
 static int by_text(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

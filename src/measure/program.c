@@ -25,6 +25,11 @@ const char *tr_find_program(tr_lookup lookup, char *const *words)
     return *words;
 }
 
+char *tr_program_path(char *const *words)
+{
+    return tr_which(tr_lookup_here(), tr_find_program(tr_lookup_here(), words));
+}
+
 bool tr_is_elf(const char *path)
 {
     char magic[4] = "";
@@ -38,9 +43,9 @@ bool tr_is_elf(const char *path)
 
 /* Lines such as "libm.so.6 => /lib/libm.so.6 (0x7f...)". The file behind the links has the version.
  * A library that the program names by its path has no arrow. */
-static void list_libraries(const char *path, const char *library_path, const char *directory,
-                           GArray *libraries, GPtrArray *own)
+static void list_libraries(tr_program *p, const char *library_path, const char *directory)
 {
+    const char *path = p->path;
     const char *variables[] = {library_path ? "LD_LIBRARY_PATH" : NULL, library_path, NULL};
     const char *argv[] = {"sh", "-c", "cd \"$1\" && ldd \"$2\"", "ldd", directory ? directory : ".",
                           path, NULL};
@@ -57,17 +62,10 @@ static void list_libraries(const char *path, const char *library_path, const cha
                         *found = tr_path_from(directory, link), *file = realpath(found, NULL);
         g_autofree char *name = arrow ? tr_str_dup(tr_str_between(line.at, arrow)) : NULL;
         if (file && name)
-            tr_pairs_set(libraries, name, strrchr(file, '/') + 1);
-        if (file && own && !tr_is_system_file(file))
-            g_ptr_array_add(own, g_steal_pointer(&found));
+            tr_pairs_set(p->libraries, name, strrchr(file, '/') + 1);
+        if (file && !tr_is_system_file(file))
+            g_ptr_array_add(p->own_libraries, g_steal_pointer(&found));
     }
-}
-
-GArray *tr_linked_libraries(const char *path)
-{
-    GArray *libraries = tr_pairs_new();
-    list_libraries(path, NULL, NULL, libraries, NULL);
-    return libraries;
 }
 
 tr_mpi_kind tr_program_mpi(const tr_program *p)
@@ -174,7 +172,7 @@ tr_program *tr_program_new(const char *path, const char *library_path, const cha
                       .own_libraries = g_ptr_array_new_with_free_func(g_free),
                       .options = tr_pairs_new(),
                       .dependencies = tr_pairs_new()};
-    list_libraries(path, library_path, directory, p->libraries, p->own_libraries);
+    list_libraries(p, library_path, directory);
     g_autofree char *cache = cmake_cache ? g_strdup(cmake_cache) : find_cache(path);
     if (cache && !read_cache(p, cache, error))
         g_clear_pointer(&p, tr_program_free);

@@ -16,17 +16,18 @@ typedef struct {
  * launcher, no shell and no tool such as env. Without one, it is the first word. */
 const char *tr_find_program(tr_lookup lookup, char *const *words);
 
+/** A new text: that program's path, from the current folder and PATH; or NULL. */
+char *tr_program_path(char *const *words);
+
 /** `library_path` and `directory` are those that it runs with; each may be NULL. Without a
  *  `cmake_cache`, one is looked for in the folders above the program. */
 tr_program *tr_program_new(const char *path, const char *library_path, const char *directory,
                            const char *cmake_cache, GError **error);
 void tr_program_free(tr_program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_program, tr_program_free)
 
 /** A record's "build". */
 void tr_describe_program(const tr_program *program, tr_json_writer *w);
-
-/** A new array of tr_pair: the shared libraries of a program or a library. */
-GArray *tr_linked_libraries(const char *path);
 
 typedef enum {
     TR_MPI_NONE,

@@ -70,7 +70,7 @@ static void put_resources(tr_json_writer *w, const tr_record *r)
 {
     const tr_case *c = r->setup->c;
     const char *visible = g_environ_getenv(r->environment, "CUDA_VISIBLE_DEVICES");
-    g_auto(GStrv) devices = visible ? g_strsplit(visible, ",", -1) : NULL;
+    g_auto(GStrv) devices = visible ? tr_visible_gpus(visible) : NULL;
     int threads = r->reports->len > 0 ? g_array_index(r->reports, tr_rank_report, 0).threads : 0,
         hosts = tr_count_hosts(r->reports);
     tr_json_open_flat(w, "resources", '{');

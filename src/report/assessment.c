@@ -59,7 +59,7 @@ static void put_topic(tr_page *page, const tr_assessment *assessment, tr_topic t
 
 void tr_report_assessment(tr_page *page, const tr_assessment *assessment)
 {
-    const char *program = assessment->evidence->program;
+    const char *program = assessment->evidence->program.typed;
     g_autofree char *title = g_strjoin(" of ", "Assessment", program, NULL);
     tr_page_suggest_title(page, title);
     if (assessment->evidence->hardware.cpu)

@@ -37,7 +37,7 @@ void tr_advise(tr_verdict *v, const tr_evidence *e, tr_topic topic, const char *
     g_autofree char *records =
         tr_text_shell_word(e->of[topic].records ? e->of[topic].records : "runs");
     GString *line = g_string_new(NULL);
-    const char *program = e->program ? e->program : "./app";
+    const char *program = e->program.typed ? e->program.typed : "./app";
     for (tr_str rest = tr_str_of(command); rest.size > 0;) {
         if (tr_str_skip(&rest, "RECORDS"))
             g_string_append(line, records);

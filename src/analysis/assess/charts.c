@@ -21,7 +21,7 @@ static tr_chart *chart_scores(const tr_assessment *a)
     static const tr_tone TONES[] = {TR_TONE_BAD, TR_TONE_FAIR, TR_TONE_GOOD};
     tr_chart *chart = tr_chart_new(TR_CHART_BAR);
     chart->title = g_strdup("Scores");
-    chart->subtitle = g_strdup(a->evidence->program);
+    chart->subtitle = g_strdup(a->evidence->program.typed);
     chart->stacked = chart->no_legend = chart->y.percent = true;
 
     for (tr_topic t = 0; t < TR_TOPICS; t++) {

@@ -249,17 +249,54 @@ static bool add_sweeps(tr_evidence *e, const tr_study *study, const char *source
     return true;
 }
 
+/* Each size or number of ranks may have a build of its own. So it is enough if one record is of the
+ * evidence's program, but records that have the same command need the same build. */
+static bool admit_records(tr_evidence *e, const tr_study *study, const char *source, GError **error)
+{
+    g_autoptr(GHashTable) builds = g_hash_table_new(g_str_hash, g_str_equal);
+    tr_program_id chosen = {0};
+    for (size_t i = 0; i < study->runs->len; i++) {
+        const tr_run *run = tr_study_run(study, i);
+        const tr_meta *command = tr_run_meta(run, "command"),
+                      *hash = tr_run_meta(run, "program_sha256");
+        tr_program_id id = {.recorded = command ? command->text : NULL,
+                            .sha256 = hash ? hash->text : NULL};
+        const char *other = id.recorded ? g_hash_table_lookup(builds, id.recorded) : NULL;
+        if (other && id.sha256 && strcmp(other, id.sha256) != 0)
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "%s has runs of two builds of '%s'; choose one with --where", source,
+                           id.recorded);
+        if (id.recorded && id.sha256)
+            g_hash_table_insert(builds, (char *)id.recorded, (char *)id.sha256);
+        if (i == 0 || tr_evidence_is_of(e, id))
+            chosen = id;
+    }
+    return tr_evidence_admit(e, chosen, source, error);
+}
+
+void tr_evidence_add_notes(tr_evidence *e, tr_topic topic, const tr_study *study)
+{
+    for (size_t i = 0; i < study->runs->len; i++) {
+        const tr_notes *notes = tr_study_run(study, i)->notes;
+        for (size_t k = 0; k < notes->len; k++)
+            tr_note(e->of[topic].warnings, "%s", (char *)notes->pdata[k]);
+    }
+}
+
 bool tr_evidence_add_runs(tr_evidence *e, const tr_study *study, const char *source, GError **error)
 {
     bool has_records = strcmp(tr_study_run(study, 0)->format, "record") == 0;
     g_autoptr(tr_notes) warnings = tr_notes_new();
     guint before = e->inter.timings->len;
-    if (!check_is_one_experiment(study, warnings, error) || !add_sweeps(e, study, source, error) ||
+    if ((has_records && !admit_records(e, study, source, error)) ||
+        !check_is_one_experiment(study, warnings, error) || !add_sweeps(e, study, source, error) ||
         !add_counts(e, study, error))
         return false;
     tr_topic topic = e->inter.timings->len > before ? TR_TOPIC_INTER_NODE : TR_TOPIC_INTRA_NODE;
     for (size_t i = 0; has_records && i < warnings->len; i++)
         tr_note(e->of[topic].warnings, "%s", (char *)warnings->pdata[i]);
+    if (has_records)
+        tr_evidence_add_notes(e, topic, study);
     return tr_evidence_add_io(e, study, false) || has_records || tr_study_counts_flops(study) ||
            tr_fail(error, TR_ERROR_USAGE,
                    "%s is no record of `treering run`, and counts no operations; a table of times "

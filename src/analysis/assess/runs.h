@@ -18,3 +18,6 @@ bool tr_evidence_add_io(tr_evidence *evidence, const tr_study *study, bool is_pr
 
 /** A record's time and place in a sweep, with POP's efficiencies if it has MPI calls. */
 tr_timing tr_timing_of(const tr_study *study, const tr_run *run);
+
+/** Repeats what the runs' records warn of, such as a busy node, as warnings of a topic. */
+void tr_evidence_add_notes(tr_evidence *evidence, tr_topic topic, const tr_study *study);

@@ -94,6 +94,52 @@ const char *tr_evidence_keep(tr_evidence *e, const char *text)
     return clean ? g_string_chunk_insert_const(e->strings, clean) : NULL;
 }
 
+static bool differ(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) != 0;
+}
+
+/* Each word has to be there, but for its folder, and unless it has a placeholder. */
+static bool could_have_run(const char *typed, const char *recorded)
+{
+    g_auto(GStrv) words = NULL;
+    if (!typed || !recorded || !g_shell_parse_argv(typed, NULL, &words, NULL))
+        return true;
+    for (char **word = words; *word; word++) {
+        g_autofree char *name = g_path_get_basename(*word);
+        if (**word && !strchr(*word, '{') && !strstr(recorded, name))
+            return false;
+    }
+    return true;
+}
+
+bool tr_evidence_is_of(const tr_evidence *e, tr_program_id id)
+{
+    const tr_program_id *own = &e->program;
+    g_autofree char *typed = tr_redact(id.typed);
+    return !differ(own->typed, typed) && !differ(own->sha256, id.sha256) &&
+           !differ(own->build, id.build) && could_have_run(own->typed, id.recorded) &&
+           could_have_run(typed, own->recorded);
+}
+
+bool tr_evidence_admit(tr_evidence *e, tr_program_id id, const char *source, GError **error)
+{
+    tr_program_id *own = &e->program;
+    g_autofree char *name = tr_redact(id.typed ? id.typed : id.recorded);
+    const char *other = own->typed ? own->typed : own->recorded;
+    if (!tr_evidence_is_of(e, id))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "%s is of '%s', but another input has the times of %s'%s'; an assessment is "
+                       "of one program, and `treering machine -o` keeps ceilings for several",
+                       source, name ? name : "?", differ(name, other) ? "" : "another build of ",
+                       other ? other : "?");
+    own->typed = own->typed ? own->typed : tr_evidence_keep(e, id.typed);
+    own->recorded = own->recorded ? own->recorded : tr_evidence_keep(e, id.recorded);
+    own->sha256 = own->sha256 ? own->sha256 : tr_evidence_keep(e, id.sha256);
+    own->build = own->build ? own->build : tr_evidence_keep(e, id.build);
+    return true;
+}
+
 void tr_evidence_credit(tr_evidence *e, tr_topic topic, const char *source)
 {
     enum { ENOUGH = 400 };

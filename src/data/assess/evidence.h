@@ -48,8 +48,16 @@ typedef struct {
     tr_notes *warnings;
 } tr_provenance;
 
+/** What tells one program from another. */
 typedef struct {
-    const char *program; /* as a shell would take it */
+    const char *typed;    /* the command of `assess`, as a shell would take it */
+    const char *recorded; /* a record's command, with its launcher and its parameters' values */
+    const char *sha256;   /* of the executable */
+    const char *build;    /* a hash of its scripts and own libraries too */
+} tr_program_id;
+
+typedef struct {
+    tr_program_id program;
     double green, amber; /* the thresholds */
     double busy;         /* the share of the node that others took before the runs */
     tr_hardware hardware;
@@ -86,6 +94,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_evidence, tr_evidence_free)
 
 /** A copy of `text`, which may be NULL, without any secret. It lives as long as the evidence. */
 const char *tr_evidence_keep(tr_evidence *evidence, const char *text);
+
+/** False if anything that both tell shows that `id` is another program or build. */
+bool tr_evidence_is_of(const tr_evidence *evidence, tr_program_id id);
+
+/** Fails if that is so, since one program's times would be shown under another's name. Otherwise
+ *  the evidence takes from `id` what it lacks. `source` is where `id` is from. */
+bool tr_evidence_admit(tr_evidence *evidence, tr_program_id id, const char *source, GError **error);
 
 /** Adds to the topic's sources. */
 void tr_evidence_credit(tr_evidence *evidence, tr_topic topic, const char *source);

@@ -116,12 +116,17 @@ void tr_describe_assessment_format(const tr_evidence *e, tr_json_writer *w)
 {
     tr_json_put_text(w, "format", ASSESSMENT_FORMAT);
     tr_json_put_number(w, "version", VERSION);
-    tr_json_put_text(w, "program", e->program);
+    tr_json_put_text(w, "program", e->program.typed);
 }
 
 void tr_describe_evidence(const tr_evidence *e, tr_json_writer *w)
 {
     tr_json_open(w, "evidence", '{');
+    tr_json_open(w, "program", '{');
+    tr_json_put_text(w, "recorded", e->program.recorded);
+    tr_json_put_text(w, "sha256", e->program.sha256);
+    tr_json_put_text(w, "build", e->program.build);
+    tr_json_close(w, '}');
     tr_json_open_flat(w, "conditions", '{');
     put_numbers(e, "conditions", w);
     tr_json_close(w, '}');
@@ -248,7 +253,11 @@ static bool take_evidence(tr_evidence *e, const tr_json_doc *doc, GError **error
                   *machine = tr_json_get(all, "machine", TR_JSON_OBJECT);
     if (!machine)
         return tr_json_fail(error, doc, root, "expected the 'evidence', with its 'machine'");
-    take_text(e, &e->program, root, "program");
+    const tr_json *program = tr_json_get(all, "program", TR_JSON_OBJECT);
+    tr_program_id id = {tr_json_string_in(root, "program"), tr_json_string_in(program, "recorded"),
+                        tr_json_string_in(program, "sha256"), tr_json_string_in(program, "build")};
+    if (!tr_evidence_admit(e, id, "the assessment", error))
+        return tr_json_blame(doc, root, error);
     take_numbers(e, "conditions", tr_json_get(all, "conditions", TR_JSON_OBJECT), false);
     for (tr_topic topic = 0; topic < TR_TOPICS; topic++) {
         const tr_json *object = tr_json_get(all, TR_TOPIC_KEYS[topic], TR_JSON_OBJECT);

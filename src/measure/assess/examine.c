@@ -36,14 +36,9 @@ static bool split_list(char ***items, const char *option, const char *text, bool
 
 static bool links_mpi(char *const *command)
 {
-    static GRegex *mpi;
-    g_autofree char *program =
-        tr_which(tr_lookup_here(), tr_find_program(tr_lookup_here(), command));
-    g_autoptr(GArray) libraries = program ? tr_linked_libraries(program) : tr_pairs_new();
-    for (size_t i = 0; i < libraries->len; i++)
-        if (tr_text_matches(&mpi, "^libmpi", g_array_index(libraries, tr_pair, i).name))
-            return true;
-    return false;
+    g_autofree char *path = tr_program_path(command);
+    g_autoptr(tr_program) program = path ? tr_program_new(path, NULL, NULL, NULL, NULL) : NULL;
+    return program && tr_program_mpi(program) != TR_MPI_NONE;
 }
 
 static bool is_passed_on(const tr_examination *x, const char *command, const char *placeholder)

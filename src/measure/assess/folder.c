@@ -15,10 +15,7 @@ static char *path_of(const char *folder, tr_folder_mark mark)
 
 static char *hash_of(const tr_examination *request, tr_folder_mark mark)
 {
-    tr_lookup here = tr_lookup_here();
-    g_autofree char *program = mark == TR_FOLDER_USED
-                                   ? tr_which(here, tr_find_program(here, request->command))
-                                   : NULL,
+    g_autofree char *program = mark == TR_FOLDER_USED ? tr_program_path(request->command) : NULL,
                     *command = g_strjoinv("\n", request->command);
     GStatBuf status = {0};
     if (program)
@@ -31,13 +28,38 @@ static char *hash_of(const tr_examination *request, tr_folder_mark mark)
         g_string_append_printf(all, "\n%s", texts[i] ? texts[i] : "");
     for (size_t i = 0; i < request->variables->len; i++)
         g_string_append_printf(all, "\n%s", (char *)request->variables->pdata[i]);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1),
+                    *build = program && !request->slurm ? tr_hash_build(request->command) : NULL;
+    return g_strjoin(" ", hash, build, NULL);
 }
 
+static void add_hash(GChecksum *all, tr_file_hashes *hashes, const char *path)
+{
+    const char *hash = tr_file_hash(hashes, path);
+    g_checksum_update(all, (const guchar *)(hash ? hash : "none"), -1);
+}
+
+char *tr_hash_build(char *const *command)
+{
+    tr_command_files files = tr_find_command_files(tr_lookup_here(), command);
+    tr_file_hashes *hashes = tr_file_hashes_new();
+    g_autoptr(GChecksum) all = g_checksum_new(G_CHECKSUM_SHA256);
+    TR_EACH_PAIR (file, files.code) {
+        g_autoptr(tr_program) program = tr_program_new(file->text, NULL, NULL, NULL, NULL);
+        add_hash(all, hashes, file->text);
+        for (size_t i = 0; program && i < program->own_libraries->len; i++)
+            add_hash(all, hashes, program->own_libraries->pdata[i]);
+    }
+    tr_file_hashes_free(hashes);
+    tr_command_files_clear(&files);
+    return g_strdup(g_checksum_get_string(all));
+}
+
+/* The marks of release 0.1.0 have only the first of the two hashes. */
 static bool is_anothers(const char *folder, const tr_examination *request, tr_folder_mark mark)
 {
     g_autofree char *path = path_of(folder, mark), *own = hash_of(request, mark), *other = NULL;
-    return g_file_get_contents(path, &other, NULL, NULL) && strcmp(other, own) != 0;
+    return g_file_get_contents(path, &other, NULL, NULL) && !g_str_has_prefix(own, other);
 }
 
 static const char *what_is_in_the_way(const char *folder, const tr_examination *request)

@@ -8,6 +8,9 @@
  *  can go on. A new string; NULL if the request's own cannot be used. */
 char *tr_choose_folder(const tr_examination *request, GError **error);
 
+/** A new text: a hash of the command's programs, scripts and own libraries as they are now. */
+char *tr_hash_build(char *const *command);
+
 typedef enum {
     TR_FOLDER_USED,     /* it holds the request's runs */
     TR_FOLDER_RESERVED, /* the request's job may still be in the queue */

@@ -6,6 +6,8 @@
 #include "measure/assess/folder.h"
 #include "measure/assess/nvml.h"
 #include "measure/assess/stages.h"
+#include "measure/profile.h"
+#include "measure/setup.h"
 
 /* The powers of two, and the counts at which the rating changes. */
 static char *usual_cores(const tr_stage *stage, const tr_evidence *e)
@@ -40,18 +42,14 @@ static bool warm_up(const tr_stage *stage, const tr_case *c, tr_evidence *e, GEr
 {
     tr_outcome outcome = {0};
     tr_progress("warm-up", 0, c->name);
-    tr_gpu_watch *watch = isnan(e->gpu.utilisation) ? tr_gpu_watch_start(e) : NULL;
+    g_auto(tr_trial_setup) setup = {0};
+    if (!tr_set_up(&setup, stage->lab, c, 0, error))
+        return false;
+    const char *visible = tr_setup_getenv(&setup, "CUDA_VISIBLE_DEVICES");
+    tr_gpu_watch *watch = isnan(e->gpu.utilisation) ? tr_gpu_watch_start(e, visible) : NULL;
     bool ok = tr_run_trial(stage->lab, c, 0, &outcome, error);
     tr_gpu_watch_finish(watch, ok && outcome.ending == TR_ENDED_OK ? e : NULL);
     return ok;
-}
-
-static bool probe_has_entered(const tr_stage *stage, const tr_case *c)
-{
-    g_autofree char *work = tr_case_folder(stage->lab, c, "work"),
-                    *folder = g_build_filename(work, "r1", "probe", NULL);
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    return dir && g_dir_read_name(dir);
 }
 
 static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidence *e,
@@ -77,7 +75,8 @@ static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidenc
     g_autoptr(tr_study) study = tr_stage_load(stage, "cores", error);
     if (!study || !tr_evidence_add_runs(e, study, records, error))
         return false;
-    if (probe_has_entered(stage, widest))
+    g_autofree char *probe = tr_trial_path(stage->lab, widest, 1, "probe");
+    if (tr_probe_has_entered(probe))
         tr_evidence_add_io(e, study, true);
     else
         e->of[TR_TOPIC_IO].obstacle = TR_UNENTERED_OBSTACLE;

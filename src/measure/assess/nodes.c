@@ -72,6 +72,8 @@ bool tr_examine_nodes(const tr_stage *stage, tr_evidence *e, GError **error)
         tr_timing t = tr_timing_of(study, tr_study_run(study, i));
         g_array_append_val(e->inter.timings, t);
     }
+    if (study)
+        tr_evidence_add_notes(e, TR_TOPIC_INTER_NODE, study);
     tr_evidence_credit(e, TR_TOPIC_INTER_NODE, records);
     e->of[TR_TOPIC_INTER_NODE].records = tr_evidence_keep(e, records);
     tr_stage_take_notes(stage, e, TR_TOPIC_INTER_NODE);

@@ -91,8 +91,8 @@ char *tr_stage_records(const tr_stage *stage, const char *name)
 tr_study *tr_stage_load(const tr_stage *stage, const char *name, GError **error)
 {
     g_autofree char *folder = tr_stage_records(stage, name);
-    GPtrArray *runs = tr_load((const char *[]){folder}, 1, &(tr_load_opts){.read.keep_ranks = true},
-                              stage->lab->notes, error);
+    GPtrArray *runs =
+        tr_load((const char *[]){folder}, 1, &(tr_load_opts){.read.keep_ranks = true}, NULL, error);
     return runs ? tr_study_new(runs, error) : NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "base/text.h"
 #include "measure/assess/folder.h"
+#include "measure/program.h"
 #include "measure/slurm_job.h"
 #include "ops/assess/assess.h"
 #include "ops/inputs/evidence.h"
@@ -44,6 +45,20 @@ static char *as_typed(char **command)
     return g_string_free(line, false);
 }
 
+/* Release 0.1.0 did not store which build it had assessed. */
+static bool admit_command(tr_evidence *e, char **command, GError **error)
+{
+    g_autofree char *typed = as_typed(command), *path = tr_program_path(command),
+                    *sha256 = path ? tr_file_sha256(path) : NULL, *build = tr_hash_build(command);
+    bool is_unknown_build = e->program.typed && !e->program.build;
+    return tr_evidence_admit(e, (tr_program_id){typed, NULL, sha256, build}, "the command",
+                             error) &&
+           (!is_unknown_build ||
+            tr_fail(error, TR_ERROR_USAGE,
+                    "an assessment among the inputs may be of another build of '%s'; leave it out",
+                    e->program.typed));
+}
+
 bool tr_examine_command(tr_analysis *a, const tr_examine_options *o, tr_evidence **e,
                         char **command, bool has_counts, const char **result_folder, GError **error)
 {
@@ -66,11 +81,10 @@ bool tr_examine_command(tr_analysis *a, const tr_examine_options *o, tr_evidence
                               .slurm = o->slurm,
                               .argv = r->argv,
                               .ceilings_progress = tr_show_ceilings_progress};
-    g_autofree char *folder = tr_choose_folder(&request, error), *program = as_typed(command);
-    if (!folder)
+    g_autofree char *folder = tr_choose_folder(&request, error);
+    if (!folder || !admit_command(*e, command, error))
         return false;
     request.folder = folder;
-    (*e)->program = tr_evidence_keep(*e, program);
     tr_hold_signals();
     bool ok = tr_examine(e, &request, error);
     tr_progress_end();

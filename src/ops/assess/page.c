@@ -134,7 +134,7 @@ static void put_page(tr_output *out, const tr_assessment *a, char *const *charts
 {
     const tr_evidence *e = a->evidence;
     g_autofree char *title =
-        g_strconcat("Assessment", e->program ? " of " : NULL, e->program, NULL);
+        g_strconcat("Assessment", e->program.typed ? " of " : NULL, e->program.typed, NULL);
     put_heading(out, 1, title);
     if (e->hardware.cpu)
         tr_output_line(out, "On %s%s%s", e->hardware.host ? e->hardware.host : "",
