@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import jsonschema
@@ -64,3 +65,11 @@ def measure(*args):
     run("run", *ONCE, *args)
     (record,) = records()
     return record
+
+
+def await_file(path):
+    deadline = time.monotonic() + 60
+    while not (Path(path).exists() and Path(path).read_text()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return Path(path).read_text()

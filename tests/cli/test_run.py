@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from measuring import ONCE, measure, python, records, script
+from measuring import ONCE, await_file, measure, python, records, script
 from profiles import write
 from support import ENVIRONMENT, PROGRAM, ROOT, ask, fails, run, start, values
 
@@ -21,14 +21,6 @@ def calls():
 
 def logger(then=""):
     return script("app", f'echo "$*" >> calls\n{then}')
-
-
-def await_file(path):
-    deadline = time.monotonic() + 60
-    while not (Path(path).exists() and Path(path).read_text()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return Path(path).read_text()
 
 
 def is_alive(pid):
