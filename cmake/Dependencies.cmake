@@ -71,8 +71,14 @@ function(find_OTF2_without_pkg_config)
 endfunction()
 
 optional(CAIRO "PNG and PDF charts" cairo cairo-pdf)
+optional(CAPSTONE "the instructions of hot loops" capstone>=4)
 optional(CURL "posting comments" libcurl>=7.62)
 optional(HWLOC "topology and pinning" hwloc>=2)
+optional(LIBDW "the names and lines of sampled functions" libdw libelf)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$") # all that the sampler knows
+  set(TREERING_LIBUNWIND OFF CACHE BOOL "")
+endif()
+optional(LIBUNWIND "sampling" libunwind-generic)
 optional(OTF2 "OTF2 traces" otf2>=3)
 optional(SQLITE "Nsight Systems traces and the index of a history" sqlite3)
 

@@ -90,3 +90,8 @@ void probe_file_section(const char *name);
 /* signals.c */
 
 void probe_guard_signals(void);
+
+/* own_signal.c */
+
+/** Stands in for sigaction, if a module has taken this signal. Otherwise it is false. */
+bool probe_swap_action(int number, const struct sigaction *action, struct sigaction *old);

@@ -7,6 +7,7 @@
  * lock, calls no malloc and keeps errno, so it may be used in a signal handler. */
 #pragma once
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -55,6 +56,11 @@ typedef struct {
     void (*enter)(const probe_path *path);
     void (*leave)(const probe_path *path, uint64_t now_ns);
 
+    /** Around a call that may block, and that the core's tree does not record. `frame` is an
+     *  address in its wrapper's frame. They must keep errno, and the second may never come. */
+    void (*begin_wait)(const char *constant_name, const void *frame);
+    void (*end_wait)(const void *frame);
+
     /** In a forked child, before `start_thread`: forget what the parent has measured. The child has
      *  a new tree, with new ids, that holds only the regions which were open at the fork. */
     void (*forked)(void);
@@ -95,6 +101,20 @@ void *probe_map_memory(size_t *size_bytes);
 /** The rank and the size of MPI_COMM_WORLD. */
 void probe_set_rank(int rank, int size);
 
+/* One real-time signal, for one module */
+
+enum { PROBE_SIGNAL = 55 }; /* far from both ends of the range, where programs take theirs */
+
+/** The handler runs with all signals blocked. For `start`. */
+bool probe_take_signal(void (*handler)(int, siginfo_t *, void *));
+
+/** For that handler: does what the program asked for, with a signal that the module did not cause.
+ */
+void probe_pass_signal(siginfo_t *info, void *context);
+
+/** In this thread. Returns whether it was blocked before. */
+bool probe_block_signal(bool blocks);
+
 /* This thread */
 
 /** From 0, the first thread's. A thread gets its number when it first needs one, and leaves it to
@@ -106,6 +126,13 @@ const probe_path *probe_current(void);
 
 /** The path's id in the file, from 1. 0 for NULL. */
 uint32_t probe_path_id(const probe_path *path);
+
+typedef struct {
+    double flops, traffic_bytes;
+} probe_work;
+
+/** What the program has declared for the path so far. */
+probe_work probe_path_work(const probe_path *path);
 
 /** The name is copied. */
 void probe_begin_region(const char *name);
@@ -124,6 +151,13 @@ bool probe_add_work(double flops, double traffic_bytes);
 bool probe_begin_call_at(const char *name, const void *frame);
 void probe_end_call(uint64_t bytes);
 void probe_drop_call(void);
+
+/** The frame of the wrapper whose call is open, or NULL. */
+const void *probe_call_frame(void);
+
+/** Tell the modules' `begin_wait` and `end_wait`. The first is false if none listens. */
+bool probe_begin_wait(const char *constant_name, const void *frame);
+void probe_end_wait(const void *frame);
 
 /** Between these, this thread's calls and regions are not recorded. They nest. */
 void probe_mute(void);

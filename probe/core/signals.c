@@ -18,6 +18,8 @@ static void guard(int number);
 
 PROBE_WRAPPER(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old))
 {
+    if (probe_swap_action(number, action, old))
+        return 0;
     int result = PROBE_REAL(sigaction)(number, action, old);
     if (result == 0 && old && old->sa_handler == finish_and_end)
         *old = (struct sigaction){.sa_handler = SIG_DFL};
@@ -29,6 +31,9 @@ PROBE_WRAPPER(int, sigaction, (int number, const struct sigaction *action, struc
 #define WRAP_SIGNAL(name)                                                                          \
     PROBE_WRAPPER(sighandler_t, name, (int number, sighandler_t handler))                          \
     {                                                                                              \
+        struct sigaction action = {.sa_handler = handler};                                         \
+        if (probe_swap_action(number, &action, &action))                                           \
+            return action.sa_handler;                                                              \
         sighandler_t old = PROBE_REAL(name)(number, handler);                                      \
         guard(number);                                                                             \
         return old == finish_and_end ? SIG_DFL : old;                                              \

@@ -65,6 +65,22 @@ int probe_thread_number(void)
     return probe_self.has_number ? probe_self.number : -1;
 }
 
+bool probe_begin_wait(const char *constant_name, const void *frame)
+{
+    bool is_heard = false;
+    FOR_MODULES_WITH (module, begin_wait) {
+        (*module)->begin_wait(constant_name, frame);
+        is_heard = true;
+    }
+    return is_heard;
+}
+
+void probe_end_wait(const void *frame)
+{
+    FOR_MODULES_WITH (module, end_wait)
+        (*module)->end_wait(frame);
+}
+
 void probe_mute(void)
 {
     probe_self.muted++;

@@ -68,6 +68,12 @@ uint32_t probe_path_id(const probe_path *path)
     return path ? (uint32_t)(path - tree.paths) + 1 : 0;
 }
 
+probe_work probe_path_work(const probe_path *path)
+{
+    const path_work *work = &tree.work[path - tree.paths];
+    return (probe_work){work->flops, work->bytes};
+}
+
 static inline void set_current(probe_path *path)
 {
     atomic_store_explicit(&probe_self.current, path, memory_order_release);
@@ -253,6 +259,11 @@ void probe_end_call(uint64_t bytes)
 void probe_drop_call(void)
 {
     finish_call(0, false);
+}
+
+const void *probe_call_frame(void)
+{
+    return probe_self.call_frame;
 }
 
 void probe_add_bytes(uint64_t bytes)

@@ -211,6 +211,7 @@ typedef enum {
     WARMUP,
     TIMEOUT,
     PROBE,
+    SAMPLE,
     PIN,
     SCALING,
     CMAKE_CACHE,
@@ -221,12 +222,33 @@ typedef enum {
     SETTINGS
 } setting;
 
+bool tr_benchmark_sample(tr_benchmark *b, int rate, GError **error)
+{
+    if (!TR_HAVE_LIBUNWIND || !TR_HAVE_LIBDW)
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "this treering cannot sample, since it was built without %s; --probe measures "
+            "regions, MPI and I/O",
+            TR_HAVE_LIBDW ? "libunwind" : "libdw");
+    b->probe = true;
+    tr_pairs_set(b->probe_variables, TR_SAMPLE_VARIABLE, tr_number_exact(rate).text);
+    return true;
+}
+
+static bool set_sampling(tr_benchmark *b, const char *key, const char *value, GError **error)
+{
+    bool samples = false;
+    tr_pairs_remove(b->probe_variables, TR_SAMPLE_VARIABLE);
+    return set_flag(&samples, key, value, error) &&
+           (!samples || tr_benchmark_sample(b, TR_USUAL_SAMPLE_RATE, error));
+}
+
 bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GError **error)
 {
     static const char *const KEYS[SETTINGS] = {
-        "command",     "launcher", "param",   "derive",  "env",   "figure",
-        "repeat",      "warmup",   "timeout", "probe",   "pin",   "scaling",
-        "cmake-cache", "keep-env", "input",   "profile", "sbatch"};
+        "command", "launcher",    "param",    "derive", "env",     "figure",
+        "repeat",  "warmup",      "timeout",  "probe",  "sample",  "pin",
+        "scaling", "cmake-cache", "keep-env", "input",  "profile", "sbatch"};
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     setting s = COMMAND;
     while (s < SETTINGS && strcmp(KEYS[s], key) != 0)
@@ -252,6 +274,8 @@ bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GErro
     case PROBE:
     case PIN:
         return set_flag(s == PROBE ? &b->probe : &b->pin, key, value, error);
+    case SAMPLE:
+        return set_sampling(b, key, value, error);
     case SCALING:
         return g_strv_contains((const char *[]){"strong", "weak", "throughput", "compare", NULL},
                                value)

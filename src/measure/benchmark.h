@@ -25,6 +25,7 @@ typedef struct {
     int repeat, warmup;
     double timeout_s; /* 0 for none */
     bool probe, pin;
+    bool is_literal; /* its texts have no {placeholders} */
 } tr_benchmark;
 
 tr_benchmark *tr_benchmark_new(const char *name);
@@ -33,6 +34,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_benchmark, tr_benchmark_free)
 
 /** `key` is the name of an option. A later parameter, variable or figure replaces its namesake. */
 bool tr_benchmark_set(tr_benchmark *benchmark, const char *key, const char *value, GError **error);
+
+enum { TR_USUAL_SAMPLE_RATE = 500 };
+#define TR_SAMPLE_VARIABLE "TREERING_PROBE_SAMPLE"
+
+/** Turns the probe on, with `rate` samples for each CPU second. Fails if this build cannot sample.
+ */
+bool tr_benchmark_sample(tr_benchmark *benchmark, int rate, GError **error);
 
 /** Reads "90", "10m" or "2h". `key` is for the message. */
 bool tr_parse_duration(const char *key, const char *value, double *seconds, GError **error);

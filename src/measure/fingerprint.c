@@ -58,7 +58,9 @@ static void add_options(tr_fingerprint *f, const tr_benchmark *b)
     add(f, TR_PART_OPTIONS, "--no-pin", b->pin ? NULL : "yes");
     add(f, TR_PART_OPTIONS, "--scaling", b->scaling);
     TR_EACH_PAIR (variable, b->probe_variables)
-        add(f, TR_PART_OPTIONS, variable->name, variable->text);
+        add(f, TR_PART_OPTIONS,
+            g_str_equal(variable->name, TR_SAMPLE_VARIABLE) ? "--sample" : variable->name,
+            variable->text);
     for (size_t i = 0; i < b->figures->len; i++) {
         const tr_figure *figure = &g_array_index(b->figures, tr_figure, i);
         g_autofree char *name = g_strconcat("--figure ", figure->name, NULL),

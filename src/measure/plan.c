@@ -34,6 +34,8 @@ static char *fill(const tr_case *c, const char *text, const char *output, bool i
                   GError **error)
 {
     static const char LETTERS[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_";
+    if (c->benchmark->is_literal)
+        return g_strdup(text);
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *p = text; *p; p++) {
         size_t size = *p == '{' && !g_ascii_isdigit(p[1]) && (p == text || p[-1] != '$')

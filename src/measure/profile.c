@@ -7,6 +7,7 @@
 #include "data/profile/measure.h"
 #include "formats/profile/load.h"
 #include "formats/profile/own/record.h"
+#include "formats/profile/own/record_code.h"
 
 static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, bool is_named,
                       tr_notes *notes)
@@ -194,5 +195,7 @@ void tr_describe_profile(const tr_study *study, tr_json_writer *w)
     tr_json_close(w, '}');
     put_tree(study, run, w);
     put_metrics(study, run, w);
+    if (run->code)
+        tr_put_record_code(w, run->code);
     tr_json_close(w, '}');
 }

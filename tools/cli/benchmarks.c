@@ -28,6 +28,7 @@ const tr_option cli_benchmark_options[] = {
      TR_OWN(settings[CLI_CMAKE_CACHE])},
     {"keep-env", "NAME", "record this variable too; repeatable", TR_OWN(settings[CLI_KEEP_ENV])},
     {"probe", NULL, "measure regions, Kokkos kernels, MPI calls and file I/O", TR_OWN(probe)},
+    {"sample", NULL, "the same, and sample the functions of any program", TR_OWN(sample)},
     {"no-pin", NULL, "leave threads to the operating system", TR_OWN(no_pin)},
     {0},
 };
@@ -51,7 +52,7 @@ static bool apply_options(const options *o, tr_benchmark *b, GError **error)
                 return false;
     b->probe |= o->probe;
     b->pin &= !o->no_pin;
-    return true;
+    return !o->sample || tr_benchmark_sample(b, TR_USUAL_SAMPLE_RATE, error);
 }
 
 GPtrArray *cli_list_benchmarks(const options *o, char *const *command, GError **error)

@@ -77,5 +77,5 @@ int cli_execute(cli_invocation invocation)
         cli_fail(error);
     if (analysis->signal)
         return CLI_SIGNALLED + analysis->signal;
-    return error ? CLI_BAD_INPUT : analysis->gate_failed ? CLI_GATE_FAILED : 0;
+    return error ? CLI_BAD_INPUT : analysis->gate_failed ? CLI_GATE_FAILED : analysis->exit_status;
 }

@@ -9,12 +9,13 @@
 #include "measure/machine.h"
 
 const tr_op *const cli_commands[] = {
-    &tr_op_info,      &tr_op_tree,     &tr_op_table,    &tr_op_flat,
-    &tr_op_imbalance, &tr_op_diff,     &tr_op_stats,    &tr_op_scaling,
-    &tr_op_analyze,   &tr_op_model,    &tr_op_flame,    &tr_op_export,
-    &cli_run,         &cli_compare,    &tr_op_history,  &cli_comment,
-    &tr_op_machine,   &tr_op_assess,   &tr_op_roofline, &tr_op_trace,
-    &tr_op_report,    &cli_completion, &cli_manual,     NULL,
+    &cli_profile,    &tr_op_hotspots, &tr_op_lines,   &tr_op_info,
+    &tr_op_tree,     &tr_op_table,    &tr_op_flat,    &tr_op_imbalance,
+    &tr_op_diff,     &tr_op_stats,    &tr_op_scaling, &tr_op_analyze,
+    &tr_op_model,    &tr_op_flame,    &tr_op_export,  &cli_run,
+    &cli_compare,    &tr_op_history,  &cli_comment,   &tr_op_machine,
+    &tr_op_assess,   &tr_op_roofline, &tr_op_trace,   &tr_op_report,
+    &cli_completion, &cli_manual,     NULL,
 };
 
 static void print_overview(void)
@@ -34,6 +35,9 @@ static void print_version(void)
     printf("treering %s\n", TR_VERSION);
     printf("charts: svg%s\n", tr_canvas_has_cairo() ? " png pdf" : "");
     printf("topology and pinning: %s\n", tr_machine_has_hwloc() ? "hwloc" : "none");
+    printf("sampling: %s\n", TR_HAVE_LIBUNWIND ? "libunwind" : "none");
+    printf("names and lines: %s\n", TR_HAVE_LIBDW ? "libdw" : "none");
+    printf("instructions: %s\n", TR_HAVE_CAPSTONE ? "capstone" : "none");
     printf("traces: chrome projections hpctoolkit%s%s\n", tr_trace_has_otf2() ? " otf2" : "",
            TR_HAVE_SQLITE ? " nsight" : "");
     printf("index of histories: %s\n", TR_HAVE_SQLITE ? "sqlite" : "none");

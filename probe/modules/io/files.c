@@ -52,6 +52,16 @@ bool io_is_file(int fd)
     return fd > STDERR_FILENO && probe_is_active() && kind_of(fd) == FILE_ON_DISK;
 }
 
+const char *io_stream_call(int fd, const char *region)
+{
+    bool reads = strcmp(region, IO_READ) == 0;
+    if (fd < 0 || !probe_is_active() || (!reads && strcmp(region, IO_WRITE) != 0))
+        return NULL;
+    if (kind_of(fd) == FILE_ON_DISK) /* a standard stream that was redirected */
+        return region;
+    return reads ? "stream read" : "stream write";
+}
+
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;

@@ -28,6 +28,21 @@ typedef struct {
 bool io_is_file(int fd);
 bool io_is_file_path(const char *path);
 
+/** For the sampler, which has to know where a thread blocks: the name for IO_READ or IO_WRITE on a
+ *  descriptor that does not count. NULL for any other region. */
+const char *io_stream_call(int fd, const char *region);
+
+/** Returns what `call` does, which is on such a descriptor. */
+#define IO_RETURN_FROM_STREAM(fd, region, call)                                                    \
+    do {                                                                                           \
+        const char *wait = io_stream_call(fd, region);                                             \
+        bool is_heard = wait && probe_begin_wait(wait, &wait);                                     \
+        __auto_type outcome = call;                                                                \
+        if (is_heard)                                                                              \
+            probe_end_wait(&wait);                                                                 \
+        return outcome;                                                                            \
+    } while (0)
+
 /** NULL for a number beyond those that are kept. */
 io_descriptor *io_descriptor_of(int fd);
 

@@ -21,6 +21,19 @@
 #define MOVES(name, parameters, arguments, region)                                                 \
     WRAP(ssize_t, name, parameters, arguments, region, io_bytes(result))
 
+/* The calls that also take pipes, sockets and terminals. */
+#define STREAMS(name, parameters, arguments, region)                                               \
+    PROBE_WRAPPER(ssize_t, name, parameters)                                                       \
+    {                                                                                              \
+        if (!io_is_file(fd))                                                                       \
+            IO_RETURN_FROM_STREAM(fd, region, PROBE_REAL(name) arguments);                         \
+        bool is_timed = probe_begin_call(region);                                                  \
+        ssize_t result = PROBE_REAL(name) arguments;                                               \
+        if (is_timed)                                                                              \
+            probe_end_call(io_bytes(result));                                                      \
+        return result;                                                                             \
+    }
+
 static const char *if_file(int fd, const char *region)
 {
     return io_is_file(fd) ? region : NULL;
@@ -56,17 +69,17 @@ static const char *awaiting(const struct aiocb *const *jobs, int count)
     }
 
 // clang-format off
-MOVES(read, (int fd, void *to, size_t n), (fd, to, n), if_file(fd, IO_READ))
-MOVES(__read_chk, (int fd, void *to, size_t n, size_t room), (fd, to, n, room), if_file(fd, IO_READ))
+STREAMS(read, (int fd, void *to, size_t n), (fd, to, n), IO_READ)
+STREAMS(__read_chk, (int fd, void *to, size_t n, size_t room), (fd, to, n, room), IO_READ)
 BOTH(MOVES, pread, (int fd, void *to, size_t n, off_t at), (fd, to, n, at), if_file(fd, IO_READ))
 MOVES(__pread_chk, (int fd, void *to, size_t n, off_t at, size_t room), (fd, to, n, at, room), if_file(fd, IO_READ))
 MOVES(__pread64_chk, (int fd, void *to, size_t n, off_t at, size_t room), (fd, to, n, at, room), if_file(fd, IO_READ))
-MOVES(readv, (int fd, const struct iovec *v, int n), (fd, v, n), if_file(fd, IO_READ))
+STREAMS(readv, (int fd, const struct iovec *v, int n), (fd, v, n), IO_READ)
 BOTH(MOVES, preadv, (int fd, const struct iovec *v, int n, off_t at), (fd, v, n, at), if_file(fd, IO_READ))
 
-MOVES(write, (int fd, const void *from, size_t n), (fd, from, n), if_file(fd, IO_WRITE))
+STREAMS(write, (int fd, const void *from, size_t n), (fd, from, n), IO_WRITE)
 BOTH(MOVES, pwrite, (int fd, const void *from, size_t n, off_t at), (fd, from, n, at), if_file(fd, IO_WRITE))
-MOVES(writev, (int fd, const struct iovec *v, int n), (fd, v, n), if_file(fd, IO_WRITE))
+STREAMS(writev, (int fd, const struct iovec *v, int n), (fd, v, n), IO_WRITE)
 BOTH(MOVES, pwritev, (int fd, const struct iovec *v, int n, off_t at), (fd, v, n, at), if_file(fd, IO_WRITE))
 #if __GLIBC_PREREQ(2, 27)
 MOVES(preadv2, (int fd, const struct iovec *v, int n, off_t at, int flags), (fd, v, n, at, flags), if_file(fd, IO_READ))

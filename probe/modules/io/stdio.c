@@ -77,8 +77,10 @@ static void set_marks(const stream_call *call)
 #define WRAP_IF(condition, way, region, type, name, parameters, arguments, bytes)                  \
     PROBE_WRAPPER(type, name, parameters)                                                          \
     {                                                                                              \
-        if (!(condition) || !io_is_file(fd_of(f)))                                                 \
+        if (!(condition))                                                                          \
             return PROBE_REAL(name) arguments;                                                     \
+        if (!io_is_file(fd_of(f)))                                                                 \
+            IO_RETURN_FROM_STREAM(fd_of(f), region, PROBE_REAL(name) arguments);                   \
         stream_call call = begin_stream_call(f, way);                                              \
         __attribute__((unused)) const read_place before = {f->_IO_read_ptr, f->_IO_read_end};      \
         bool is_timed = probe_begin_call(region);                                                  \

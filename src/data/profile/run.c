@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "data/profile/code.h"
 #include "data/profile/ranks.h"
 
 static void clear_series(tr_series *series, size_t capacity)
@@ -46,6 +47,7 @@ void tr_run_free(tr_run *run)
     g_ptr_array_unref(run->columns);
     g_array_unref(run->locations);
     g_clear_pointer(&run->location_index, g_hash_table_unref);
+    g_clear_pointer(&run->code, tr_code_unref);
     g_free(run);
 }
 
@@ -400,6 +402,7 @@ tr_run *tr_run_new_like(const tr_run *run)
 {
     tr_run *copy = tr_run_new(run->path, run->format);
     copy->ranks = run->ranks;
+    copy->code = tr_code_ref(run->code);
     memcpy(copy->parameters, run->parameters, sizeof run->parameters);
     copy->reduced = run->reduced;
     copy->sums_threads = run->sums_threads;

@@ -79,6 +79,8 @@ typedef struct {
     GArray *locations;    /* of tr_location; empty if the file names no rank */
     size_t located_ranks; /* how many ranks those name, once the run is finished */
     GHashTable *location_index;
+
+    struct tr_code *code; /* NULL unless treering sampled the run; see code.h */
 } tr_run;
 
 tr_run *tr_run_new(const char *path, const char *format);

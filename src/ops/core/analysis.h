@@ -11,6 +11,7 @@ struct tr_analysis {
     void *result;        /* of the op's own type */
     GArray *kept, *kept_for_run;
     bool gate_failed; /* the command exits with 1 */
+    int exit_status;  /* of a program that the op ran in the command's place */
     int signal;       /* that interrupted the programs which the op ran; or 0 */
 };
 

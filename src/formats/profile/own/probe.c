@@ -32,6 +32,11 @@ static bool add_rank(tr_run *run, tr_probe_file *const *files, size_t count, GEr
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(tr_thread_entry));
     for (size_t i = 0; i < count; i++) {
         describe_process(run, files[i]);
+        if (files[i]->sampled) {
+            tr_sampled_include(files[i]->sampled, files[i]->rank, files[i]->first_thread,
+                               files[i]->is_script);
+            continue;
+        }
         g_autofree tr_node *nodes = tr_tree_merge(tree, files[i]->tree, error);
         if (!nodes)
             return false;
@@ -42,7 +47,7 @@ static bool add_rank(tr_run *run, tr_probe_file *const *files, size_t count, GEr
             g_array_append_val(entries, entry);
         }
     }
-    return tr_add_threads(run, files[0]->rank, tree, entries, error);
+    return files[0]->sampled || tr_add_threads(run, files[0]->rank, tree, entries, error);
 }
 
 static void note_unmeasured(tr_run *run, const GPtrArray *files, const GPtrArray *chosen)
@@ -70,9 +75,22 @@ static void note_unmeasured(tr_run *run, const GPtrArray *files, const GPtrArray
                         true);
 }
 
+static bool require_one_kind(const GPtrArray *files, const char *folder, GError **error)
+{
+    size_t sampled = 0;
+    for (size_t i = 0; i < files->len; i++)
+        sampled += ((const tr_probe_file *)files->pdata[i])->sampled != NULL;
+    return sampled == 0 || sampled == files->len ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "%s: only %zu of %u processes were sampled, so they make no one run; the others "
+                   "lacked TREERING_PROBE_SAMPLE, or could not load libunwind",
+                   folder, sampled, files->len);
+}
+
 static bool read_probe(tr_source *source, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tr_probe_file_free);
+    g_autoptr(tr_sampled) sampled = tr_sampled_new();
     for (size_t i = 0; i < source->files->len; i++) {
         tr_probe_file *file = tr_source_open(source, source->files->pdata[i], error)
                                   ? tr_probe_file_read(source->in, error)
@@ -80,8 +98,13 @@ static bool read_probe(tr_source *source, GError **error)
         if (!file)
             return false;
         g_ptr_array_add(files, file);
+        if (file->section && !(file->sampled = tr_sampled_resolve(sampled, file->section, error)))
+            return tr_stream_blame(source->in, error);
+        g_clear_pointer(&file->section, tr_sample_section_free);
     }
     g_autoptr(GPtrArray) chosen = tr_probe_choose(files);
+    if (!require_one_kind(chosen, source->path, error))
+        return false;
     tr_run *run = tr_source_add_run(source, NULL);
     tr_probe_file *const *all = (tr_probe_file **)chosen->pdata;
     for (size_t first = 0, end = 0; first < chosen->len; first = end) {
@@ -91,7 +114,7 @@ static bool read_probe(tr_source *source, GError **error)
             return tr_stream_blame(source->in, error);
     }
     note_unmeasured(run, files, chosen);
-    return true;
+    return tr_sampled_add_to(sampled, run, error);
 }
 
 static bool sniff_probe(const char *path G_GNUC_UNUSED, tr_str head)

@@ -1,6 +1,6 @@
 #include "formats/profile/own/probe_file.h"
 
-#include "base/number.h"
+#include "formats/counts.h"
 
 enum { NEWEST_VERSION = 2 };
 
@@ -14,6 +14,7 @@ void tr_probe_file_free(tr_probe_file *file)
     for (size_t i = 0; i < file->memories->len; i++)
         g_free(g_array_index(file->memories, tr_probe_memory, i).space);
     g_array_unref(file->memories);
+    g_clear_pointer(&file->section, tr_sample_section_free);
     g_free(file);
 }
 
@@ -22,21 +23,11 @@ tr_node tr_probe_file_node(const tr_probe_file *file, size_t id)
     return GPOINTER_TO_UINT(g_hash_table_lookup(file->nodes, GSIZE_TO_POINTER(id))) - 1;
 }
 
-static bool take_numbers(tr_str *rest, double *numbers, size_t count, double max, GError **error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!tr_parse_number(tr_str_take_word(rest), &numbers[i]) ||
-            !(numbers[i] >= 0 && numbers[i] <= max))
-            return tr_fail(error, TR_ERROR_INPUT, "expected %zu whole numbers", count);
-    tr_str_skip(rest, " ");
-    return true;
-}
-
 static bool read_path(tr_probe_file *file, tr_str rest, bool is_call, GError **error)
 {
     enum { ID, PARENT, THREAD, CALLS, NANOSECONDS, BYTES, FIELDS };
     double f[FIELDS];
-    if (!take_numbers(&rest, f, FIELDS, 1e19, error))
+    if (!tr_take_counts(&rest, f, FIELDS, 1e19, error))
         return false;
     tr_node parent = tr_probe_file_node(file, (size_t)f[PARENT]);
     if ((f[PARENT] > 0 && parent == TR_NO_NODE) || f[THREAD] >= TR_PROBE_MAX_THREADS)
@@ -56,7 +47,7 @@ static bool read_path(tr_probe_file *file, tr_str rest, bool is_call, GError **e
 static bool read_work(tr_probe_file *file, tr_str rest, GError **error)
 {
     double counts[2];
-    if (!take_numbers(&rest, counts, G_N_ELEMENTS(counts), 1e60, error))
+    if (!tr_take_counts(&rest, counts, G_N_ELEMENTS(counts), 1e60, error))
         return false;
     if (file->entries->len == 0)
         return tr_fail(error, TR_ERROR_INPUT, "expected a region before its work");
@@ -70,7 +61,7 @@ static bool read_process(tr_probe_file *file, tr_str rest, GError **error)
 {
     enum { PID, PARENT, IS_FORKED, START, END, FIELDS };
     double f[FIELDS];
-    if (!take_numbers(&rest, f, FIELDS, 1e19, error))
+    if (!tr_take_counts(&rest, f, FIELDS, 1e19, error))
         return false;
     file->pid = f[PID];
     file->parent_pid = f[PARENT];
@@ -86,7 +77,7 @@ static bool read_process(tr_probe_file *file, tr_str rest, GError **error)
 static bool read_count(tr_probe_file *file, tr_str word, tr_str rest, GError **error)
 {
     double number = 0;
-    if (!take_numbers(&rest, &number, 1, 1e19, error))
+    if (!tr_take_counts(&rest, &number, 1, 1e19, error))
         return false;
     if (tr_str_is(word, "treering-probe") && (number < 1 || number > NEWEST_VERSION))
         return tr_fail(error, TR_ERROR_INPUT, "version %.0f is newer than this treering reads",
@@ -117,8 +108,8 @@ static bool read_core_line(tr_probe_file *file, tr_str rest, GError **error)
     if (tr_str_is(word, "process"))
         return read_process(file, rest, error);
     if (tr_str_is(word, "cpu"))
-        return take_numbers(&rest, &file->cpu_ns, 1, 1e19, error) &&
-               take_numbers(&rest, &file->childrens_cpu_ns, 1, 1e19, error);
+        return tr_take_counts(&rest, &file->cpu_ns, 1, 1e19, error) &&
+               tr_take_counts(&rest, &file->childrens_cpu_ns, 1, 1e19, error);
     if (tr_str_is(word, "unentered")) {
         tr_str_skip(&rest, " ");
         g_free(file->unentered);
@@ -126,6 +117,13 @@ static bool read_core_line(tr_probe_file *file, tr_str rest, GError **error)
         return true;
     }
     return read_count(file, word, rest, error);
+}
+
+static bool read_sample_line(tr_probe_file *file, tr_str line, GError **error)
+{
+    if (!file->section)
+        file->section = tr_sample_section_new();
+    return tr_sample_section_read(file->section, line, error);
 }
 
 typedef bool line_reader(tr_probe_file *file, tr_str line, GError **error);
@@ -136,7 +134,8 @@ static line_reader *reader_of_section(tr_str module)
     static const struct {
         const char *module;
         line_reader *read;
-    } SECTIONS[] = {{"regions", read_core_line}, {"kokkos", read_core_line}};
+    } SECTIONS[] = {
+        {"regions", read_core_line}, {"kokkos", read_core_line}, {"sample", read_sample_line}};
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
         if (tr_str_is(module, SECTIONS[i].module))
             return SECTIONS[i].read;

@@ -4,6 +4,7 @@
 
 #include "base/stream.h"
 #include "formats/profile/own/threads.h"
+#include "formats/profile/sampled/sampled.h"
 
 typedef struct {
     char *space;
@@ -22,12 +23,17 @@ typedef struct {
     char *unentered; /* the program that it became, if the probe did not get into that */
 
     uint32_t first_thread; /* the number within its rank of its thread 0; see probe_ranks.h */
+    bool is_script;        /* it only starts others; set with `first_thread` */
 
     tr_tree *tree;
     GArray *entries;   /* of tr_thread_entry */
     GHashTable *nodes; /* each path's node plus one, by the path's id */
     GArray *memories;  /* of tr_probe_memory */
     double dropped, unbalanced, strays;
+
+    /* If the process was sampled, these take the place of the tree. */
+    tr_sample_section *section;  /* until it is resolved */
+    tr_sampled_process *sampled; /* from then on; borrowed */
 } tr_probe_file;
 
 tr_probe_file *tr_probe_file_read(tr_stream *in, GError **error);

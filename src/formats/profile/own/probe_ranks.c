@@ -3,6 +3,9 @@
 /* Of the CPU time of a process and its children. */
 static const double NEGLIGIBLE_SHARE = 0.05;
 
+/* Of its wall time; a sampled process that uses more is not a mere script. */
+static const double SCRIPTS_CPU_SHARE = 0.1;
+
 enum { ONLY_IO, HAS_REGIONS, USES_MPI };
 
 static int standing_of(const tr_probe_file *file)
@@ -43,7 +46,7 @@ typedef struct {
 
 static uint32_t thread_count(const tr_probe_file *file)
 {
-    uint32_t count = 1;
+    uint32_t count = file->sampled ? tr_sampled_threads(file->sampled) : 1;
     for (size_t i = 0; i < file->entries->len; i++)
         count = MAX(count, g_array_index(file->entries, tr_thread_entry, i).thread + 1);
     return count;
@@ -56,8 +59,11 @@ static void number_threads(tr_probe_file **files, size_t count, GHashTable *pare
     g_autofree lane *lanes = g_new0(lane, count);
     g_autofree size_t *lane_of = g_new0(size_t, count);
     for (size_t i = 0; i < count; i++) {
-        bool is_script =
-            standing_of(files[i]) == ONLY_IO && look_up(parents, files[i], files[i]->pid);
+        bool computes =
+            files[i]->sampled &&
+            files[i]->cpu_ns > SCRIPTS_CPU_SHARE * (files[i]->end_ns - files[i]->start_ns);
+        bool is_script = files[i]->is_script = standing_of(files[i]) == ONLY_IO && !computes &&
+                                               look_up(parents, files[i], files[i]->pid);
         size_t place = 0;
         while (!is_script && place < TR_PROBE_MAX_THREADS - 1 &&
                lanes[place].free_from_ns > files[i]->start_ns)

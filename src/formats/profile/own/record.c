@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/secrets_json.h"
 #include "formats/json_profile.h"
+#include "formats/profile/own/record_code.h"
 #include "formats/profile/reader.h"
 
 static int word_in(const tr_json *object, const char *key, const char *const *words, int usual)
@@ -162,6 +163,7 @@ static bool read_profile(tr_run *run, const tr_json_doc *doc, const tr_json *pro
 {
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(tr_node));
     const tr_json *metrics = tr_json_get(profile, "metrics", TR_JSON_ARRAY);
+    run->code = tr_read_record_code(profile);
     if (!read_tree(run, doc, profile, rows, error))
         return false;
     if (metrics)
