@@ -33,6 +33,9 @@ void probe_start(void);
 /** Stops the probe and writes the file. False if there was nothing to stop. */
 bool probe_finish(void);
 
+/** Whether this process is a rank of an MPI job that has more. */
+bool probe_has_other_ranks(void);
+
 /** Undoes a `probe_finish` that gave true. */
 void probe_resume(void);
 

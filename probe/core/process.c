@@ -48,6 +48,11 @@ void probe_set_rank(int rank, int size)
     process.size = size;
 }
 
+bool probe_has_other_ranks(void)
+{
+    return process.size > 1 && !process.is_forked && process.pid == getpid();
+}
+
 static long launchers_rank(void)
 {
     static const char *const NAMES[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",

@@ -3,6 +3,7 @@
  * The probe's handler stands in for the default action alone, and then takes that action. The
  * program never sees it: it reads SIG_DFL, and its own handlers replace ours. */
 #include <signal.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/core.h"
@@ -57,10 +58,20 @@ PROBE_WRAPPER(int, kill, (pid_t pid, int number))
     return PROBE_REAL(kill)(pid, number);
 }
 
+/* A launcher kills all ranks as soon as one has ended, so each leaves the others time to write. */
+static void wait_for_other_ranks(void)
+{
+    struct timespec rest = {.tv_nsec = 500 * 1000 * 1000};
+    while (syscall(SYS_nanosleep, &rest, &rest) != 0 && errno == EINTR)
+        continue;
+}
+
 /* The signal is blocked in here, so it ends the process as the handler returns. */
 static void finish_and_end(int number)
 {
     probe_finish();
+    if (probe_has_other_ranks())
+        wait_for_other_ranks();
     PROBE_REAL(sigaction)(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     PROBE_REAL(raise)(number);
 }

@@ -18,9 +18,16 @@ def log():
     return path.read_text()
 
 
-def preloaded(*command, launcher=(), **variables):
-    """Runs a command with the probe alone, which writes into `runs`."""
+def start_preloaded(*command, launcher=(), **variables):
+    """Starts a command with the probe alone, which writes into `runs`."""
     Path("runs").mkdir(exist_ok=True)
     variables |= {"LD_PRELOAD": LIBRARY, "TREERING_PROBE_DIR": "runs"}
     words = [*launcher, "env", *(f"{name}={value}" for name, value in variables.items()), *command]
-    return subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, timeout=120)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(words, env=ENVIRONMENT, text=True, **pipes)
+
+
+def preloaded(*command, **options):
+    process = start_preloaded(*command, **options)
+    output = process.communicate(timeout=120)
+    return subprocess.CompletedProcess(command, process.returncode, *output)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from assessing import by_region, edit_records
 from measuring import build, measure, needs, script
-from probing import log, preloaded, totals
+from probing import log, preloaded, start_preloaded, totals
 from support import ROOT, ask, run
 
 TINY = ROOT / "tests/programs/probe/tiny_mpi"
@@ -56,6 +56,15 @@ def test_mpi4py_behind_a_script():
     job = script("job", f"/usr/bin/python3 -c '{code}' && echo done")
     measure("--probe", "-p", "ranks=2", "--launcher", "mpiexec -n {ranks}", "--", job)
     assert totals("bytes")["MPI_Bcast"] == 200
+
+
+@pytest.mark.parametrize(("suffix", "launcher"), [OPEN_MPI, MPICH])
+def test_a_job_that_is_told_to_end_keeps_its_data(suffix, launcher):
+    app = build("probe/hangs.c", "-w", compiler=f"mpicc{suffix}")
+    with start_preloaded(app, launcher=launcher) as job:
+        assert [job.stdout.readline() for _ in range(2)] == ["ready\n"] * 2
+        job.terminate()
+    assert totals("calls")["solve/MPI_Barrier"] == 2
 
 
 @needs("mpicc.mpich")

@@ -99,6 +99,17 @@ def test_the_command_analyses_draws_reports_and_measures(prefix):
 
 
 @each("tarball", "wheel")
+@pytest.mark.skipif(not shutil.which("mpicc.mpich"), reason="there is no MPICH")
+def test_the_probe_sees_an_mpi_that_the_package_was_not_built_with(prefix):
+    source = ROOT / "tests/programs/probe/mpi_calls.c"
+    subprocess.run(["mpicc.mpich", source, "-o", "app"], check=True)
+    launcher = "mpiexec.mpich -localhost 127.0.0.1 -iface lo -n 2"
+    once = ["--repeat", 1, "--warmup", 0]
+    shell(prefix / "bin/treering", "run", "--probe", *once, "--launcher", launcher, "--", "./app")
+    assert "MPI_Rput" in shell(prefix / "bin/treering", "table", "runs", "-m", "bytes")
+
+
+@each("tarball", "wheel")
 def test_a_comment_goes_through_the_systems_libcurl(prefix):
     with Forge() as forge:
         command = [prefix / "bin/treering", "comment", ROOT / "tests/stored/comparison-1.json"]

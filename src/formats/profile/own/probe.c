@@ -68,7 +68,7 @@ static void note_unmeasured(tr_run *run, const GPtrArray *files, const GPtrArray
     g_autofree char *names = tr_text_list(programs, 5);
     tr_note(run->notes,
             "%s ran without the probe, and is not measured; the probe cannot enter a static or "
-            "set-user-id program, nor one whose environment was cleared",
+            "set-user-id program, one with a cleared environment, or one that ends while loading",
             names);
     if (!has_mpi && !has_regions) /* so what was measured may be just the script around it */
         tr_metadata_add(&run->metadata, TR_UNMEASURED_KEY, tr_number_exact(programs->len).text,
