@@ -377,6 +377,12 @@ tr_secrets *tr_secrets_new(char *const *environment)
     return known;
 }
 
+tr_secrets *tr_secrets_here(void)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    return tr_secrets_new(environment);
+}
+
 void tr_secrets_free(tr_secrets *known)
 {
     g_ptr_array_unref(known->values);

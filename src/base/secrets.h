@@ -13,6 +13,7 @@ typedef struct tr_secrets tr_secrets;
 
 /** Starts with those in `environment`, a list of "NAME=VALUE" that may be NULL. */
 tr_secrets *tr_secrets_new(char *const *environment);
+tr_secrets *tr_secrets_here(void); /* with our own environment */
 void tr_secrets_free(tr_secrets *known);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_secrets, tr_secrets_free)
 

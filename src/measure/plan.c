@@ -222,8 +222,7 @@ static bool add_cases(GPtrArray *cases, const tr_benchmark *b, GError **error)
             return tr_fail(error, TR_ERROR_USAGE, "more combinations than the limit of %d",
                            MAX_CASES);
     }
-    g_auto(GStrv) environment = g_get_environ();
-    g_autoptr(tr_secrets) known = tr_secrets_new(environment);
+    g_autoptr(tr_secrets) known = tr_secrets_here();
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t number = 0; number < count; number++) {
         if (!add_case(cases, b, values, number, count, known, error))

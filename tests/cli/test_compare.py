@@ -96,9 +96,10 @@ def test_the_regions_that_account_for_the_change_are_named():
     ]
 
 
-def test_a_failed_run_is_an_error_that_keeps_its_log():
-    message = fails("compare", "--old", "true", "--new", script("app", "echo no mesh; exit 3"))
-    assert "the new version of app exited with 3: no mesh" in message
+@pytest.mark.parametrize("new", ["true", "false"])
+def test_an_old_version_that_fails_is_an_error_that_keeps_its_log(new):
+    message = fails("compare", "--old", script("app", "echo no mesh; exit 3"), "--new", new)
+    assert f"the old version of {new} exited with 3: no mesh" in message
     assert Path(message.split()[-1]).read_text() == "no mesh\n"
 
 

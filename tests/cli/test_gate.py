@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 from gits import commit, enter_repository, git
 from measuring import script
 from profiles import write
-from support import start, svg_texts
+from support import ENVIRONMENT, start, svg_texts
 
 COST = ("--figure", r"cost [s]=cost (\S+)", "--metric", "cost", "--warmup", 0)
 STEADY = [1 + i / 1000 for i in range(8)]
@@ -133,3 +134,65 @@ def test_what_a_build_left_cannot_pass_for_the_new_version():
     )
     assert (row["old"], row["new"]) == (1, 2)
     assert "no source text: app.bin and build/" in text
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_new_version_that_fails_is_a_verdict_and_the_other_cases_go_on(seed):
+    app = script(
+        "app",
+        """echo >> $1$2
+case $1-$2-$(wc -l < $1$2) in
+    new-early-*|*-both-*|new-late-4) echo no mesh; exit 3;;
+esac
+echo cost 1""",
+    )
+    sides = ("--old", f"{app} old {{when}}", "--new", f"{app} new {{when}}")
+    options = ("-p", "when=early,late,both,never", "--warmup", 1, "--pairs", 6, "--seed", seed)
+    _, rows, text = gate(*sides, *COST, *options, status=1)
+    assert {row["benchmark"]: row["reason"] or row["verdict"] for row in rows} == {
+        "app/when=early": "exited with 3: no mesh",
+        "app/when=late": "exited with 3: no mesh",
+        "app/when=both": "exited with 3: no mesh (the old version failed too)",
+        "app/when=never": "unchanged",
+    }
+    log = re.search(r"the output of app/when=late is in (\S+)`", text)[1]
+    assert Path(log).read_text() == "no mesh\n"
+
+
+@pytest.fixture
+def campaign():
+    enter_repository()
+    script("b", "echo cost 1")
+    commit(**{"c.campaign": "[a]\ncommand = echo cost 1\nparam n = 1,2\n[b]\ncommand = ./b"})
+    return ("--ref", "HEAD", "-c", "c.campaign", *COST, "--pairs", 6)
+
+
+def test_a_benchmark_that_now_hangs_or_has_no_program_fails(campaign):
+    Path("b").unlink()
+    verdicts, rows, _ = gate(*campaign, status=1)
+    assert verdicts == {"b": "failed", "a/n=1": "unchanged", "a/n=2": "unchanged"}
+    assert rows[0]["reason"].startswith("could not be measured")
+    script("b", "sleep 60")
+    _, (row,), _ = gate(*campaign, "--only", "b", "--timeout", 2, status=1)
+    assert row["reason"] == "timed out"
+
+
+def test_a_benchmark_that_was_taken_out_of_the_campaign_is_missing(campaign):
+    write("c.campaign", "[a]\ncommand = echo cost 1\nparam n = 1\n")
+    verdicts, _, text = gate(*campaign, status=1)
+    assert verdicts == {"b": "missing", "a/n=2": "missing", "a/n=1": "unchanged"}
+    assert "| ❌ missing | `b` | `it is no longer in the campaign` |" in text
+    assert "lacks a/n=2 and b" in gate(*campaign, "--allow-missing", status=0)[2]
+
+
+def test_a_merged_results_pipeline_is_compared_with_the_target_whatever_base_it_names():
+    enter_repository()
+    fork_point, target = commit(cost="cost 1"), commit(cost="cost 2")
+    commit(README="words")
+    job = ENVIRONMENT | {
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": fork_point,
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target,
+    }
+    args = ("--ref", fork_point, *COST, "--pairs", 6, "--", "cat", "cost")
+    assert gate(*args, status=0, env=job)[0] == {"cat": "unchanged"}
+    assert gate(*args, status=1)[0] == {"cat": "slower"}

@@ -123,3 +123,14 @@ def test_an_old_comparison_and_an_old_assessment_lose_theirs():
     assessment = json.loads((ROOT / "tests/stored/assessment-1.json").read_text())
     write("a.json", json.dumps(assessment | {"program": "app --token=FAKE"}))
     assert ask("assess", "a.json")["program"] == "app --token=***"
+
+
+def test_a_comparison_names_no_secret_of_its_commands_or_of_a_failure():
+    write("deck.in", "password = FAKEDECK\n")
+    app = script("app", 'echo "refused: $2 $3 FAKEDECK"; exit $4')
+    sides = [f"{app} --token 'FAKE {status}' FAKEBARE {status}" for status in (0, 1)]
+    done = start("compare", "--old", sides[0], "--new", sides[1], "--input", "deck.in",
+                 "-o", "c.json", env=ENVIRONMENT | {"MY_TOKEN": "FAKEBARE"})  # fmt: skip
+    assert "exited with 1: refused: *** *** ***" in done.stdout
+    assert "FAKE" not in done.stdout + done.stderr
+    assert leaks("c.json") == []

@@ -2,16 +2,17 @@
 #include "analysis/compare/recorded.h"
 #include "analysis/compare/views.h"
 #include "base/number.h"
+#include "base/secrets.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
-#include "cli/compare/pairs.h"
 #include "formats/results/comparison.h"
+#include "measure/compare/pairs.h"
 #include "ops/inputs/study.h"
 #include "report/compare/markdown.h"
 #include "store/read.h"
 
 typedef struct {
-    cli_version_request versions;
+    const char *commands[TR_SIDES], *reference, *build, *records;
     cli_measuring measuring;
     const char *threshold, *budget;
     int pairs;
@@ -33,16 +34,15 @@ static const tr_option verdict_options[] = {
 };
 
 static const tr_option live_options[] = {
-    {"old", "COMMAND", "the old version", TR_OWN(versions.commands[TR_OLD])},
-    {"new", "COMMAND", "the new version", TR_OWN(versions.commands[TR_NEW])},
-    {"ref", "COMMIT", "compare this commit with the files as they are now",
-     TR_OWN(versions.reference)},
+    {"old", "COMMAND", "the old version", TR_OWN(commands[TR_OLD])},
+    {"new", "COMMAND", "the new version", TR_OWN(commands[TR_NEW])},
+    {"ref", "COMMIT", "compare this commit with the files as they are now", TR_OWN(reference)},
     {"build", "COMMAND", "a shell command that builds each of those, in a work tree of its own",
-     TR_OWN(versions.build)},
+     TR_OWN(build)},
     {"budget", "TIME", "measure for at most this long (default: 30m)", TR_OWN(budget)},
     {"pairs", "N", "run this many pairs (default: as many as a verdict takes)", TR_OWN(pairs),
      .min = 1, .max = TR_MAX_PAIRS},
-    {"records", "DIR", "keep the runs' records in DIR/old and DIR/new", TR_OWN(versions.records)},
+    {"records", "DIR", "keep the runs' records in DIR/old and DIR/new", TR_OWN(records)},
     {0},
 };
 
@@ -58,16 +58,15 @@ static const tr_option recorded_options[] = {
 static bool check_usage(const tr_request *r, GError **error)
 {
     const options *o = r->options;
-    const cli_version_request *v = &o->versions;
-    bool has_commands = v->commands[TR_OLD] || v->commands[TR_NEW],
-         is_live = has_commands || v->reference;
+    bool has_commands = o->commands[TR_OLD] || o->commands[TR_NEW],
+         is_live = has_commands || o->reference;
     const tr_option *for_sets[] = {recorded_options, tr_reading_section, tr_format_section},
                     *for_runs[] = {live_options, cli_benchmark_options, cli_campaign_options},
                     **foreign = is_live ? for_sets : for_runs;
     G_STATIC_ASSERT(sizeof for_sets == sizeof for_runs);
     if (has_commands
-            ? !v->commands[TR_OLD] || !v->commands[TR_NEW] || v->reference || r->inputs->len > 0
-            : !v->reference && r->inputs->len != TR_SIDES)
+            ? !o->commands[TR_OLD] || !o->commands[TR_NEW] || o->reference || r->inputs->len > 0
+            : !o->reference && r->inputs->len != TR_SIDES)
         return tr_fail(
             error, TR_ERROR_USAGE,
             "give --old and --new; or --ref with a command or a campaign; or two sets of results");
@@ -76,25 +75,87 @@ static bool check_usage(const tr_request *r, GError **error)
             return tr_fail(error, TR_ERROR_USAGE, "--%s is for %s", tr_first_given(r, foreign[i]),
                            is_live ? "two sets of results"
                                    : "runs that are made now, with --ref or --old and --new");
-    return v->reference || !v->build || tr_fail(error, TR_ERROR_USAGE, "--build needs --ref");
+    return o->reference || !o->build || tr_fail(error, TR_ERROR_USAGE, "--build needs --ref");
+}
+
+/* As it was typed, unless it has a secret. */
+static char *name_command(const char *typed, char **words)
+{
+    g_autoptr(tr_secrets) known = tr_secrets_here();
+    g_auto(GStrv) clean = tr_redact_words(known, (const char *const *)words);
+    return g_strv_equal((const char *const *)clean, (const char *const *)words)
+               ? g_strdup(typed)
+               : g_strjoinv(" ", clean);
+}
+
+/* Two commands go by the new one's name. */
+static bool plan(const options *o, char *const *command, tr_two_versions *v, size_t side,
+                 GError **error)
+{
+    tr_code_version *own = &v->sides[side];
+    g_autoptr(tr_benchmark) parsed = tr_benchmark_new("");
+    if (o->commands[side] && !tr_benchmark_set(parsed, "command", o->commands[side], error))
+        return false;
+    own->benchmarks =
+        cli_list_benchmarks(&o->measuring, parsed->command ? parsed->command : command, error);
+    if (!own->benchmarks)
+        return false;
+    if (parsed->command)
+        own->name = name_command(o->commands[side], parsed->command);
+    if (parsed->command && side == TR_OLD) {
+        tr_benchmark *old = own->benchmarks->pdata[0], *new = v->sides[TR_NEW].benchmarks->pdata[0];
+        g_free(old->name);
+        old->name = g_strdup(new->name);
+    }
+    own->cases = cli_list_cases(&o->measuring, own->benchmarks, error);
+    return own->cases;
+}
+
+/* Both versions run the new campaign, so a request could drop the benchmark that it slows. */
+static void read_old_campaign(const options *o, tr_two_versions *v, tr_notes *notes)
+{
+    g_autofree char *path =
+        o->measuring.campaign ? tr_old_version_of(v, o->measuring.campaign) : NULL;
+    if (!path)
+        return;
+    cli_measuring old = o->measuring;
+    old.campaign = path;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GPtrArray) benchmarks = cli_list_benchmarks(&old, (char *[]){NULL}, &failure);
+    g_autoptr(GPtrArray) cases = benchmarks ? cli_list_cases(&old, benchmarks, &failure) : NULL;
+    if (cases)
+        tr_find_gone_cases(v, cases);
+    else
+        tr_note(notes, "the old version's campaign gives no cases: %s", failure->message);
+}
+
+static bool prepare(const tr_request *r, tr_two_versions *v, GError **error)
+{
+    const options *o = r->options;
+    char *const *command = (char *const *)r->inputs->pdata;
+    if (!plan(o, command, v, TR_NEW, error) || !plan(o, command, v, TR_OLD, error))
+        return false;
+    if (!o->reference)
+        return true;
+    if (!tr_check_out_versions(v, o->reference, r->notes, error))
+        return false;
+    read_old_campaign(o, v, r->notes);
+    return !o->build || tr_build_versions(v, o->build, error);
 }
 
 static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold, GError **error)
 {
     const options *o = r->options;
-    GPtrArray *command = r->inputs;
-    cli_pairing pairing = {threshold, o->pairs > 0 ? INFINITY : 30 * 60, o->pairs, o->metrics,
-                           cli_seed(&o->measuring)};
-    if (o->budget && !tr_parse_duration("--budget", o->budget, &pairing.budget_s, error))
+    tr_pairing rules = {threshold, o->pairs > 0 ? INFINITY : 30 * 60, o->pairs, o->metrics,
+                        cli_seed(&o->measuring)};
+    if (o->budget && !tr_parse_duration("--budget", o->budget, &rules.budget_s, error))
         return NULL;
-    cli_version_request request = o->versions;
-    g_ptr_array_add(command, NULL);
-    request.command = (char **)command->pdata;
-    request.measuring = &o->measuring;
+    g_ptr_array_add(r->inputs, NULL);
     tr_hold_signals();
-    g_auto(cli_versions) versions = {0};
-    tr_comparison *comparison = cli_prepare_versions(&versions, &request, r->notes, error)
-                                    ? cli_run_pairs(&versions, pairing, r->notes, error)
+    g_autoptr(tr_two_versions) versions = tr_two_versions_new(o->records, r->notes, error);
+    g_autoptr(tr_executor) here = tr_local_executor_new();
+    tr_comparison *comparison = versions && prepare(r, versions, error)
+                                    ? tr_run_pairs(versions, rules, here, r->notes, error)
                                     : NULL;
     a->signal = tr_pause(0);
     return comparison;
@@ -192,7 +253,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
                               .metrics = o->metrics,
                               .where = o->where,
                               .ignored_keys = o->ignored_keys};
-    g_autoptr(tr_comparison) comparison = o->versions.reference || o->versions.commands[TR_OLD]
+    g_autoptr(tr_comparison) comparison = o->reference || o->commands[TR_OLD]
                                               ? measure(r, a, threshold, error)
                                               : compare_sets(r, &query, threshold, error);
     if (!comparison)
