@@ -45,7 +45,8 @@ static void add_texts(tr_fingerprint *f, const tr_case *c, const char *name, cha
     g_auto(GStrv) filled = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++)
         filled[i] = tr_case_fill(c, texts[i], "{output}", NULL);
-    g_auto(GStrv) clean = tr_redact_words(NULL, (const char *const *)filled);
+    g_autoptr(tr_secrets) known = count > 0 ? tr_secrets_here() : NULL;
+    g_auto(GStrv) clean = tr_redact_words(known, (const char *const *)filled);
     g_autoptr(GString) all = g_string_new(NULL);
     for (char **text = clean; *text; text++)
         g_string_append_printf(all, "%zu:%s", strlen(*text), *text);

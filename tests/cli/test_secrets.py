@@ -1,7 +1,10 @@
 """No secret reaches a record, a store, a page, an export or a comment. All here are made up."""
 
+import base64
 import hashlib
 import json
+import re
+import zlib
 from pathlib import Path
 
 import pytest
@@ -10,12 +13,24 @@ from profiles import per_rank, write
 from support import ENVIRONMENT, ROOT, ask, fails, run, start
 
 
+def content(path):
+    """With a page's data and pictures unpacked."""
+    text = path.read_bytes()
+    pictures = re.findall(rb'svg\+xml;base64,([^"]+)', text)
+    data = re.findall(rb'octet-stream">([^<]+)', text)
+    parts = [
+        *map(base64.b64decode, pictures),
+        *(zlib.decompress(base64.b64decode(d)) for d in data),
+    ]
+    return b"".join([re.sub(rb"[\w+/]{200,}", b"", text), *parts])
+
+
 def leaks(*places):
     """The files at or below these places whose name or content has a secret."""
     found = [path for place in map(Path, places) for path in (place, *place.rglob("*"))]
     files = [path for path in found if path.is_file() and ".work" not in path.parts]
     assert files
-    return [path for path in files if "FAKE" in str(path) or b"FAKE" in path.read_bytes()]
+    return [path for path in files if "FAKE" in str(path) or b"FAKE" in content(path)]
 
 
 def old_record(name, token, commit="a" * 40):
@@ -56,12 +71,33 @@ def test_the_cut_of_a_long_output_exposes_no_secret():
     assert leaks("runs") == []
 
 
-def test_a_sweep_resumes_with_a_rotated_token():
+def test_a_sweep_resumes_with_rotated_tokens():
     app = script("app", "echo >> ran")
-    run("run", *ONCE, "--", app, "--token=FAKE1")
-    run("run", "--repeat", 2, "--warmup", 0, "--", app, "--token=FAKE2")
+    for repeat in (1, 2):
+        job = ENVIRONMENT | {"MY_TOKEN": f"FAKEBARE{repeat}"}
+        words = (app, f"--token=FAKE{repeat}", job["MY_TOKEN"])
+        done = start("run", "--repeat", repeat, "--warmup", 0, "--", *words, env=job)
+        assert done.returncode == 0, done.stderr
     assert Path("ran").read_text() == "\n\n"
     assert len({record["key"] for record in records()}) == 1
+
+
+def test_a_new_password_in_a_deck_starts_no_new_series():
+    for i in (1, 2):
+        write("deck.in", f"nx 10\npassword = FAKE{i}\n")
+        run("run", *ONCE, "--input", "deck.in", "-o", i, "--", "true", "deck.in")
+        run("history", "add", "store", i, "--commit", f"v{i}")
+    assert [row["configuration"] for row in ask("history", "export", "store")] == [None, None]
+
+
+def test_an_assessment_has_no_secret():
+    quick = (ROOT / "tests/stored/machine-1.json", "-r", 1, "--cores", 1, "--flops", 1e6)
+    done = start("assess", *quick, "--records", "a", "--", "true", "--password",
+                 "FAKE it's", "FAKEBARE", env=ENVIRONMENT | {"MY_TOKEN": "FAKEBARE"})  # fmt: skip
+    assert done.returncode == 0, done.stderr
+    run("report", "a", "-o", "a.html")
+    assert leaks("a", "a.html") == []
+    assert ask("assess", "a")["program"] == "true --password '***' '***'"
 
 
 def test_cases_that_could_not_be_told_apart_are_refused():
@@ -84,6 +120,7 @@ def test_old_records_are_stored_without_secrets_in_one_series():
         "history export store --format ginkgo -o out",
         "history wiki store -o out",
         "history site store -o out",
+        "report store/results -o out/r.html",
         "table store/results -o out/t.json",
         "compare store store -o out/c.json",
     ],
@@ -96,6 +133,7 @@ def test_what_an_old_store_holds_goes_no_further(command):
     Path("out").mkdir()
     run(*command.split())
     assert leaks("out") == []
+    assert all(b"***" in content(page) for page in Path("out").glob("*.html"))
 
 
 def test_the_metadata_that_pages_show_has_no_secret():

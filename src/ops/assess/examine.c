@@ -1,5 +1,6 @@
 /* The options of `treering assess` for running a program. */
 #include "base/context.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "measure/assess/folder.h"
 #include "measure/program.h"
@@ -38,9 +39,11 @@ const tr_option tr_examine_section[] = {
 static char *as_typed(char **command)
 {
     GString *line = g_string_new(NULL);
-    for (char **word = command; *word; word++) {
+    g_autoptr(tr_secrets) known = tr_secrets_here();
+    g_auto(GStrv) words = tr_redact_words(known, (const char *const *)command);
+    for (char **word = words; *word; word++) {
         g_autofree char *quoted = tr_text_shell_word(*word);
-        g_string_append(g_string_append(line, word > command ? " " : ""), quoted);
+        g_string_append(g_string_append(line, word > words ? " " : ""), quoted);
     }
     return g_string_free(line, false);
 }
