@@ -18,8 +18,9 @@ endif()
 add_library(treering-probe SHARED ${probe_sources})
 target_include_directories(treering-probe PRIVATE .)
 target_compile_definitions(treering-probe PRIVATE _GNU_SOURCE ${features})
-target_link_libraries(treering-probe PRIVATE ${CMAKE_DL_LIBS} pthread)
-target_link_options(treering-probe PRIVATE LINKER:--as-needed,-z,now,-z,nodelete,-Bsymbolic-functions)
+# Before glibc 2.34 the functions behind the aio wrappers are in librt, which has to be loaded.
+target_link_libraries(treering-probe PRIVATE ${CMAKE_DL_LIBS} pthread rt)
+target_link_options(treering-probe PRIVATE LINKER:--no-as-needed,-z,now,-z,nodelete,-Bsymbolic-functions)
 install(TARGETS treering-probe)
 
 add_library(regions INTERFACE)

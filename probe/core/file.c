@@ -9,7 +9,7 @@
 
 #include "core/core.h"
 
-enum { MAX_PRINT_BYTES = 8001 };
+enum { MAX_HEADING_BYTES = 64, MAX_PRINT_BYTES = 8001 };
 
 static struct {
     int fd;
@@ -53,12 +53,12 @@ void probe_file_section(const char *name)
 
 void probe_print(const char *format, ...)
 {
-    const char *section = file.section;
-    file.section = NULL;
-    if (section)
-        probe_print("module %s\n", section);
-    if (file.used + MAX_PRINT_BYTES > sizeof file.buffer)
+    if (file.used + MAX_HEADING_BYTES + MAX_PRINT_BYTES > sizeof file.buffer)
         flush();
+    if (file.section)
+        file.used += (size_t)snprintf(file.buffer + file.used, MAX_HEADING_BYTES, "module %.50s\n",
+                                      file.section);
+    file.section = NULL;
     va_list list;
     va_start(list, format);
     int size = vsnprintf(file.buffer + file.used, MAX_PRINT_BYTES, format, list);

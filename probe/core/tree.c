@@ -301,11 +301,16 @@ void probe_tree_end_thread(void)
 }
 
 /* The parent has counted the calls of these regions, so here they have none. */
-static probe_path *reopen(const probe_path *old, uint64_t now_ns)
+static probe_path *reopen(const probe_path *innermost, uint64_t now_ns)
 {
-    probe_path *parent = old->parent ? reopen(old->parent, now_ns) : NULL;
-    probe_path *path = find_path(parent, old->name, PROBE_REGION);
-    path->start_ns = now_ns;
+    probe_path *path = NULL;
+    for (int depth = 0; depth <= innermost->depth; depth++) {
+        const probe_path *old = innermost;
+        while (old->depth > depth)
+            old = old->parent;
+        path = find_path(path, old->name, PROBE_REGION);
+        path->start_ns = now_ns;
+    }
     return path;
 }
 

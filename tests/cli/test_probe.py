@@ -34,7 +34,7 @@ def test_without_the_probe_nothing_is_linked_or_written():
 
 def test_the_probe_needs_only_libc():
     needed = subprocess.check_output(["ldd", PROGRAM.parent / "libtreering-probe.so"], text=True)
-    assert set(re.findall(r"lib(\w+)\.so\S* =>", needed)) <= {"c", "dl", "pthread"}
+    assert set(re.findall(r"lib(\w+)\.so\S* =>", needed)) <= {"c", "dl", "pthread", "rt"}
 
 
 def test_threads_lose_no_call():

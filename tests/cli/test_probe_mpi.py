@@ -88,7 +88,7 @@ def test_the_table_has_the_parameters_of_the_standard():
 def build_plugin(mark, *flags):
     """A plugin, with a build of the tiny MPI for itself."""
     library, plugin = Path(f"libtiny{mark}.so").absolute(), f"./plugin{mark}.so"
-    shared = ["cc", "-shared", "-fPIC", f"-I{TINY}"]
+    shared = ["cc", "-O2", "-shared", "-fPIC", f"-I{TINY}"]
     subprocess.run(
         [*shared, f"-DMARK={mark}", *flags, TINY / "library.c", "-o", library], check=True
     )

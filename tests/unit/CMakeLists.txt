@@ -9,9 +9,9 @@ foreach(source ${tests})
 endforeach()
 
 # Tests, benchmarks and `make fuzz` build these. The target only tells the linter how to read them.
-file(GLOB programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.cpp ../../bench/*.c
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.cpp ../../bench/*.c
   ../../examples/hot_regions.c ../fuzz/*.c ../minimal/*.c)
-add_library(test_programs OBJECT EXCLUDE_FROM_ALL ${programs})
+add_library(test_programs OBJECT EXCLUDE_FROM_ALL ${programs} ../../probe/mpi.c)
 target_include_directories(test_programs PRIVATE ../../probe/include)
 target_link_libraries(test_programs PRIVATE treering_core)
 target_include_directories(test_programs SYSTEM PRIVATE /usr/include/trilinos ${MPI_C_INCLUDE_DIRS})

@@ -29,6 +29,15 @@ static const mpi_library NO_LIBRARY;
 static caller *_Atomic callers;
 static PROBE_THREAD_LOCAL const mpi_library *last_used;
 
+/* The linker marks the ends of the probe's own code. */
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+extern const char _etext[] __attribute__((visibility("hidden")));
+
+bool mpi_is_in_probe(const void *address)
+{
+    return (uintptr_t)address >= (uintptr_t)__ehdr_start && (uintptr_t)address < (uintptr_t)_etext;
+}
+
 int mpi_function_place(const char *symbol)
 {
     for (int place = 0; place < MPI_FUNCTION_COUNT; place++)
@@ -41,7 +50,9 @@ int mpi_function_place(const char *symbol)
 static void *look_up(void *scope, const char *symbol)
 {
     void *found = dlsym(RTLD_NEXT, symbol);
-    return found || !scope ? found : dlsym(scope, symbol);
+    if (!found && scope)
+        found = dlsym(scope, symbol);
+    return mpi_is_in_probe(found) ? NULL : found;
 }
 
 static bool defines(void *handle, const Dl_info *module, const char *symbol)
@@ -210,6 +221,8 @@ static const mpi_library *add_caller(const void *address)
 
 const mpi_library *mpi_library_of(const void *address)
 {
+    if (mpi_is_in_probe(address) && last_used) /* MPI_NAME has jumped to PMPI_NAME */
+        return last_used;
     for (const caller *known = callers; known; known = known->next)
         if ((uintptr_t)address >= known->start && (uintptr_t)address < known->end)
             return last_used = &known->library;

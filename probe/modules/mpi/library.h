@@ -33,7 +33,9 @@ typedef struct {
 
 /** The library for a call from this address. It lasts as long as the process. The first call from
  *  each module allocates, and takes the loader's lock. */
-const mpi_library *mpi_library_of(const void *caller);
+const mpi_library *mpi_library_of(const void *address);
+
+bool mpi_is_in_probe(const void *address);
 
 /** The place of the function of this name, or -1 if it is not wrapped. */
 int mpi_function_place(const char *symbol);

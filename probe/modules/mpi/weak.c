@@ -1,5 +1,4 @@
 /* Gives weak references the value that they would have had without the probe. */
-#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,10 +17,6 @@ typedef struct {
     uintptr_t read_only_start, read_only_end; /* the pages that were protected after loading */
     bool holds_address;
 } module;
-
-/* The linker marks the ends of the probe's own code. */
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-extern const char _etext[] __attribute__((visibility("hidden")));
 
 static uintptr_t page_of(uintptr_t address)
 {
@@ -63,7 +58,7 @@ static const void *table_of(const module *m, Elf64_Sxword tag)
 
 static void unbind(const module *m, uintptr_t *slot)
 {
-    if (*slot < (uintptr_t)__ehdr_start || *slot >= (uintptr_t)_etext)
+    if (!mpi_is_in_probe((const void *)*slot))
         return;
     uintptr_t page = page_of((uintptr_t)slot);
     bool is_protected = page >= m->read_only_start && page < m->read_only_end;

@@ -1,5 +1,5 @@
 /* Ends, forks or leaves a call in the way that its argument names, after a region "before". */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Writes and then reads 10,000 bytes in each way that libc offers, each in a region of its name. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <aio.h>
 #include <assert.h>
 #include <fcntl.h>
@@ -46,7 +46,7 @@ static void writes(void)
 {
     struct iovec halves[] = {{text, BYTES / 2}, {text + BYTES / 2, BYTES / 2}};
     pthread_t other;
-    WAY("input", "w", fputs(text, f))
+    WAY("input", "w", fputs(text, f)) // NOLINT(bugprone-branch-clone)
     WAY("writev", "w", writev(fd, halves, 2))
     WAY("dprintf", "w", dprintf(fd, "%s", text))
     WAY("aio_write", "w", await(aio_write, fd))

@@ -49,6 +49,7 @@ static void large_counts(void)
     assert(to[2] == 100 + 2 * rank);
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither kind of request
 static void one_sided(void)
 {
     MPI_Win window;
@@ -79,6 +80,7 @@ static void files(void)
     assert(to[8] == from[8]);
     MPI_File_close(&file);
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 int main(int argc, char **argv)
 {

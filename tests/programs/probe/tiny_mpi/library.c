@@ -1,8 +1,15 @@
-/* Its broadcast delivers MARK, by which two builds can be told apart. With STUBS it has no
- * profiling interface, like the stand-ins that serial builds link. */
+/* Its broadcast delivers MARK, by which two builds can be told apart. With STUBS it lacks most of
+ * the profiling interface, like the stand-ins that serial builds link. */
 #include <stdlib.h>
 
 #include "mpi.h"
+
+#ifndef MARK
+#define MARK 1
+#endif
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 // NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter)
 int MPI_Init(int *argc, char ***argv)
@@ -10,10 +17,16 @@ int MPI_Init(int *argc, char ***argv)
     return 0;
 }
 
-int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+int PMPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     *(double *)buffer = MARK;
     return 0;
+}
+
+/* Optimised, this is a jump, so the second wrapper seems to be called by the first. */
+int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+{
+    return PMPI_Bcast(buffer, count, type, root, comm);
 }
 
 int MPI_Comm_rank(MPI_Comm comm, int *rank)
