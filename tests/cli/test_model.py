@@ -205,7 +205,7 @@ def study(variant="a", factor=1):
 def test_a_weak_scaling_study_is_modelled_in_its_ranks():
     done = run("model", study(), "--predict", "ranks=1000")
     assert "the models are in ranks; size only moves along" in done.stderr
-    assert re.search(r"Forecast for ranks=1000\n.*\ntalk .* yes\nmain ", done.stdout)
+    assert re.search(r"Forecast for ranks=1000.*\n.*\ntalk .* yes\nmain ", done.stdout)
     assert re.search(r"growing.*\n.*\ntalk .* at ranks ≈ 100\n", run("model", "runs").stdout)
     assert "unknown parameter 'rnks'" in fails("model", "runs", "--predict", "rnks=5")
     assert forecast(

@@ -116,7 +116,7 @@ export interface ModelsData {
   notes: string[];
   kind: string;
   usual: number; // the target to start with
-  parameters: { name: string; steps: ArrayRef; line: ArrayRef }[];
+  parameters: { name: string; steps: ArrayRef; line: ArrayRef; reach: number | null }[];
   kernels: KernelData[];
   byGrowth: ArrayRef; // nodes, the fastest growing first
 }

@@ -35,16 +35,15 @@ static GArray *list_values(const tr_models *models, size_t k, double target)
 static GArray *list_points(const tr_models *models, const tr_coordinate *target)
 {
     GArray *points = g_array_append_vals(g_array_new(false, false, sizeof *target), target, 1);
-    g_array_append_vals(points, target, 1);
     for (size_t k = 0; k < models->dimensions; k++) {
         g_autoptr(GArray) values = list_values(models, k, target->x[k]);
-        guint before = points->len - 1;
+        guint before = points->len;
         for (size_t i = 0; i < (size_t)before * values->len; i++) {
-            tr_coordinate at = g_array_index(points, tr_coordinate, 1 + i / values->len);
+            tr_coordinate at = g_array_index(points, tr_coordinate, i / values->len);
             at.x[k] = g_array_index(values, double, i % values->len);
             g_array_append_val(points, at);
         }
-        g_array_remove_range(points, 1, before);
+        g_array_remove_range(points, 0, before);
     }
     return points;
 }
@@ -65,20 +64,24 @@ tr_table *tr_advise_runs(const tr_models *models, const tr_kernel *kernel,
                                    {"narrowing", TR_CELL_SHARE},
                                    {"narrowing_per_cost", .detail = true}};
     g_autoptr(GArray) points = list_points(models, target);
-    g_auto(tr_prior) prior = tr_prior_for(models->dimensions, method->terms);
-    g_autoptr(tr_belief) belief = tr_believe(kernel, &prior, points);
+    g_auto(tr_prior) prior = tr_prior_for(models, method->terms);
+    g_autoptr(tr_belief) belief = tr_believe(kernel, &prior);
     g_autofree double *narrowing = g_new0(double, points->len);
     double most = 0;
-    for (size_t i = 1; i < points->len; i++)
-        most = fmax(most, narrowing[i] = tr_belief_narrowing(belief, i));
+    for (size_t i = 0; i < points->len; i++) {
+        narrowing[i] =
+            tr_belief_narrowing(belief, &g_array_index(points, tr_coordinate, i), target);
+        most = fmax(most, narrowing[i]);
+    }
 
     tr_table *table = tr_table_new(NULL);
     for (size_t k = 0; k < models->dimensions; k++)
         tr_table_column(table, (tr_heading){.name = models->parameters[k], .group = "at"});
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
-    for (size_t i = 1; i < points->len; i++) {
+    for (size_t i = 0; i < points->len; i++) {
         const tr_coordinate *at = &g_array_index(points, tr_coordinate, i);
-        double value = narrowing[i] > most / 4 ? fabs(tr_belief_forecast(belief, i).value) : 0,
+        double value = narrowing[i] > most / 4 ? fabs(tr_belief_estimate(belief, at).forecast.value)
+                                               : 0,
                cost = value * processes_at(models, at);
         if (!(cost > 0))
             continue;

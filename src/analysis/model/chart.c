@@ -18,14 +18,6 @@ typedef struct {
     double unit;
 } drawing;
 
-static bool is_on_axis(const drawing *d, const tr_coordinate *at, size_t x)
-{
-    bool is_there = true;
-    for (size_t k = 0; k < d->models->dimensions; k++)
-        is_there &= at->x[k] == g_array_index(d->targets, tr_coordinate, x).x[k];
-    return is_there;
-}
-
 /* The measured values and the target get labels, and so do the doublings between them. */
 static void lay_axis(drawing *d, tr_coordinate target)
 {
@@ -64,7 +56,8 @@ static void lay_axis(drawing *d, tr_coordinate target)
     }
 }
 
-static void add_kernel(const drawing *d, const tr_kernel *kernel, char *context)
+static void add_kernel(const drawing *d, const tr_kernel *kernel, const tr_forecast *forecasts,
+                       char *context)
 {
     tr_chart_series *line =
         tr_chart_add(d->chart, d->models->tree->name[kernel->node], TR_ROLE_PLAIN);
@@ -73,9 +66,9 @@ static void add_kernel(const drawing *d, const tr_kernel *kernel, char *context)
     line->banded = true;
     marks->like = line;
     for (size_t x = 0; x < d->targets->len; x++) {
-        tr_forecast f = kernel->forecasts[x];
+        tr_forecast f = forecasts[x];
         double at = d->chart->x_values[x];
-        bool is_between = kernel->pieces == 2 && at > kernel->ends[0] &&
+        bool is_between = !d->models->averaged && kernel->pieces == 2 && at > kernel->ends[0] &&
                           (at < kernel->ends[1] || (kernel->ends[0] == kernel->ends[1] &&
                                                     d->chart->x_values[x - 1] == kernel->ends[0]));
         if (!is_between && isfinite(f.value + tr_or_zero(f.high))) {
@@ -84,7 +77,7 @@ static void add_kernel(const drawing *d, const tr_kernel *kernel, char *context)
             line->high[x] = f.high * d->unit;
         }
         for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
-            if (!is_on_axis(d, &p->at, x))
+            if (!tr_same_point(&p->at, &g_array_index(d->targets, tr_coordinate, x)))
                 continue;
             marks->y[x] = p->all.mean * d->unit;
             marks->low[x] =
@@ -98,17 +91,26 @@ static void add_kernel(const drawing *d, const tr_kernel *kernel, char *context)
                        (tr_guide){true, (kernel->ends[0] + kernel->ends[1]) / 2, .like = line});
 }
 
-/* A logarithmic axis, if it needs one and nothing would fall off it. */
+/* A logarithmic axis, if the lines or their bands need one and nothing would fall off it. */
 static int choose_y_base(const tr_chart *chart)
 {
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, highest = 0;
     for (size_t s = 0; s < chart->series->len; s++) {
+        const tr_chart_series *series = chart->series->pdata[s];
         for (size_t x = 0; x < chart->x_labels->len; x++) {
-            least = fmin(least, ((tr_chart_series *)chart->series->pdata[s])->y[x]);
-            most = fmax(most, ((tr_chart_series *)chart->series->pdata[s])->y[x]);
+            least = fmin(least, series->y[x]);
+            most = fmax(most, series->y[x]);
+            highest = fmax(highest, series->high[x]);
         }
     }
-    return least > 0 && most > 30 * least ? 10 : 0;
+    return least > 0 && (most > 30 * least || highest > 4 * most) ? 10 : 0;
+}
+
+static void mark_reach(const drawing *d, const tr_kernel *chief)
+{
+    double reach = chief ? chief->reach.x[d->axis] : NAN;
+    if (reach < d->chart->x_values[d->targets->len - 1])
+        tr_chart_guide(d->chart, (tr_guide){true, reach, g_strdup("reach of the runs")});
 }
 
 static void add_titles(const drawing *d, const tr_kernel *first, size_t count)
@@ -148,20 +150,19 @@ tr_chart *tr_model_chart(const tr_models *models, tr_kernels kernels, size_t hor
 
     g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, horizon);
     size_t count = MIN(standings->len, top);
-    g_autofree tr_kernel *shown = g_new(tr_kernel, count + 1);
     g_autofree tr_node *nodes = g_new(tr_node, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        shown[i] = *g_array_index(standings, tr_standing, i).kernel;
-        shown[i].forecasts = NULL;
-        nodes[i] = shown[i].node;
-    }
-    tr_fit_kernels(shown, count, models->dimensions, targets, method);
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = g_array_index(standings, tr_standing, i).kernel->node;
+    g_autofree tr_forecast *forecasts = tr_forecast_kernels(models, kernels, targets, method);
     g_autoptr(GPtrArray) contexts = tr_node_contexts(models->tree, nodes, count);
     for (size_t i = 0; i < count; i++) {
-        add_kernel(&d, &shown[i], g_steal_pointer(&contexts->pdata[i]));
-        g_free(shown[i].forecasts);
+        const tr_kernel *kernel = g_array_index(standings, tr_standing, i).kernel;
+        add_kernel(&d, kernel, forecasts + (size_t)(kernel - kernels.first) * targets->len,
+                   g_steal_pointer(&contexts->pdata[i]));
     }
+    mark_reach(&d, tr_main_kernel(models, kernels, horizon));
     d.chart->y.log_base = choose_y_base(d.chart);
-    add_titles(&d, count > 0 ? shown : kernels.first, count);
+    add_titles(&d, count > 0 ? g_array_index(standings, tr_standing, 0).kernel : kernels.first,
+               count);
     return d.chart;
 }

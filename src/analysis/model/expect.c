@@ -12,7 +12,7 @@ static const double SURE = 0.99, NOTICEABLE = 0.1, HORIZON = 4;
 typedef struct {
     bool has_rule, fails;
     tr_bound bound;
-    tr_formula formula;
+    tr_kernel fitted; /* a copy, with the formula of the default method */
     double chance;
 } verdict;
 
@@ -98,14 +98,16 @@ static void judge(void *data, size_t first, size_t end)
         verdict *v = &j->verdicts[i];
         if (!v->has_rule)
             continue;
-        g_autoptr(tr_belief) belief = tr_believe(&j->kernels[i], j->prior, NULL);
-        v->formula = tr_belief_formula(belief);
+        g_autoptr(tr_belief) belief = tr_believe(&j->kernels[i], j->prior);
+        v->fitted = j->kernels[i];
+        if (!j->models->averaged)
+            tr_belief_formula(belief, &v->fitted);
         for (size_t k = 0; k < j->models->dimensions; k++) {
             double chance =
                 v->bound.named[k] ? tr_belief_faster(belief, k, v->bound.growths[k]) : 0;
             v->chance = fmax(v->chance, chance);
-            v->fails |= chance >= SURE &&
-                        excess(&v->formula, j->models, k, v->bound.growths[k]) >= NOTICEABLE;
+            v->fails |= chance >= SURE && excess(tr_kernel_formula(&v->fitted), j->models, k,
+                                                 v->bound.growths[k]) >= NOTICEABLE;
         }
     }
 }
@@ -115,7 +117,7 @@ tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const cha
                           GError **error)
 {
     size_t count = (size_t)(kernels.end - kernels.first);
-    g_auto(tr_prior) prior = tr_prior_for(models->dimensions, method->terms);
+    g_auto(tr_prior) prior = tr_prior_for(models, method->terms);
     g_autofree verdict *verdicts = g_new0(verdict, count);
     job j = {models, kernels.first, &prior, verdicts};
     if (!apply_rules(&j, count, rules, path, error))
@@ -136,13 +138,13 @@ tr_table *tr_check_growth(const tr_models *models, tr_kernels kernels, const cha
         if (!verdicts[i].has_rule)
             continue;
         g_autofree char *expected = tr_growths_text(verdicts[i].bound.growths, models->parameters);
-        g_autoptr(GString) formula = g_string_new(NULL);
-        tr_append_formula(formula, &verdicts[i].formula, models->parameters, TR_NOTATION_SHORT);
+        g_autofree char *formula =
+            tr_kernel_text(&verdicts[i].fitted, models->parameters, TR_NOTATION_SHORT);
         tr_table_text(table, *models->group ? models->group : NULL);
         tr_table_node(table, kernels.first[i].node);
         tr_table_text(table, kernels.first[i].metric);
         tr_table_text(table, tr_table_keep(table, expected));
-        tr_table_text(table, tr_table_keep(table, formula->str));
+        tr_table_text(table, tr_table_keep(table, formula));
         tr_table_numbers(table, (double[]){verdicts[i].chance, verdicts[i].fails}, 2);
     }
     return table;

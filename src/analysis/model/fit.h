@@ -10,10 +10,10 @@ typedef struct {
     int threads;                  /* 0 for one on each core */
 } tr_method;
 
-/** Fits `count` kernels of the models' parameters, and forecasts `targets` (tr_coordinate). A
+/** Fits all kernels and forecasts the models' targets, with notes on those that lack points. A
  * kernel with fewer than three values of a parameter gets no piece, and its forecasts are NaN. */
-void tr_fit_kernels(tr_kernel *kernels, size_t count, size_t dimensions, const GArray *targets,
-                    const tr_method *method);
-
-/** The same for all of the models' own, with notes on those that lack points. */
 void tr_fit_models(tr_models *models, const tr_method *method, tr_notes *notes);
+
+/** Forecasts other targets (tr_coordinate) for fitted kernels: a new array with a row for each. */
+tr_forecast *tr_forecast_kernels(const tr_models *models, tr_kernels kernels, const GArray *targets,
+                                 const tr_method *method);

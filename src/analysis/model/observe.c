@@ -176,11 +176,12 @@ static const tr_summary **find_summaries(const tr_group *point, const tr_measure
     return by_node;
 }
 
-bool tr_observe_regions(tr_models *models, const GPtrArray *points, const tr_observing *how,
-                        GError **error)
+/* A new array of each node's pile. */
+static pile *gather_regions(const tr_models *models, const GPtrArray *points,
+                            const tr_observing *how)
 {
     size_t nodes = models->tree->count;
-    g_autofree pile *piles = g_new0(pile, nodes);
+    pile *piles = g_new0(pile, nodes);
     g_autofree guint *starts = g_new(guint, nodes);
     for (size_t i = 0; i < points->len; i++) {
         const tr_group *point = points->pdata[i];
@@ -193,22 +194,11 @@ bool tr_observe_regions(tr_models *models, const GPtrArray *points, const tr_obs
             add_point(&piles[node], &g_array_index(models->points, tr_coordinate, i), starts[node],
                       summaries ? summaries[node] : NULL, how);
     }
-    double largest = 0;
-    for (tr_node node = 0; node < nodes; node++) {
-        if (!piles[node].values)
-            continue;
-        tr_kernel kernel = finish(&piles[node], node, how);
-        for (size_t i = 0; i < kernel.count; i++)
-            largest = fmax(largest, fmax(kernel.points[i].all.max, -kernel.points[i].all.min));
-        g_array_append_val(models->kernels, kernel);
-    }
-    return largest <= 1e100 ||
-           tr_fail(error, TR_ERROR_INPUT, "'%s' has a value past the limit of 1e100 for a model",
-                   how->name);
+    return piles;
 }
 
-tr_kernel tr_observe_whole(const tr_models *models, const GPtrArray *points,
-                           const tr_observing *how)
+static tr_kernel observe_whole(const tr_models *models, const GPtrArray *points,
+                               const tr_observing *how)
 {
     pile p = {0};
     add_value(&p, NAN);
@@ -220,4 +210,72 @@ tr_kernel tr_observe_whole(const tr_models *models, const GPtrArray *points,
         add_point(&p, &g_array_index(models->points, tr_coordinate, i), start, NULL, how);
     }
     return finish(&p, TR_NO_NODE, how);
+}
+
+static tr_measure in_other_view(const tr_measure *measure)
+{
+    bool is_exclusive = tr_measure_kind(measure) == TR_KIND_EXCLUSIVE;
+    return tr_measure_in_view(*measure, is_exclusive ? TR_VIEW_INCLUSIVE : TR_VIEW_EXCLUSIVE);
+}
+
+bool tr_can_reconcile(const tr_measure *measure, const tr_study *study)
+{
+    tr_measure other = in_other_view(measure);
+    return tr_measure_kind(measure) != TR_KIND_OTHER && tr_measure_stacks(measure, study) &&
+           tr_measure_check(&other, study, NULL) && tr_measure_stacks(&other, study);
+}
+
+/* A region that calls no other has the same values in both views. */
+static void observe_callers(tr_models *models, const GPtrArray *points, tr_observing how)
+{
+    const tr_tree *tree = models->tree;
+    g_autofree bool *calls = g_new0(bool, tree->count);
+    for (tr_node node = 0; node < tree->count; node++)
+        if (tree->parent[node] != TR_NO_NODE)
+            calls[tree->parent[node]] = true;
+    if (!memchr(calls, true, tree->count))
+        return;
+    how.measure = in_other_view(&how.measure);
+    how.kind = tr_measure_kind(&how.measure);
+    g_autofree pile *piles = gather_regions(models, points, &how);
+    for (tr_node node = 0; node < tree->count; node++) {
+        if (!piles[node].values)
+            continue;
+        tr_kernel kernel = finish(&piles[node], node, &how);
+        if (calls[node])
+            g_array_append_val(models->hidden, kernel);
+        else
+            tr_kernel_clear(&kernel);
+    }
+}
+
+bool tr_observe_regions(tr_models *models, const GPtrArray *points, const tr_observing *how,
+                        GError **error)
+{
+    const tr_metric *metric = how->measure.metric;
+    tr_category category = tr_meaning_of(metric->name, metric->unit).category;
+    g_autofree pile *piles = gather_regions(models, points, how);
+    double largest = 0;
+    for (tr_node node = 0; node < models->tree->count; node++) {
+        if (!piles[node].values)
+            continue;
+        tr_kernel kernel = finish(&piles[node], node, how);
+        kernel.category = category;
+        for (size_t i = 0; i < kernel.count; i++)
+            largest = fmax(largest, fmax(kernel.points[i].all.max, -kernel.points[i].all.min));
+        g_array_append_val(models->kernels, kernel);
+    }
+    guint first = models->hidden->len;
+    if (how->reconciles)
+        observe_callers(models, points, *how);
+    tr_kernel whole = observe_whole(models, points, how);
+    whole.is_sum = how->reconciles;
+    g_array_append_val(models->hidden, whole);
+    for (size_t i = first; i < models->hidden->len; i++) {
+        g_array_index(models->hidden, tr_kernel, i).category = category;
+        g_array_index(models->hidden, tr_kernel, i).is_hidden = true;
+    }
+    return largest <= 1e100 ||
+           tr_fail(error, TR_ERROR_INPUT, "'%s' has a value past the limit of 1e100 for a model",
+                   how->name);
 }

@@ -11,17 +11,18 @@ typedef struct {
     const char *name; /* for the kernels; interned */
     tr_kind kind;     /* the same */
     tr_statistic statistic;
-    bool robust;    /* a mean leaves out outliers */
-    bool pool;      /* each rank and thread is a repetition, as in Extra-P */
-    bool fill;      /* a region without a value has 0, even as a minimum */
-    bool skip_idle; /* those with the value 0 do not count */
+    bool reconciles; /* forecasts are to add up */
+    bool robust;     /* a mean leaves out outliers */
+    bool pool;       /* each rank and thread is a repetition, as in Extra-P */
+    bool fill;       /* a region without a value has 0, even as a minimum */
+    bool skip_idle;  /* those with the value 0 do not count */
 } tr_observing;
 
-/** Appends a kernel for each region that has a value. `points` are the groups of runs behind the
- *  models' points. Pooling and skipping need runs that have kept their ranks. */
+/** Whether the measure's regions add up to their callers, in both views. */
+bool tr_can_reconcile(const tr_measure *measure, const tr_study *study);
+
+/** Appends a kernel for each region that has a value, and the metric's hidden kernels. `points` are
+ *  the groups of runs behind the models' points. Pooling and skipping need runs that have kept
+ * their ranks. */
 bool tr_observe_regions(tr_models *models, const GPtrArray *points, const tr_observing *how,
                         GError **error);
-
-/** The kernel of the whole run, which the caller clears. */
-tr_kernel tr_observe_whole(const tr_models *models, const GPtrArray *points,
-                           const tr_observing *how);

@@ -1,14 +1,12 @@
 #include "analysis/model/ranking.h"
 
+#include "data/model/points.h"
+
 static double value_at(const tr_kernel *kernel, const tr_coordinate *at)
 {
-    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
-        bool is_there = true;
-        for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
-            is_there &= p->at.x[k] == at->x[k];
-        if (is_there)
+    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++)
+        if (tr_same_point(&p->at, at))
             return p->value;
-    }
     return tr_kernel_at(kernel, at);
 }
 
@@ -85,4 +83,16 @@ GArray *tr_rank_kernels(const tr_models *models, tr_kernels kernels, size_t targ
     }
     g_array_sort(g_array_set_size(all, kept), target == SIZE_MAX ? by_growth : by_forecast);
     return all;
+}
+
+const tr_kernel *tr_main_kernel(const tr_models *models, tr_kernels kernels, size_t target)
+{
+    const tr_kernel *whole = tr_models_whole(models, kernels), *leader = NULL;
+    if (whole->pieces > 0 && whole->kind != TR_KIND_OTHER && kernels.end - kernels.first > 1)
+        return whole;
+    for (const tr_kernel *kernel = kernels.first; kernel < kernels.end; kernel++)
+        if (kernel->pieces > 0 &&
+            (!leader || kernel->forecasts[target].value > leader->forecasts[target].value))
+            leader = kernel;
+    return leader;
 }

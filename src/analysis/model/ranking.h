@@ -16,3 +16,7 @@ typedef struct {
 /** A new array of tr_standing: by the forecasts for `target`, or by growth if that is SIZE_MAX. In
  *  the second case, regions that stay below 0.1% up to 64 times the scale are left out. */
 GArray *tr_rank_kernels(const tr_models *models, tr_kernels kernels, size_t target);
+
+/** The kernel that stands for the run at this target: the whole run's, or where the regions have no
+ *  sum, the largest one. NULL if none has a model. */
+const tr_kernel *tr_main_kernel(const tr_models *models, tr_kernels kernels, size_t target);

@@ -100,7 +100,7 @@ tr_table *tr_ranking_table(const tr_models *models, tr_kernels kernels, size_t t
     for (size_t i = 0; i < MIN(standings->len, top); i++) {
         const tr_standing *s = &g_array_index(standings, tr_standing, i);
         tr_forecast f = by_growth ? (tr_forecast){0} : s->kernel->forecasts[target];
-        g_autofree char *growth = tr_growths_text(s->growths, models->parameters),
+        g_autofree char *growth = tr_kernel_growth_text(models, s->kernel),
                         *overtaking = overtaking_text(models, s);
         tr_table_node(table, s->kernel->node);
         tr_table_numbers(

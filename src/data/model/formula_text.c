@@ -127,3 +127,38 @@ char *tr_growths_text(const tr_growth growths[TR_MAX_PARAMETERS], const char *co
     append_factors(out, growths, parameters, TR_NOTATION_SHORT, "");
     return g_string_free(g_string_append(out, out->len > 0 ? "" : "1"), false);
 }
+
+static bool outgrows(const tr_term *a, const tr_term *b)
+{
+    bool is_faster = false;
+    for (size_t k = 0; k < TR_MAX_PARAMETERS; k++) {
+        int order = tr_growth_compare(a->factors[k], b->factors[k]);
+        if (order < 0)
+            return false;
+        is_faster |= order > 0;
+    }
+    return is_faster;
+}
+
+char *tr_kernel_growth_text(const tr_models *models, const tr_kernel *kernel)
+{
+    const double noticeable = 0.1;
+    const tr_formula *formula = tr_kernel_formula(kernel);
+    tr_coordinate largest = tr_models_largest(models);
+    tr_term terms[TR_MAX_TERMS + 1] = {{formula->constant}};
+    memcpy(terms + 1, formula->terms, formula->count * sizeof *terms);
+    GString *out = g_string_new(NULL);
+    for (const tr_term *term = terms; term <= terms + formula->count; term++) {
+        bool is_outgrown = false;
+        for (const tr_term *other = terms; other <= terms + formula->count; other++)
+            is_outgrown |= other->coefficient > 0 && outgrows(other, term);
+        bool still_falls =
+            outgrows(terms, term) && term->coefficient * tr_factors_at(term, &largest) >
+                                         noticeable * tr_formula_at(formula, &largest);
+        if (!(term->coefficient > 0) || (is_outgrown && !still_falls))
+            continue;
+        g_autofree char *text = tr_growths_text(term->factors, models->parameters);
+        g_string_append(g_string_append(out, out->len > 0 ? " + " : ""), text);
+    }
+    return g_string_free(g_string_append(out, out->len > 0 ? "" : "1"), false);
+}

@@ -19,5 +19,9 @@ char *tr_kernel_text(const tr_kernel *kernel, const char *const *parameters, tr_
 /** "p * log2(p)", or "1" for no growth, as a new string. */
 char *tr_growths_text(const tr_growth growths[TR_MAX_PARAMETERS], const char *const *parameters);
 
+/** How the kernel's formula grows, as a new string such as "p + n^2": the terms that no other
+ * outgrows, and falling ones that are still a tenth of the value. */
+char *tr_kernel_growth_text(const tr_models *models, const tr_kernel *kernel);
+
 /** An exponent as a fraction, "3/2", if it is one. */
 void tr_append_exponent(GString *out, double exponent);

@@ -9,7 +9,9 @@ tr_models *tr_models_new(const tr_tree *tree, const char *group)
                           .group = g_strdup(group),
                           .points = g_array_new(false, false, sizeof(tr_coordinate)),
                           .targets = g_array_new(false, false, sizeof(tr_coordinate)),
-                          .kernels = g_array_new(false, false, sizeof(tr_kernel))};
+                          .kernels = g_array_new(false, false, sizeof(tr_kernel)),
+                          .hidden = g_array_new(false, false, sizeof(tr_kernel))};
+    g_array_set_clear_func(models->hidden, (GDestroyNotify)tr_kernel_clear);
     g_array_set_clear_func(models->kernels, (GDestroyNotify)tr_kernel_clear);
     return models;
 }
@@ -20,6 +22,7 @@ void tr_models_free(tr_models *models)
     g_array_unref(models->points);
     g_array_unref(models->targets);
     g_array_unref(models->kernels);
+    g_array_unref(models->hidden);
     g_free(models);
 }
 
@@ -39,6 +42,14 @@ bool tr_models_next_metric(const tr_models *models, tr_kernels *kernels)
     while (kernels->end < last && kernels->end->metric == kernels->first->metric)
         kernels->end++;
     return kernels->first < last;
+}
+
+const tr_kernel *tr_models_whole(const tr_models *models, tr_kernels kernels)
+{
+    const tr_kernel *kernel = (tr_kernel *)(void *)models->hidden->data;
+    while (kernel->node != TR_NO_NODE || kernel->metric != kernels.first->metric)
+        kernel++;
+    return kernel;
 }
 
 double tr_kernel_at(const tr_kernel *kernel, const tr_coordinate *at)

@@ -32,13 +32,17 @@ typedef struct {
     tr_node node; /* TR_NO_NODE for the whole run */
     const char *metric, *unit;
     tr_kind kind; /* TR_KIND_OTHER also if the regions' values do not add up */
+    tr_category category;
+    bool is_hidden; /* one of the models' `hidden` */
+    bool is_sum;    /* of the whole run: the regions' forecasts have to add up to it */
     tr_observation *points;
     size_t count;
-    size_t pieces; /* 0 if there are too few points, and 2 for a segmented model */
+    size_t pieces; /* 0 if there are too few points, and 2 for a segmented model or a knee */
     tr_piece piece[2];
     double ends[2];         /* where the first segment ends, and the second starts */
     tr_quality quality;     /* of all pieces together */
     tr_forecast *forecasts; /* one for each target */
+    tr_coordinate reach;    /* how far each parameter's forecasts hold; NaN without intervals */
 } tr_kernel;
 
 typedef struct {
@@ -48,6 +52,9 @@ typedef struct {
     const char *parameters[TR_MAX_PARAMETERS]; /* interned */
     GArray *points, *targets;                  /* of tr_coordinate: measured, and to be forecast */
     GArray *kernels;                           /* by metric, then in the order of the tree */
+    /* For each metric: the callers' kernels in the other view, inclusive or exclusive, if forecasts
+     * have to add up; and then the whole run's. */
+    GArray *hidden;
     bool averaged; /* forecasts are of many formulas together, not of the one that is shown */
 } tr_models;
 
@@ -65,6 +72,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_kernel, tr_kernel_clear)
 
 /** Steps through the metrics: start from all zeros. False after the last. */
 bool tr_models_next_metric(const tr_models *models, tr_kernels *kernels);
+
+/** The kernel of the whole run in these kernels' metric. */
+const tr_kernel *tr_models_whole(const tr_models *models, tr_kernels kernels);
 
 /** The formula that holds for the largest scales. The kernel must have one. */
 static inline const tr_formula *tr_kernel_formula(const tr_kernel *kernel)

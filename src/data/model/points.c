@@ -52,3 +52,46 @@ uint32_t *tr_number_lines(const tr_observation *points, size_t count, size_t par
     }
     return line;
 }
+
+static int compare_lines(const tr_coordinate *a, const tr_coordinate *b, size_t parameter)
+{
+    for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+        if (k != parameter && a->x[k] != b->x[k])
+            return ascending(&a->x[k], &b->x[k]);
+    return 0;
+}
+
+static int by_line(const void *left, const void *right, void *data)
+{
+    const tr_observation *a = left, *b = right;
+    size_t parameter = *(const size_t *)data;
+    int order = compare_lines(&a->at, &b->at, parameter);
+    return order != 0 ? order : ascending(&a->at.x[parameter], &b->at.x[parameter]);
+}
+
+void tr_sort_into_lines(tr_observation *points, size_t count, size_t parameter)
+{
+    g_qsort_with_data(points, (int)count, sizeof *points, by_line, &parameter);
+}
+
+size_t tr_line_length(const tr_observation *points, size_t count, size_t parameter)
+{
+    size_t length = 1;
+    while (length < count && compare_lines(&points->at, &points[length].at, parameter) == 0)
+        length++;
+    return length;
+}
+
+const tr_coordinate *tr_largest_point(const tr_kernel *kernel)
+{
+    const tr_coordinate *largest = NULL;
+    double most = 0;
+    for (size_t i = 0; i < kernel->count; i++) {
+        double product = 1;
+        for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+            product *= 1 + kernel->points[i].at.x[k];
+        largest = product > most ? &kernel->points[i].at : largest;
+        most = fmax(most, product);
+    }
+    return largest;
+}

@@ -19,3 +19,15 @@ GArray *tr_distinct_values(const void *points, size_t count, size_t stride, size
  *  line. Lines are numbered from 0, in the order of their first points. */
 uint32_t *tr_number_lines(const tr_observation *points, size_t count, size_t parameter,
                           size_t *lines);
+
+/** Orders the points so that each such line lies together, ascending in the parameter. */
+void tr_sort_into_lines(tr_observation *points, size_t count, size_t parameter);
+
+/** How many of these sorted points are on the first one's line. */
+size_t tr_line_length(const tr_observation *points, size_t count, size_t parameter);
+
+/** A line with fewer points shows no shape. */
+enum { TR_SHORTEST_LINE = 3 };
+
+/** The kernel's point with the largest product of the parameters. It must have one. */
+const tr_coordinate *tr_largest_point(const tr_kernel *kernel);

@@ -23,16 +23,29 @@ tr_quality tr_quality_of(const double *predicted, const double *actual, size_t c
     return q;
 }
 
+static tr_quality quality_of_kernel(const tr_kernel *kernel)
+{
+    size_t count = kernel->count, factors = 0;
+    g_autofree double *predicted = g_new(double, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        predicted[i] = tr_kernel_at(kernel, &kernel->points[i].at);
+        predicted[count + i] = kernel->points[i].value;
+    }
+    for (const tr_piece *piece = kernel->piece; piece < kernel->piece + kernel->pieces; piece++)
+        for (size_t t = 0; t < piece->formula.count; t++)
+            for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+                factors += tr_grows(piece->formula.terms[t].factors[k]);
+    return tr_quality_of(predicted, predicted + count, count, factors);
+}
+
 tr_quality tr_formula_quality(const tr_formula *formula, const tr_observation *points, size_t count)
 {
-    g_autofree double *predicted = g_new(double, 2 * count);
-    size_t factors = 0;
-    for (size_t i = 0; i < count; i++) {
-        predicted[i] = tr_formula_at(formula, &points[i].at);
-        predicted[count + i] = points[i].value;
-    }
-    for (size_t t = 0; t < formula->count; t++)
-        for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
-            factors += tr_grows(formula->terms[t].factors[k]);
-    return tr_quality_of(predicted, predicted + count, count, factors);
+    return quality_of_kernel(&(tr_kernel){
+        .points = (tr_observation *)points, .count = count, .pieces = 1, .piece = {{*formula}}});
+}
+
+void tr_rate_kernel(tr_kernel *kernel)
+{
+    kernel->quality = kernel->piece[0].quality = kernel->piece[1].quality =
+        quality_of_kernel(kernel);
 }

@@ -11,3 +11,6 @@ tr_quality tr_quality_of(const double *predicted, const double *actual, size_t c
 /** The same for a formula and the points' values. */
 tr_quality tr_formula_quality(const tr_formula *formula, const tr_observation *points,
                               size_t count);
+
+/** Sets the quality of a kernel whose pieces have their formulas. Each piece gets that of all. */
+void tr_rate_kernel(tr_kernel *kernel);

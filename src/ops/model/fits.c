@@ -11,7 +11,6 @@ void tr_model_fit_free(tr_model_fit *fit)
 {
     g_clear_pointer(&fit->verdicts, tr_table_free);
     g_clear_pointer(&fit->advice, tr_table_free);
-    g_array_unref(fit->wholes);
     g_ptr_array_unref(fit->groups);
     g_array_unref(fit->metrics);
     g_free(fit);
@@ -24,12 +23,15 @@ static tr_observing observing(const tr_model_settings *o, const tr_study *study,
     if (o->pooling == TR_POOL_STRONG)
         measure.reduce = TR_REDUCE_SUM;
     tr_kind kind = tr_measure_kind(&measure);
+    /* Extremes do not add up, and neither do means over different ranks. */
+    bool is_mean = o->statistic <= TR_USE_MEDIAN && o->pooling != TR_POOL_WEAK_THREADED;
     return (tr_observing){.measure = measure,
                           .name = is_cube && kind == TR_KIND_EXCLUSIVE
                                       ? measure.metric->name
                                       : tr_measure_name(&measure, study),
                           .kind = tr_measure_stacks(&measure, study) ? kind : TR_KIND_OTHER,
                           .statistic = o->statistic,
+                          .reconciles = !is_extrap && is_mean && tr_can_reconcile(&measure, study),
                           .robust = !is_extrap,
                           .pool = is_extrap,
                           .fill = is_extrap && is_cube,
@@ -95,9 +97,6 @@ static bool fit_next_group(const tr_request *r, const tr_model_result *made, tr_
     if (!add_targets(r, fit, models, made->sweep->groups->pdata[g], error))
         return false;
     tr_fit_models(models, &made->method, r->notes);
-    tr_kernel whole = tr_observe_whole(models, points, how);
-    tr_fit_kernels(&whole, 1, models->dimensions, models->targets, &made->method);
-    g_array_append_val(fit->wholes, whole);
     if (tr_is_cancelled())
         return tr_fail(error, TR_ERROR_USAGE, "cancelled");
     for (size_t i = 0; i < models->kernels->len; i++)
@@ -110,7 +109,9 @@ static bool fit_next_group(const tr_request *r, const tr_model_result *made, tr_
 static bool advise(const tr_model_result *made, tr_model_fit *fit, GError **error)
 {
     const tr_models *models = fit->groups->pdata[0];
-    const tr_kernel *whole = &g_array_index(fit->wholes, tr_kernel, 0);
+    tr_kernels kernels = {0};
+    tr_models_next_metric(models, &kernels);
+    const tr_kernel *whole = tr_models_whole(models, kernels);
     if (whole->pieces == 0)
         return tr_fail(error, TR_ERROR_USAGE, "the whole run has no model to give advice on");
     fit->advice = tr_advise_runs(models, whole, &g_array_index(models->targets, tr_coordinate, 0),
@@ -140,9 +141,7 @@ static tr_model_fit *fit_new(const tr_request *r, const tr_model_result *made, G
     const tr_model_settings *o = r->options;
     g_autoptr(tr_model_fit) fit = g_new(tr_model_fit, 1);
     *fit = (tr_model_fit){metrics, has_horizon,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)tr_models_free),
-                          g_array_new(false, false, sizeof(tr_kernel))};
-    g_array_set_clear_func(fit->wholes, (GDestroyNotify)tr_kernel_clear);
+                          g_ptr_array_new_with_free_func((GDestroyNotify)tr_models_free)};
     while (fit->groups->len < made->sweep->groups->len)
         if (!fit_next_group(r, made, fit, error))
             return NULL;

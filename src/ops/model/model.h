@@ -30,7 +30,6 @@ typedef struct {
     GArray *metrics;    /* of tr_observing */
     bool has_horizon;   /* a target of our own choice, since a chart or advice needs one */
     GPtrArray *groups;  /* of tr_models */
-    GArray *wholes;     /* of tr_kernel: each group's whole run, in the first metric */
     tr_table *advice;   /* for --advise */
     tr_table *verdicts; /* for --expect: each region that has a rule */
     size_t failures;

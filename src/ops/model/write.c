@@ -1,6 +1,8 @@
 /* The results of `treering model`: a page, and perhaps a chart and a saved experiment. */
 
 #include "analysis/model/expect.h"
+#include "analysis/model/ranking.h"
+#include "analysis/model/reach.h"
 #include "analysis/model/views.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -37,22 +39,46 @@ static void print_whole(tr_output *out, const tr_models *models, const tr_kernel
                         size_t target)
 {
     tr_forecast f = whole->forecasts[target];
+    const char *space = *whole->unit ? " " : "",
+               *name = whole->is_sum ? "The whole run" : "The whole run, modelled on its own";
     if (!isfinite(f.value))
         return;
-    const char *space = *whole->unit ? " " : "";
-    if (models->averaged)
+    if (!models->averaged)
+        tr_output_line(out, "%s: %s%s%s.", name, tr_number_readable(f.value).text, space,
+                       whole->unit);
+    else if (!tr_is_within_reach(f))
         tr_output_line(
-            out,
-            "The whole run, modelled on its own: %s%s%s, and with a chance of 90%% from %s to %s.",
-            tr_number_readable(f.value).text, space, whole->unit, tr_number_readable(f.low).text,
-            tr_number_readable(f.high).text);
+            out, "%s: perhaps %s%s%s, but an interval from %s to %s is too wide to plan with.",
+            name, tr_number_readable(f.value).text, space, whole->unit,
+            tr_number_readable(f.low).text, tr_number_readable(f.high).text);
     else
-        tr_output_line(out, "The whole run, modelled on its own: %s%s%s.",
-                       tr_number_readable(f.value).text, space, whole->unit);
+        tr_output_line(out, "%s: %s%s%s, and with a chance of 90%% from %s to %s.", name,
+                       tr_number_readable(f.value).text, space, whole->unit,
+                       tr_number_readable(f.low).text, tr_number_readable(f.high).text);
+}
+
+static void print_forecast(tr_output *out, const tr_models *models, tr_kernels kernels,
+                           size_t target)
+{
+    const tr_kernel *chief = tr_main_kernel(models, kernels, target);
+    const tr_coordinate *at = &g_array_index(models->targets, tr_coordinate, target);
+    g_autofree char *label = tr_models_label(models, at);
+    bool has_interval = chief && models->averaged;
+    g_autofree char *reach = has_interval ? tr_reach_text(models, chief, target) : NULL,
+                    *remedy = has_interval ? tr_reach_remedy(models, chief, target) : NULL;
+    start_section(out);
+    tr_output_line(out, "Forecast for %s%s", label, remedy ? ", which is out of reach" : "");
+    print_table(out, tr_ranking_table(models, kernels, target, tr_output_rows(out, USUAL_ROWS)));
+    if (chief && chief->node == TR_NO_NODE)
+        print_whole(out, models, chief, target);
+    if (reach)
+        tr_output_line(out, "%s", reach);
+    if (remedy)
+        tr_output_line(out, "%s", remedy);
 }
 
 static void print_metric(tr_output *out, const tr_model_settings *o, const tr_models *models,
-                         tr_kernels kernels, const tr_kernel *whole)
+                         tr_kernels kernels)
 {
     size_t count = (size_t)(kernels.end - kernels.first);
     tr_coordinate largest = tr_models_largest(models);
@@ -64,16 +90,8 @@ static void print_metric(tr_output *out, const tr_model_settings *o, const tr_mo
     print_table(out, tr_formula_table(models, kernels));
     for (size_t i = 0; (o->details || count <= FEW_KERNELS) && i < count; i++)
         print_details(out, models, &kernels.first[i]);
-    for (size_t t = 0; t < o->predict->len; t++) {
-        g_autofree char *label =
-            tr_models_label(models, &g_array_index(models->targets, tr_coordinate, t));
-        start_section(out);
-        tr_output_line(out, "Forecast for %s", label);
-        print_table(out, tr_ranking_table(models, kernels, t, tr_output_rows(out, USUAL_ROWS)));
-        if (count > 1 && whole->pieces > 0 && whole->metric == kernels.first->metric &&
-            whole->kind != TR_KIND_OTHER)
-            print_whole(out, models, whole, t);
-    }
+    for (size_t t = 0; t < o->predict->len; t++)
+        print_forecast(out, models, kernels, t);
     if (o->predict->len == 0 && count > 1) {
         start_section(out);
         tr_output_line(
@@ -87,16 +105,7 @@ static void print_models(tr_output *out, const tr_model_settings *o, const tr_mo
 {
     for (size_t g = 0; g < fit->groups->len; g++)
         for (tr_kernels kernels = {0}; tr_models_next_metric(fit->groups->pdata[g], &kernels);)
-            print_metric(out, o, fit->groups->pdata[g], kernels,
-                         &g_array_index(fit->wholes, tr_kernel, g));
-    if (o->predict->len == 0 || o->method == TR_METHOD_EXTRAP)
-        return;
-    start_section(out);
-    tr_output_line(out,
-                   "A forecast is not the formula's value. The formula is the single best fit; "
-                   "a forecast weighs");
-    tr_output_line(out, "all that fit, and starts from the largest measurement. Neither foresees a "
-                        "change of regime.");
+            print_metric(out, o, fit->groups->pdata[g], kernels);
 }
 
 static void print_advice(tr_output *out, const tr_model_fit *fit)

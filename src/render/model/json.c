@@ -2,9 +2,10 @@
 #include "render/json.h"
 #include "render/model/models.h"
 
-static void put_coordinate(tr_json_writer *w, const tr_models *models, const tr_coordinate *at)
+static void put_coordinate(tr_json_writer *w, const char *key, const tr_models *models,
+                           const tr_coordinate *at)
 {
-    tr_json_open(w, "at", '{');
+    tr_json_open(w, key, '{');
     for (size_t k = 0; k < models->dimensions; k++)
         tr_json_put_number(w, models->parameters[k], at->x[k]);
     tr_json_close(w, '}');
@@ -40,7 +41,7 @@ static void put_measurements(tr_json_writer *w, const tr_models *models, const t
     tr_json_open(w, "measurements", '[');
     for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
         tr_json_open(w, NULL, '{');
-        put_coordinate(w, models, &p->at);
+        put_coordinate(w, "at", models, &p->at);
         tr_json_put_number(w, "repetitions", (double)p->all.count);
         tr_json_put_number(w, "mean", p->all.mean);
         tr_json_put_number(w, "median", p->all.median);
@@ -57,7 +58,7 @@ static void put_predictions(tr_json_writer *w, const tr_models *models, const tr
     for (size_t t = 0; t < models->targets->len; t++) {
         const tr_coordinate *at = &g_array_index(models->targets, tr_coordinate, t);
         tr_json_open(w, NULL, '{');
-        put_coordinate(w, models, at);
+        put_coordinate(w, "at", models, at);
         tr_json_put_number(w, "value", kernel->forecasts[t].value);
         tr_json_put_number(w, "low", kernel->forecasts[t].low);
         tr_json_put_number(w, "high", kernel->forecasts[t].high);
@@ -75,6 +76,7 @@ static void put_kernel(tr_json_writer *w, const tr_models *models, const tr_kern
     tr_json_put_text(w, "unit", kernel->unit);
     tr_json_put_text(w, "group", *models->group ? models->group : NULL);
     put_model(w, models, kernel);
+    put_coordinate(w, "reach", models, &kernel->reach);
     put_measurements(w, models, kernel);
     put_predictions(w, models, kernel);
     tr_json_close(w, '}');

@@ -5,6 +5,7 @@
 #include "analysis/model/design.h"
 #include "analysis/model/observe.h"
 #include "analysis/model/ranking.h"
+#include "analysis/model/reach.h"
 #include "analysis/model/views.h"
 #include "analysis/stats/order.h"
 #include "base/bounds.h"
@@ -15,9 +16,8 @@
 #include "report/study/parts.h"
 
 enum { MAX_GROUPS = 12, MAX_KERNELS = 1000, MAX_BYTES = 1000 * 1000, MAX_FINDINGS = 2 };
-enum { MAX_DRAWN = 16 }; /* of a parameter's measured values */
-/* A fit takes time with the square of its points, and from a few hundred on with their cube. */
-enum { MAX_POINTS = 200, MAX_WORK = 50 * MAX_POINTS * MAX_POINTS };
+enum { MAX_DRAWN = 16 };       /* of a parameter's measured values */
+enum { MAX_WORK = 50 * 1000 }; /* points of all kernels together, which the time follows */
 static const double REACH = 64, USUAL_REACH = 8; /* times the largest measured value */
 
 typedef struct {
@@ -98,6 +98,25 @@ static double size_of(const tr_kernel *kernel)
     return size;
 }
 
+/* Their forecasts serve only the regions below them. */
+static void drop_idle_callers(tr_models *models)
+{
+    g_autofree bool *is_needed = g_new0(bool, models->tree->count);
+    for (size_t i = 0; i < models->kernels->len; i++)
+        is_needed[g_array_index(models->kernels, tr_kernel, i).node] = true;
+    tr_mark_ancestors(is_needed, models->tree);
+    tr_kernel *all = (tr_kernel *)(void *)models->hidden->data;
+    guint kept = 0;
+    for (size_t i = 0; i < models->hidden->len; i++) {
+        tr_kernel kernel = all[i];
+        if (kernel.node != TR_NO_NODE && !is_needed[kernel.node])
+            continue;
+        all[i] = all[kept];
+        all[kept++] = kernel;
+    }
+    g_array_set_size(models->hidden, kept);
+}
+
 /* Keeps the `most` largest of those that have a node on the page. */
 static void limit_kernels(const forecast *f, size_t most)
 {
@@ -122,6 +141,7 @@ static void limit_kernels(const forecast *f, size_t most)
         all[kept++] = kernel;
     }
     g_array_set_size(kernels, (guint)kept);
+    drop_idle_callers(f->models);
     if (kept < count)
         tr_note(f->notes,
                 "the page has models of the %zu largest regions, and their shares are of those; "
@@ -132,13 +152,9 @@ static void limit_kernels(const forecast *f, size_t most)
 static bool is_on_a_line(const forecast *f, const tr_coordinate *at)
 {
     const GArray *targets = f->models->targets;
-    for (size_t t = f->grid_size; t < targets->len; t++) {
-        bool is_there = true;
-        for (size_t k = 0; k < f->dimensions; k++)
-            is_there &= g_array_index(targets, tr_coordinate, t).x[k] == at->x[k];
-        if (is_there)
+    for (size_t t = f->grid_size; t < targets->len; t++)
+        if (tr_same_point(&g_array_index(targets, tr_coordinate, t), at))
             return true;
-    }
     return false;
 }
 
@@ -147,11 +163,8 @@ static void put_kernel(const forecast *f, const tr_kernel *kernel, const double 
     tr_page *page = f->r->page;
     const tr_models *models = f->models;
     const tr_formula *formula = tr_kernel_formula(kernel);
-    tr_growth growths[TR_MAX_PARAMETERS] = {0};
-    for (size_t k = 0; k < f->dimensions; k++)
-        growths[k] = tr_formula_growth(formula, k);
     g_autofree char *text = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
-    g_autofree char *growth = tr_growths_text(growths, models->parameters);
+    g_autofree char *growth = tr_kernel_growth_text(models, kernel);
     tr_json_open(&page->json, NULL, '{');
     tr_json_put_number(&page->json, "node", f->r->folding.target[kernel->node]);
     tr_page_put_name(page, "formula", text);
@@ -209,7 +222,7 @@ static char *finding_of(const forecast *f, tr_kernels kernels)
     g_autofree char *name = tr_region_words(models->tree, s->kernel->node),
                     *value = tr_amount_words(at.value, unit), *low = tr_amount_words(at.low, unit),
                     *high = tr_amount_words(at.high, unit),
-                    *growth = tr_growths_text(s->growths, models->parameters);
+                    *growth = tr_kernel_growth_text(models, s->kernel);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "At %s, %s is forecast to %s: %s", target, name,
                     s->overtakes ? "have become the largest region" : "stay the largest region",
@@ -222,7 +235,10 @@ static char *finding_of(const forecast *f, tr_kernels kernels)
                                tr_number_fixed(100 * s->share_now, 0, true).text);
     if (strcmp(growth, "1") != 0)
         g_string_append_printf(text, ". It grows like %s", growth);
-    return g_string_free(g_string_append_c(text, '.'), false);
+    g_autofree char *reach =
+        tr_reach_text(models, tr_main_kernel(models, kernels, f->usual), f->usual);
+    g_string_append_printf(text, ".%s%s", reach ? " " : "", reach ? reach : "");
+    return g_string_free(text, false);
 }
 
 static void put_models(const forecast *f, tr_kernels kernels, const tr_group *group,
@@ -242,6 +258,8 @@ static void put_models(const forecast *f, tr_kernels kernels, const tr_group *gr
         tr_page_put_name(page, "name", f->models->parameters[k]);
         tr_page_put_numbers(page, "steps", (double *)(void *)f->steps[k]->data, f->steps[k]->len);
         tr_page_put_numbers(page, "line", (double *)(void *)f->lines[k]->data, f->lines[k]->len);
+        tr_json_put_number(&page->json, "reach",
+                           tr_main_kernel(f->models, kernels, f->usual)->reach.x[k]);
         tr_json_close(&page->json, '}');
     }
     tr_json_close(&page->json, ']');
@@ -284,6 +302,7 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
                         .kind = tr_measure_stacks(&r->measure, r->study)
                                     ? tr_measure_kind(&r->measure)
                                     : TR_KIND_OTHER,
+                        .reconciles = tr_can_reconcile(&r->measure, r->study),
                         .robust = true};
     if (!tr_observe_regions(f->models, points, &how, error))
         return false;
@@ -292,7 +311,7 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
     size_t numbers =
         4 * f->grid_size + (5 + f->dimensions) * (f->models->targets->len - f->grid_size);
     size_t kernel_bytes = numbers * sizeof(double) + 300;
-    size_t kernel_work = (size_t)points->len * points->len;
+    size_t kernel_work = points->len;
     size_t most = MIN(MIN(MAX_KERNELS, MAX_BYTES / kernel_bytes), MAX_WORK / kernel_work);
     limit_kernels(f, MAX(most / m->most_groups, 1));
     m->work += f->models->kernels->len * kernel_work;
@@ -303,11 +322,9 @@ static bool fit(forecast *f, const GPtrArray *points, modelling *m, const tr_met
 static bool model_group(const tr_study_report *r, modelling *m, size_t group, GError **error)
 {
     const GPtrArray *points = m->sweep->points->pdata[group];
-    if (points->len > MAX_POINTS &&
-        tr_require_numbers(r->study->runs, m->sweep->x_keys->pdata[0], NULL)) {
+    if (points->len > TR_MAX_MODEL_POINTS &&
+        tr_require_numbers(r->study->runs, m->sweep->x_keys->pdata[0], NULL))
         m->too_many = points->len;
-        return tr_fail(error, TR_ERROR_USAGE, "a page fits at most %d points", MAX_POINTS);
-    }
     g_autoptr(tr_notes) notes = tr_notes_new();
     g_autoptr(tr_models) models = tr_models_for_group(r->study, m->sweep, group, notes, error);
     g_auto(forecast) f = {.r = r, .models = models, .notes = notes};
@@ -365,7 +382,7 @@ static bool model_sweep(tr_study_report *r, const tr_sweep_opts *opts, size_t *t
 }
 
 /* In all numbers that vary, as `treering model` does; or else along x, for each series. Where only
- * the page's own limit stands in the way, the view of the models says so. */
+ * the limit on points stands in the way, the view of the models says so. */
 void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked)
 {
     g_autoptr(GError) together = NULL, apart = NULL;
@@ -376,11 +393,10 @@ void tr_report_models(tr_study_report *r, const tr_sweep_opts *asked)
     tr_json_close(&r->page->json, ']');
     if (too_many > 0) {
         g_autofree char *limit =
-            g_strdup_printf("a page fits models to at most %d points, so it has none for %s; "
-                            "`treering model` takes "
-                            "%s, and --where chooses fewer",
-                            MAX_POINTS, tr_number_fixed((double)too_many, 0, true).text,
-                            tr_number_fixed(TR_MAX_MODEL_POINTS, 0, true).text);
+            g_strdup_printf("a model has at most %s points, so the page has none for %s; --where "
+                            "chooses fewer",
+                            tr_number_fixed(TR_MAX_MODEL_POINTS, 0, true).text,
+                            tr_number_fixed((double)too_many, 0, true).text);
         tr_json_put_text(&r->page->json, "modelsLimit", limit);
         tr_note(r->page->notes, "%s", limit);
     } else if (lacks_all) {

@@ -234,10 +234,10 @@ def test_the_keys_stay_in_the_models_beside_a_menu_of_series(visit):
     assert page.page.locator("tr[aria-selected=true] td").first.inner_text().endswith("solve")
 
 
-@pytest.mark.parametrize(("ranks", "sizes"), [(201, 1), (15, 14)])
+@pytest.mark.parametrize(("ranks", "sizes"), [(1001, 1), (33, 31)])
 def test_too_many_points_for_a_model_are_named_in_its_view(visit, ranks, sizes):
     page = visit(report(grid(range(1, ranks + 1), range(1, sizes + 1))), "view=models")
-    assert f"at most 200 points, so it has none for {ranks * sizes};" in page.notices()
+    assert f"at most 1,000 points, so the page has none for {ranks * sizes:,};" in page.notices()
     assert page.card("Models").count() == (sizes > 1)  # those along one parameter
 
 

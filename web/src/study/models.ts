@@ -61,6 +61,12 @@ class Targets {
     return this.strides.reduce((target, stride, k) => target + stride * this.step(k), 0);
   }
 
+  isWithinReach(): boolean {
+    return this.models.parameters.every(
+      ({ reach }, k) => this.step(k) === 0 || this.steps[k][this.step(k)] <= (reach ?? Infinity),
+    );
+  }
+
   label(): string {
     return this.models.parameters
       .map(({ name }, k) => `${name}=${format.number(this.steps[k][this.step(k)])}`)
@@ -213,6 +219,7 @@ function modelsCard(study: Study, targets: Targets): Child {
     title: "Models",
     subtitle:
       `${study.data.metrics[0].name}, ${models.kind}, at ${targets.label()}, with 90% intervals. ` +
+      `${targets.isWithinReach() ? "" : "The runs do not carry that far. "}` +
       `Regions are ranked and coloured by ${ranking}. Enter plots one.`,
     tree,
     columns: columnsOf(study, targets, kernels, colour),
@@ -245,6 +252,7 @@ function plotCard(study: Study, targets: Targets): Child {
   const { parameters, kernels } = targets.models;
   const k = getIndex("along", parameters.length) ?? 0;
   const line = numbers(parameters[k].line);
+  const reach = parameters[k].reach ?? Infinity;
   const nodes = plotted(study, targets.models);
   const series = kernels
     .filter(({ node }) => nodes.includes(node))
@@ -284,7 +292,10 @@ function plotCard(study: Study, targets: Targets): Child {
     labels: Array.from(line, format.number),
     values: line,
     series,
-    guides: [{ upright: true, at: targets.steps[k][targets.step(k)], label: "target" }],
+    guides: [
+      { upright: true, at: targets.steps[k][targets.step(k)], label: "target" },
+      ...(reach < line[line.length - 1] ? [{ upright: true, at: reach, label: "reach" }] : []),
+    ],
   };
   const along = choice(
     "Along",

@@ -1,20 +1,45 @@
 #include "analysis/model/bayes/belief.h"
 
-#include "analysis/model/bayes/mixture.h"
-#include "analysis/model/bayes/shortlist.h"
-#include "data/model/points.h"
+#include "analysis/model/bayes/formulas.h"
+#include "analysis/model/bayes/lines.h"
+#include "data/model/quality.h"
+
+/* The prior odds that a kernel follows a trend, and no formula. */
+static const double TREND_ODDS = 10;
+
+/* However well a formula has held, a larger scale may meet another cache or network level, and that
+ * is mostly for the worse. So every interval is widened by a random walk, with these deviations
+ * at e times the largest scale. */
+static const double UNFORESEEN_LOSS = 0.25, UNFORESEEN_GAIN = 0.1;
+
+/* Real knees are seldom sharp, so a knee passes the rest of its weight on to the trends. */
+static const double KNEE_TRUST = 0.5;
+
+static const double Z_OF_90 = 1.645;
 
 struct tr_belief {
-    const tr_space *space;
-    tr_space *own_space;
-    tr_posterior posterior; /* has no candidates if the kernel is exactly constant */
-    double unit, offset;    /* a value is unit times what is modelled, plus offset */
-    double noise;           /* the mean relative variance of a point */
+    tr_values values;
+    tr_coordinate largest;
+    double unforeseen_below, unforeseen_above;
+    /* The rest is empty if the kernel is exactly constant. */
+    tr_formulas formulas;
+    tr_formula likeliest; /* without a knee, and in the units of `values` */
+    tr_lines lines;
+    double trend_share; /* 0 if some parameter has no line */
+    double *weights;    /* of the candidates, then of the knees */
 };
 
-tr_prior tr_prior_for(size_t dimensions, size_t terms)
+tr_prior tr_prior_for(const tr_models *models, size_t terms)
 {
-    return (tr_prior){tr_space_of_one(dimensions > 1 ? 1 : terms), dimensions, terms};
+    size_t dimensions = models->dimensions;
+    tr_prior prior = {tr_space_of_one(dimensions > 1 ? 1 : terms), dimensions, terms};
+    for (size_t k = 0; k < dimensions; k++) {
+        tr_category category = tr_meaning_of(models->parameters[k], NULL).category;
+        prior.kinds[k] = category == TR_CATEGORY_COUNT  ? TR_AXIS_RESOURCE
+                         : category == TR_CATEGORY_SIZE ? TR_AXIS_SIZE
+                                                        : TR_AXIS_UNKNOWN;
+    }
+    return prior;
 }
 
 void tr_prior_clear(tr_prior *prior)
@@ -22,163 +47,222 @@ void tr_prior_clear(tr_prior *prior)
     g_clear_pointer(&prior->space, tr_space_free);
 }
 
-/* Noise is relative, so values have to be above 0. A kernel that is below 0 is mirrored, and one on
- * both sides lifted. Zeros, and values just below, become the least value and count for little. */
-static void make_positive(tr_belief *belief, tr_observation *points, size_t count, double min,
-                          double max)
+static const tr_candidate *candidate_at(const tr_belief *b, size_t i)
 {
-    double sign = -min > max ? -1 : 1, size = fmax(max, -min),
-           wrong = fmax(0, sign > 0 ? -min : max), least = 1;
-    belief->unit = sign * size;
-    belief->offset = wrong > 0.01 * size ? -sign * (wrong + (max - min) / 2) : 0;
-    for (tr_observation *p = points; p < points + count; p++) {
-        double value = (p->value - belief->offset) / belief->unit;
-        if (belief->offset != 0)
-            p->relative_variance =
-                pow(p->all.deviation / size / value, 2) / (double)p->all.count + 1e-10;
-        p->value = value;
-        least = value > 1e-30 ? fmin(least, value) : least;
+    return &g_array_index(b->formulas.posterior.candidates, tr_candidate, i);
+}
+
+static size_t formula_count(const tr_belief *b)
+{
+    return b->formulas.posterior.candidates->len + b->formulas.knees->len;
+}
+
+/* Never 0, so that the trends still answer where no formula is above 0. */
+static double share_of(double log_odds)
+{
+    return 1 / (1 + exp(fmin(-log_odds, 100)));
+}
+
+/* With several parameters, trends pay for a level and a slope on every line, and one formula for
+ * all does not. So they have to beat a formula for each line, or else the one for all, and they
+ * count only as far as that one leaves more noise than the repetitions show. */
+static double trend_share_of_several(const tr_belief *b)
+{
+    const tr_formulas *f = &b->formulas;
+    double log_odds = 0, unexplained = 0;
+    for (size_t k = 0; k < b->lines.dimensions; k++) {
+        if (b->lines.covered[k] == 0)
+            return 0;
+        double rival = b->lines.covered[k] == b->values.count
+                           ? fmin(f->line_log_evidence[k], f->log_evidence)
+                           : f->line_log_evidence[k];
+        log_odds += (b->lines.log_evidence[k] - rival) / (double)b->lines.dimensions;
     }
-    for (tr_observation *p = points; p < points + count; p++) {
-        p->relative_variance = p->value < least ? 1 : p->relative_variance;
-        p->value = fmax(p->value, least);
-        belief->noise += p->relative_variance / (double)count;
+    for (size_t i = 0; i < f->posterior.candidates->len; i++)
+        if (candidate_at(b, i)->white_variance > b->values.noise)
+            unexplained += exp(candidate_at(b, i)->log_weight - f->log_evidence);
+    return CLAMP(unexplained, 1e-30, 1) * share_of(log_odds + log(TREND_ODDS));
+}
+
+static void share_weights(tr_belief *b)
+{
+    const tr_formulas *f = &b->formulas;
+    size_t candidates = f->posterior.candidates->len;
+    b->trend_share = b->lines.dimensions > 1
+                         ? trend_share_of_several(b)
+                         : share_of(b->lines.log_evidence[0] - f->log_evidence + log(TREND_ODDS));
+    b->weights = g_new(double, formula_count(b));
+    for (size_t i = 0; i < formula_count(b); i++) {
+        double log_weight = i < candidates
+                                ? candidate_at(b, i)->log_weight
+                                : g_array_index(f->knees, tr_knee, i - candidates).log_weight;
+        b->weights[i] = (1 - b->trend_share) * exp(log_weight - f->log_evidence);
+    }
+    for (size_t i = candidates; i < formula_count(b); i++) {
+        b->trend_share += (1 - KNEE_TRUST) * b->weights[i];
+        b->weights[i] *= KNEE_TRUST;
     }
 }
 
-/* The smallest run is often of another regime: on one node, nothing waits for the network. A value
- * there that is far below where the next two point would bend every formula, so it is set aside. */
-static void discount_first(tr_observation *points, const size_t line[3], size_t k)
+/* Counts, such as those of calls, can follow a formula to the last digit, and then go on doing so.
+ */
+static bool is_exact_count(const tr_belief *b, const tr_kernel *kernel)
 {
-    enum { FAR_BELOW = 5 };
-    const tr_observation *second = &points[line[1]], *third = &points[line[2]];
-    tr_observation *first = &points[line[0]];
-    double slope = log(third->value / second->value) / log(third->at.x[k] / second->at.x[k]);
-    double ratio =
-        second->value * pow(first->at.x[k] / second->at.x[k], fmax(slope, 0)) / first->value;
-    if (ratio > FAR_BELOW) {
-        first->value *= ratio;
-        first->relative_variance = 100;
+    bool is_exact = kernel->category != TR_CATEGORY_TIME && kernel->category != TR_CATEGORY_RATE;
+    for (size_t i = 0; is_exact && i < b->values.count; i++) {
+        const tr_observation *p = &b->values.points[i];
+        is_exact = fabs(tr_formula_at(&b->likeliest, &p->at) / p->value - 1) < 1e-6;
     }
+    return is_exact;
 }
 
-static void discount_first_points(tr_observation *points, size_t count, size_t k)
+tr_belief *tr_believe(const tr_kernel *kernel, const tr_prior *prior)
 {
-    size_t lines = 0;
-    g_autofree uint32_t *line_of = tr_number_lines(points, count, k, &lines);
-    for (size_t l = 0; l < lines; l++) {
-        size_t lowest[4] = {0}, found = 0; /* in order, and room for one more */
-        for (size_t i = 0; i < count; i++) {
-            if (line_of[i] != l)
-                continue;
-            size_t place = MIN(found, 3);
-            for (; place > 0 && points[lowest[place - 1]].at.x[k] > points[i].at.x[k]; place--)
-                lowest[place] = lowest[place - 1];
-            lowest[place] = i;
-            found++;
-        }
-        if (found > 3)
-            discount_first(points, lowest, k);
+    tr_belief *b = g_new0(tr_belief, 1);
+    for (size_t i = 0; i < kernel->count; i++)
+        for (size_t k = 0; k < prior->dimensions; k++)
+            b->largest.x[k] = fmax(b->largest.x[k], kernel->points[i].at.x[k]);
+    b->values = tr_prepare_values(kernel, prior->dimensions);
+    if (b->values.count > 0) {
+        tr_evidence e = {b->values.points, b->values.count, prior->dimensions};
+        b->formulas = tr_weigh_formulas(&e, prior->space, prior->terms);
+        const tr_posterior *posterior = &b->formulas.posterior;
+        b->likeliest =
+            tr_candidate_formula(posterior, tr_likeliest_candidate(posterior, &(double){0}));
+        b->lines = tr_follow_lines(&e, prior->kinds, kernel->category == TR_CATEGORY_RATE);
+        share_weights(b);
     }
-}
-
-tr_belief *tr_believe(const tr_kernel *kernel, const tr_prior *prior, const GArray *targets)
-{
-    tr_belief *belief = g_new0(tr_belief, 1);
-    double min = INFINITY, max = -INFINITY, deviation = 0;
-    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
-        min = fmin(min, p->value);
-        max = fmax(max, p->value);
-        deviation = fmax(deviation, p->all.deviation);
+    if (!is_exact_count(b, kernel)) {
+        bool is_rate = kernel->category == TR_CATEGORY_RATE;
+        b->unforeseen_below = is_rate ? UNFORESEEN_LOSS : UNFORESEEN_GAIN;
+        b->unforeseen_above = is_rate ? UNFORESEEN_GAIN : UNFORESEEN_LOSS;
     }
-    if (min == max && (deviation == 0 || max == 0)) {
-        belief->offset = max;
-        return belief;
-    }
-    g_autofree tr_observation *points = g_memdup2(kernel->points, kernel->count * sizeof *points);
-    make_positive(belief, points, kernel->count, min, max);
-    for (size_t k = 0; k < prior->dimensions; k++)
-        discount_first_points(points, kernel->count, k);
-    tr_evidence e = {points, kernel->count, prior->dimensions,
-                     targets ? (tr_coordinate *)(void *)targets->data : NULL,
-                     targets ? targets->len : 0};
-    tr_shortlist lists[TR_MAX_PARAMETERS] = {0};
-    for (size_t k = 0; e.dimensions > 1 && k < e.dimensions; k++)
-        lists[k] = tr_shortlist_growths(&e, k, prior->space);
-    belief->own_space =
-        e.dimensions > 1 ? tr_space_of_several(lists, e.dimensions, prior->terms) : NULL;
-    belief->space = belief->own_space ? belief->own_space : prior->space;
-    belief->posterior = tr_weigh(&e, belief->space);
-    return belief;
+    return b;
 }
 
 void tr_belief_free(tr_belief *belief)
 {
-    g_clear_pointer(&belief->own_space, tr_space_free);
-    tr_posterior_clear(&belief->posterior);
+    g_free(belief->weights);
+    tr_lines_clear(&belief->lines);
+    tr_formulas_clear(&belief->formulas);
+    tr_values_clear(&belief->values);
     g_free(belief);
 }
 
-static tr_formula formula_of(const tr_belief *belief, const tr_candidate *candidate)
+void tr_belief_formula(const tr_belief *belief, tr_kernel *kernel)
 {
-    tr_formula formula = {.constant = belief->offset};
-    for (size_t j = 0; j < candidate->hypothesis->count; j++) {
-        size_t column = candidate->hypothesis->columns[j];
-        tr_term term = g_array_index(belief->space->terms, tr_term, column);
-        term.coefficient = candidate->coefficients[j] * belief->unit;
-        if (column == 0)
-            formula.constant += term.coefficient;
-        else
-            formula.terms[formula.count++] = term;
+    if (belief->values.count > 0) {
+        tr_choose_formula(&belief->formulas, &belief->values, kernel);
+        return;
     }
-    return formula;
+    kernel->pieces = 1;
+    kernel->piece[0].formula = (tr_formula){.constant = belief->values.offset};
+    tr_rate_kernel(kernel);
 }
 
-tr_formula tr_belief_formula(const tr_belief *belief)
+/* A new array of all laws at a point. Its trends are those that suit `target`, so that the laws at
+ * two points with the same target correspond, and their covariances are with it. */
+static tr_law *laws_at(const tr_belief *b, const tr_coordinate *at, const tr_coordinate *target,
+                       size_t *count)
 {
-    if (!belief->space)
-        return (tr_formula){.constant = belief->offset};
-    const tr_candidate *all = (tr_candidate *)(void *)belief->posterior.candidates->data,
-                       *end = all, *best = all;
-    for (; end < all + belief->posterior.candidates->len && end->is_steady; end++)
-        best = end->log_weight > best->log_weight ? end : best;
-    g_autofree double *weights = g_new0(double, belief->space->families);
-    for (const tr_candidate *c = all; c < end; c++)
-        weights[c->hypothesis->family] += exp(c->log_weight - best->log_weight);
-    for (const tr_candidate *c = all; c < end; c++) {
-        double lead = weights[c->hypothesis->family] - weights[best->hypothesis->family];
-        best = lead > 0 || (lead == 0 && c->log_weight > best->log_weight) ? c : best;
+    const tr_formulas *f = &b->formulas;
+    const tr_coordinate *other = target == at ? NULL : target;
+    size_t candidates = f->posterior.candidates->len;
+    *count = formula_count(b);
+    tr_law *laws = g_new(tr_law, *count + TR_MAX_TREND_LAWS);
+    tr_candidate_laws(&f->posterior, at, other, laws);
+    for (size_t i = 0; i < f->knees->len; i++)
+        laws[candidates + i] =
+            tr_knee_law(&g_array_index(f->knees, tr_knee, i), at->x[0], other ? other->x[0] : NAN);
+    for (size_t i = 0; i < *count; i++)
+        laws[i].weight = b->weights[i];
+    if (b->trend_share == 0)
+        return laws;
+
+    size_t k = tr_farthest_parameter(&b->lines, target);
+    const tr_trend *trend = tr_nearest_trend(&b->lines, k, target);
+    tr_law *added = laws + *count;
+    size_t more = tr_trend_laws(trend, at->x[k], other ? other->x[k] : NAN, added);
+    tr_carry_laws(&b->lines, trend, k, &b->likeliest, at, added, more);
+    for (size_t i = 0; i < more; i++)
+        added[i].weight *= b->trend_share;
+    *count += more;
+    return laws;
+}
+
+/* How far both points lie beyond the measurements, in e-folds. */
+static double shared_distance(const tr_belief *b, const tr_coordinate *one,
+                              const tr_coordinate *other)
+{
+    double sum = 0;
+    for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+        if (one->x[k] > b->largest.x[k] && other->x[k] > b->largest.x[k])
+            sum += log(fmin(one->x[k], other->x[k]) / b->largest.x[k]);
+    return sum;
+}
+
+tr_estimate tr_belief_estimate(const tr_belief *b, const tr_coordinate *at)
+{
+    bool is_constant = b->values.count == 0;
+    double unit = is_constant ? b->values.offset : b->values.unit,
+           offset = is_constant ? 0 : b->values.offset;
+    tr_forecast f = {1, 1, 1};
+
+    if (!is_constant) {
+        size_t count = 0;
+        g_autofree tr_law *laws = laws_at(b, at, at, &count);
+        f = tr_mixture_forecast(laws, count);
     }
-    return formula_of(belief, best);
+    if (f.value == 0)
+        return (tr_estimate){{offset, offset, offset}};
+    double below = log(f.value / f.low), above = log(f.high / f.value),
+           widening = Z_OF_90 * sqrt(shared_distance(b, at, at)),
+           low = unit * f.value * exp(-hypot(below, widening * b->unforeseen_below)) + offset,
+           high = unit * f.value * exp(hypot(above, widening * b->unforeseen_above)) + offset;
+    return (tr_estimate){{unit * f.value + offset, fmin(low, high), fmax(low, high)},
+                         (below + above) / (2 * Z_OF_90)};
 }
 
-tr_forecast tr_belief_forecast(const tr_belief *belief, size_t target)
+static bool is_faster(const tr_belief *b, tr_formula formula, size_t parameter, tr_growth growth)
 {
-    tr_forecast f =
-        belief->space ? tr_mixture_forecast(&belief->posterior, target) : (tr_forecast){0};
-    double unit = belief->unit, offset = belief->offset;
-    return (tr_forecast){unit * f.value + offset, unit * (unit > 0 ? f.low : f.high) + offset,
-                         unit * (unit > 0 ? f.high : f.low) + offset};
+    formula = tr_restore_formula(&b->values, formula);
+    return tr_growth_compare(tr_formula_growth(&formula, parameter), growth) > 0;
 }
 
-double tr_belief_faster(const tr_belief *belief, size_t parameter, tr_growth growth)
+double tr_belief_faster(const tr_belief *b, size_t parameter, tr_growth growth)
 {
-    double total = 0, faster = 0;
-    if (!belief->space)
-        return belief->offset > 0 && tr_growth_compare((tr_growth){0}, growth) > 0;
-    for (size_t i = 0; i < belief->posterior.candidates->len; i++) {
-        const tr_candidate *c = &g_array_index(belief->posterior.candidates, tr_candidate, i);
-        tr_formula formula = formula_of(belief, c);
-        double weight = exp(c->log_weight - belief->posterior.best_log_weight);
-        total += weight;
-        faster +=
-            tr_growth_compare(tr_formula_growth(&formula, parameter), growth) > 0 ? weight : 0;
+    if (b->values.count == 0)
+        return b->values.offset > 0 && tr_growth_compare((tr_growth){0}, growth) > 0;
+    const tr_formulas *f = &b->formulas;
+    size_t candidates = f->posterior.candidates->len;
+    double chance = 0;
+    for (size_t i = 0; i < formula_count(b); i++) {
+        tr_formula formula =
+            i < candidates
+                ? tr_candidate_formula(&f->posterior, candidate_at(b, i))
+                : tr_knee_formula(&g_array_index(f->knees, tr_knee, i - candidates), true);
+        chance += is_faster(b, formula, parameter, growth) ? b->weights[i] : 0;
     }
-    return faster / total;
+    if (b->trend_share > 0 && b->values.unit > 0)
+        chance += b->trend_share *
+                  tr_trend_faster(tr_nearest_trend(&b->lines, parameter, &b->largest), growth);
+    return fmin(chance, 1);
 }
 
-double tr_belief_narrowing(const tr_belief *belief, size_t target)
+/* As for a normal law with the same moments, where a measurement removes the share of the variance
+ * that is its squared correlation. */
+double tr_belief_narrowing(const tr_belief *b, const tr_coordinate *at, const tr_coordinate *target)
 {
-    return belief->space ? 1 - sqrt(1 - tr_mixture_gain(&belief->posterior, target, belief->noise))
-                         : 0;
+    if (b->values.count == 0)
+        return 0;
+    size_t count = 0;
+    g_autofree tr_law *laws = laws_at(b, at, target, &count);
+    g_autofree tr_law *at_target = laws_at(b, target, target, &count);
+    tr_moments m = tr_mixture_moments(laws, at_target, count);
+    double unforeseen = b->unforeseen_below * b->unforeseen_above,
+           covariance = m.covariance + unforeseen * shared_distance(b, at, target),
+           gain = covariance * covariance /
+                  ((m.variance + unforeseen * shared_distance(b, at, at) + b->values.noise) *
+                   (m.other_variance + unforeseen * shared_distance(b, target, target)));
+    return gain > 0 ? 1 - sqrt(1 - fmin(gain, 1)) : 0;
 }

@@ -6,17 +6,6 @@ typedef struct {
     double weight, mean, inverse_deviation;
 } component;
 
-static const tr_law *law_of(const tr_posterior *p, size_t candidate, size_t target)
-{
-    return &g_array_index(p->laws, tr_law,
-                          candidate * (p->laws->len / p->candidates->len) + target);
-}
-
-static double log_weight_of(const tr_posterior *p, size_t candidate)
-{
-    return g_array_index(p->candidates, tr_candidate, candidate).log_weight;
-}
-
 /* Newton's method, kept inside a bracket that it narrows. */
 static double quantile(const component *all, size_t count, double share, double guess, double step)
 {
@@ -39,20 +28,20 @@ static double quantile(const component *all, size_t count, double share, double 
     return x;
 }
 
-tr_forecast tr_mixture_forecast(const tr_posterior *p, size_t target)
+tr_forecast tr_mixture_forecast(const tr_law *laws, size_t law_count)
 {
-    g_autofree component *all = g_new(component, p->candidates->len);
+    g_autofree component *all = g_new(component, law_count);
     size_t count = 0;
-    double top = -INFINITY, total = 0, mean = 0, spread = 0;
-    for (size_t i = 0; i < p->candidates->len; i++)
-        top = isnan(law_of(p, i, target)->mean) ? top : MAX(top, log_weight_of(p, i));
-    for (size_t i = 0; i < p->candidates->len; i++) {
-        const tr_law *law = law_of(p, i, target);
-        if (isnan(law->mean) || log_weight_of(p, i) < top - TR_NEGLIGIBLE)
+    const double negligible = 3e-4;
+    double top = 0, total = 0, mean = 0, spread = 0;
+    for (const tr_law *law = laws; law < laws + law_count; law++)
+        if (!isnan(law->mean))
+            top = MAX(top, law->weight);
+    for (const tr_law *law = laws; law < laws + law_count; law++) {
+        if (isnan(law->mean) || !(law->weight > negligible * top))
             continue;
-        all[count] =
-            (component){exp(log_weight_of(p, i) - top), law->mean, 1 / sqrt(law->variance + 1e-20)};
-        total += all[count++].weight;
+        all[count++] = (component){law->weight, law->mean, 1 / sqrt(law->variance + 1e-20)};
+        total += law->weight;
     }
     if (count == 0)
         return (tr_forecast){0};
@@ -65,25 +54,22 @@ tr_forecast tr_mixture_forecast(const tr_posterior *p, size_t target)
                          exp(quantile(all, count, 0.95, median + spread, spread))};
 }
 
-/* As for a normal law with the mixture's moments: the squared correlation. */
-double tr_mixture_gain(const tr_posterior *p, size_t target, double noise)
+tr_moments tr_mixture_moments(const tr_law *laws, const tr_law *others, size_t count)
 {
-    double total = 0, sums[2] = {0}, squares[2] = {0}, products = 0;
-    for (size_t i = 0; i < p->candidates->len; i++) {
-        const tr_law *laws[] = {law_of(p, i, 0), law_of(p, i, target)};
-        double weight = exp(log_weight_of(p, i) - p->best_log_weight);
-        if (isnan(laws[0]->mean + laws[1]->mean))
+    double total = 0, sum = 0, other_sum = 0;
+    tr_moments m = {0};
+    for (size_t i = 0; i < count; i++) {
+        const tr_law *a = &laws[i], *b = &others[i];
+        if (isnan(a->mean + b->mean))
             continue;
-        total += weight;
-        products += weight * (laws[1]->covariance + laws[0]->mean * laws[1]->mean);
-        for (size_t side = 0; side < 2; side++) {
-            sums[side] += weight * laws[side]->mean;
-            squares[side] += weight * (laws[side]->variance + laws[side]->mean * laws[side]->mean);
-        }
+        total += a->weight;
+        sum += a->weight * a->mean;
+        other_sum += a->weight * b->mean;
+        m.variance += a->weight * (a->variance + a->mean * a->mean);
+        m.other_variance += a->weight * (b->variance + b->mean * b->mean);
+        m.covariance += a->weight * (a->covariance + a->mean * b->mean);
     }
-    double covariance = products - sums[0] * sums[1] / total;
-    double gain = covariance * covariance /
-                  ((squares[0] - sums[0] * sums[0] / total) *
-                   (squares[1] - sums[1] * sums[1] / total + noise * total));
-    return gain > 0 ? fmin(gain, 1) : 0;
+    return (tr_moments){(m.variance - sum * sum / total) / total,
+                        (m.other_variance - other_sum * other_sum / total) / total,
+                        (m.covariance - sum * other_sum / total) / total};
 }

@@ -1,34 +1,29 @@
-/* How measurements stray from a formula, since none is exactly true.
- *
- * The logarithm of a value strays by its repetitions' variance, by white noise, and by a drift: a
- * random walk of the level or of the slope along each parameter's logarithm, which starts at its
- * largest measured value. So a fit is pinned to the largest scale, and doubt grows with distance.
- */
+/* How far a value may stray from a formula that is true: by the variance of its repetitions, and by
+ * white noise of unknown size. All variances are relative, so they are those of the logarithm. */
 #pragma once
 
 #include "data/model/model.h"
 
-typedef enum { TR_DRIFT_NONE, TR_DRIFT_LEVEL, TR_DRIFT_SLOPE } tr_drift;
+typedef struct {
+    const tr_observation *points; /* whose values are above 0 */
+    size_t count, dimensions;
+    /* Some points are forecasts. Then the variances are all the noise there is, and no knee is
+     * looked for, since none was measured there. */
+    bool holds_forecasts;
+} tr_evidence;
 
 typedef struct {
-    tr_drift drift;
-    double drift_variance, white_variance, log_prior;
-} tr_noise;
+    double variance, log_prior;
+} tr_white_noise;
 
-/** The steady settings, which have no drift, come first. */
-enum { TR_NOISE_COUNT = 49 };
-tr_noise tr_noise_setting(size_t index);
+enum { TR_MAX_NOISES = 7 };
 
-/** A point as doublings from the largest values. `least` stands in for a value of 0. */
-tr_coordinate tr_doublings(const tr_coordinate *at, const tr_coordinate *least,
-                           const tr_coordinate *largest, size_t dimensions);
+/** Fills in the sizes of white noise that are worth trying, and returns their number. */
+size_t tr_list_noises(const tr_evidence *evidence, tr_white_noise noises[TR_MAX_NOISES]);
 
-/** The covariance of a drift of variance 1 at two such points. */
-double tr_drift_between(tr_drift drift, const tr_coordinate *a, const tr_coordinate *b);
+/** Sets each point's weight to its inverse variance. Returns the part of the log weight that all
+ *  formulas share under this noise. */
+double tr_weigh_points(const tr_evidence *evidence, tr_white_noise noise, double *weights);
 
-/** Replaces the lower triangle of a symmetric matrix by its Cholesky factor L, with the diagonal
- *  inverted. Returns the logarithm of the determinant; NaN unless it is positive definite. */
-double tr_cholesky(double *matrix, size_t size);
-
-/** Replaces the `width` columns of a matrix, row after row, by L^-1 times them. */
-void tr_whiten(const double *factor, size_t size, double *rows, size_t width);
+/** Candidates that weigh less than e^-TR_NEGLIGIBLE times the best are left out. */
+enum { TR_NEGLIGIBLE = 8 };

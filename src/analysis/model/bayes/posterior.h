@@ -1,38 +1,34 @@
-/* Weighs every pair of a hypothesis and a noise setting by how well it explains the values. */
+/* Weighs every pair of a hypothesis and a size of noise by how well it explains the values. */
 #pragma once
 
+#include "analysis/model/bayes/mixture.h"
+#include "analysis/model/bayes/noise.h"
 #include "analysis/model/bayes/space.h"
 
 typedef struct {
-    const tr_observation *points; /* whose values are above 0 */
-    size_t count, dimensions;
-    const tr_coordinate *targets;
-    size_t target_count;
-} tr_evidence;
-
-typedef struct {
     const tr_hypothesis *hypothesis;
-    bool is_steady; /* its noise has no drift */
-    double log_weight;
-    double coefficients[TR_MAX_COLUMNS];
+    double white_variance, log_weight;
+    double c[TR_MAX_COLUMNS]; /* the coefficients of the scaled terms */
+    /* The Cholesky factor of their inverse covariance, with its diagonal inverted. */
+    double factor[TR_MAX_COLUMNS][TR_MAX_COLUMNS];
 } tr_candidate;
 
-/** A normal law for the logarithm of the value at a target. */
 typedef struct {
-    double mean; /* NaN if the formula is not above 0 there */
-    double variance;
-    double covariance; /* with the first target */
-} tr_law;
-
-/** Pairs that weigh less than e^-TR_NEGLIGIBLE times the best are mostly left out. */
-enum { TR_NEGLIGIBLE = 10 };
-
-typedef struct {
-    GArray *candidates; /* never empty, and the first is steady */
-    GArray *laws;       /* by candidate, then by target */
-    double best_log_weight;
+    const tr_space *space; /* borrowed */
+    GArray *candidates;    /* never empty */
+    double *scales;        /* that the space's terms were divided by */
+    double best_log_weight, log_evidence;
 } tr_posterior;
 
 tr_posterior tr_weigh(const tr_evidence *evidence, const tr_space *space);
 void tr_posterior_clear(tr_posterior *posterior);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_posterior, tr_posterior_clear)
+
+tr_formula tr_candidate_formula(const tr_posterior *posterior, const tr_candidate *candidate);
+
+/** The best candidate of the family that weighs most. Sets that family's log weight. */
+const tr_candidate *tr_likeliest_candidate(const tr_posterior *posterior, double *log_weight);
+
+/** Fills in each candidate's law at a point, but not its weight. `other` may be NULL. */
+void tr_candidate_laws(const tr_posterior *posterior, const tr_coordinate *at,
+                       const tr_coordinate *other, tr_law *laws);

@@ -5,11 +5,10 @@
 
 /* Adds each growth's log weight on one line. One that was passed over counts as just negligible,
  * less a little for its distance from the best, so that the best's neighbours are kept beside it.
- */
-static void score_line(const tr_observation *points, size_t count, const tr_space *singles,
-                       double *scores)
+ * Returns the line's log evidence. */
+static double score_line(const tr_evidence *line, const tr_space *singles, double *scores)
 {
-    g_auto(tr_posterior) posterior = tr_weigh(&(tr_evidence){points, count, 1}, singles);
+    g_auto(tr_posterior) posterior = tr_weigh(line, singles);
     double weights[TR_GROWTH_COUNT + 1] = {0};
     size_t best = 1;
     for (size_t i = 0; i < posterior.candidates->len; i++) {
@@ -24,6 +23,7 @@ static void score_line(const tr_observation *points, size_t count, const tr_spac
             log(weights[g + 1] +
                 exp(-TR_NEGLIGIBLE - fabs(own.power - top.power + (own.log - top.log) / 4)));
     }
+    return posterior.log_evidence;
 }
 
 /* Scattered points have no lines. The other parameters' effects are divided out as power laws. */
@@ -48,26 +48,27 @@ static void score_scattered(const tr_evidence *e, size_t parameter, const tr_spa
                                        CLAMP(powers[k], -2, 2));
         line[i].at = (tr_coordinate){{line[i].at.x[parameter]}};
     }
-    score_line(line, n, singles, scores);
+    score_line(&(tr_evidence){line, n, 1, e->holds_forecasts}, singles, scores);
 }
 
-tr_shortlist tr_shortlist_growths(const tr_evidence *e, size_t parameter, const tr_space *singles)
+tr_shortlist tr_shortlist_growths(const tr_evidence *e, size_t parameter, const tr_space *singles,
+                                  double *log_evidence)
 {
-    size_t lines = 0, scored = 0;
-    g_autofree uint32_t *line_of = tr_number_lines(e->points, e->count, parameter, &lines);
-    g_autofree tr_observation *line = g_new(tr_observation, e->count);
+    g_autofree tr_observation *points = g_memdup2(e->points, e->count * sizeof *points);
     double scores[TR_GROWTH_COUNT] = {0};
-    for (size_t l = 0; l < lines; l++) {
-        size_t count = 0;
-        for (size_t i = 0; i < e->count; i++) {
-            if (line_of[i] != l)
-                continue;
-            line[count] = e->points[i];
-            line[count++].at = (tr_coordinate){{e->points[i].at.x[parameter]}};
-        }
-        scored += count >= 3;
-        if (count >= 3)
-            score_line(line, count, singles, scores);
+    size_t scored = 0;
+    tr_sort_into_lines(points, e->count, parameter);
+    *log_evidence = 0;
+    for (size_t first = 0, length = 0; first < e->count; first += length) {
+        tr_observation *line = points + first;
+        length = tr_line_length(line, e->count - first, parameter);
+        if (length < TR_SHORTEST_LINE)
+            continue;
+        for (size_t i = 0; i < length; i++)
+            line[i].at = (tr_coordinate){{line[i].at.x[parameter]}};
+        *log_evidence +=
+            score_line(&(tr_evidence){line, length, 1, e->holds_forecasts}, singles, scores);
+        scored++;
     }
     if (scored == 0)
         score_scattered(e, parameter, singles, scores);

@@ -1,0 +1,81 @@
+#include "analysis/model/bayes/agree.h"
+
+#include "analysis/model/bayes/formulas.h"
+
+/* As differences of exponents. The first is a factor of 2 at 64 times the scale. */
+static const double TOLERANCE = 1. / 6, FORECAST_SLACK = 0.04, PAST_SLACK = 0.05;
+static const double LEAST_SLACK = 0.05; /* as a relative deviation */
+
+/* In e-folds. */
+static double distance(const tr_coordinate *a, const tr_coordinate *largest)
+{
+    double sum = 0;
+    for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+        if (a->x[k] != largest->x[k])
+            sum += fabs(log(fmax(a->x[k] / largest->x[k], 1e-9)));
+    return sum;
+}
+
+static bool agrees(const tr_kernel *kernel, const tr_outlook *o)
+{
+    for (size_t i = 0; i < o->count; i++) {
+        double off = log(tr_kernel_at(kernel, &o->at[i]) / o->estimates[i].forecast.value);
+        if (!(fabs(off) <= TOLERANCE * distance(&o->at[i], &o->largest)))
+            return false;
+    }
+    return true;
+}
+
+/* Values on both sides of 0 have no ratios to compare. */
+static bool is_positive(const tr_kernel *kernel, const tr_outlook *o)
+{
+    bool is_above = true;
+    for (size_t i = 0; i < kernel->count; i++)
+        is_above &= kernel->points[i].value >= 0;
+    for (size_t i = 0; i < o->count; i++)
+        is_above &= o->estimates[i].forecast.value > 0 && isfinite(o->estimates[i].forecast.value);
+    return is_above;
+}
+
+/* The mean square of the values' logarithms about the formula's, each held to 1. */
+static double scatter_of(const tr_kernel *kernel)
+{
+    double sum = 0;
+    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++)
+        sum += fmin(pow(log(p->value / tr_kernel_at(kernel, &p->at)), 2), 1);
+    return sum / (double)kernel->count;
+}
+
+/* The measurements, loosened by their scatter and their distance, and so that many count like five;
+ * and then the forecasts, as if they had been measured. */
+static tr_observation *join_points(const tr_kernel *kernel, const tr_outlook *o)
+{
+    tr_observation *points = g_new0(tr_observation, kernel->count + o->count);
+    double crowding = fmax((double)kernel->count / 5, 1), scatter = scatter_of(kernel);
+    for (size_t i = 0; i < kernel->count; i++) {
+        double slack = LEAST_SLACK + PAST_SLACK * distance(&kernel->points[i].at, &o->largest);
+        points[i] = kernel->points[i];
+        points[i].relative_variance += crowding * (scatter + slack * slack);
+    }
+    for (size_t i = 0; i < o->count; i++) {
+        double slack = FORECAST_SLACK * distance(&o->at[i], &o->largest);
+        points[kernel->count + i] = (tr_observation){.at = o->at[i],
+                                                     .value = o->estimates[i].forecast.value,
+                                                     .relative_variance = slack * slack};
+    }
+    return points;
+}
+
+void tr_make_formula_agree(tr_kernel *kernel, const tr_outlook *o, const tr_prior *prior)
+{
+    if (!is_positive(kernel, o) || agrees(kernel, o))
+        return;
+    g_autofree tr_observation *points = join_points(kernel, o);
+    g_auto(tr_values) values = tr_prepare_values(
+        &(tr_kernel){.points = points, .count = kernel->count + o->count}, prior->dimensions);
+    if (values.count == 0)
+        return;
+    tr_evidence e = {values.points, values.count, prior->dimensions, .holds_forecasts = true};
+    g_auto(tr_formulas) formulas = tr_weigh_formulas(&e, prior->space, prior->terms);
+    tr_choose_formula(&formulas, &values, kernel);
+}
