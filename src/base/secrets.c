@@ -88,9 +88,10 @@ static bool is_secret(claim said, const char *value)
         return false;
     if (said == TOKEN)
         return true;
-    if (tr_text_matches(&ordinary,
-                        "^(.{0,5}|[.~]*/.*|[\\w/.-]+\\.[a-z]\\w{1,3}|(?-i)[A-Z]?[a-z_ -]+[.:]?)\\z",
-                        value))
+    if (tr_text_matches(
+            &ordinary,
+            "^(.{0,5}|[\\d.]+|[.~]*/.*|[\\w/.-]+\\.[a-z]\\w{1,3}|(?-i)[A-Z]?[a-z_ -]+[.:]?)\\z",
+            value))
         return false;
     return said == VAGUE ||
            tr_text_matches(&generated, "^(?=.*[a-z\\d]{14})(?=.*\\d.*\\d)(?=.*[a-z])\\S{16,}\\z",
@@ -124,6 +125,8 @@ static const shape SHAPES[] = {
     {HINTS("@"), "(?|//([\\w-]{20,}+:[^\\s/]{0,999})@"
                  "|//[^\\s/:@]{0,99}+:(?!\\d+/)([^\\s/]{1,999}|[^\\s@]{1,99}+)@(?!sha256:)"
                  "|https?://([^\\s/:@]{1,999}+)@)"},
+    /* The same, as release 0.1.0 put it into the name of a case. */
+    {HINTS("%40"), "%2F%2F[\\w.-]{0,99}+%3A([\\w.~%+=-]{1,200})%40"},
     {HINTS("hooks.slack"), "//hooks\\.slack\\.com/services/(\\S+)"},
     /* The options of curl, MySQL, sshpass, docker and Redis. */
     {HINTS("-u ", "-user"),

@@ -24,6 +24,7 @@ static const char *const TEXTS[] = {
     "PRIVATE-TOKEN: «abc»",
     "postgres://me:«p@ss»@db.invalid/x?sslmode=require",
     "postgres://me:«ab/cd»@db.invalid/x",
+    "app/db=postgres%3A%2F%2Fme%3A«p%40ss»%40db.invalid,n=4",
     "redis://:«pw»@db.invalid:6379",
     "https://gitlab-ci-token:«abc»@git.invalid/team/app.git",
     "https://«abc»@git.invalid/team/app.git",
@@ -34,15 +35,13 @@ static const char *const TEXTS[] = {
     "machine db.invalid login me password «hunter2»",
     "mysql -u me -p«pw» db",
     "sshpass -p «pw» ssh host",
-    "./app «ghp_"
-    "madeupmadeupmadeup0» «glpat-"
-    "madeupmadeupmadeup0» «AKIA"
-    "MADEUPMADEUP0000» «eyJhbGciOiJub25lIn0.eyJtYWRlIjoidXAifQ.»",
+    "./app «ghp_madeupmadeupmadeup0» «glpat-madeupmadeupmadeup0» «AKIAIOSFODNN7EXAMPLE»",
+    "./app «eyJhbGciOiJub25lIn0.eyJtYWRlIjoidXAifQ.»",
     "read «-----BEGIN RSA PRIVATE KEY-----\nbWFkZSB1cA==\n-----END RSA PRIVATE KEY-----» twice",
     "--pass=«hunter2» --key=«9f8e7d6c5b4a39281706» --password=«123456»",
 
     "--max_tokens=512 max_token=512 --tokens 4k --tokenizer=bpe --eos-token=</s> token=7",
-    "time per token: 12.5 ms",
+    "time per token: 12.5 ms, low_pass=20000000",
     "--pass=forward pass=2 --passes=mem2reg --bypass=cache1 --key=uint64 --sort-key=col_a",
     "--password-file=p.txt --no-password in.dat --password --size 4 --token= 100",
     "-DUSE_PASSWORD=ON -DWITH_TOKEN:BOOL=OFF --password=$DB --token=${T} --token={token}",

@@ -91,11 +91,8 @@ static double percent_of_cost(const tr_judgement *j, double change)
 tr_chart *tr_comparison_chart(const tr_comparison *comparison)
 {
     enum { MAX_SHOWN = 16 };
-    static const tr_tone TONES[TR_VERDICTS] = {[TR_FAILED] = TR_TONE_BAD,
-                                               [TR_MISSING] = TR_TONE_BAD,
-                                               [TR_SLOWER] = TR_TONE_BAD,
-                                               [TR_FASTER] = TR_TONE_GOOD,
-                                               [TR_INCONCLUSIVE] = TR_TONE_FAIR};
+    static const tr_tone TONES[TR_VERDICTS] = {
+        [TR_SLOWER] = TR_TONE_BAD, [TR_FASTER] = TR_TONE_GOOD, [TR_INCONCLUSIVE] = TR_TONE_FAIR};
     size_t all = comparison->judgements->len, shown = MIN(all, MAX_SHOWN);
     bool is_plain = has_one_metric(comparison);
     tr_chart *chart = tr_chart_new(TR_CHART_SCATTER);
@@ -116,6 +113,8 @@ tr_chart *tr_comparison_chart(const tr_comparison *comparison)
     tr_chart_series *series = NULL;
     for (size_t i = 0; i < shown; i++) {
         const tr_judgement *j = tr_judgement_at(comparison, i);
+        if (j->verdict <= TR_MISSING)
+            continue;
         if (!series || j->verdict != j[-1].verdict)
             series = tr_chart_add(chart, TR_VERDICT_WORDS[j->verdict],
                                   j->verdict == TR_UNCHANGED ? TR_ROLE_REST : TR_ROLE_PLAIN);
