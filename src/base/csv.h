@@ -17,8 +17,18 @@ tr_csv *tr_csv_new(tr_str text, char separator);
 void tr_csv_free(tr_csv *csv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_csv, tr_csv_free)
 
+/** The separators that programs and spreadsheets write, the least likely to be text first. */
+#define TR_CSV_SEPARATORS "\t;,|"
+
+/** The one that parts a row of headings into the most cells; the comma if none does. */
+char tr_csv_separator(tr_str headings);
+
 /** Reads the next row; false at the end. Cells are trimmed. */
 bool tr_csv_next(tr_csv *csv);
+
+/** For rows that the caller parts itself: takes the next line, and leaves the row without cells. */
+bool tr_csv_take_line(tr_csv *csv, tr_str *line);
+void tr_csv_add_cell(tr_csv *csv, tr_str cell);
 
 /** A cell of that row; "" past its end. */
 static inline const char *tr_csv_cell(const tr_csv *csv, size_t column)

@@ -109,7 +109,12 @@ double tr_parse_date(const char *text, tr_date_order order)
     bool year_first = d.digits[0] == 4;
     int year_at = year_first ? 0 : d.count - 1, year = d.numbers[year_at];
     const int *rest = d.numbers + year_first;
-    bool month_first = year_first || (order == TR_MONTH_FIRST && !d.is_dotted);
+    bool is_open = !year_first && !d.named_month && !d.is_dotted;
+    if (is_open && order == TR_ORDER_UNKNOWN && rest[0] != rest[1] && MAX(rest[0], rest[1]) <= 12)
+        return NAN;
+    bool month_first =
+        year_first ||
+        (is_open && (order == TR_ORDER_UNKNOWN ? rest[1] > 12 : order == TR_MONTH_FIRST));
     int month = d.named_month ? d.named_month : rest[!month_first],
         day = rest[d.named_month ? 0 : month_first];
     year += d.digits[year_at] > 2 ? 0 : year < 70 ? 2000 : 1900;

@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-/** How to take 03/04/2026. */
-typedef enum { TR_DAY_FIRST, TR_MONTH_FIRST } tr_date_order;
+/** How to take 03/04/2026. If that is unknown it is no date, though 13/04/2026 is. */
+typedef enum { TR_ORDER_UNKNOWN, TR_DAY_FIRST, TR_MONTH_FIRST } tr_date_order;
 
 /** Reads ISO 8601, numbers parted by '/', '-' or '.', English month names (as git and e-mail have
  *  them), and Unix time in seconds or milliseconds. Without a zone it is UTC. NaN if it is no date.

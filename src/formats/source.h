@@ -7,8 +7,19 @@
 
 typedef enum { TR_DETAIL_FRAMES, TR_DETAIL_LOOPS, TR_DETAIL_LINES } tr_detail;
 
+/** What the columns of values are to each other, in a table with a row for each run. */
+typedef enum {
+    TR_COLUMNS_UNSTATED,
+    TR_COLUMNS_REGIONS,
+    TR_COLUMNS_REPEATS,
+    TR_COLUMNS_ALTERNATIVES,
+} tr_columns_are;
+
 /** What a plain table cannot say for itself. Zero and NULL mean that it is to be worked out. */
 typedef struct {
+    const char *number;        /* of the table in a file of several, from 1; or "all" */
+    const GPtrArray *headings; /* in place of the file's own */
+    tr_columns_are columns;
     const char *region;
     const GPtrArray *parameters, *values; /* of headings */
     tr_kind kind;                         /* of the values whose heading does not tell */

@@ -32,7 +32,7 @@ static void print_curve(tr_output *out, const tr_scaling *s, const tr_scaling_cu
 
     g_autoptr(tr_table) regions =
         tr_scaling_regions_table(s, curve, tr_output_rows(out, USUAL_ROWS));
-    if (tr_table_rows(regions) > 0) {
+    if (s->has_regions && tr_table_rows(regions) > 0) {
         tr_output_gap(out);
         tr_output_line(out, "Regions at %s, the worst first (%s values)",
                        tr_curve_point(curve, curve->focus)->runs->label,

@@ -84,7 +84,7 @@ static char *describe(const tr_study *study, const tr_measure *measure, size_t c
 {
     const char *unit = measure->metric->unit;
     GString *caption = g_string_new(measure->metric->name);
-    if (*unit)
+    if (*unit && !tr_name_shows_unit(measure->metric->name, unit))
         g_string_append_printf(caption, " [%s]", unit);
     if (callers)
         g_string_append(caption, ", exclusive, by caller");

@@ -132,12 +132,12 @@ def test_timings_as_people_save_them(text):
     [
         ("cores,seconds\n1,8\n2,0\n", "times.csv:3: expected a number above 0"),
         ("cores,seconds\n1.5,8\n2,4\n", "times.csv:2: expected a whole number"),
-        ("cores,solve time,total time\n1,2,3\n", "--time-column"),
+        ("cores,gcc time,icc time\n1,2,3\n", "--time-column"),
         ("speed,seconds\n1,8\n", "expected a column of cores"),
         ("cores,seconds,compiler\n1,8,gcc\n2,4,icc\n", "both 'gcc' and 'icc'"),
         ("cores,size,seconds\n1,1,8\n2,2,8\n", "strong scaling"),
         ("cores,seconds\n1,\n2,\n", "'seconds' is empty"),
-        ("", "expected a CSV file"),
+        ("", "expected a row of headings"),
     ],
 )
 def test_timings_that_are_wrong_or_ambiguous(text, cause):

@@ -126,10 +126,10 @@ def test_a_table_as_people_save_it_gives_the_same_steps(content, tmp_path):
     ("rows", "message"),
     [
         ("a,01/02/2026,x,1\nb,02/02/2026,x,1", "day or the month first"),
-        ('a,2026-01-01,x,"1,234"', "decimals or thousands"),
+        ('a,2026-01-01,x,"1,234"', "a decimal mark or a separator of thousands"),
         ("a,2026-01-01,x,1,5", "h.csv:2: 5 cells under 4 headings"),
         ("a,2026-01-01,x,1\nb,soon,x,1", "h.csv:3: 'soon' is not a date"),
-        ("a,2026-01-01,x,fast", "'fast' is not a number"),
+        ("a,2026-01-01,x,fast", "expected a number under 'value', found 'fast'"),
         ("a,2026-01-01,,1", "no benchmark"),
         ("", "no values"),
     ],

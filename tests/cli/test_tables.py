@@ -74,12 +74,8 @@ def test_every_form_gives_the_same_result(form):
         ("region,ranks,time\na,1,1\n,2,1\n", "t.csv:3: this row has a value but no 'region'"),
         ("region,time,Time\na,1,2\n", "column 3 needs a heading of its own"),
         ("part,mode,time\na,x,1\n", "part and mode could name the regions"),
-        (
-            "region,time\na,1\nb,2 ms\n",
-            "t.csv:3: this 'time' is in ms, but earlier ones have no unit",
-        ),
+        ("region,time\na,1\nb,2 ms\n", "t.csv:2: this 'time' has no unit, but others are in ms"),
         ("a,1,2\nb,3,4\n", "expected a row of headings"),
-        ("region,1,2,4\nsolve,8,4,2\n", "expected a row of headings"),
         ('{"region": "a", "time": 1}\n{"region": "b", "ti', "t.csv:2: not a whole JSON object"),
         ("region,mode,time\n,a,1\n", "the column 'region' is empty"),
         ("PARAMETER p\rPOINTS 1 2\rREGION a\rDATA 1\rDATA 2", "the lines end in CR alone"),
@@ -99,9 +95,9 @@ def test_options_settle_what_the_table_leaves_open():
 
 
 def test_unknown_columns_are_told_by_their_cells_and_named():
-    text = "kernel,grid,joules\na,10,3\nb,10,5\na,20,7\nb,20,9\n"
-    assert read(text, key="grid") == {(10, "a"): 3, (10, "b"): 5, (20, "a"): 7, (20, "b"): 9}
-    assert "took for parameters: grid; took for values: joules" in run("info", "t.csv").stderr
+    text = "kernel,level,heat\na,10,3\nb,10,5\na,20,7\nb,20,9\n"
+    assert read(text, key="level") == {(10, "a"): 3, (10, "b"): 5, (20, "a"): 7, (20, "b"): 9}
+    assert "took for parameters: level; took for values: heat" in run("info", "t.csv").stderr
 
 
 def test_a_table_without_regions_times_whole_runs():

@@ -74,8 +74,21 @@ TEST(the_whole_run_is_told_from_its_parts)
     assert_coverage(TR_COVERS_OVERHEAD, "comm time|I/O|setup|total comm time|read_s");
     assert_coverage(TR_COVERS_STEP, "time_per_step|avg time / step|step time");
     assert_coverage(TR_COVERS_UNKNOWN, "time_gcc|first_wall_time|bandwidth");
-    assert_true(tr_names_one_repeat("Run #2 (s)") && tr_names_one_repeat("t1"));
-    assert_false(tr_names_one_repeat("Problem1") || tr_names_one_repeat("2 threads"));
+}
+
+TEST(a_number_in_a_name_counts_repeats_or_resources)
+{
+    bool says_so = false;
+    tr_resource counts = TR_RESOURCE_NONE;
+    assert_int_equal(tr_repeat_in("Run #2 (s)", &says_so), 2);
+    assert_true(says_so);
+    assert_int_equal(tr_repeat_in("t1", &says_so), 1);
+    assert_false(says_so);
+    assert_int_equal(tr_repeat_in("Problem1", &says_so), -1);
+    assert_int_equal(tr_repeat_in("2 threads", &says_so), -1);
+    assert_int_equal(tr_count_in("16 threads (s)", &counts), 16);
+    assert_int_equal(counts, TR_RESOURCE_THREADS);
+    assert_int_equal(tr_count_in("Run 2", &counts), 0);
 }
 
 TEST(units_convert_by_their_parts)
@@ -101,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_name_that_does_not_tell_has_no_direction),
         cmocka_unit_test(counts_are_told_from_what_is_counted_for_each),
         cmocka_unit_test(the_whole_run_is_told_from_its_parts),
+        cmocka_unit_test(a_number_in_a_name_counts_repeats_or_resources),
         cmocka_unit_test(units_convert_by_their_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "analysis/change/shift.h"
 #include "analysis/compare/recorded.h"
 #include "analysis/compare/views.h"
+#include "analysis/history/tracks.h"
 #include "base/number.h"
 #include "base/secrets.h"
 #include "cli/benchmarks.h"
@@ -17,7 +18,7 @@ typedef struct {
     const char *threshold, *budget;
     int pairs;
     bool allows_missing;
-    GPtrArray *metrics, *benchmarks, *where, *ignored_keys;
+    GPtrArray *metrics, *benchmarks, *where, *ignored_keys, *better;
 } options;
 
 typedef struct {
@@ -28,6 +29,8 @@ static const tr_option verdict_options[] = {
     {"threshold", "PERCENT", "the least change that matters (default: 5%)", TR_OWN(threshold)},
     {"metric", "NAME", "judge this metric (default: the time and the figures); repeatable", 'm',
      TR_OWN(metrics)},
+    {"better", "[NAME=]lower|higher",
+     "which way a metric improves, if its name and unit do not tell; repeatable", TR_OWN(better)},
     {"allow-missing", NULL, "pass even if a benchmark or a metric of the old version is gone",
      TR_OWN(allows_missing)},
     {0},
@@ -146,8 +149,8 @@ static bool prepare(const tr_request *r, tr_two_versions *v, GError **error)
 static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold, GError **error)
 {
     const options *o = r->options;
-    tr_pairing rules = {threshold, o->pairs > 0 ? INFINITY : 30 * 60, o->pairs, o->metrics,
-                        cli_seed(&o->measuring)};
+    tr_pairing rules = {threshold,  o->pairs > 0 ? INFINITY : 30 * 60, o->pairs,
+                        o->metrics, cli_seed(&o->measuring),           .better = o->better};
     if (o->budget && !tr_parse_duration("--budget", o->budget, &rules.budget_s, error))
         return NULL;
     g_ptr_array_add(r->inputs, NULL);
@@ -245,12 +248,14 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
     double threshold = 0.05;
-    if (!check_usage(r, error) || !tr_check_output_folder(r, error) ||
+    if (!check_usage(r, error) || !tr_check_directions(o->better, error) ||
+        !tr_check_output_folder(r, error) ||
         !tr_parse_percent("threshold", o->threshold, &threshold, error))
         return false;
     tr_split_keys(r, o->ignored_keys, NULL);
     tr_history_query query = {.benchmarks = o->benchmarks,
                               .metrics = o->metrics,
+                              .better = o->better,
                               .where = o->where,
                               .ignored_keys = o->ignored_keys};
     g_autoptr(tr_comparison) comparison = o->reference || o->commands[TR_OLD]

@@ -124,10 +124,19 @@ static bool has_old_runs(const tr_track *track)
     return false;
 }
 
-/* A new array of the places of the tracks that get a judgement. */
-static GArray *choose_tracks(const GPtrArray *tracks, bool are_named, tr_notes *notes)
+static bool has_changed(const tr_comparison *like, const tr_track *track)
 {
-    GArray *chosen = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(tr_comparison) trial =
+        tr_comparison_new(NULL, NULL, like->threshold, like->is_paired);
+    const tr_judgement *j = judge(trial, track, TR_FALSE_ALARM_CHANCE);
+    return j->verdict == TR_SLOWER || j->verdict == TR_FASTER;
+}
+
+/* A new array of the places of the tracks that get a judgement. */
+static GArray *choose_tracks(const tr_comparison *comparison, const GPtrArray *tracks,
+                             bool are_named, tr_notes *notes, GError **error)
+{
+    g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
     for (size_t t = 0; !are_named && t < tracks->len; t++) {
         const tr_track *track = tracks->pdata[t];
@@ -138,25 +147,31 @@ static GArray *choose_tracks(const GPtrArray *tracks, bool are_named, tr_notes *
         const tr_track *track = tracks->pdata[t];
         if (!has_old_runs(track))
             continue;
-        bool is_unclear = track->gauge.better == TR_BETTER_UNKNOWN,
-             is_left = is_unclear && g_hash_table_contains(served, track->subject);
-        if (is_unclear)
-            tr_note(notes, "it is not known whether more or less of '%s' is better, so %s",
-                    track->gauge.name,
-                    is_left ? "it is left out; --metric takes it as a cost"
-                            : "it counts as a cost");
-        if (!is_left)
+        if (track->gauge.better != TR_BETTER_UNKNOWN) {
             g_array_append_val(chosen, t);
+        } else if (g_hash_table_contains(served, track->subject) &&
+                   !has_changed(comparison, track)) {
+            tr_note(notes,
+                    "left out '%s', as it is not known whether more or less is better; --better "
+                    "says that",
+                    track->gauge.name);
+        } else {
+            g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
+                        "is more or less of '%s' better? Pass --better lower or --better higher, "
+                        "or choose other metrics with --metric",
+                        track->gauge.name);
+            return NULL;
+        }
     }
-    return chosen;
+    return g_steal_pointer(&chosen);
 }
 
-void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
-                     bool are_named, double alpha, tr_notes *notes)
+bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
+                     bool are_named, double alpha, tr_notes *notes, GError **error)
 {
     enum { MAX_CULPRITS = 5 };
-    g_autoptr(GArray) chosen = choose_tracks(tracks, are_named, notes);
-    for (size_t i = 0; i < chosen->len; i++) {
+    g_autoptr(GArray) chosen = choose_tracks(comparison, tracks, are_named, notes, error);
+    for (size_t i = 0; chosen && i < chosen->len; i++) {
         size_t t = g_array_index(chosen, size_t, i);
         const tr_track *whole = tracks->pdata[t];
         tr_judgement *j =
@@ -175,6 +190,7 @@ void tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
         g_array_sort(j->culprits, by_share);
         g_array_set_size(j->culprits, MIN(j->culprits->len, MAX_CULPRITS));
     }
+    return chosen;
 }
 
 bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const char *name,
@@ -190,8 +206,7 @@ bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const ch
     for (uint32_t e = 0; e < ledger->entries->len; e++)
         g_array_append_vals(placed, &(tr_placed){e, e % TR_SIDES}, 1);
     g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, placed, subjects, sorted, query, error);
-    if (tracks)
-        tr_judge_tracks(comparison, ledger->tree, tracks, query->metrics && query->metrics->len > 0,
-                        alpha, notes);
-    return tracks;
+    return tracks &&
+           tr_judge_tracks(comparison, ledger->tree, tracks,
+                           query->metrics && query->metrics->len > 0, alpha, notes, error);
 }

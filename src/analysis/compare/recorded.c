@@ -201,7 +201,8 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
         return NULL;
     g_autoptr(tr_comparison) c =
         tr_comparison_new(inputs[TR_OLD], inputs[TR_NEW], threshold, false);
-    tr_judge_tracks(c, ledger->tree, tracks, query->metrics->len > 0, 0, notes);
+    if (!tr_judge_tracks(c, ledger->tree, tracks, query->metrics->len > 0, 0, notes, error))
+        return NULL;
     add_failures(c, &s, subjects, sorted);
     bool has_match = c->judgements->len > tr_count_verdicts(c, TR_MISSING);
     g_autofree char *old = list_unmatched(&s, subjects, TR_OLD),

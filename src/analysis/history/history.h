@@ -12,6 +12,7 @@ typedef struct {
     const GPtrArray *metrics;              /* by default all that are not minor */
     const GPtrArray *where;                /* conditions on the settings, as in where.h */
     const GPtrArray *ignored_keys;         /* settings that make no difference */
+    const GPtrArray *better;               /* "lower", "higher", or either after "NAME=" */
     bool whole_only;                       /* no regions */
     bool with_provisional;
     bool keep_repeats; /* a point for each run, not for each commit; then no steps are looked for */

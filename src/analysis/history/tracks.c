@@ -6,6 +6,7 @@
 typedef struct {
     size_t number;
     tr_track *track;
+    double factor; /* to its unit, which is that of its first entry */
 } route;
 
 /* All that belongs to one subject. */
@@ -32,7 +33,7 @@ static gboolean are_one_track(const void *a, const void *b)
 {
     const tr_track *x = a, *y = b;
     return x->region == y->region && x->gauge.name == y->gauge.name &&
-           x->gauge.unit == y->gauge.unit;
+           !isnan(tr_unit_factor(x->gauge.unit, y->gauge.unit));
 }
 
 static void add_route(yard *y, GArray *routes, tr_track wanted, size_t number)
@@ -43,7 +44,44 @@ static void add_route(yard *y, GArray *routes, tr_track wanted, size_t number)
         g_hash_table_add(y->tracks, track);
         g_ptr_array_add(y->list, track);
     }
-    g_array_append_vals(routes, &(route){number, track}, 1);
+    track->gauge.better = track->gauge.better ? track->gauge.better : wanted.gauge.better;
+    g_array_append_vals(
+        routes, &(route){number, track, tr_unit_factor(wanted.gauge.unit, track->gauge.unit)}, 1);
+}
+
+static tr_better direction_in(const char *word)
+{
+    return strcmp(word, "lower") == 0    ? TR_BETTER_LOWER
+           : strcmp(word, "higher") == 0 ? TR_BETTER_HIGHER
+                                         : TR_BETTER_UNKNOWN;
+}
+
+bool tr_check_directions(const GPtrArray *better, GError **error)
+{
+    for (size_t i = 0; better && i < better->len; i++) {
+        const char *text = better->pdata[i], *sign = strrchr(text, '=');
+        if (!direction_in(sign ? sign + 1 : text))
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "--better takes lower, higher, NAME=lower or NAME=higher, not '%s'",
+                           text);
+    }
+    return true;
+}
+
+/* What the user says of a name comes first, and what they say of all comes last. */
+static tr_gauge with_direction(tr_gauge gauge, const GPtrArray *better)
+{
+    gauge.better = gauge.better ? gauge.better : tr_meaning_of(gauge.name, gauge.unit).better;
+    size_t size = strlen(gauge.name);
+    for (size_t i = 0; better && i < better->len; i++) {
+        const char *text = better->pdata[i];
+        if (g_ascii_strncasecmp(text, gauge.name, size) == 0 && text[size] == '=' &&
+            direction_in(text + size + 1))
+            gauge.better = direction_in(text + size + 1);
+        else if (!gauge.better)
+            gauge.better = direction_in(text);
+    }
+    return gauge;
 }
 
 static bool is_wanted(const tr_gauge *gauge, const GPtrArray *metrics)
@@ -67,12 +105,13 @@ static const GArray *find_routes(yard *y, const tr_tree *tree, const tr_subject 
         const tr_gauge *gauge = tr_layout_gauge(layout, g);
         size_t regions = gauge->has_regions ? layout->regions->len : 0;
         bool wanted = is_wanted(gauge, query->metrics);
+        tr_gauge directed = wanted ? with_direction(*gauge, query->better) : *gauge;
         if (wanted && (!query->regions || query->regions->len == 0))
-            add_route(y, routes, (tr_track){subject, *gauge, TR_NO_NODE}, first);
+            add_route(y, routes, (tr_track){subject, directed, TR_NO_NODE}, first);
         for (size_t r = 0; wanted && !query->whole_only && r < regions; r++) {
             tr_node node = g_array_index(layout->regions, tr_node, r);
             if (tr_fits_any(query->regions, tree->name[node]))
-                add_route(y, routes, (tr_track){subject, *gauge, node}, first + 1 + r);
+                add_route(y, routes, (tr_track){subject, directed, node}, first + 1 + r);
         }
         first += 1 + regions;
     }
@@ -90,8 +129,8 @@ static void add_points(const GArray *routes, const double *numbers, tr_placed pl
             track->capacity = MAX(2 * track->capacity, 4);
             track->points = g_renew(tr_reading, track->points, track->capacity);
         }
-        track->points[track->count] = (tr_reading){numbers[to->number], placed.commit, placed.entry,
-                                                   (uint32_t)track->count, 1};
+        track->points[track->count] = (tr_reading){numbers[to->number] * to->factor, placed.commit,
+                                                   placed.entry, (uint32_t)track->count, 1};
         track->count++;
     }
 }
@@ -104,7 +143,8 @@ static void move_tracks(yard *y, GPtrArray *tracks)
         tr_gauge gauge = lead ? lead->gauge : (tr_gauge){0};
         for (size_t t = first; lead && t < y->list->len; t++) {
             tr_track *track = y->list->pdata[t];
-            if (!track || track->gauge.name != gauge.name || track->gauge.unit != gauge.unit)
+            if (!track || track->gauge.name != gauge.name ||
+                isnan(tr_unit_factor(track->gauge.unit, gauge.unit)))
                 continue;
             y->list->pdata[t] = NULL;
             if (track->count > 0)

@@ -13,3 +13,6 @@ typedef struct {
  *  metrics and the regions count. An empty result is an error. */
 GPtrArray *tr_lay_tracks(const tr_ledger *ledger, const GArray *placed, const tr_subject **subjects,
                          const GPtrArray *sorted, const tr_history_query *query, GError **error);
+
+/** Fails unless each of a query's `better` is well formed. */
+bool tr_check_directions(const GPtrArray *better, GError **error);

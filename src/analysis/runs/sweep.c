@@ -3,6 +3,7 @@
 #include "analysis/runs/keys.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/vocabulary/labels.h"
 
 static bool lists(const GPtrArray *names, const char *name)
 {
@@ -35,40 +36,56 @@ static size_t groups_that_differ(const GPtrArray *groups, const char *key)
     return count;
 }
 
-/* Ranks before threads, those before other numbers, numbers before names; then the most values.
- * What a record says of its environment, deck and build follows from its parameters. */
+/* How likely a key is to be the x axis, the least first. */
+typedef enum { CONSEQUENCE, NAME, NUMBER, COUNT, RANKS } axis_kind;
+
+static axis_kind axis_kind_of(const tr_key *key, const tr_key *ranks)
+{
+    const tr_meta *last = key->values->pdata[key->values->len - 1];
+    tr_meaning meaning = tr_meaning_of(key->name, NULL);
+    if (tr_name_is(TR_LABEL_CONSEQUENCE, key->name))
+        return CONSEQUENCE;
+    if (isnan(last->number))
+        return NAME;
+    /* Cores tell more runs apart than ranks do where a rank has threads. */
+    bool is_finer = ranks && meaning.counts == TR_RESOURCE_CORES && !meaning.per &&
+                    key->values->len > ranks->values->len;
+    return key == ranks || is_finer                ? RANKS
+           : meaning.category == TR_CATEGORY_COUNT ? COUNT
+                                                   : NUMBER;
+}
+
+/* Of one kind, the key with the most values; then one that counts cores, threads or GPUs. */
+static bool is_better_axis(const tr_key *key, const tr_key *best, const tr_key *ranks)
+{
+    axis_kind kind = axis_kind_of(key, ranks), best_kind = axis_kind_of(best, ranks);
+    if (kind != best_kind)
+        return kind > best_kind;
+    if (key->values->len != best->values->len)
+        return key->values->len > best->values->len;
+    return tr_meaning_of(best->name, NULL).counts == TR_RESOURCE_NODES;
+}
+
 static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_notes *notes)
 {
-    static GRegex *threads, *following;
-    const tr_key *best = NULL;
-    int best_kind = 0;
+    const tr_key *best = NULL, *ranks = NULL;
+    for (size_t k = 0; k < keys->len; k++)
+        ranks =
+            strcmp(((const tr_key *)keys->pdata[k])->name, "ranks") == 0 ? keys->pdata[k] : ranks;
     for (size_t k = 0; k < keys->len; k++) {
         const tr_key *key = keys->pdata[k];
-        if (!is_complete(key) || groups_that_differ(groups, key->name) == 0)
-            continue;
-        const tr_meta *last = key->values->pdata[key->values->len - 1];
-        int kind =
-            tr_text_matches(&following, "^(env|input|build|dependency)\\.|^program(_sha256)?$",
-                            key->name)
-                ? 0
-            : strcmp(key->name, "ranks") == 0                           ? 4
-            : isnan(last->number)                                       ? 1
-            : tr_text_matches(&threads, "thread|cores|gpus", key->name) ? 3
-                                                                        : 2;
-        if (!best || kind > best_kind ||
-            (kind == best_kind && key->values->len > best->values->len)) {
+        if (is_complete(key) && groups_that_differ(groups, key->name) > 0 &&
+            (!best || is_better_axis(key, best, ranks)))
             best = key;
-            best_kind = kind;
-        }
     }
     if (!best) {
         tr_note(notes, "no setting varies between the runs, so the x axis (ranks) has one point");
         return "ranks";
     }
     g_autoptr(GPtrArray) twins = g_ptr_array_new();
-    for (size_t k = 0; best_kind == 4 && k < keys->len; k++) {
+    for (size_t k = 0; best == ranks && k < keys->len; k++) {
         const char *name = ((const tr_key *)keys->pdata[k])->name;
-        if (strcmp(name, "jobsize") == 0 || strcmp(name, "mpi.world.size") == 0)
+        if (keys->pdata[k] != ranks && tr_counts_ranks(name))
             g_ptr_array_add(twins, (char *)name);
     }
     g_autofree char *values = tr_describe_values(best->values);
@@ -131,12 +148,16 @@ static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError *
         g_strconcat(best->name, "=", tr_meta_text(best->values->pdata[0]), NULL);
     g_autofree char *where = tr_text_shell_word(condition);
     g_autofree char *key = tr_text_shell_word(best->name);
+    const tr_run *run = ((tr_group *)points->pdata[p])->runs->pdata[0];
+    bool may_be_regions = strcmp(run->format, "table") == 0 && run->rows == 1 &&
+                          isnan(((const tr_meta *)best->values->pdata[0])->number);
     return tr_fail(
         error, TR_ERROR_USAGE,
         "the runs at %s differ in %s (%s)%s%s, so they are not repeats; pass --where %s or "
-        "--group-by %s (or --ignore-key %s to average them)",
+        "--group-by %s (or --ignore-key %s to average them%s%s%s)",
         ((tr_group *)points->pdata[p])->label, best->name, values, *also ? ", as well as in " : "",
-        also, where, key, key);
+        also, where, key, key, may_be_regions ? ", or --region-column " : "",
+        may_be_regions ? key : "", may_be_regions ? " to add them up" : "");
 }
 
 static bool check_repeats(const GPtrArray *points, const GArray *varying, const GPtrArray *keys,

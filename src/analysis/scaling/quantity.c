@@ -25,11 +25,13 @@ static bool fail_unknown(const tr_study *study, const char *name, GError **error
 bool tr_quantity_find(tr_quantity *quantity, const tr_study *study, const char *name, tr_view view,
                       tr_reduce reduce, GError **error)
 {
-    *quantity = (tr_quantity){.measure.reduce = reduce};
+    *quantity = (tr_quantity){.measure.reduce = reduce, .is_default = !name};
     if (tr_measure_find(&quantity->measure, study, name, name ? NULL : error)) {
         if (view != TR_VIEW_STORED)
             quantity->measure.view = view;
-        return tr_measure_require(&quantity->measure, study, error);
+        /* A table's empty cell is a run that was not made. */
+        return (quantity->measure.metric->has_rivals ? tr_measure_check : tr_measure_require)(
+            &quantity->measure, study, error);
     }
     if (!name)
         return false;
@@ -52,11 +54,7 @@ double tr_chart_unit(const char *name, const char *unit, char **label)
 {
     double seconds = tr_unit_seconds(unit);
     bool plain = !*unit || strcmp(unit, "count") == 0;
-    tr_str shown = tr_name_shows_unit(name, unit) ? tr_unit_in_brackets(name) : (tr_str){0};
-    g_autofree char *bare = g_strdup(name);
-    if (shown.at)
-        *strrchr(bare, name[strlen(name) - 1] == ')' ? '(' : '[') = '\0';
-    *label = plain ? g_strdup(name)
-                   : g_strdup_printf("%s [%s]", g_strchomp(bare), seconds > 0 ? "s" : unit);
+    g_autofree char *bare = tr_name_without_unit(name, unit);
+    *label = plain ? g_strdup(name) : g_strdup_printf("%s [%s]", bare, seconds > 0 ? "s" : unit);
     return seconds > 0 ? seconds : 1;
 }

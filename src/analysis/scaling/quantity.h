@@ -6,10 +6,11 @@
 typedef struct {
     tr_measure measure; /* its metric is NULL for a number in the metadata */
     const char *key;
+    bool is_default; /* nobody named it */
 } tr_quantity;
 
 /** Finds `name` among the metrics, then among the metadata keys; NULL is the main time. `view`
- *  overrides the name's. Every run must have it. */
+ *  overrides the name's. Every run must have it, unless it is a column of a table. */
 bool tr_quantity_find(tr_quantity *quantity, const tr_study *study, const char *name, tr_view view,
                       tr_reduce reduce, GError **error);
 

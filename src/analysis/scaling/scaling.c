@@ -2,8 +2,11 @@
 
 #include "analysis/runs/keys.h"
 #include "analysis/runs/where.h"
+#include "analysis/scaling/ideal.h"
+#include "analysis/scaling/resources.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/vocabulary/labels.h"
 
 typedef struct {
     char *key; /* NULL if the work is not given by a key */
@@ -28,16 +31,27 @@ static bool settle_kind(tr_scaling *s, tr_notes *notes, GError **error)
                     "weak (fixed work per rank), throughput (fixed ranks) or compare"));
 }
 
-static bool settle_direction(tr_scaling *s, GError **error)
+static void choose_runs(tr_scaling *s, tr_notes *notes)
 {
-    const tr_quantity *quantity = &s->opts.quantity;
-    if (s->opts.better == TR_BETTER_UNKNOWN)
-        s->opts.better = quantity->key ? tr_meaning_of(quantity->key, NULL).better
-                                       : quantity->measure.metric->better;
-    return s->opts.better != TR_BETTER_UNKNOWN ||
-           tr_fail(error, TR_ERROR_USAGE,
-                   "is '%s' a cost or a rate? Pass --better lower or --better higher",
-                   tr_quantity_name(quantity, s->study));
+    const tr_measure *measure = &s->opts.quantity.measure;
+    for (size_t i = 0; i < s->study->runs->len; i++)
+        if (!tr_scaling_is_of_table(s) || tr_measure_column(measure, tr_study_run(s->study, i)))
+            g_ptr_array_add(s->runs, s->study->runs->pdata[i]);
+    size_t left = s->study->runs->len - s->runs->len;
+    if (left > 0)
+        tr_note(notes, "left out %zu run%s without '%s'", left, tr_plural(left),
+                measure->metric->name);
+}
+
+static bool has_regions(const tr_scaling *s)
+{
+    if (s->opts.quantity.key || s->study->tree->count < 2)
+        return false;
+    g_autofree tr_tally *nodes = tr_tally_nodes(s->study, s->runs, &s->opts.quantity.measure);
+    size_t count = 0;
+    for (tr_node node = 0; node < s->study->tree->count; node++)
+        count += nodes[node].count > 0;
+    return count > 1;
 }
 
 static bool lists(const GPtrArray *keys, const char *key)
@@ -47,7 +61,7 @@ static bool lists(const GPtrArray *keys, const char *key)
 
 static bool make_sweep(tr_scaling *s, const tr_condition *baseline, tr_notes *notes, GError **error)
 {
-    const GPtrArray *runs = s->study->runs;
+    const GPtrArray *runs = s->runs;
     g_autoptr(GPtrArray) x_keys = g_ptr_array_new();
     g_ptr_array_extend(x_keys, (GPtrArray *)s->opts.sweep.x_keys, NULL, NULL);
     if (x_keys->len == 0 && baseline && !lists(s->opts.sweep.group_by, tr_condition_key(baseline)))
@@ -66,31 +80,15 @@ static bool make_sweep(tr_scaling *s, const tr_condition *baseline, tr_notes *no
            (s->opts.work || tr_check_constants(s->sweep, s->opts.kind, opts.ignored, error));
 }
 
-static bool settle_resource(tr_scaling *s, tr_notes *notes, GError **error)
-{
-    static GRegex *sizes;
-    const char *x = s->sweep->x_keys->pdata[0];
-    s->resource = s->opts.resource;
-    if (s->resource)
-        return tr_require_numbers(s->study->runs, s->resource, error);
-    if (s->opts.kind == TR_SCALING_COMPARE)
-        return true;
-    bool is_size = s->opts.kind == TR_SCALING_THROUGHPUT ||
-                   tr_text_matches(&sizes, "(?<!job|world.|comm.)size|block|zones|cells", x);
-    if (tr_require_numbers(s->study->runs, x, NULL))
-        s->resource = is_size ? "ranks" : x;
-    else
-        tr_note(notes,
-                "%s is not a number, so all points count as having the same resources; --resource "
-                "names a key for them",
-                x);
-    return true;
-}
-
 static bool settle_work(const tr_scaling *s, work_law *work, tr_notes *notes, GError **error)
 {
     const char *text = s->opts.work;
-    if (!text && s->opts.kind == TR_SCALING_THROUGHPUT && s->opts.better == TR_BETTER_LOWER) {
+    const tr_quantity *quantity = &s->opts.quantity;
+    tr_meaning meaning =
+        tr_meaning_of(tr_quantity_name(quantity, s->study), tr_quantity_unit(quantity));
+    bool needs_work = meaning.better == s->opts.better ? meaning.depends_on_work
+                                                       : s->opts.better == TR_BETTER_LOWER;
+    if (!text && s->opts.kind == TR_SCALING_THROUGHPUT && s->opts.better && needs_work) {
         text = s->sweep->x_keys->pdata[0];
         tr_note(notes,
                 "the work is taken to grow in step with %s; if that is an edge of a cube, pass "
@@ -103,7 +101,7 @@ static bool settle_work(const tr_scaling *s, work_law *work, tr_notes *notes, GE
     work->key = g_strndup(text, caret ? (size_t)(caret - text) : strlen(text));
     if (caret && !tr_parse_number(tr_str_of(caret + 1), &work->power))
         return tr_fail(error, TR_ERROR_USAGE, "--work takes KEY or KEY^POWER, not '%s'", text);
-    return tr_require_numbers(s->study->runs, work->key, error);
+    return tr_require_numbers(s->runs, work->key, error);
 }
 
 static bool varies(const tr_study *study, const char *key)
@@ -139,29 +137,21 @@ static bool check_wall_time(const tr_scaling *s, GError **error)
     return true;
 }
 
-static double mean_of_key(const tr_group *group, const char *key)
-{
-    tr_tally tally = {0};
-    for (size_t i = 0; key && i < group->runs->len; i++)
-        tr_tally_add(&tally, tr_run_meta(group->runs->pdata[i], key)->number);
-    return key ? tally.mean : 1;
-}
-
-/* Its work, resources and ranks are still absolute. */
+/* Its work, resources and shares are still absolute. */
 static tr_scaling_point measure_point(const tr_scaling *s, const tr_group *runs,
                                       const work_law *work)
 {
     const tr_quantity *quantity = &s->opts.quantity;
     const tr_run *first = runs->runs->pdata[0];
     tr_scaling_point point = {
-        .runs = runs, .resources = mean_of_key(runs, s->resource), .ranks = 1};
-    point.work = work->key                         ? pow(mean_of_key(runs, work->key), work->power)
+        .runs = runs, .resources = tr_mean_of_keys(runs, s->resource), .shares = 1};
+    point.work = work->key ? pow(tr_mean_of_keys(runs, work->key), work->power)
                  : s->opts.kind == TR_SCALING_WEAK ? point.resources
                                                    : 1;
     if (!quantity->key && first->sums_threads && quantity->measure.reduce == TR_REDUCE_SUM)
-        point.ranks = point.resources;
+        point.shares = point.resources;
     else if (!quantity->key)
-        point.ranks = tr_measure_summed_over(&quantity->measure, first);
+        point.shares = tr_measure_summed_over(&quantity->measure, first);
     for (size_t i = 0; i < runs->runs->len; i++) {
         const tr_run *run = runs->runs->pdata[i];
         tr_tally_add(&point.whole, quantity->key
@@ -207,7 +197,8 @@ static bool find_baseline(const tr_scaling *s, tr_scaling_curve *curve,
         return tr_condition_unmet(baseline, curve->group->runs, error);
     if (!(found->whole.mean > 0 && found->work > 0 && found->resources > 0))
         return tr_fail(error, TR_ERROR_USAGE,
-                       "the baseline, %s, has no value, work or resources above 0",
+                       "the baseline, %s, has no value, work or resources above 0; choose another "
+                       "with --baseline",
                        found->runs->label);
     curve->baseline = *found;
     size_t index = 0;
@@ -248,25 +239,33 @@ static bool make_curves(tr_scaling *s, const tr_condition *baseline, const work_
             tr_scaling_point *point = &g_array_index(curves[c].points, tr_scaling_point, x);
             point->work /= curves[c].baseline.work;
             point->resources /= curves[c].baseline.resources;
-            point->ranks /= curves[c].baseline.ranks;
+            point->shares /= curves[c].baseline.shares;
         }
     }
-    return compares || tr_fail(error, TR_ERROR_USAGE,
-                               "there is only one point, %s, and nothing to compare it with",
-                               curves[0].baseline.runs->label);
+    return compares ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "there is only one point, %s, and nothing to compare it with%s",
+                   curves[0].baseline.runs->label,
+                   tr_scaling_is_of_table(s)
+                       ? "; if a column counts the processes, name it with --param-columns"
+                       : "");
 }
 
-tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, tr_notes *notes,
-                           GError **error)
+static tr_scaling *judge(const tr_study *study, const tr_scaling_opts *opts, tr_notes *notes,
+                         GError **error)
 {
     g_autoptr(tr_scaling) s = g_new(tr_scaling, 1);
     *s = (tr_scaling){.study = study,
                       .opts = *opts,
+                      .runs = g_ptr_array_new(),
                       .curves = g_array_new(false, false, sizeof(tr_scaling_curve))};
     g_array_set_clear_func(s->curves, clear_curve);
     const tr_measure *measure = &opts->quantity.measure;
+    choose_runs(s, notes);
+    tr_take_stated_direction(s);
     s->adds_up = measure->metric && tr_measure_adds_up(measure, study);
-    if (measure->metric && !s->adds_up)
+    s->has_regions = has_regions(s);
+    if (s->has_regions && !s->adds_up)
         tr_note(notes,
                 "'%s' does not add up: the whole run is its largest root, and regions are ranked "
                 "by their distance from the ideal",
@@ -278,25 +277,100 @@ tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, t
     tr_measure inclusive = tr_measure_in_view(*measure, TR_VIEW_INCLUSIVE);
     bool ok = (baseline || !opts->baseline) &&
               (!measure->metric || tr_measure_check(&inclusive, study, error)) &&
-              settle_kind(s, notes, error) && settle_direction(s, error) &&
-              make_sweep(s, baseline, notes, error) && settle_resource(s, notes, error) &&
-              check_wall_time(s, error) && settle_work(s, &work, notes, error) &&
-              make_curves(s, baseline, &work, error);
+              settle_kind(s, notes, error) && make_sweep(s, baseline, notes, error) &&
+              tr_settle_resource(s, notes, error) && check_wall_time(s, error) &&
+              settle_work(s, &work, notes, error) && make_curves(s, baseline, &work, error) &&
+              tr_settle_ideal(s, notes, error);
     g_free(work.key);
     return ok ? g_steal_pointer(&s) : NULL;
+}
+
+/* A new array of the metrics that could as well be the main one, that included. */
+static GPtrArray *find_rivals(const tr_study *study, const tr_metric *main)
+{
+    GPtrArray *rivals = g_ptr_array_new();
+    for (size_t m = 0; m < study->metrics->len; m++) {
+        tr_metric *metric = study->metrics->pdata[m];
+        bool is_other_view =
+            metric->kind + main->kind == TR_KIND_INCLUSIVE + TR_KIND_EXCLUSIVE &&
+            (metric->family == main->family || tr_name_is(TR_LABEL_EXCLUSIVE, metric->name) ||
+             tr_name_is(TR_LABEL_EXCLUSIVE, main->name));
+        if (metric->priority == main->priority && !is_other_view)
+            g_ptr_array_add(rivals, metric);
+    }
+    return rivals;
+}
+
+static bool agree(const tr_scaling *a, const tr_scaling *b)
+{
+    const double tolerance = 0.01;
+    bool same = a && b && a->curves->len == b->curves->len;
+    for (size_t c = 0; same && c < a->curves->len; c++) {
+        const tr_scaling_curve *own = &g_array_index(a->curves, tr_scaling_curve, c),
+                               *other = &g_array_index(b->curves, tr_scaling_curve, c);
+        same = own->points->len == other->points->len;
+        for (size_t x = 0; same && x < own->points->len; x++)
+            same =
+                fabs(tr_score_whole(a, own, x).efficiency / tr_score_whole(b, other, x).efficiency -
+                     1) < tolerance;
+    }
+    return same;
+}
+
+/* A table may have several columns that could be meant. If they agree, any will do. */
+static bool check_rivals(const tr_study *study, const tr_scaling_opts *opts, GError **error)
+{
+    enum { MAX_TRIED = 8 };
+    g_autoptr(GPtrArray) rivals = find_rivals(study, opts->quantity.measure.metric);
+    g_autoptr(tr_scaling) main = rivals->len > 1 ? judge(study, opts, NULL, NULL) : NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    bool all_agree = true, may_be_parts = study->tree->count == 1;
+    for (size_t i = 0; i < rivals->len; i++) {
+        tr_scaling_opts other = *opts;
+        other.quantity.measure.metric = rivals->pdata[i];
+        may_be_parts &= other.quantity.measure.metric->kind != TR_KIND_OTHER &&
+                        other.quantity.measure.metric->better != TR_BETTER_HIGHER;
+        g_ptr_array_add(names, tr_text_shell_word(other.quantity.measure.metric->name));
+        if (other.quantity.measure.metric == opts->quantity.measure.metric)
+            continue;
+        g_autoptr(tr_scaling) rival =
+            all_agree && i < MAX_TRIED ? judge(study, &other, NULL, NULL) : NULL;
+        all_agree = agree(main, rival);
+    }
+    g_autofree char *list = tr_text_list(names, MAX_TRIED);
+    return all_agree ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "any of %s could be meant; choose one, as in --metric %s%s", list,
+                   (char *)names->pdata[0],
+                   may_be_parts ? ", or say with --columns that they are regions or repeats" : "");
+}
+
+tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, tr_notes *notes,
+                           GError **error)
+{
+    const tr_metric *metric = opts->quantity.measure.metric;
+    if (!opts->quantity.is_default || !metric->has_rivals)
+        return judge(study, opts, notes, error);
+    if (!check_rivals(study, opts, error))
+        return NULL;
+    if (study->metrics->len > 1)
+        tr_note(notes, "the whole run is judged by '%s'; --metric chooses another column",
+                metric->name);
+    return judge(study, opts, notes, error);
 }
 
 void tr_scaling_free(tr_scaling *s)
 {
     g_array_unref(s->curves);
+    g_ptr_array_unref(s->runs);
     g_clear_pointer(&s->sweep, tr_sweep_free);
     g_free(s);
 }
 
 static double ideal_factor(const tr_scaling *s, const tr_scaling_point *point)
 {
-    return s->opts.better == TR_BETTER_HIGHER ? point->resources
-                                              : point->work / point->resources * point->ranks;
+    double gain = point->resources / (s->depends_on_work ? point->work : 1) / point->shares;
+    return s->opts.better == TR_BETTER_HIGHER ? gain : 1 / gain;
 }
 
 static double ratio(double above, double below)
@@ -311,17 +385,17 @@ static tr_score score(const tr_scaling *s, const tr_scaling_point *point, const 
     tr_score result = {
         .node = TR_NO_NODE, .value = *value, .ideal = start * ideal_factor(s, point), .lost = NAN};
     if (s->opts.better == TR_BETTER_HIGHER) {
-        result.speedup = result.scaled_speedup = ratio(mean, start);
+        result.speedup = ratio(mean * point->shares, start);
         result.efficiency = ratio(mean, result.ideal);
         result.efficiency_low = ratio(value->min, result.ideal);
         result.efficiency_high = ratio(value->max, result.ideal);
     } else {
-        result.speedup = ratio(start * point->ranks, mean);
-        result.scaled_speedup = result.speedup * point->work;
+        result.speedup = ratio(start * point->shares, mean);
         result.efficiency = ratio(result.ideal, mean);
         result.efficiency_low = ratio(result.ideal, value->max);
         result.efficiency_high = ratio(result.ideal, value->min);
     }
+    result.scaled_speedup = result.speedup * (s->depends_on_work ? point->work : 1);
     return result;
 }
 

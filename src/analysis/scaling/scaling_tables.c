@@ -17,9 +17,8 @@ static bool has_repeats(const tr_scaling_curve *curve)
 static tr_table *start_table(const tr_scaling *s, purpose use, bool repeats)
 {
     const char *unit = tr_quantity_unit(&s->opts.quantity);
-    bool work_grows =
-        s->opts.better == TR_BETTER_LOWER &&
-        (s->opts.work || s->opts.kind == TR_SCALING_WEAK || s->opts.kind == TR_SCALING_THROUGHPUT);
+    bool work_grows = s->depends_on_work && (s->opts.work || s->opts.kind == TR_SCALING_WEAK ||
+                                             s->opts.kind == TR_SCALING_THROUGHPUT);
     bool regions = use == REGIONS;
     tr_table *table = tr_table_new(s->study->tree);
     if (use == EVERYTHING)
@@ -137,11 +136,13 @@ char *tr_scaling_verdict(const tr_scaling *s, const tr_scaling_curve *curve)
                         tr_number_fixed(100 * whole.efficiency, 1, true).text);
 
     g_autoptr(GArray) regions = tr_score_regions(s, curve, curve->focus);
-    const tr_score *worst = regions->len > 0 ? &g_array_index(regions, tr_score, 0) : NULL;
+    const tr_score *worst =
+        s->has_regions && regions->len > 0 ? &g_array_index(regions, tr_score, 0) : NULL;
     if (worst && whole.lost > NO_LOSS && worst->lost > 0) {
         g_autofree char *label = tr_node_label(s->study->tree, worst->node);
         g_autofree char *name = tr_text_shorten(label, 80);
-        if (worst->lost <= whole.lost)
+        if (g_array_index(regions, tr_score, regions->len - 1).lost > -NO_LOSS ||
+            worst->lost <= whole.lost)
             g_string_append_printf(text, "; %s accounts for %s%% of the loss", name,
                                    tr_number_fixed(100 * worst->lost / whole.lost, 0, false).text);
         else

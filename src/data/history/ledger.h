@@ -67,6 +67,7 @@ typedef struct {
     /* Gives a new array of runs, as tr_load does. */
     GPtrArray *(*load)(void *data, const GPtrArray *paths, tr_notes *notes, GError **error);
     void *data;
+    char decimal_mark; /* also for tables of results; 0 to go by their numbers */
 } tr_profile_loader;
 
 typedef struct {

@@ -7,10 +7,15 @@
 #include "base/secrets.h"
 #include "base/text.h"
 
+static void clear_meta(void *meta)
+{
+    g_free((char *)((tr_meta *)meta)->text);
+}
+
 void tr_metadata_init(tr_metadata *metadata)
 {
-    metadata->entries = g_array_sized_new(false, false, sizeof(tr_meta), 32);
-    metadata->strings = g_string_chunk_new(1024);
+    metadata->entries = g_array_new(false, false, sizeof(tr_meta));
+    g_array_set_clear_func(metadata->entries, clear_meta);
     metadata->sealed = 0;
     metadata->lower_case = false;
 }
@@ -18,7 +23,6 @@ void tr_metadata_init(tr_metadata *metadata)
 void tr_metadata_clear(tr_metadata *metadata)
 {
     g_array_unref(metadata->entries);
-    g_string_chunk_free(metadata->strings);
 }
 
 void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, bool typed)
@@ -28,8 +32,7 @@ void tr_metadata_add(tr_metadata *metadata, const char *key, const char *text, b
     if (is_version || !tr_parse_number(tr_str_of(text), &meta.number))
         meta.number = NAN;
     meta.typed = typed && fabs(meta.number) < 0x1p53; /* a double would round a longer id */
-    meta.text = g_string_chunk_insert(metadata->strings,
-                                      meta.typed ? tr_number_exact(meta.number).text : text);
+    meta.text = g_strdup(meta.typed ? tr_number_exact(meta.number).text : text);
     g_array_append_val(metadata->entries, meta);
 }
 
@@ -54,8 +57,10 @@ void tr_metadata_redact(tr_metadata *metadata)
         tr_meta *meta = &g_array_index(metadata->entries, tr_meta, i);
         g_autofree char *clean =
             isnan(meta->number) ? tr_redact_setting(NULL, meta->key, meta->text) : NULL;
-        if (clean && strcmp(clean, meta->text) != 0)
-            meta->text = g_string_chunk_insert(metadata->strings, clean);
+        if (clean && strcmp(clean, meta->text) != 0) {
+            clear_meta(meta);
+            meta->text = g_steal_pointer(&clean);
+        }
     }
 }
 
@@ -66,9 +71,13 @@ void tr_metadata_seal(tr_metadata *metadata)
     g_array_sort(metadata->entries, by_key); /* a stable sort */
     tr_meta *entries = (tr_meta *)(void *)metadata->entries->data;
     guint count = metadata->entries->len, kept = 0;
-    for (guint i = 0; i < count; i++)
-        if (i + 1 == count || by_key(&entries[i], &entries[i + 1]) != 0)
-            entries[kept++] = entries[i];
+    for (guint i = 0; i < count; i++) {
+        if (i + 1 < count && by_key(&entries[i], &entries[i + 1]) == 0)
+            continue;
+        tr_meta last = entries[i]; /* the others go to the end, where they are freed */
+        entries[i] = entries[kept];
+        entries[kept++] = last;
+    }
     g_array_set_size(metadata->entries, kept);
     metadata->sealed = kept;
 }

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
     GArray *entries; /* of tr_meta; sorted by key once sealed */
-    GStringChunk *strings;
     bool lower_case; /* the keys were made so, and are found in any case */
     guint sealed;    /* how many entries there were at the last sealing */
 } tr_metadata;

@@ -31,7 +31,7 @@ tr_run *tr_run_new(const char *path, const char *format)
     tr_metadata_init(&run->metadata);
     run->notes = tr_notes_new();
     run->tree = tr_tree_new();
-    run->columns = g_ptr_array_new_full(16, (GDestroyNotify)tr_column_free);
+    run->columns = g_ptr_array_new_with_free_func((GDestroyNotify)tr_column_free);
     run->locations = g_array_new(false, false, sizeof(tr_location));
     return run;
 }
@@ -174,7 +174,7 @@ void tr_series_add_slowly(tr_column *column, tr_series *series, tr_node row, uin
                           double value)
 {
     if (row >= column->capacity)
-        resize_column(column, MAX(2 * (size_t)row, 256));
+        resize_column(column, row == 0 ? 1 : MAX(2 * (size_t)row, 32));
     if (location == TR_WHOLE_RUN) {
         if (!series->whole)
             series->whole = resize_whole(NULL, 0, column->capacity);

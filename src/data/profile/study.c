@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-static const tr_metric *find_metric(const tr_study *study, const char *name)
-{
-    for (size_t i = 0; i < study->metrics->len; i++)
-        if (((const tr_metric *)study->metrics->pdata[i])->name == name)
-            return study->metrics->pdata[i];
-    return NULL;
-}
-
 static const char *with_ending(const char *name, const char *open, const char *word,
                                const char *close)
 {
@@ -17,15 +9,16 @@ static const char *with_ending(const char *name, const char *open, const char *w
     return g_intern_string(longer);
 }
 
-/* One alias can be exclusive seconds in this file and inclusive nanoseconds in the next. Units of
- * time are converted on the way out; any other difference makes it a metric of its own. */
+/* One alias can be exclusive seconds in this file and inclusive nanoseconds in the next. Units that
+ * differ by a factor are converted on the way out; any other difference makes it a metric of its
+ * own. */
 void tr_study_register(tr_study *study, tr_column *column)
 {
     if (column->unlisted)
         return;
     tr_metric *own = &column->metric;
     const tr_metric *known = NULL;
-    while ((known = find_metric(study, own->name))) {
+    while ((known = g_hash_table_lookup(study->metric_index, own->name))) {
         if (isnan(tr_unit_factor(own->unit, known->unit)) || own->combine != known->combine) {
             const char *mark = own->combine != known->combine ? own->full_name
                                : *own->unit                   ? own->unit
@@ -41,7 +34,9 @@ void tr_study_register(tr_study *study, tr_column *column)
             return;
         }
     }
-    g_ptr_array_add(study->metrics, g_memdup2(own, sizeof *own));
+    tr_metric *listed = g_memdup2(own, sizeof *own);
+    g_ptr_array_add(study->metrics, listed);
+    g_hash_table_insert(study->metric_index, (char *)listed->name, listed);
 }
 
 static bool join_tree(tr_tree *tree, tr_run *run, GError **error)
@@ -97,6 +92,7 @@ tr_study *tr_study_new(GPtrArray *runs, GError **error)
     *study = (tr_study){.tree = tr_tree_new(),
                         .runs = runs,
                         .metrics = g_ptr_array_new_with_free_func(g_free),
+                        .metric_index = g_hash_table_new(NULL, NULL),
                         .formulas = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; i < runs->len; i++) {
         tr_run *run = runs->pdata[i];
@@ -123,6 +119,7 @@ void tr_study_free(tr_study *study)
     tr_tree_free(study->tree);
     g_ptr_array_unref(study->runs);
     g_ptr_array_unref(study->metrics);
+    g_hash_table_unref(study->metric_index);
     g_ptr_array_unref(study->formulas);
     g_free(study);
 }

@@ -5,10 +5,11 @@
 #include "data/profile/run.h"
 
 struct tr_study {
-    tr_tree *tree;       /* in preorder */
-    GPtrArray *runs;     /* of tr_run */
-    GPtrArray *metrics;  /* of tr_metric, in the order of their first use */
-    GPtrArray *formulas; /* "NAME=EXPRESSION" for each computed metric */
+    tr_tree *tree;            /* in preorder */
+    GPtrArray *runs;          /* of tr_run */
+    GPtrArray *metrics;       /* of tr_metric, in the order of their first use */
+    GHashTable *metric_index; /* the same by name */
+    GPtrArray *formulas;      /* "NAME=EXPRESSION" for each computed metric */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_study, tr_study_free)

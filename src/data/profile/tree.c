@@ -42,7 +42,8 @@ static tr_node *find_slot(const tr_tree *tree, tr_node parent, tr_str name, uint
 
 static void grow(tr_tree *tree)
 {
-    size_t capacity = tree->capacity = MAX(2 * tree->capacity, 256);
+    /* It starts small, since a study may have a great many runs of one region. */
+    size_t capacity = tree->capacity = MAX((tree->capacity < 256 ? 8 : 2) * tree->capacity, 4);
     tree->parent = g_renew(tr_node, tree->parent, capacity);
     tree->depth = g_renew(uint32_t, tree->depth, capacity);
     tree->name = g_renew(const char *, tree->name, capacity);
@@ -66,13 +67,21 @@ static void grow(tr_tree *tree)
 tr_tree *tr_tree_new(void)
 {
     tr_tree *tree = g_new0(tr_tree, 1);
-    tree->strings = g_string_chunk_new(2048);
+    tree->strings = g_string_chunk_new(128);
     grow(tree);
+    return tree;
+}
+
+tr_tree *tr_tree_share(tr_tree *tree)
+{
+    tree->sharers++;
     return tree;
 }
 
 void tr_tree_free(tr_tree *tree)
 {
+    if (tree->sharers-- > 0)
+        return;
     g_free(tree->parent);
     g_free(tree->depth);
     g_free(tree->name);

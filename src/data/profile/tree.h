@@ -24,9 +24,12 @@ typedef struct {
     GStringChunk *strings;
     uint32_t *name_hash;
     tr_node *slots; /* open addressing on (parent, name), twice the capacity */
+    int sharers;    /* owners besides the first */
 } tr_tree;
 
 tr_tree *tr_tree_new(void);
+/** Gives the tree one more owner, each of which frees it. */
+tr_tree *tr_tree_share(tr_tree *tree);
 void tr_tree_free(tr_tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_tree, tr_tree_free)
 

@@ -37,7 +37,7 @@ static const char *const PATTERNS[TR_LABELS] = {
     [TR_LABEL_MODULE] = "^(module|library)$",
     [TR_LABEL_SOURCE_FILE] = "^source[ _]?file$",
     [TR_LABEL_REMARK] =
-        "^(comments?|notes?|remarks?|description|index|row|id|depth|unnamed: \\d+)$",
+        "^(comments?|notes?|remarks?|description|rating|colou?r|index|row|id|unnamed: \\d+)$",
     [TR_LABEL_COMMIT] = "^(git[_. -]?)?(commit|sha|hash|revision)([_. -]?(id|hash|sha))?$",
     [TR_LABEL_DATE] = "^(commit[_ ]?|launch)?(date|time[_ ]?stamp|date[_ ]?time)$",
     [TR_LABEL_BENCHMARK] = "^(benchmark|test|name|series)([_ ]?name)?$",

@@ -158,7 +158,7 @@ static tr_category measured_category(const fraction *f)
         return TR_CATEGORY_TIME;
     if (above & TR_WORD_COST || has_word(&f->above, " cycles "))
         return TR_CATEGORY_COST;
-    if (above & TR_WORD_TIME_UNIT && !is_only(f, " h ns day "))
+    if (above & TR_WORD_TIME_UNIT && (f->below.count > 0 || !is_only(f, " h ns day ")))
         return TR_CATEGORY_TIME;
     if (above & TR_WORD_CALLS || is_only(f, " count "))
         return TR_CATEGORY_CALLS;
@@ -179,12 +179,13 @@ static tr_category other_category(const fraction *f)
     if (f->has_statistic || f->all_above & TR_WORD_VALUE || is_only(f, " total overall "))
         return f->all_above & (TR_WORD_SIZE | TR_WORD_STEP | TR_WORD_WORK) ? TR_CATEGORY_UNKNOWN
                                                                            : TR_CATEGORY_VALUE;
-    if (is_only(f, " n ") || has_word(&f->above, " size ") ||
-        (f->all_above & (TR_WORD_SIZE | TR_WORD_WORK) &&
-         all_are(&f->above, TR_WORD_SIZE | TR_WORD_WORK | TR_WORD_NUMBER)))
+    if (is_only(f, " n ") || has_word(&f->above, " size "))
         return TR_CATEGORY_SIZE;
+    if (f->all_above & (TR_WORD_SIZE | TR_WORD_WORK) &&
+        all_are(&f->above, TR_WORD_SIZE | TR_WORD_WORK | TR_WORD_NUMBER))
+        return f->all_above & TR_WORD_SIZE ? TR_CATEGORY_SIZE : TR_CATEGORY_AMOUNT;
     if (f->all_above & TR_WORD_STEP && all_are(&f->above, TR_WORD_STEP | TR_WORD_NUMBER))
-        return TR_CATEGORY_SETTING;
+        return has_word(&f->above, " steps timesteps ") ? TR_CATEGORY_SETTING : TR_CATEGORY_AMOUNT;
     return is_only(f, " version commit compiler variant backend machine cluster system platform "
                       "seed dt ")
                ? TR_CATEGORY_SETTING
@@ -276,7 +277,8 @@ tr_meaning tr_meaning_of(const char *name, const char *unit)
     fraction f;
     bool has_unit = unit && *unit;
     if (has_unit) { /* a unit that tells the direction counts for more than the name */
-        part_fraction(strcmp(unit, "min") == 0 ? "minutes" : unit, &f);
+        unit = strcmp(unit, "min") == 0 ? "minutes" : unit;
+        part_fraction(unit, &f);
         tr_category category = tr_time_unit(unit) ? TR_CATEGORY_TIME : measured_category(&f);
         tr_meaning named = tr_meaning_of(name, NULL);
         if ((category == TR_CATEGORY_TIME || category == TR_CATEGORY_RATE) &&
@@ -316,25 +318,58 @@ bool tr_counts_ranks(const char *name)
     return m.counts == TR_RESOURCE_RANKS && !m.per;
 }
 
-bool tr_names_phase(const char *name)
+const char *tr_phase_in(const char *name)
 {
     fraction f;
     part_fraction(name, &f);
-    return (f.all_above & TR_WORD_PHASE && !(f.all_above & TR_WORD_VARIANT)) ||
-           g_str_has_prefix(name, "MPI_");
+    for (size_t i = f.above.count; !(f.all_above & TR_WORD_VARIANT) && i-- > 0;)
+        if (f.above.at[i].classes & TR_WORD_PHASE)
+            return g_intern_string(f.above.at[i].text);
+    return g_str_has_prefix(name, "MPI_") ? g_intern_string(name) : NULL;
 }
 
-bool tr_names_one_repeat(const char *name)
+bool tr_names_variant(const char *name)
 {
     fraction f;
     part_fraction(name, &f);
-    size_t numbers = 0;
-    for (const tr_word *word = f.above.at; word < f.above.at + f.above.count; word++) {
-        numbers += (word->classes & TR_WORD_DIGITS) != 0;
-        if (!(word->classes &
-              (TR_WORD_DIGITS | TR_WORD_REPEAT | TR_WORD_WHOLE | TR_WORD_RATE | TIMED)) &&
-            !is_among(word, " t r number no st nd rd th "))
-            return false;
+    return f.all_above & (TR_WORD_VARIANT | TR_WORD_REFERENCE) ||
+           has_word(&f.above, " omp openmp pthreads parallel ") || is_only(&f, " mpi cpu gpu ");
+}
+
+/* The one number in a name whose other words all have one of `classes`, or are in `list`; or -1. */
+static int number_among(const fraction *f, uint32_t classes, const char *list)
+{
+    int number = -1;
+    for (const tr_word *word = f->above.at; word < f->above.at + f->above.count; word++) {
+        if (word->classes & TR_WORD_DIGITS && number < 0 && strlen(word->text) < 10)
+            number = (int)g_ascii_strtoll(word->text, NULL, 10);
+        else if (!(word->classes & classes) && !is_among(word, list))
+            return -1;
     }
-    return numbers == 1 && f.above.count > 1 && !f.has_statistic;
+    return f->above.count > 1 && !f->has_statistic ? number : -1;
+}
+
+int tr_repeat_in(const char *name, bool *says_so)
+{
+    fraction f;
+    part_fraction(name, &f);
+    *says_so = has_word(&f.above, " run trial rep repeat repetition attempt ");
+    return number_among(&f, TR_WORD_REPEAT | TR_WORD_WHOLE | TR_WORD_RATE | TIMED,
+                        " t r number no st nd rd th ");
+}
+
+int tr_count_in(const char *name, tr_resource *counts)
+{
+    fraction f;
+    part_fraction(name, &f);
+    bool is_short = has_word(&f.above, " p ");
+    *counts = is_short ? TR_RESOURCE_RANKS : resource_in(f.all_above);
+    int count = number_among(&f, RESOURCE | TR_WORD_NUMBER | TIMED, " p x ");
+    return *counts && count > 0 ? count : 0;
+}
+
+const char *tr_resource_name(tr_resource resource)
+{
+    static const char *const NAMES[] = {"resources", "ranks", "threads", "cores", "gpus", "nodes"};
+    return NAMES[resource];
 }

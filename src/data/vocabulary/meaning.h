@@ -14,6 +14,7 @@ typedef enum {
     TR_CATEGORY_SIZE,  /* of the problem */
     TR_CATEGORY_REPEAT,
     TR_CATEGORY_SETTING,
+    TR_CATEGORY_AMOUNT, /* "cells" or "samples", which may be set or counted */
     /* What is measured. */
     TR_CATEGORY_TIME,
     TR_CATEGORY_RATE,
@@ -90,8 +91,19 @@ static inline bool tr_is_result(tr_category category)
 /** True for the name of a count of all of a run's processes. */
 bool tr_counts_ranks(const char *name);
 
-/** True if a name is like that of a part of a run: "solve", "halo exchange", "MPI_Wait". */
-bool tr_names_phase(const char *name);
+/** If a name is like that of a part of a run, as "solve time" and "MPI_Wait" are, the word that
+ *  says which, interned; otherwise NULL. */
+const char *tr_phase_in(const char *name);
 
-/** For "Run 2", "time_2 (s)" or "t2": true, since it may be one of a set of repeats. */
-bool tr_names_one_repeat(const char *name);
+/** True if a name is like that of a way to build or run a program: "gcc", "naive", "OpenMP". */
+bool tr_names_variant(const char *name);
+
+/** The number in "Run 2", "time_2 (s)" or "t2", which may be one of a set of repeats; otherwise -1.
+ *  `*says_so` tells whether it is called a run, a trial or a repeat. */
+int tr_repeat_in(const char *name, bool *says_so);
+
+/** The number in "4 threads", "np=4" or "p4", and what it counts; otherwise 0. */
+int tr_count_in(const char *name, tr_resource *counts);
+
+/** "ranks", "threads" and so on. */
+const char *tr_resource_name(tr_resource resource);

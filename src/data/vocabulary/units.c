@@ -142,3 +142,12 @@ bool tr_name_shows_unit(const char *name, const char *unit)
     }
     return g_ascii_strcasecmp(name, unit) == 0;
 }
+
+char *tr_name_without_unit(const char *name, const char *unit)
+{
+    g_autofree char *shown = tr_str_dup(tr_unit_in_brackets(name));
+    char *bare = g_strdup(name);
+    if (shown && tr_unit_factor(shown, unit) == 1)
+        *strrchr(bare, g_str_has_suffix(name, ")") ? '(' : '[') = '\0';
+    return g_strchomp(bare);
+}

@@ -21,3 +21,6 @@ tr_str tr_unit_in_brackets(const char *name);
 
 /** True if a name shows this unit already, as "time [s]" does, so that a label need not add it. */
 bool tr_name_shows_unit(const char *name, const char *unit);
+
+/** A copy of `name` without the brackets at its end, if they hold this unit. */
+char *tr_name_without_unit(const char *name, const char *unit);

@@ -74,7 +74,7 @@ static bool take_row(parser *p, tr_str line, GError **error)
 {
     bool is_heading = sniff_heading(line);
     if (is_heading)
-        p->separator = tr_separator_in(line);
+        p->separator = tr_csv_separator(line);
     g_autoptr(tr_csv) csv = tr_csv_new(line, p->separator);
     if (!tr_csv_next(csv))
         return true;

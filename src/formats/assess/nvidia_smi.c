@@ -41,7 +41,7 @@ static GPtrArray *cells_of(tr_str line, char separator)
 
 static void take_headings(parser *p, tr_str line)
 {
-    p->separator = (char)(tr_str_skip(&line, "#") ? ' ' : tr_separator_in(line));
+    p->separator = (char)(tr_str_skip(&line, "#") ? ' ' : tr_csv_separator(line));
     g_autoptr(GPtrArray) cells = cells_of(line, p->separator);
     p->width = cells->len;
     for (size_t c = cells->len; c > 0; c--)

@@ -1,24 +1,14 @@
 /* A table of run times against cores or nodes. Its columns are told by their headings. */
 #include "base/text.h"
+#include "data/vocabulary/labels.h"
 #include "formats/assess/evidence.h"
-#include "formats/headings.h"
-#include "formats/table/cells.h"
+#include "formats/table/reshape.h"
 #include "formats/table/roles.h"
+#include "formats/table/spellings.h"
 #include "formats/table/tidy.h"
+#include "formats/table/values.h"
 
 typedef enum { NODES, CORES, RANKS, THREADS, SIZE, TIME, FIELDS } field;
-
-#define COUNT_OF(what)                                                                             \
-    "^((n|num|number|no|#|total)[ _.]*(of[ _])?)?(" what ")([ _](count|used))?( ?\\(\\w\\))?$"
-
-static const char *const PATTERNS[FIELDS] = {
-    COUNT_OF("nodes?"),
-    COUNT_OF("(cpu[ _])?cores?|cpus?|processors|workers|p"),
-    COUNT_OF("(mpi[ _.]?)?(ranks|procs?|processes|tasks)"),
-    COUNT_OF("(omp|openmp)?[ _]?(num_)?threads?"),
-    "^(problem[ _]?)?size( ?[[(].*)?$|^n$",
-    "time(?!r| ?_?stamp| ?_?steps?)|duration|elapsed|wall|seconds|minutes|hours|^(t|secs?)(\\W|$)",
-};
 
 typedef struct {
     tr_sheet *sheet;
@@ -26,38 +16,68 @@ typedef struct {
     double unit_s;
 } parser;
 
-static bool find_column(parser *p, field f, const char *given, GError **error)
+static field field_of(const tr_sheet_column *column)
 {
-    static GRegex *compiled[FIELDS];
-    g_autoptr(GPtrArray) all = g_ptr_array_new(), fitting = g_ptr_array_new();
+    static const field COUNTS[] = {
+        [TR_RESOURCE_NONE] = FIELDS, [TR_RESOURCE_RANKS] = RANKS, [TR_RESOURCE_THREADS] = THREADS,
+        [TR_RESOURCE_CORES] = CORES, [TR_RESOURCE_GPUS] = FIELDS, [TR_RESOURCE_NODES] = NODES};
+    const tr_meaning *m = &column->meaning;
+    bool is_threads =
+        m->per == TR_RESOURCE_RANKS && COUNTS[m->counts] != FIELDS; /* "cpus per task" */
+    return m->category == TR_CATEGORY_SIZE ? SIZE
+           : is_threads                    ? THREADS
+           : m->per                        ? FIELDS
+                                           : COUNTS[m->counts];
+}
+
+static bool find_column(parser *p, field f, GError **error)
+{
+    g_autoptr(GPtrArray) fitting = g_ptr_array_new();
     for (size_t c = 0; c < p->sheet->columns->len; c++) {
-        tr_sheet_column *column = p->sheet->columns->pdata[c];
-        g_ptr_array_add(all, column->heading);
-        if (given ? g_ascii_strcasecmp(given, column->heading) == 0
-                  : tr_text_matches(&compiled[f], PATTERNS[f], column->heading)) {
-            g_ptr_array_add(fitting, column->heading);
-            p->columns[f] = column;
-        }
+        tr_sheet_column *column = tr_sheet_column_at(p->sheet, c);
+        if (field_of(column) == f && column != p->columns[TIME])
+            g_ptr_array_add(fitting, (p->columns[f] = column)->heading);
     }
-    g_autofree char *list = tr_text_list(fitting->len > 0 ? fitting : all, 8);
-    if (given && fitting->len == 0)
-        return tr_fail_unknown(error, "column", given, all);
-    if (f == TIME && fitting->len != 1)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "which of the columns %s has the run time? Name it with --time-column",
-                       list);
+    g_autofree char *list = tr_text_list(fitting, 8);
     return fitting->len <= 1 ||
            tr_fail(error, TR_ERROR_INPUT, "the columns %s mean the same; keep one", list);
+}
+
+/* The one time that is more likely than any other to be the whole run's. */
+static bool find_time(parser *p, const char *given, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new(), best = g_ptr_array_new();
+    g_autofree char *wanted = given ? tr_sheet_heading(given) : NULL;
+    int highest = 0;
+    for (size_t c = 0; c < p->sheet->columns->len; c++) {
+        tr_sheet_column *column = tr_sheet_column_at(p->sheet, c);
+        tr_metric metric = tr_column_metric(p->sheet, column, TR_KIND_EXCLUSIVE);
+        bool is_total = column->meaning.category == TR_CATEGORY_VALUE &&
+                        column->meaning.says_total && column->survey.fractions > 0;
+        int priority = given ? g_ascii_strcasecmp(wanted, column->heading) == 0
+                             : (metric.is_time || is_total) * metric.priority;
+        g_ptr_array_add(all, column->heading);
+        if (priority > highest)
+            g_ptr_array_set_size(best, 0);
+        if (priority > 0 && priority >= highest)
+            g_ptr_array_add(best, (p->columns[TIME] = column)->heading);
+        highest = MAX(highest, priority);
+    }
+    g_autofree char *list = tr_text_list(best->len > 0 ? best : all, 8);
+    if (given && best->len == 0)
+        return tr_fail_unknown(error, "column", given, all);
+    return best->len == 1 ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "which of the columns %s has the run time? Name it with --time-column", list);
 }
 
 /* Rows that differ in a text are of different experiments, and no repeats. Numbers that differ may
  * be further results, so those are only named. */
 static bool check_is_one_experiment(const parser *p, const tr_sheet_column *column, GError **error)
 {
-    static GRegex *harmless, *times;
-    if (tr_role_of_heading(column->heading) == TR_ROLE_UNUSED ||
-        tr_text_matches(&harmless, "^$|host|job|speed|efficien|rep|run|trial|rating|colou?r",
-                        column->heading))
+    if (!*column->heading || tr_is_result(column->meaning.category) ||
+        column->meaning.category == TR_CATEGORY_REPEAT || tr_name_is_incidental(column->heading) ||
+        tr_name_is(TR_LABEL_REMARK, column->heading))
         return true;
     const char *firsts[2] = {NULL}; /* of the texts, and of the numbers */
     for (size_t row = 0; row < column->cells->len; row++) {
@@ -66,8 +86,7 @@ static bool check_is_one_experiment(const parser *p, const tr_sheet_column *colu
             continue;
         bool is_number = tr_cell_is_number(cell);
         const char *first = firsts[is_number] = firsts[is_number] ? firsts[is_number] : cell;
-        if (g_ascii_strcasecmp(first, cell) == 0 ||
-            tr_text_matches(&times, PATTERNS[TIME], column->heading))
+        if (g_ascii_strcasecmp(first, cell) == 0)
             continue;
         if (!is_number)
             return tr_fail(error, TR_ERROR_INPUT,
@@ -80,24 +99,18 @@ static bool check_is_one_experiment(const parser *p, const tr_sheet_column *colu
     return true;
 }
 
-static bool is_empty(const tr_sheet_column *column)
-{
-    for (size_t row = 0; row < column->cells->len; row++)
-        if (!tr_cell_is_missing(tr_sheet_cell(column, row)))
-            return false;
-    return true;
-}
-
 static bool choose_columns(parser *p, const char *time_column, GError **error)
 {
-    for (field f = 0; f < FIELDS; f++)
-        if (!find_column(p, f, f == TIME ? time_column : NULL, error))
+    if (!find_time(p, time_column, error))
+        return false;
+    for (field f = 0; f < TIME; f++)
+        if (!find_column(p, f, error))
             return false;
     if (!p->columns[NODES] && !p->columns[CORES] && !p->columns[RANKS] && !p->columns[THREADS])
         return tr_fail(error, TR_ERROR_INPUT,
                        "expected a column of cores, threads, ranks or nodes");
     for (size_t c = 0; c < p->sheet->columns->len; c++) {
-        tr_sheet_column *column = p->sheet->columns->pdata[c];
+        tr_sheet_column *column = tr_sheet_column_at(p->sheet, c);
         column->role = TR_ROLE_UNUSED;
         for (field f = 0; f < FIELDS; f++)
             if (column == p->columns[f])
@@ -105,31 +118,21 @@ static bool choose_columns(parser *p, const char *time_column, GError **error)
         if (column->role == TR_ROLE_UNUSED && !check_is_one_experiment(p, column, error))
             return false;
     }
-    return !is_empty(p->columns[TIME]) ||
+    const tr_survey *times = &p->columns[TIME]->survey;
+    return times->numbers + times->texts > 0 ||
            tr_fail(error, TR_ERROR_INPUT, "the column '%s' is empty", p->columns[TIME]->heading);
 }
 
-static double unit_of(const char *heading)
+/* A run time has a unit, so "time_min" is in minutes, and "1:30" is what time(1) and sacct print.
+ */
+static double unit_of(const tr_sheet *sheet, tr_sheet_column *times)
 {
-    static GRegex *minutes, *hours;
-    double seconds = tr_unit_seconds(tr_metric_from_heading(heading, TR_KIND_OTHER).unit);
-    return seconds > 0                                                           ? seconds
-           : tr_text_matches(&minutes, "minutes|[(\\[_/] ?mins?[])]?$", heading) ? 60
-           : tr_text_matches(&hours, "hours|[(\\[_/] ?(h|hrs?)[])]?$", heading)  ? 3600
-                                                                                 : 1;
-}
-
-/* As time(1) and sacct print it: 1:02.5, 1:02:03, 2-01:02:03 or 1m2.5s. NaN for any other text. */
-static double clock_seconds(const char *cell)
-{
-    enum { DAYS = 1, SECONDS = 4 };
-    static const double FACTORS[] = {[DAYS] = 86400, 3600, 60, 1};
-    g_auto(GStrv) parts = g_regex_split_simple(
-        "^(?:(?:(\\d+)-)?(\\d+)[:h])?(\\d+)[:m]([0-5]?\\d(?:[.,]\\d+)?)s?$", cell, G_REGEX_RAW, 0);
-    double seconds = g_strv_length(parts) > SECONDS ? 0 : NAN;
-    for (size_t i = DAYS; !isnan(seconds) && i <= SECONDS; i++)
-        seconds += FACTORS[i] * g_ascii_strtod(g_strdelimit(parts[i], ",", '.'), NULL);
-    return seconds;
+    if (times->survey.with_clock && times->clock_s == 0)
+        times->clock_s = 1;
+    const char *unit = tr_column_metric(sheet, times, TR_KIND_EXCLUSIVE).unit;
+    bool in_minutes =
+        times->meaning.statistic == TR_AGGREGATE_MIN && g_str_has_suffix(times->heading, "min");
+    return tr_unit_seconds(unit) > 0 ? tr_unit_seconds(unit) : in_minutes ? 60 : 1;
 }
 
 /* 1 without such a column, and 0 for a count that reads "serial". */
@@ -141,9 +144,7 @@ static bool read_cell(const parser *p, field f, size_t row, double *value, GErro
     *value = column ? 0 : 1;
     if (!column || (f < SIZE && g_ascii_strcasecmp(cell, "serial") == 0))
         return true;
-    if (f == TIME && (*value = clock_seconds(cell)) > 0)
-        return true;
-    if (!tr_cell_read(cell, column->decimal_mark, &number) || !(number.value > 0) ||
+    if (!tr_sheet_number(column, row, &number) || !(number.value > 0) ||
         (f < SIZE && number.value != floor(number.value)) ||
         (*number.unit && (f != TIME || tr_unit_seconds(number.unit) == 0)))
         return tr_sheet_fail(error, p->sheet, row,
@@ -179,17 +180,37 @@ static bool read_row(const parser *p, size_t row, GArray *timings, double *seria
     return true;
 }
 
+/* Gives the sheet a row for each run, whether its counts or its repeats are spread over columns. */
+static bool tidy(tr_sheet *sheet, tr_timings_opts opts, GError **error)
+{
+    tr_sheet_drop_footers(sheet);
+    if (!opts.time_column && !tr_sheet_gather_counts(sheet, error))
+        return false;
+    for (size_t c = 0; c < sheet->columns->len; c++) {
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        bool says_so = false;
+        tr_sheet_survey(sheet, column);
+        column->role =
+            tr_is_result(column->meaning.category) || tr_repeat_in(column->heading, &says_so) >= 0
+                ? TR_ROLE_VALUE
+                : TR_ROLE_UNKNOWN;
+    }
+    return opts.time_column || (tr_sheet_settle_marks(sheet, opts.decimal_mark, error) &&
+                                tr_sheet_gather_repeats(sheet, TR_COLUMNS_UNSTATED, error));
+}
+
 static bool read_rows(tr_evidence *e, parser *p, tr_timings_opts opts, GArray *timings,
                       GError **error)
 {
-    tr_sheet_drop_footers(p->sheet);
+    if (!tidy(p->sheet, opts, error))
+        return false;
     if (!choose_columns(p, opts.time_column, error)) {
         g_prefix_error(error, " ");
         return false;
     }
-    p->unit_s = unit_of(p->columns[TIME]->heading);
-    bool ok =
-        tr_sheet_assign_roles(p->sheet, &(tr_table_opts){.decimal_mark = opts.decimal_mark}, error);
+    p->unit_s = unit_of(p->sheet, p->columns[TIME]);
+    bool ok = tr_sheet_check_headings(p->sheet, error) &&
+              tr_sheet_settle_marks(p->sheet, opts.decimal_mark, error);
     for (size_t row = 0; ok && row < p->sheet->lines->len; row++)
         ok = read_row(p, row, timings, &e->intra.serial_seconds, error);
     return ok;
@@ -201,16 +222,10 @@ bool tr_evidence_read_timings(tr_evidence *e, const char *path, tr_timings_opts 
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
     if (!in)
         return false;
-    if (!tr_is_delimited(tr_stream_head(in)))
-        return tr_stream_ok(in, error) &&
-               tr_fail(error, TR_ERROR_INPUT,
-                       "%s:1: expected a CSV file in UTF-8, with headings such as 'cores,seconds' "
-                       "above rows of numbers",
-                       path);
     g_autoptr(tr_sheet) sheet = tr_sheet_new();
     g_autoptr(GArray) timings = g_array_new(false, false, sizeof(tr_timing));
     parser p = {sheet};
-    if (!tr_sheet_read_delimited(sheet, &(tr_source){.path = path, .in = in}, error))
+    if (!tr_sheet_read_delimited(sheet, in, &(tr_table_opts){0}, error))
         return false;
     if (!read_rows(e, &p, opts, timings, error)) {
         g_prefix_error(error, "%s:", path);

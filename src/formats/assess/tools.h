@@ -14,9 +14,3 @@ extern const tr_tool tr_tool_saved, tr_tool_likwid_bench, tr_tool_likwid_topolog
 
 /** The number at the start of `text`, past any blanks; NaN if there is none, or it is infinite. */
 double tr_leading_number(tr_str text);
-
-/** Between a CSV's headings: the comma, unless a spreadsheet has saved it with another. */
-static inline char tr_separator_in(tr_str headings)
-{
-    return tr_str_holds(headings, "\t") ? '\t' : tr_str_holds(headings, ";") ? ';' : ',';
-}

@@ -1,252 +1,241 @@
-/* A table with a row for each value: its commit, date and benchmark. Further columns are settings.
- */
-#include "base/csv.h"
-
-#include "base/date.h"
-#include "base/number.h"
-#include "base/text.h"
-#include "formats/headings.h"
+/* A table with a row for each commit and benchmark. Its values stand under "value", or under their
+ * own names. Further columns are settings. */
+#include "data/vocabulary/labels.h"
 #include "formats/results/importers.h"
-#include "formats/table/cells.h"
+#include "formats/table/rows.h"
+#include "formats/table/spellings.h"
+#include "formats/table/tidy.h"
+#include "formats/table/values.h"
 
-enum { COMMIT, VALUE, BENCHMARK, DATE, MACHINE, METRIC, UNIT, REGION, ROLES, SETTING = ROLES };
-enum { ABSENT = G_MAXINT, MAX_TITLE_ROWS = 50 };
+enum { COMMIT, VALUE, BENCHMARK, DATE, MACHINE, METRIC, UNIT, REGION, PATH, FIELDS };
 
-static const char *const HEADINGS[ROLES] = {
-    [COMMIT] = "^#? *(git[_ ]?)?(commit|sha|hash|revision)([_ ]?(id|hash|sha))?$",
-    [VALUE] = "^(value|result|measurement)( *[[(].*[])])?$",
-    [BENCHMARK] = "^(benchmark|test|name|series)([_ ]?name)?$",
-    [DATE] = "^#? *(commit[_ ]?)?(date|timestamp|date[_ ]?time)$",
-    [MACHINE] = "^(machine|host|hostname|cluster)$",
-    [METRIC] = "^(metric|measure)$",
-    [UNIT] = "^units?$",
-    [REGION] = "^(region|path)$",
+static const tr_label LABELS[FIELDS] = {
+    TR_LABEL_COMMIT, TR_LABEL_VALUE, TR_LABEL_BENCHMARK, TR_LABEL_DATE, TR_LABEL_MACHINE,
+    TR_LABEL_METRIC, TR_LABEL_UNIT,  TR_LABEL_REGION,    TR_LABEL_PATH,
 };
 
+/* A column of values, as a ledger has it. */
 typedef struct {
-    tr_csv *csv;
-    GStrv headings;
-    size_t width, column[ROLES];
-    char decimal_mark;
-    tr_date_order order;
+    const tr_sheet_column *column;
+    tr_gauge gauge;
+} series;
+
+typedef struct {
+    tr_sheet *sheet;
+    tr_sheet_column *fields[FIELDS]; /* NULL if it has no such column */
+    GPtrArray *settings;
+    GArray *series;
+    double *dates;      /* by row, or NULL */
+    GHashTable *depths; /* each commit's place in the file */
+    GHashTable *kinds;  /* an entry's number by its benchmark, if rows differ in no more; or NULL */
 } table;
 
 static void clear_table(table *t)
 {
-    g_clear_pointer(&t->csv, tr_csv_free);
-    g_clear_pointer(&t->headings, g_strfreev);
+    tr_sheet_free(t->sheet);
+    g_ptr_array_unref(t->settings);
+    g_array_unref(t->series);
+    g_free(t->dates);
+    g_hash_table_unref(t->depths);
+    g_clear_pointer(&t->kinds, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table, clear_table)
 
-static const char *cell(const table *t, int role)
+static const char *cell(const table *t, int field, size_t row)
 {
-    return tr_csv_cell(t->csv, t->column[role]);
+    return tr_sheet_cell(t->fields[field], row);
 }
 
-static bool takes_as_headings(table *t)
+static bool has_heading(const GPtrArray *headings, tr_label label)
 {
-    static GRegex *patterns[ROLES];
-    for (int role = 0; role < ROLES; role++) {
-        t->column[role] = ABSENT;
-        for (size_t c = t->csv->starts->len; c-- > 0;)
-            t->column[role] =
-                tr_text_matches(&patterns[role], HEADINGS[role], tr_csv_cell(t->csv, c))
-                    ? c
-                    : t->column[role];
-        if (role <= VALUE && t->column[role] == ABSENT)
-            return false;
-    }
-    t->width = t->csv->starts->len;
-    t->headings = g_new0(char *, t->width + 1);
-    for (size_t c = 0; c < t->width; c++)
-        t->headings[c] = g_strdup(tr_csv_cell(t->csv, c));
-    return true;
-}
-
-/* Leaves the table at its row of headings. */
-static bool open_table(table *t, tr_str text)
-{
-    bool is_text = !memchr(text.at, '\0', MIN(text.size, TR_HEAD_BYTES));
-    for (const char *separator = ",;\t|"; is_text && *separator; separator++) {
-        t->csv = tr_csv_new(text, *separator);
-        while (t->csv->line < MAX_TITLE_ROWS && tr_csv_next(t->csv))
-            if (t->csv->starts->len > 1 && t->csv->starts->len < 1000 && takes_as_headings(t))
-                return true;
-        clear_table(t);
-    }
+    for (size_t c = 0; headings && c < headings->len; c++)
+        if (tr_name_is(label, headings->pdata[c]))
+            return true;
     return false;
 }
 
+/* One with columns for regions and for times is a profile for each commit, and is read as that. */
 bool tr_is_results_csv(tr_str head)
 {
-    g_auto(table) t = {0};
-    return open_table(&t, head);
+    char separator = tr_find_separator(head);
+    g_autoptr(tr_rows) rows = tr_rows_new(head, separator);
+    for (size_t seen = 0; separator && tr_rows_next(rows); seen = rows->table)
+        if (rows->table != seen && has_heading(rows->headings, TR_LABEL_COMMIT))
+            return has_heading(rows->headings, TR_LABEL_VALUE) ||
+                   !(has_heading(rows->headings, TR_LABEL_REGION) ||
+                     has_heading(rows->headings, TR_LABEL_PATH));
+    return false;
 }
 
-/* Passes over empty rows, comments, rules, and the headings of files that were joined. */
-static bool next_row(const table *t)
+static bool take_field(table *t, tr_sheet_column *column)
 {
-    while (tr_csv_next(t->csv)) {
-        const char *commit = cell(t, COMMIT), *first = tr_csv_cell(t->csv, 0);
-        bool is_filler =
-            !commit[strspn(commit, "-=:")] && !cell(t, VALUE)[strspn(cell(t, VALUE), "-=:")];
-        if (!is_filler && !(*first == '#' && (first[1] == ' ' || t->csv->starts->len == 1)) &&
-            g_ascii_strcasecmp(commit, t->headings[t->column[COMMIT]]) != 0)
-            return true;
+    for (int field = 0; field < FIELDS; field++) {
+        if (t->fields[field] || !tr_name_is(LABELS[field], column->heading))
+            continue;
+        t->fields[field] = column;
+        return true;
     }
     return false;
 }
 
-/* Which of two ways to read a column fit all its cells, and whether they make a difference. */
-typedef struct {
-    bool fails[2], differ;
-} doubt;
-
-static void weigh(doubt *d, double first, double second)
+/* Beside "value", a column is a setting, unless it only describes the value. */
+static tr_role role_of(const table *t, const tr_sheet_column *column, bool has_results)
 {
-    d->fails[0] |= isnan(first) && !isnan(second);
-    d->fails[1] |= isnan(second) && !isnan(first);
-    d->differ |= first < second || first > second;
+    const tr_meaning *m = &column->meaning;
+    bool has_numbers = column->survey.numbers > 0 && column->survey.numbers >= column->survey.texts;
+    if (column->survey.numbers + column->survey.texts == 0 || !*column->heading ||
+        tr_name_is(TR_LABEL_CIRCUMSTANCE, column->heading) ||
+        tr_name_is(TR_LABEL_REMARK, column->heading) ||
+        (has_numbers && m->category == TR_CATEGORY_SPREAD))
+        return TR_ROLE_UNUSED;
+    if (t->fields[VALUE] || !has_numbers || tr_is_setting(m->category))
+        return TR_ROLE_PARAMETER;
+    return tr_is_result(m->category) || column->survey.fractions > 0 || !has_results
+               ? TR_ROLE_VALUE
+               : TR_ROLE_PARAMETER;
 }
 
-static double read_value(const char *text, char decimal_mark)
+/* The name leaves out the unit, so that a series goes on if that changes. */
+static series series_of(const table *t, const tr_sheet_column *column)
 {
-    tr_cell_number number;
-    return tr_cell_read(text, decimal_mark, &number) ? number.value : NAN;
+    tr_metric metric = tr_column_metric(t->sheet, column, TR_KIND_EXCLUSIVE);
+    g_autofree char *name = tr_name_without_unit(column->heading, metric.unit);
+    tr_gauge gauge = tr_guess_gauge(g_intern_string(name), metric.unit);
+    gauge.better = column->meaning.better ? column->meaning.better : gauge.better;
+    gauge.is_minor = column->meaning.category >= TR_CATEGORY_SHARE && t->series->len > 0;
+    return (series){column, gauge};
 }
 
-/* Of "1.234" and of commas between the cells, the point is the decimal mark beyond doubt. */
-static bool settle_spellings(table *t, tr_str text, const char *path, GError **error)
+/* A semicolon between the cells is the sign of decimal commas, and only they are in doubt. */
+static char usual_mark(const table *t)
 {
-    g_auto(table) ahead = {0};
-    doubt marks = {0}, orders = {0};
     bool has_comma = false;
-    open_table(&ahead, text);
-    while (next_row(&ahead)) {
-        has_comma |= strchr(cell(&ahead, VALUE), ',') != NULL;
-        weigh(&marks, read_value(cell(&ahead, VALUE), '.'), read_value(cell(&ahead, VALUE), ','));
-        weigh(&orders, tr_parse_date(cell(&ahead, DATE), TR_DAY_FIRST),
-              tr_parse_date(cell(&ahead, DATE), TR_MONTH_FIRST));
+    for (size_t c = 0; c < t->sheet->columns->len; c++) {
+        const tr_sheet_column *column = tr_sheet_column_at(t->sheet, c);
+        const tr_survey *s = &column->survey;
+        if (column->role == TR_ROLE_VALUE && (s->only_point || s->only_comma))
+            return 0;
+        has_comma |= column->role == TR_ROLE_VALUE && s->either &&
+                     strchr(tr_sheet_cell(column, s->either - 1), ',');
     }
-    bool is_open = marks.differ && !marks.fails[0] && !marks.fails[1] && has_comma;
-    t->decimal_mark =
-        has_comma && (marks.fails[0] || (is_open && t->csv->separator == ';')) ? ',' : '.';
-    t->order = orders.fails[TR_DAY_FIRST] ? TR_MONTH_FIRST : TR_DAY_FIRST;
-    if (is_open && t->csv->separator != ';')
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "%s: the commas in the values may mark decimals or thousands; write them "
-                       "with points, and ungrouped",
-                       path);
-    return !orders.differ || orders.fails[0] || orders.fails[1] ||
-           tr_fail(error, TR_ERROR_INPUT,
-                   "%s: the dates may have the day or the month first; write them as 2026-01-31",
-                   path);
+    return (char)(!has_comma ? '.' : t->sheet->separator == ';' ? ',' : 0);
 }
 
-static int role_of(const table *t, size_t column)
+static bool choose_columns(table *t, char decimal_mark, GError **error)
 {
-    int role = 0;
-    while (role < ROLES && t->column[role] != column)
-        role++;
-    return role;
-}
-
-/* Without the quote with which an export keeps a spreadsheet from running a name. */
-static const char *unguarded(const char *text)
-{
-    return text + (*text == '\'' && text[1] && strchr("=+-@", text[1]));
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    bool has_results = false;
+    for (size_t c = 0; c < t->sheet->columns->len; c++) {
+        tr_sheet_column *column = tr_sheet_column_at(t->sheet, c);
+        if (take_field(t, column) && column != t->fields[VALUE])
+            continue;
+        tr_sheet_survey(t->sheet, column);
+        has_results |= tr_is_result(column->meaning.category) || column->survey.fractions > 0;
+        g_ptr_array_add(others, column);
+    }
+    for (size_t i = 0; i < others->len; i++) {
+        tr_sheet_column *column = others->pdata[i];
+        column->role = column == t->fields[VALUE] ? TR_ROLE_VALUE : role_of(t, column, has_results);
+        if (column->role == TR_ROLE_PARAMETER)
+            g_ptr_array_add(t->settings, column);
+    }
+    if (!tr_sheet_settle_marks(t->sheet, decimal_mark ? decimal_mark : usual_mark(t), error))
+        return false;
+    for (size_t i = 0; i < others->len; i++)
+        if (((tr_sheet_column *)others->pdata[i])->role == TR_ROLE_VALUE)
+            g_array_append_vals(t->series, (series[]){series_of(t, others->pdata[i])}, 1);
+    t->fields[REGION] = t->fields[REGION] ? t->fields[REGION] : t->fields[PATH];
+    return (t->fields[COMMIT] && t->series->len > 0) ||
+           tr_sheet_fail_headings(error, t->sheet,
+                                  "expected a column 'commit', and one of values, such as 'time'");
 }
 
 /* A space that does not break looks like any other, so it must not start a series of its own. */
 static void draft_cell(tr_ledger *ledger, const char *key, const char *text)
 {
-    g_autoptr(GString) plain = g_string_new(unguarded(text));
+    g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, "\u00a0", " ", 0);
     tr_draft_setting(ledger, key, g_strstrip(plain->str));
 }
 
-static bool add_new_kind(tr_ledger *ledger, const table *t, tr_stamp stamp, tr_cell_number number,
-                         GError **error)
+static bool draft_value(tr_ledger *ledger, const table *t, const series *s, size_t row,
+                        GError **error)
 {
-    for (size_t c = 0; c < t->width; c++)
-        if (role_of(t, c) == SETTING && *t->headings[c]) {
-            g_autofree char *key = g_utf8_strdown(t->headings[c], -1);
-            draft_cell(ledger, key, tr_csv_cell(t->csv, c));
-        }
-    if (t->column[BENCHMARK] != ABSENT && !*cell(t, BENCHMARK))
-        return tr_fail(error, TR_ERROR_INPUT, "the row has no benchmark");
-    draft_cell(ledger, TR_BENCHMARK, cell(t, BENCHMARK));
-    draft_cell(ledger, TR_MACHINE, cell(t, MACHINE));
-    tr_str in_heading = tr_unit_in_brackets(t->headings[t->column[VALUE]]);
-    g_autofree char *unit = *number.unit || !in_heading.at
-                                ? g_strdup(*number.unit ? number.unit : cell(t, UNIT))
-                                : tr_str_dup(in_heading);
-    tr_gauge gauge = tr_guess_gauge(*cell(t, METRIC) ? unguarded(cell(t, METRIC)) : "value", unit);
-    bool is_region = *cell(t, REGION);
-    if (is_region)
-        tr_draft_region(ledger, TR_NO_NODE, unguarded(cell(t, REGION)));
+    tr_cell_number number;
+    if (!tr_sheet_require_number(t->sheet, s->column, row, &number, error))
+        return false;
+    const char *name = cell(t, METRIC, row),
+               *unit = *number.unit ? number.unit : cell(t, UNIT, row);
+    tr_gauge gauge = s->gauge;
+    if (t->series->len == 1 && (*name || *unit))
+        gauge = tr_guess_gauge(*name ? name : gauge.name,
+                               *number.unit || !*gauge.unit ? unit : gauge.unit);
+    else if (*number.unit)
+        gauge.unit = number.unit;
+    bool is_region = *cell(t, REGION, row);
     tr_draft_gauge(ledger, gauge, is_region ? NAN : number.value, &number.value, is_region);
-    return tr_draft_commit(ledger, stamp, error);
-}
-
-typedef struct {
-    GHashTable *kinds;      /* an entry's number, by the one cell that tells rows apart; or NULL */
-    GHashTable *depths;     /* each commit's place in the file */
-    GString *commit, *date; /* of the last row */
-    tr_stamp stamp;
-} memory;
-
-static bool read_stamp(const table *t, memory *m, GError **error)
-{
-    if (strcmp(m->date->str, cell(t, DATE)) != 0)
-        m->stamp.date = tr_parse_date(g_string_assign(m->date, cell(t, DATE))->str, t->order);
-    if (isnan(m->stamp.date) && t->column[DATE] != ABSENT)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "'%.60s' is not a date; write it as 2026-01-31 or 2026-01-31T12:00:00Z",
-                       m->date->str);
-    if (!*cell(t, COMMIT))
-        return tr_fail(error, TR_ERROR_INPUT, "the row has no commit");
-    if (strcmp(m->commit->str, cell(t, COMMIT)) != 0) {
-        m->stamp.commit = g_string_assign(m->commit, cell(t, COMMIT))->str;
-        if (!g_hash_table_contains(m->depths, m->commit->str))
-            g_hash_table_insert(m->depths, g_strdup(m->commit->str),
-                                GUINT_TO_POINTER(g_hash_table_size(m->depths)));
-        m->stamp.lineage.depth = GPOINTER_TO_UINT(g_hash_table_lookup(m->depths, m->commit->str));
-    }
     return true;
 }
 
-static bool add_row(tr_ledger *ledger, const table *t, memory *m, GError **error)
+static bool add_entry(tr_ledger *ledger, const table *t, size_t row, tr_stamp stamp, GError **error)
 {
+    if (t->fields[BENCHMARK] && !*cell(t, BENCHMARK, row))
+        return tr_sheet_fail(error, t->sheet, row, "the row has no %s", "benchmark");
+    for (size_t i = 0; i < t->settings->len; i++) {
+        const tr_sheet_column *column = t->settings->pdata[i];
+        g_autofree char *key = g_utf8_strdown(column->heading, -1);
+        draft_cell(ledger, key, tr_sheet_cell(column, row));
+    }
+    draft_cell(ledger, TR_BENCHMARK, cell(t, BENCHMARK, row));
+    draft_cell(ledger, TR_MACHINE, cell(t, MACHINE, row));
+    if (*cell(t, REGION, row))
+        tr_draft_region(ledger, TR_NO_NODE, cell(t, REGION, row));
+    for (size_t i = 0; i < t->series->len; i++) {
+        const series *s = &g_array_index(t->series, series, i);
+        if (!tr_cell_is_missing(tr_sheet_cell(s->column, row)) &&
+            !draft_value(ledger, t, s, row, error))
+            return false;
+    }
+    return tr_draft_commit(ledger, stamp, error);
+}
+
+static bool has_values(const table *t, size_t row)
+{
+    for (size_t i = 0; i < t->series->len; i++)
+        if (!tr_cell_is_missing(tr_sheet_cell(g_array_index(t->series, series, i).column, row)))
+            return true;
+    return false;
+}
+
+/* Long histories are mostly one value in the ledger's unit, and a benchmark's name. Then a row is
+ * like the first of its benchmark in all but that value. */
+static bool is_narrow(const table *t)
+{
+    const series *s = &g_array_index(t->series, series, 0);
+    return t->series->len == 1 && t->settings->len == 0 && !t->fields[MACHINE] &&
+           !t->fields[METRIC] && !t->fields[UNIT] && !t->fields[REGION] && !*s->gauge.unit &&
+           s->column->survey.texts == 0;
+}
+
+static bool add_row(tr_ledger *ledger, const table *t, size_t row, GError **error)
+{
+    char *commit = (char *)cell(t, COMMIT, row), *benchmark = (char *)cell(t, BENCHMARK, row);
+    void *depth = GUINT_TO_POINTER(g_hash_table_size(t->depths)), *like = NULL;
+    if (!*commit)
+        return tr_sheet_fail(error, t->sheet, row, "the row has no %s", "commit");
+    if (!g_hash_table_lookup_extended(t->depths, commit, NULL, &depth))
+        g_hash_table_insert(t->depths, commit, depth);
+    tr_stamp stamp = {commit, t->dates ? t->dates[row] : NAN, {NAN, GPOINTER_TO_UINT(depth)}};
     tr_cell_number number;
-    void *like = NULL;
-    size_t cells = t->csv->starts->len;
-    while (cells > t->width && !*tr_csv_cell(t->csv, cells - 1))
-        cells--;
-    if (t->csv->quote_is_open || (t->csv->is_open && cells <= t->column[VALUE]))
-        return tr_fail(error, TR_ERROR_INPUT,
-                       t->csv->quote_is_open ? "a quote is not closed" : "the last row is cut off");
-    if (cells > t->width)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "%zu cells under %zu headings; put quotes around a name or a number that "
-                       "has a '%c' in it",
-                       cells, t->width, t->csv->separator);
-    if (tr_cell_is_missing(cell(t, VALUE)))
-        return true;
-    if (!tr_cell_read(cell(t, VALUE), t->decimal_mark, &number))
-        return tr_fail(error, TR_ERROR_INPUT, "the value '%.60s' is not a number", cell(t, VALUE));
-    if (!read_stamp(t, m, error))
-        return false;
-    if (m->kinds && !*number.unit &&
-        g_hash_table_lookup_extended(m->kinds, cell(t, BENCHMARK), NULL, &like)) {
+    if (t->kinds && g_hash_table_lookup_extended(t->kinds, benchmark, NULL, &like) &&
+        tr_sheet_number(g_array_index(t->series, series, 0).column, row, &number)) {
         const tr_entry *first = tr_ledger_entry(ledger, GPOINTER_TO_UINT(like));
-        tr_ledger_add(ledger, (tr_entry){m->stamp, first->setup, first->layout}, &number.value);
+        tr_ledger_add(ledger, (tr_entry){stamp, first->setup, first->layout}, &number.value);
         return true;
     }
-    if (m->kinds && !*number.unit)
-        g_hash_table_insert(m->kinds, g_strdup(cell(t, BENCHMARK)),
-                            GUINT_TO_POINTER(ledger->entries->len));
-    return add_new_kind(ledger, t, m->stamp, number, error);
+    if (t->kinds)
+        g_hash_table_insert(t->kinds, benchmark, GUINT_TO_POINTER(ledger->entries->len));
+    return add_entry(ledger, t, row, stamp, error);
 }
 
 /* Commits of one date keep the order of the file, or its reverse if the newest comes first. */
@@ -258,35 +247,35 @@ static void turn_if_newest_first(tr_ledger *ledger, size_t first, double commits
         entries[e].stamp.lineage.depth = commits - 1 - entries[e].stamp.lineage.depth;
 }
 
+static bool add_rows(tr_ledger *ledger, table *t, char decimal_mark, GError **error)
+{
+    size_t first = ledger->entries->len;
+    if (!choose_columns(t, decimal_mark, error) ||
+        (t->fields[DATE] && !(t->dates = tr_sheet_dates(t->sheet, t->fields[DATE], error))))
+        return false;
+    t->kinds = is_narrow(t) ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    for (size_t row = 0; row < t->sheet->lines->len; row++)
+        if (has_values(t, row) && !add_row(ledger, t, row, error))
+            return false;
+    if (first == ledger->entries->len)
+        return tr_sheet_fail_headings(error, t->sheet, "there are no values below the headings");
+    turn_if_newest_first(ledger, first, g_hash_table_size(t->depths));
+    return true;
+}
+
 bool tr_import_csv(tr_ledger *ledger, tr_source *source, GError **error)
 {
-    tr_str text;
-    g_auto(table) t = {.decimal_mark = '.'};
-    if (!tr_stream_rest(source->in, &text, error) || !open_table(&t, text))
+    g_auto(table) t = {.sheet = tr_sheet_new(),
+                       .settings = g_ptr_array_new(),
+                       .series = g_array_new(false, false, sizeof(series)),
+                       .depths = g_hash_table_new(g_str_hash, g_str_equal)};
+    tr_table_opts opts = source->opts->table;
+    opts.number = opts.number ? opts.number : "all"; /* commits tell its parts apart */
+    if (!tr_sheet_read_delimited(t.sheet, source->in, &opts, error))
         return false;
-    bool is_plain = t.csv->separator == ',' && !memchr(text.at, '"', text.size);
-    g_auto(table) peek = {0};
-    bool has_iso_dates =
-        open_table(&peek, text) && next_row(&peek) && strspn(cell(&peek, DATE), "0123456789") >= 4;
-    if ((!is_plain || !has_iso_dates) && !settle_spellings(&t, text, source->path, error))
-        return false;
-    bool is_narrow = t.width == 2U + (t.column[BENCHMARK] != ABSENT) + (t.column[DATE] != ABSENT) &&
-                     !tr_unit_in_brackets(t.headings[t.column[VALUE]]).at;
-    g_autoptr(GHashTable) kinds =
-        is_narrow ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
-    g_autoptr(GHashTable) depths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) commit = g_string_new(NULL);
-    g_autoptr(GString) date = g_string_new(NULL);
-    memory m = {kinds, depths, commit, date, TR_NO_STAMP};
-    size_t first = ledger->entries->len;
-    while (next_row(&t))
-        if (!add_row(ledger, &t, &m, error)) {
-            g_prefix_error(error, "%s:%zu: ", source->path, t.csv->line);
-            return false;
-        }
-    if (first == ledger->entries->len)
-        return tr_fail(error, TR_ERROR_INPUT, "%s: there are no values below the headings",
-                       source->path);
-    turn_if_newest_first(ledger, first, g_hash_table_size(depths));
-    return true;
+    tr_sheet_drop_footers(t.sheet);
+    if (add_rows(ledger, &t, opts.decimal_mark, error))
+        return true;
+    g_prefix_error(error, "%s:", source->path);
+    return false;
 }

@@ -36,7 +36,7 @@ char *tr_json_joined_in(const tr_json *object, const char *key, const char *sepa
 double tr_json_date_in(const tr_json *object, const char *key)
 {
     const char *text = tr_json_string_in(object, key);
-    return text ? tr_parse_date(text, TR_DAY_FIRST) : NAN;
+    return text ? tr_parse_date(text, TR_ORDER_UNKNOWN) : NAN;
 }
 
 tr_gauge tr_guess_gauge(const char *name, const char *unit)
@@ -74,8 +74,11 @@ static bool import_file(tr_ledger *ledger, const char *path, tr_importer **impor
                         tr_notes *notes, GError **error)
 {
     g_autoptr(GPtrArray) runs = tr_runs_new();
-    tr_source source = {
-        .path = path, .opts = &(tr_read_opts){0}, .runs = runs, .notes = notes, .format = "record"};
+    tr_source source = {.path = path,
+                        .opts = &(tr_read_opts){.table.decimal_mark = ledger->loader.decimal_mark},
+                        .runs = runs,
+                        .notes = notes,
+                        .format = "record"};
     ledger->source++;
     bool ok = tr_source_open(&source, path, error);
     *importer = ok ? find_importer(path, tr_stream_head(source.in)) : NULL;

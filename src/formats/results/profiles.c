@@ -49,9 +49,7 @@ static bool draft_measure(tr_ledger *ledger, const tr_study *study, tr_measure m
     bool is_main = wants_main && (has_views || !is_figure),
          is_users = is_figure && !has_views && strcmp(metric->name, "cpu_time") != 0 &&
                     strcmp(metric->name, "peak_memory") != 0;
-    tr_gauge gauge = {tr_metric_stem(metric->name, &view), metric->unit,
-                      is_main && metric->better == TR_BETTER_UNKNOWN ? TR_BETTER_LOWER
-                                                                     : metric->better,
+    tr_gauge gauge = {tr_metric_stem(metric->name, &view), metric->unit, metric->better,
                       .is_minor = !is_main && !is_users};
     if (values > 0)
         tr_draft_gauge(ledger, gauge, whole, own, is_figure ? 0 : run->rows);
@@ -122,7 +120,15 @@ static bool import_profile(tr_ledger *ledger, tr_run *run, GError **error)
     tr_stamp stamp = TR_NO_STAMP;
     g_autofree char *commit = g_strdup(find_labelled(run, TR_LABEL_COMMIT));
     stamp.commit = commit;
-    stamp.date = date ? tr_parse_date(date, TR_DAY_FIRST) : NAN;
+    stamp.date = date ? tr_parse_date(date, TR_ORDER_UNKNOWN) : NAN;
+    if (date && isnan(stamp.date) && !isnan(tr_parse_date(date, TR_DAY_FIRST))) {
+        g_set_error(error, TR_ERROR, TR_ERROR_INPUT,
+                    "%s: the date '%.60s' may have the day or the month first; give it as --meta "
+                    "date=2026-01-31",
+                    run->path, date);
+        tr_run_free(run);
+        return false;
+    }
     return add_run(ledger, run, stamp, error);
 }
 

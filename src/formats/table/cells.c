@@ -1,12 +1,17 @@
 #include "formats/table/cells.h"
 
+#include <math.h>
+
 #include "base/number.h"
-#include "data/profile/metric.h"
+#include "data/vocabulary/units.h"
 
 bool tr_cell_is_missing(const char *cell)
 {
-    static const char *const MARKS[] = {"",    "-",    "--",  "\u2013", "\u2014", "na",
-                                        "n/a", "#n/a", "nan", "-nan",   "null",   "none"};
+    static const char *const MARKS[] = {
+        "\u2013", "\u2014", "na",  "n/a", "n.a.", "#n/a",    "#div/0!", "nan",  "-nan",    "null",
+        "none",   "?",      "tbd", "oom", "dnf",  "timeout", "failed",  "fail", "crashed", "error"};
+    if (!cell[strspn(cell, "-")])
+        return true;
     for (size_t i = 0; !g_ascii_isdigit(*cell) && i < G_N_ELEMENTS(MARKS); i++)
         if (g_ascii_strcasecmp(cell, MARKS[i]) == 0)
             return true;
@@ -26,56 +31,144 @@ static size_t count_digits(tr_str rest)
     return count;
 }
 
-static size_t move_digits(tr_str *rest, GString *plain)
+/* A number's text with no grouping, and with a point. */
+typedef struct {
+    char text[64];
+    size_t size;
+} plain_number;
+
+static void append(plain_number *plain, tr_str text)
+{
+    if (plain->size + text.size <= sizeof plain->text)
+        memcpy(plain->text + plain->size, text.at, text.size);
+    plain->size += text.size;
+}
+
+static size_t move_digits(tr_str *rest, plain_number *plain)
 {
     size_t count = count_digits(*rest);
-    g_string_append_len(plain, rest->at, (gssize)count);
+    append(plain, (tr_str){rest->at, count});
     *rest = (tr_str){rest->at + count, rest->size - count};
     return count;
 }
 
-/* Copies the number at the start of `rest` with no grouping, and with a point. */
-static void move_number(tr_str *rest, char decimal_mark, GString *plain)
+static bool take_number(tr_str *rest, char decimal_mark, double *value)
 {
+    plain_number plain = {.size = 0};
     if (!tr_str_skip(rest, "+") && (tr_str_skip(rest, "-") || tr_str_skip(rest, "\u2212")))
-        g_string_append_c(plain, '-');
+        append(&plain, tr_str_of("-"));
     bool groups = rest->size > 0 && *rest->at != '0';
-    groups &= move_digits(rest, plain) - 1 < 3;
+    groups &= move_digits(rest, &plain) - 1 < 3;
     for (tr_str after = *rest; groups; after = *rest) {
         groups = (skip_space(&after) || tr_str_skip(&after, "'") || tr_str_skip(&after, "\u2019") ||
                   tr_str_skip(&after, decimal_mark == '.' ? "," : ".")) &&
                  count_digits(after) == 3;
-        if (groups && move_digits(&after, plain))
+        if (groups && move_digits(&after, &plain))
             *rest = after;
     }
-    if (tr_str_skip(rest, decimal_mark == '.' ? "." : ","))
-        move_digits(rest, g_string_append_c(plain, '.'));
-    if (tr_str_skip(rest, "e") || tr_str_skip(rest, "E")) {
-        g_string_append(plain, !tr_str_skip(rest, "+") && tr_str_skip(rest, "-") ? "e-" : "e");
-        move_digits(rest, plain);
+    if (tr_str_skip(rest, decimal_mark == '.' ? "." : ",")) {
+        append(&plain, tr_str_of("."));
+        move_digits(rest, &plain);
     }
+    if (rest->size > 1 && strchr("eEdD", *rest->at) && strchr("+-0123456789", rest->at[1]) &&
+        (g_ascii_tolower(*rest->at) == 'e' || !g_ascii_isdigit(rest->at[1]))) { /* Fortran's 1D+3 */
+        *rest = (tr_str){rest->at + 1, rest->size - 1};
+        append(&plain, tr_str_of(!tr_str_skip(rest, "+") && tr_str_skip(rest, "-") ? "e-" : "e"));
+        move_digits(rest, &plain);
+    }
+    return plain.size <= sizeof plain.text &&
+           tr_parse_number((tr_str){plain.text, plain.size}, value);
+}
+
+/* What follows the first number of "1:02.5", "1:02:03", or Slurm's "2-01:02:03". */
+static bool read_clock(tr_str rest, char decimal_mark, tr_cell_number *number)
+{
+    double days = 0, part = 0;
+    size_t parts = 1;
+    bool has_days = tr_str_skip(&rest, "-");
+    if (has_days) {
+        days = number->value;
+        if (!take_number(&rest, decimal_mark, &number->value))
+            return false;
+    }
+    for (; parts < 3 && tr_str_skip(&rest, ":"); parts++) {
+        if (count_digits(rest) != 2 || number->value != floor(number->value) ||
+            !take_number(&rest, decimal_mark, &part) || part >= 60)
+            return false;
+        number->value = 60 * number->value + part;
+    }
+    number->value += 86400 * days;
+    number->is_clock = true;
+    if (parts == 3 || part != floor(part))
+        strcpy(number->unit, "s");
+    return rest.size == 0 && parts > 1U + has_days;
+}
+
+/* The seconds in the unit that `rest` starts with, in a duration; 0 if there is none. */
+static double take_time_unit(tr_str *rest)
+{
+    char unit[16] = "";
+    size_t size = 0;
+    skip_space(rest);
+    for (; size < MIN(rest->size, sizeof unit - 1) && g_ascii_isalpha(rest->at[size]); size++)
+        unit[size] = rest->at[size];
+    *rest = (tr_str){rest->at + size, rest->size - size};
+    skip_space(rest);
+    return strcmp(unit, "m") == 0 ? 60 : strcmp(unit, "d") == 0 ? 86400 : tr_unit_seconds(unit);
+}
+
+/* What follows the first number of "1m2.5s" or "1 h 5 min". The units have to fall. */
+static bool read_duration(tr_str rest, char decimal_mark, tr_cell_number *number)
+{
+    double unit_s = take_time_unit(&rest), seconds = number->value * unit_s;
+    if (unit_s == 0 || rest.size == 0)
+        return false;
+    while (rest.size > 0) {
+        double part = 0, larger_s = unit_s;
+        if (count_digits(rest) == 0 || !take_number(&rest, decimal_mark, &part))
+            return false;
+        unit_s = take_time_unit(&rest);
+        if (unit_s == 0 || unit_s >= larger_s)
+            return false;
+        seconds += part * unit_s;
+    }
+    *number = (tr_cell_number){.value = seconds, .unit = "s", .is_clock = true};
+    return true;
+}
+
+static bool read_unit(tr_str rest, char decimal_mark, tr_cell_number *number)
+{
+    tr_str after = tr_str_trim(rest);
+    double uncertainty = 0;
+    if (tr_str_skip(&after, "\u00B1") || tr_str_skip(&after, "+/-") || tr_str_skip(&after, "+-")) {
+        rest = tr_str_trim(after);
+        if (!take_number(&rest, decimal_mark, &uncertainty))
+            return false;
+    }
+    skip_space(&rest);
+    const char *sign = g_strstr_len(rest.at, (gssize)rest.size, "\u00B1"); /* "3.2 s ± 0.1 s" */
+    rest = sign ? tr_str_trim(tr_str_between(rest.at, sign)) : rest;
+    if (rest.size == 0 || tr_str_is(rest, "x") || tr_str_is(rest, "\u00D7"))
+        return true;
+    if (rest.size >= sizeof number->unit || memchr(rest.at, ' ', rest.size) ||
+        strchr("/,;.", *rest.at))
+        return false;
+    memcpy(number->unit, rest.at, rest.size);
+    return tr_str_is(rest, "%") || tr_is_unit(number->unit);
 }
 
 bool tr_cell_read(const char *cell, char decimal_mark, tr_cell_number *number)
 {
     tr_str rest = tr_str_of(cell);
-    *number = (tr_cell_number){.unit = ""};
-    if ((decimal_mark == '.' || !strchr(cell, '.')) && tr_parse_number(rest, &number->value))
-        return true;
+    *number = (tr_cell_number){0};
     if (g_ascii_isalpha(*cell))
         return false;
-    g_autoptr(GString) plain = g_string_new(NULL);
-    size_t parts = 0;
-    number->value = 0;
-    do { /* only hours, minutes and seconds have all three parts: "1:30" could mean either two */
-        double part = 0;
-        move_number(&rest, decimal_mark, g_string_truncate(plain, 0));
-        if (!tr_parse_number(tr_str_of(plain->str), &part))
-            return false;
-        number->value = 60 * number->value + part;
-    } while (++parts < 3 && tr_str_skip(&rest, ":"));
-    skip_space(&rest);
-    number->unit = parts == 3 ? "s" : rest.at;
-    return rest.size == 0 ? parts != 2
-                          : parts == 1 && (tr_str_is(rest, "%") || tr_unit_seconds(rest.at) > 0);
+    if ((decimal_mark == '.' || !strchr(cell, '.')) && tr_parse_number(rest, &number->value))
+        return true;
+    tr_str_skip(&rest, "~");
+    if (!take_number(&rest, decimal_mark, &number->value))
+        return false;
+    if (rest.size > 0 && (*rest.at == ':' || *rest.at == '-'))
+        return read_clock(rest, decimal_mark, number);
+    return read_duration(rest, decimal_mark, number) || read_unit(rest, decimal_mark, number);
 }

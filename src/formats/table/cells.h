@@ -1,17 +1,21 @@
-/* Numbers as spreadsheets show them: "1,5", "1,234.5", "1 234,5", "12%", "3.2 ms", "1:02:03". */
+/* Numbers as people write them: "1,5", "1 234,5", "12%", "3.2 ms", "1:02:03", "1m2.5s", "4.1x". */
 #pragma once
 
 #include <stdbool.h>
 
 typedef struct {
     double value;
-    const char *unit; /* within the cell; "" if it has none, and "s" for a clock's reading */
+    char unit[24]; /* "" if it has none */
+    /* The value is a duration in several parts. It is in seconds, except for "1:30": that is 90,
+     * with no unit, since it could be either minutes or hours. */
+    bool is_clock;
 } tr_cell_number;
 
-/** True for an empty cell, "NA", "-" and the like. */
+/** True for an empty cell, "NA", "--", "OOM" and the like. */
 bool tr_cell_is_missing(const char *cell);
 
-/** False unless the cell is one number with this decimal mark. */
+/** False unless the cell is one number with this decimal mark. An uncertainty after it, as in
+ *  "3.2 ± 0.1", is passed over. */
 bool tr_cell_read(const char *cell, char decimal_mark, tr_cell_number *number);
 
 static inline bool tr_cell_is_number(const char *cell)

@@ -1,121 +1,176 @@
-/* Finds the table in a CSV file: its separator, and its headings below any title. */
-#include "base/csv.h"
-#include "formats/table/cells.h"
-#include "formats/table/roles.h"
+/* Makes a sheet of the table in a text, or of the one that is meant if it has several. */
+#include "base/text.h"
+#include "formats/table/heading_rows.h"
+#include "formats/table/rows.h"
+#include "formats/table/sheet.h"
 
-enum { ROWS_TO_JUDGE_BY = 200 };
-
-typedef struct {
-    size_t line, cells;
-    size_t width;                  /* up to its last cell that is not empty */
-    size_t filled, numbers, known; /* the last are headings with a usual meaning */
-} outline;
+/* How likely a table is to hold the measurements. */
+typedef enum { NO_HEADINGS, OTHER_HEADINGS, HAS_AXIS } standing;
 
 typedef struct {
-    char separator;
-    outline headings;
-    size_t fitting; /* the rows that have as many cells */
-} layout;
+    size_t number, line, rows; /* as tr_rows counts them */
+    GPtrArray *headings;       /* or NULL */
+    char *title;
+    standing standing;
+    bool has_series; /* its rows differ in a count of resources, or it has no such count */
+} table;
 
-/* Empty, a comment, or the rule below the headings of a Markdown table. */
-static bool is_filler(const tr_csv *csv, bool above_headings)
+static void clear_table(void *data)
 {
-    const char *first = tr_csv_cell(csv, 0);
-    if (*first == '#' && !above_headings && (first[1] == ' ' || csv->starts->len == 1))
+    table *t = data;
+    g_clear_pointer(&t->headings, g_ptr_array_unref);
+    g_free(t->title);
+}
+
+static table *table_at(const GArray *tables, size_t index)
+{
+    return &g_array_index(tables, table, index);
+}
+
+static size_t first_count(const GPtrArray *headings)
+{
+    for (size_t c = 0; headings && c < headings->len; c++)
+        if (tr_meaning_of(headings->pdata[c], NULL).category == TR_CATEGORY_COUNT)
+            return c;
+    return SIZE_MAX;
+}
+
+static GArray *list_tables(tr_str text, char separator)
+{
+    GArray *tables = g_array_new(false, false, sizeof(table));
+    g_array_set_clear_func(tables, clear_table);
+    g_autoptr(tr_rows) rows = tr_rows_new(text, separator);
+    g_autofree char *count = NULL;
+    size_t column = 0;
+    for (table *t = NULL; tr_rows_next(rows);) {
+        if (!t || t->number != rows->table) {
+            g_array_append_vals(tables,
+                                &(table){rows->table, rows->start_line, 0,
+                                         rows->headings ? g_ptr_array_ref(rows->headings) : NULL,
+                                         g_strdup(rows->title)},
+                                1);
+            t = table_at(tables, tables->len - 1);
+            column = first_count(t->headings);
+            g_free(count);
+            count = g_strdup(tr_csv_cell(rows->csv, column));
+        }
+        t->rows++;
+        t->has_series |= column == SIZE_MAX || strcmp(count, tr_csv_cell(rows->csv, column)) != 0;
+    }
+    return tables;
+}
+
+/* Keeps the tables that stand highest. A few settings above the headings look like a table too. */
+static void keep_likely(GArray *tables, tr_notes *notes)
+{
+    standing best = NO_HEADINGS;
+    size_t kept = 0, first_left = 0;
+    table longest = {0};
+    for (table *t = table_at(tables, 0); t < table_at(tables, tables->len); t++) {
+        t->standing = !t->headings                              ? NO_HEADINGS
+                      : tr_judge_headings(t->headings).axes > 0 ? HAS_AXIS
+                                                                : OTHER_HEADINGS;
+        best = MAX(best, t->standing);
+    }
+    for (const table *t = table_at(tables, 0); t < table_at(tables, tables->len); t++)
+        longest = t->standing == best && t->rows > longest.rows ? *t : longest;
+    for (size_t i = 0; i < tables->len; i++) {
+        table t = *table_at(tables, i);
+        if (t.standing == best &&
+            (t.rows > 1 || longest.rows == 1 ||
+             (t.headings && tr_same_headings(t.headings, longest.headings)))) {
+            *table_at(tables, i) = *table_at(tables, kept);
+            *table_at(tables, kept++) = t;
+        } else if (t.rows > 1 && first_left == 0) {
+            tr_note(notes, "left out the numbers from line %zu, which are no part of the table",
+                    first_left = t.line);
+        }
+    }
+    g_array_set_size(tables, (guint)kept);
+}
+
+static bool have_same_headings(const GArray *tables)
+{
+    const GPtrArray *first = table_at(tables, 0)->headings;
+    for (size_t i = 1; first && i < tables->len; i++)
+        if (!tr_same_headings(first, table_at(tables, i)->headings))
+            return false;
+    return true;
+}
+
+static bool fail_several(const GArray *tables, GError **error)
+{
+    enum { MAX_LISTED = 6, LONGEST_TITLE = 40 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < tables->len; i++) {
+        const table *t = table_at(tables, i);
+        g_autofree char *title = t->title ? tr_text_shorten(t->title, LONGEST_TITLE) : NULL;
+        g_ptr_array_add(names, title ? g_strdup_printf("%zu ('%s')", i + 1, title)
+                                     : g_strdup_printf("%zu (line %zu)", i + 1, t->line));
+    }
+    g_autofree char *list = tr_text_list(names, MAX_LISTED);
+    return tr_fail(
+        error, TR_ERROR_INPUT, "%zu: the file has %u table%s: %s; choose one, as in --table 1%s",
+        table_at(tables, tables->len > 1)->line, tables->len, tr_plural(tables->len), list,
+        tables->len > 1 && have_same_headings(tables) ? ", or join them with --table all" : "");
+}
+
+/* Tables with the same headings, each for one count, are the output of one run after another. */
+static bool choose_tables(GArray *tables, const char *wanted, GError **error)
+{
+    guint64 number = 0;
+    bool has_series = false;
+    for (size_t i = 0; i < tables->len; i++)
+        has_series |= table_at(tables, i)->has_series;
+    if (wanted && g_ascii_string_to_unsigned(wanted, 10, 1, tables->len, &number, NULL)) {
+        g_array_set_size(tables, (guint)number);
+        g_array_remove_range(tables, 0, (guint)number - 1);
         return true;
-    for (size_t c = 0; c < csv->starts->len; c++)
-        if (tr_csv_cell(csv, c)[strspn(tr_csv_cell(csv, c), "-=:")])
-            return false;
-    return true;
-}
-
-/* Headings are often written as a comment, for gnuplot's sake. */
-static const char *heading_at(const tr_csv *csv, size_t column)
-{
-    const char *cell = tr_csv_cell(csv, column);
-    return column == 0 && *cell == '#' ? cell + strspn(cell, "# ") : cell;
-}
-
-static outline outline_of(const tr_csv *csv, bool with_headings)
-{
-    outline o = {.line = csv->line, .cells = csv->starts->len};
-    for (size_t c = 0; c < o.cells; c++) {
-        const char *cell = heading_at(csv, c);
-        o.width = *cell ? c + 1 : o.width;
-        o.filled += *cell != '\0';
-        o.numbers += with_headings && tr_cell_is_number(cell);
-        o.known +=
-            with_headings && o.numbers == 0 && c < 8 && tr_role_of_heading(cell) != TR_ROLE_UNKNOWN;
     }
-    return o;
+    bool joins = wanted ? strcmp(wanted, "all") == 0 : tables->len == 1 || !has_series;
+    return (joins && have_same_headings(tables)) || fail_several(tables, error);
 }
 
-/* The headings are a row without numbers, about as full as the rows with numbers below it. */
-static layout try_separator(tr_str head, char separator)
+static bool add_columns(tr_sheet *sheet, const tr_rows *rows, const GPtrArray *given,
+                        GError **error)
 {
-    outline rows[ROWS_TO_JUDGE_BY];
-    size_t count = 0;
-    g_autoptr(tr_csv) csv = tr_csv_new(head, separator);
-    while (count < G_N_ELEMENTS(rows) && tr_csv_next(csv))
-        if (!is_filler(csv, true))
-            rows[count++] = outline_of(csv, true);
-    layout best = {0};
-    for (const outline *h = rows; h < rows + count; h++) {
-        layout l = {.separator = separator, .headings = *h};
-        for (const outline *row = h + 1; h->numbers == 0 && h->filled > 1 && row < rows + count;
-             row++)
-            l.fitting += row->numbers > 0 && row->cells >= h->width && row->width <= h->cells &&
-                         row->filled <= h->filled + 1;
-        bool is_next =
-            h > rows && h[-1].line == best.headings.line; /* then the other was a title */
-        if (l.fitting > best.fitting ||
-            (l.fitting > 0 && l.fitting == best.fitting &&
-             (h->known > best.headings.known ||
-              (is_next && h->known == best.headings.known && h->filled >= best.headings.filled))))
-            best = l;
-    }
-    return best;
-}
-
-static layout find_layout(tr_str head)
-{
-    layout best = {0};
-    for (const char *separator = "\t;,|"; *separator && !memchr(head.at, '\0', head.size);
-         separator++) {
-        layout l = try_separator(head, *separator);
-        if (l.fitting * l.headings.filled > best.fitting * best.headings.filled)
-            best = l;
-    }
-    return best;
-}
-
-bool tr_is_delimited(tr_str head)
-{
-    return find_layout(head).fitting > 0;
-}
-
-static bool repeats_headings(const tr_csv *csv, char *const *headings)
-{
-    for (size_t c = 0; headings[c]; c++)
-        if (g_ascii_strcasecmp(heading_at(csv, c), headings[c]) != 0)
-            return false;
-    return true;
-}
-
-static bool add_row(tr_sheet *sheet, const tr_csv *csv, size_t least, GError **error)
-{
-    outline o = outline_of(csv, false);
-    if (csv->quote_is_open || (csv->is_open && o.filled > 1 && o.cells < least))
+    const GPtrArray *headings = rows->headings;
+    size_t margin = sheet->separator == '|' && !*tr_csv_cell(rows->csv, 0), width = rows->width;
+    while (headings && width > tr_rows_width(rows) && !*(char *)headings->pdata[width - 1])
+        width--;
+    width = (headings ? width : tr_rows_width(rows)) - margin;
+    if (given && given->len > 0 && given->len != width)
+        return tr_fail(error, TR_ERROR_INPUT, "the table has %zu columns, but --headings names %u",
+                       width, given->len);
+    headings = given && given->len > 0 ? given : headings;
+    if (!headings)
         return tr_fail(error, TR_ERROR_INPUT,
-                       csv->quote_is_open ? "a quote is not closed" : "the last row is cut off");
-    if (o.width > sheet->columns->len)
+                       "no line above has one heading for each of the %zu columns; name them, as "
+                       "in --headings ranks,time%s",
+                       width, width > 2 ? ",..." : "");
+    bool ok = headings != given || margin == 0 || tr_sheet_add_column(sheet, "", error);
+    for (size_t c = 0; ok && c < headings->len; c++)
+        ok = tr_sheet_add_column(sheet, headings->pdata[c], error);
+    return ok;
+}
+
+static bool add_row(tr_sheet *sheet, const tr_rows *rows, GError **error)
+{
+    const tr_csv *csv = rows->csv;
+    size_t width = tr_rows_width(rows), cells = csv->starts->len;
+    const tr_sheet_column *next = cells < sheet->columns->len ? sheet->columns->pdata[cells] : NULL;
+    if (csv->quote_is_open)
+        return tr_fail(error, TR_ERROR_INPUT, "a quote is not closed");
+    if (csv->is_open && next && *next->heading)
+        return tr_fail(error, TR_ERROR_INPUT, "the last row is cut off");
+    if (width > sheet->columns->len)
         return tr_fail(error, TR_ERROR_INPUT,
                        "%zu cells under %u headings; put quotes around a name or a number that has "
                        "a '%c' in it",
-                       o.width, sheet->columns->len, csv->separator);
+                       width, sheet->columns->len, csv->separator);
     if (!tr_sheet_add_row(sheet, csv->line, error))
         return false;
-    for (size_t c = 0; c < o.width; c++) {
+    for (size_t c = 0; c < width; c++) {
         const char *cell = tr_csv_cell(csv, c);
         bool is_guarded =
             *cell == '\'' && cell[1] && strchr("=+-@", cell[1]); /* against formulas */
@@ -124,26 +179,59 @@ static bool add_row(tr_sheet *sheet, const tr_csv *csv, size_t least, GError **e
     return true;
 }
 
-bool tr_sheet_read_delimited(tr_sheet *sheet, tr_source *source, GError **error)
+/* Adds the rows of `tables`. Without them it adds the text's one table, and is true with an empty
+ * sheet if there is more to choose from. */
+static bool add_rows(tr_sheet *sheet, tr_str text, const GArray *tables, const tr_table_opts *opts,
+                     GError **error)
 {
-    layout l = find_layout(tr_stream_head(source->in));
+    g_autoptr(tr_rows) rows = tr_rows_new(text, sheet->separator);
+    for (size_t next = 0; tr_rows_next(rows);) {
+        if (!tables && (rows->table > 1 || !rows->headings)) {
+            tr_sheet_clear(sheet);
+            return true;
+        }
+        next += tables && next + 1 < tables->len && table_at(tables, next)->number < rows->table;
+        if (tables && table_at(tables, next)->number != rows->table)
+            continue;
+        sheet->line = sheet->columns->len == 0 ? rows->start_line : sheet->line;
+        if ((sheet->columns->len == 0 && !add_columns(sheet, rows, opts->headings, error)) ||
+            !add_row(sheet, rows, error)) {
+            g_prefix_error(error, "%zu: ", rows->csv->line);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tr_sheet_read_delimited(tr_sheet *sheet, tr_stream *in, const tr_table_opts *opts,
+                             GError **error)
+{
+    const char *wanted = opts->number, *path = tr_stream_path(in);
     tr_str text;
-    if (!tr_stream_rest(source->in, &text, error))
+    if (!tr_stream_rest(in, &text, error))
         return false;
-    sheet->separator = l.separator;
-    g_autoptr(tr_csv) csv = tr_csv_new(text, l.separator);
-    while (tr_csv_next(csv) && csv->line < l.headings.line)
-        if (!is_filler(csv, false) && outline_of(csv, true).numbers > 1)
-            tr_note(sheet->notes, "left out the numbers above the headings of line %zu",
-                    l.headings.line);
-    g_auto(GStrv) headings = g_new0(char *, csv->starts->len + 1);
-    bool ok = true;
-    for (size_t c = 0; ok && c < csv->starts->len; c++)
-        ok = tr_sheet_add_column(sheet, headings[c] = g_strdup(heading_at(csv, c)), error);
-    while (ok && tr_csv_next(csv))
-        ok = is_filler(csv, false) || repeats_headings(csv, headings) ||
-             add_row(sheet, csv, l.headings.width, error);
-    if (!ok)
-        g_prefix_error(error, "%s:%zu: ", source->path, csv->line);
-    return ok;
+    if (!(sheet->separator = tr_find_separator(text)))
+        return tr_fail(
+            error, TR_ERROR_INPUT, "%s:1: %s", path,
+            tr_starts_with_headings(text)
+                ? "there are no values below the headings"
+                : "expected a row of headings, such as 'cores,seconds', above rows of numbers");
+    /* Most files are one table, and are read in one pass. */
+    if ((!wanted || strcmp(wanted, "all") == 0) && add_rows(sheet, text, NULL, opts, NULL) &&
+        sheet->columns->len > 0)
+        return true;
+    tr_sheet_clear(sheet);
+    g_autoptr(GArray) tables = list_tables(text, sheet->separator);
+    keep_likely(tables, sheet->notes);
+    if (choose_tables(tables, wanted, error) && add_rows(sheet, text, tables, opts, error))
+        return true;
+    g_prefix_error(error, "%s:", path);
+    return false;
+}
+
+/* The headings of a very wide table may fill all of the head. */
+bool tr_is_delimited(tr_str head)
+{
+    return tr_find_separator(head) ||
+           (!memchr(head.at, '\0', head.size) && tr_starts_with_headings(head));
 }

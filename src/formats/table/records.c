@@ -6,7 +6,7 @@
 typedef struct {
     tr_sheet *sheet;
     const tr_json_doc *doc;
-    GHashTable *columns; /* by key, as it is spelt */
+    GHashTable *columns; /* by heading, and by each key that spells it */
     const tr_json *repeats;
     tr_sheet_column *repeated;
 } parser;
@@ -17,11 +17,11 @@ static tr_sheet_column *column_of(const parser *p, const char *key, tr_role role
     if (column)
         return column;
     g_autofree char *heading = tr_sheet_heading(key);
-    for (size_t c = 0; c < p->sheet->columns->len; c++)
-        if (strcmp(((tr_sheet_column *)p->sheet->columns->pdata[c])->heading, heading) == 0)
-            column = p->sheet->columns->pdata[c];
-    if (!column && (column = tr_sheet_add_column(p->sheet, key, error)))
+    column = g_hash_table_lookup(p->columns, heading);
+    if (!column && (column = tr_sheet_add_column(p->sheet, key, error))) {
         column->role = role;
+        g_hash_table_insert(p->columns, g_strdup(heading), column);
+    }
     g_hash_table_insert(p->columns, g_strdup(key), column);
     return column;
 }

@@ -1,83 +1,44 @@
 #include "formats/table/roles.h"
 
 #include "base/text.h"
-#include "formats/table/cells.h"
+#include "data/vocabulary/labels.h"
+#include "formats/table/spellings.h"
+#include "formats/table/tidy.h"
 
-#define COUNT_OF "(n|num|number|no|#)?[ _.]?(of )?"
-#define RANKS                                                                                      \
-    "p|np|" COUNT_OF "(mpi[ _.]?)?(ranks|procs|processes|tasks)|nproc|jobsize|mpi.world.size"
-
-/* Of two columns that claim a role for one, that which fits the earlier pattern gets it. */
-static const struct {
-    tr_role role;
-    const char *pattern;
-} HEADINGS[] = {
-    {TR_ROLE_REGION, "^(call[ _-]?)?(path|stack)$"},
-    {TR_ROLE_REGION, "^(region|function|kernel|timer|(sub)?routine|phase|section)([ _]?name)?$"},
-    {TR_ROLE_REGION, "^(name|label)$"},
-    {TR_ROLE_RANK, "^(mpi[ _.]?)?rank([ _]?id)?$"},
-    {TR_ROLE_THREAD, "^(thread([ _]?id)?|tid)$"},
-    {TR_ROLE_METRIC, "^metric([ _]?name)?$"},
-    {TR_ROLE_UNIT, "^units?$"},
-    {TR_ROLE_MODULE, "^(module|library)$"},
-    {TR_ROLE_FILE, "^source[ _]?file$"},
-    {TR_ROLE_UNUSED, "^(comments?|notes?|remarks?|description|date|date[ _]?time|time[ "
-                     "_]?stamp|index|row|id|depth|unnamed: \\d+)$"},
-    {TR_ROLE_PARAMETER,
-     "^(" RANKS "|" COUNT_OF "(omp[ _](num_)?)?(threads|nodes|cores|cpus|gpus)|(problem[ "
-     "_]?)?size|n|rep|repeat|repetition|run|trial|seed|(time[ _]?)?steps|version|commit"
-     "|compiler|variant|backend|device|machine|cluster|system)$"},
-    {TR_ROLE_VALUE, "time(?!r)|duration|elapsed|wall|seconds|(?<![a-z])(sec|[mun]s|value|calls|"
-                    "visits|fom)(?![a-z])|\\(s\\)|bandwidth|throughput|flops|speed-?up|efficiency"},
-};
-
-static size_t pattern_of(const char *heading)
+static bool is_given(const GPtrArray *names)
 {
-    static GRegex *compiled[G_N_ELEMENTS(HEADINGS)];
-    size_t i = 0;
-    while (i < G_N_ELEMENTS(HEADINGS) &&
-           !tr_text_matches(&compiled[i], HEADINGS[i].pattern, heading))
-        i++;
-    return i;
+    return names && names->len > 0;
 }
 
-tr_role tr_role_of_heading(const char *heading)
+static bool is_text(const tr_sheet_column *column)
 {
-    size_t i = pattern_of(heading);
-    return i < G_N_ELEMENTS(HEADINGS) ? HEADINGS[i].role : TR_ROLE_UNKNOWN;
+    return column->survey.texts > column->survey.numbers;
 }
 
-bool tr_heading_counts_ranks(const char *heading)
+static bool is_empty(const tr_sheet_column *column)
 {
-    static GRegex *ranks;
-    return tr_text_matches(&ranks, "^(" RANKS ")$", heading);
+    return column->survey.texts + column->survey.numbers == 0;
 }
 
-/* What a column's cells show. Rows are counted from 1, so that 0 is none. */
-typedef struct {
-    size_t numbers, texts, fractions;
-    size_t only_point, only_comma,
-        either; /* a row whose number needs that mark, or depends on it */
-} survey;
-
-static survey survey_of(const tr_sheet_column *column)
+static bool varies(const tr_sheet_column *column)
 {
-    survey s = {0};
-    for (size_t row = column->cells->len; row-- > 0;) {
-        const char *cell = tr_sheet_cell(column, row);
-        tr_cell_number with_point, with_comma;
-        if (tr_cell_is_missing(cell))
-            continue;
-        bool point = tr_cell_read(cell, '.', &with_point),
-             comma = tr_cell_read(cell, ',', &with_comma);
-        s.numbers += point || comma;
-        s.texts += !point && !comma;
-        s.fractions += (point || comma) && strpbrk(cell, ".,");
-        s.only_point = point && !comma ? row + 1 : s.only_point;
-        s.only_comma = comma && !point ? row + 1 : s.only_comma;
-        s.either = point && comma && with_point.value != with_comma.value ? row + 1 : s.either;
-    }
-    return s;
+    for (size_t row = 1; row < column->cells->len; row++)
+        if (strcmp(tr_sheet_cell(column, row), tr_sheet_cell(column, 0)) != 0)
+            return true;
+    return false;
+}
+
+/* Where a spreadsheet may have grouped the thousands, "1.024" is whole. */
+static bool is_whole(const tr_sheet *sheet, const tr_sheet_column *column)
+{
+    bool may_group = sheet->separator == ';' || sheet->separator == '\t';
+    return (may_group ? column->survey.sure_fractions : column->survey.fractions) == 0 &&
+           !column->survey.with_unit && !column->survey.with_clock;
+}
+
+bool tr_sheet_is_count(const tr_sheet *sheet, const tr_sheet_column *column)
+{
+    return column->meaning.category == TR_CATEGORY_COUNT && is_whole(sheet, column);
 }
 
 static bool take_named(const tr_sheet *sheet, const char *name, tr_role role, GError **error)
@@ -85,7 +46,7 @@ static bool take_named(const tr_sheet *sheet, const char *name, tr_role role, GE
     g_autofree char *heading = tr_sheet_heading(name);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (size_t c = 0; c < sheet->columns->len; c++) {
-        tr_sheet_column *column = sheet->columns->pdata[c];
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
         g_ptr_array_add(known, column->heading);
         if (g_ascii_strcasecmp(column->heading, heading) == 0) {
             column->role = role;
@@ -93,7 +54,7 @@ static bool take_named(const tr_sheet *sheet, const char *name, tr_role role, GE
         }
     }
     tr_fail_unknown(error, "column", name, known);
-    g_prefix_error(error, "1: ");
+    g_prefix_error(error, "%zu: ", sheet->line);
     return false;
 }
 
@@ -107,81 +68,185 @@ static bool take_options(const tr_sheet *sheet, const tr_table_opts *opts, GErro
     return ok;
 }
 
-static bool is_given(const GPtrArray *names)
-{
-    return names && names->len > 0;
-}
-
-static bool take_headings(const tr_sheet *sheet, const survey *surveys, const tr_table_opts *opts,
-                          GError **error)
+bool tr_sheet_check_headings(const tr_sheet *sheet, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree size_t *patterns = g_new(size_t, sheet->columns->len + 1);
     for (size_t c = 0; c < sheet->columns->len; c++) {
-        tr_sheet_column *column = sheet->columns->pdata[c];
-        patterns[c] = pattern_of(column->heading);
-        if (tr_role_of_heading(column->heading) == TR_ROLE_REGION &&
-            surveys[c].numbers + surveys[c].texts == 0 && !opts->region)
-            return tr_fail(error, TR_ERROR_INPUT, "1: the column '%s' is empty", column->heading);
-        if (surveys[c].numbers + surveys[c].texts == 0 ||
-            (!*column->heading && c == 0 && surveys[c].texts + surveys[c].fractions == 0))
-            column->role = TR_ROLE_UNUSED; /* the second is the index that pandas and R write */
-        else if ((!*column->heading && surveys[c].numbers > 0) ||
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        bool is_index = !*column->heading && c == 0 && column->survey.texts == 0 &&
+                        column->survey.fractions == 0;
+        if (is_empty(column) || is_index)
+            column->role = TR_ROLE_UNUSED;
+        else if ((!*column->heading && column->survey.numbers > 0) ||
                  !g_hash_table_add(seen, column->heading))
-            return tr_fail(error, TR_ERROR_INPUT, "1: column %zu needs a heading of its own",
-                           c + 1);
+            return tr_sheet_fail_headings(
+                error, sheet,
+                "column %zu needs a heading of its own; --headings names them all anew", c + 1);
     }
-    for (size_t p = 0; p < G_N_ELEMENTS(HEADINGS); p++) {
-        tr_role role = HEADINGS[p].role;
-        bool is_closed = (role == TR_ROLE_PARAMETER && is_given(opts->parameters)) ||
-                         (role == TR_ROLE_VALUE && is_given(opts->values));
-        for (size_t c = 0; !is_closed && c < sheet->columns->len; c++) {
-            tr_sheet_column *column = sheet->columns->pdata[c];
-            if (patterns[c] == p && column->role == TR_ROLE_UNKNOWN &&
-                (role < TR_ROLE_REGION || !tr_sheet_find(sheet, role)))
-                column->role = role;
+    return true;
+}
+
+/* Ranks and threads are numbered without gaps. 1, 2, 4, 8 under "thread" count them. */
+static bool numbers_locations(const tr_sheet_column *column)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    double least = INFINITY, most = 0;
+    tr_cell_number number;
+    for (size_t row = 0; row < column->cells->len; row++) {
+        if (!tr_cell_read(tr_sheet_cell(column, row), '.', &number))
+            continue;
+        g_hash_table_add(seen, column->cells->pdata[row]);
+        least = fmin(least, number.value);
+        most = fmax(most, number.value);
+    }
+    return column->meaning.category != TR_CATEGORY_COUNT || least == 0 ||
+           most - least + 1 <= g_hash_table_size(seen);
+}
+
+static bool has_label(const tr_sheet *sheet, tr_label label)
+{
+    for (size_t c = 0; c < sheet->columns->len; c++)
+        if (tr_name_is(label, tr_sheet_column_at(sheet, c)->heading))
+            return true;
+    return false;
+}
+
+static void take_labels(const tr_sheet *sheet)
+{
+    static const struct {
+        tr_label label;
+        tr_role role;
+    } LABELS[] = {
+        {TR_LABEL_PATH, TR_ROLE_REGION},      {TR_LABEL_RANK, TR_ROLE_RANK},
+        {TR_LABEL_THREAD, TR_ROLE_THREAD},    {TR_LABEL_METRIC, TR_ROLE_METRIC},
+        {TR_LABEL_UNIT, TR_ROLE_UNIT},        {TR_LABEL_MODULE, TR_ROLE_MODULE},
+        {TR_LABEL_SOURCE_FILE, TR_ROLE_FILE}, {TR_LABEL_DATE, TR_ROLE_DATE},
+        {TR_LABEL_REMARK, TR_ROLE_UNUSED},
+    };
+    bool has_regions = tr_sheet_find(sheet, TR_ROLE_REGION) || has_label(sheet, TR_LABEL_PATH) ||
+                       has_label(sheet, TR_LABEL_REGION) || has_label(sheet, TR_LABEL_NAME),
+         has_commits = has_label(sheet, TR_LABEL_COMMIT);
+    for (size_t i = 0; i < G_N_ELEMENTS(LABELS); i++) {
+        tr_role role =
+            LABELS[i].role == TR_ROLE_DATE && !has_commits ? TR_ROLE_UNUSED : LABELS[i].role;
+        bool is_taken = role != TR_ROLE_UNUSED && tr_sheet_find(sheet, role);
+        if ((role == TR_ROLE_MODULE || role == TR_ROLE_FILE) && !has_regions)
+            continue; /* then a library is one of several that were tried */
+        for (size_t c = 0; !is_taken && c < sheet->columns->len; c++) {
+            tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+            if (column->role != TR_ROLE_UNKNOWN || !tr_name_is(LABELS[i].label, column->heading) ||
+                ((role == TR_ROLE_RANK || role == TR_ROLE_THREAD) && !numbers_locations(column)))
+                continue;
+            column->role = role;
+            is_taken = role != TR_ROLE_UNUSED;
         }
     }
-    return true;
 }
 
-static bool find_region(const tr_sheet *sheet, const survey *surveys, GError **error)
+static void take_meanings(const tr_sheet *sheet, const tr_table_opts *opts)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    tr_sheet_column *found = NULL;
+    bool has_paths = tr_sheet_find(sheet, TR_ROLE_REGION);
     for (size_t c = 0; c < sheet->columns->len; c++) {
-        tr_sheet_column *column = sheet->columns->pdata[c];
-        if (column->role == TR_ROLE_UNKNOWN && surveys[c].texts > surveys[c].numbers)
-            g_ptr_array_add(names, (found = column)->heading);
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        tr_category category = column->meaning.category;
+        bool is_setting = category == TR_CATEGORY_COUNT
+                              ? tr_sheet_is_count(sheet, column) && !is_text(column)
+                              : tr_is_setting(category);
+        if (column->role != TR_ROLE_UNKNOWN || tr_name_is(TR_LABEL_REGION, column->heading))
+            continue;
+        if (has_paths && strcmp(column->heading, "depth") == 0)
+            column->role = TR_ROLE_UNUSED; /* of the path, as treering writes it */
+        else if (is_setting && !is_given(opts->parameters))
+            column->role = TR_ROLE_PARAMETER;
+        else if (tr_is_result(category) && column->survey.numbers > 0 && !is_given(opts->values))
+            column->role = TR_ROLE_VALUE;
     }
-    g_autofree char *list = tr_text_list(names, 6);
-    if (names->len > 1)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "1: any of the columns %s could name the regions; say which with "
-                       "--region-column, or give them to --param-columns",
-                       list);
-    if (found) {
-        found->role = TR_ROLE_REGION;
-        tr_note(sheet->notes, "took the column '%s' for the regions", found->heading);
+}
+
+/* Whether the names in a column are like those of a run's parts, or of ways to run it. */
+typedef struct {
+    bool are_parts, are_variants;
+} likeness;
+
+static likeness judge_names(const tr_sheet_column *column)
+{
+    enum { MAX_JUDGED = 200 };
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) phases = g_hash_table_new(NULL, NULL);
+    size_t parts = 0, variants = 0;
+    bool has_root = false;
+    for (size_t row = 0; row < column->cells->len && g_hash_table_size(names) < MAX_JUDGED; row++) {
+        char *name = column->cells->pdata[row];
+        if (!g_hash_table_add(names, name))
+            continue;
+        const char *phase = tr_phase_in(name);
+        parts += phase && g_hash_table_add(phases, (char *)phase);
+        variants += tr_names_variant(name);
+        has_root |= strcmp(name, "main") == 0 || tr_name_is(TR_LABEL_TOTAL, name);
     }
+    size_t count = g_hash_table_size(names);
+    return (likeness){has_root || (parts > 1 && 2 * parts >= count) || tr_path_separator(column),
+                      !has_root && parts < 2 && count > 1 && 2 * variants >= count};
+}
+
+static bool is_sweep(const tr_sheet *sheet)
+{
+    for (size_t c = 0; c < sheet->columns->len; c++) {
+        const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        tr_category category = column->meaning.category;
+        if (column->role == TR_ROLE_PARAMETER &&
+            (category == TR_CATEGORY_COUNT || category == TR_CATEGORY_SIZE) && varies(column))
+            return true;
+    }
+    return false;
+}
+
+/* Regions are added up. In a sweep a column of text more often names what was tried, so there its
+ * heading or its cells have to say that it holds regions. */
+static bool find_region(const tr_sheet *sheet, GError **error)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    tr_sheet_column *labelled = NULL, *named = NULL, *other = NULL;
+    bool in_sweep = is_sweep(sheet);
+    for (size_t c = sheet->columns->len; c-- > 0;) {
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        bool is_labelled = tr_name_is(TR_LABEL_REGION, column->heading),
+             is_named = tr_name_is(TR_LABEL_NAME, column->heading);
+        if (column->role != TR_ROLE_UNKNOWN || !(is_labelled || is_named || is_text(column)))
+            continue;
+        likeness like = in_sweep ? judge_names(column) : (likeness){.are_parts = true};
+        if (is_labelled && !like.are_variants)
+            labelled = column;
+        else if (is_named && (like.are_parts || !varies(column)))
+            named = column;
+        else if (like.are_parts)
+            g_ptr_array_insert(others, 0, (other = column)->heading);
+    }
+    g_autofree char *list = tr_text_list(others, 6);
+    if (!labelled && !named && others->len > 1)
+        return tr_sheet_fail_headings(
+            error, sheet,
+            "any of the columns %s could name the regions; say which with "
+            "--region-column, or give them to --param-columns",
+            list);
+    if (!labelled && !named && other)
+        tr_note(sheet->notes, "took the column '%s' for the regions", other->heading);
+    if (labelled || named || other)
+        (labelled ? labelled : named ? named : other)->role = TR_ROLE_REGION;
     return true;
 }
 
-/* A parameter is a run's, so most rows share their value with another region. False also if there
- * is only one region to tell by, which `several` reports. */
-static bool is_shared_by_regions(const tr_sheet_column *column, const tr_sheet_column *regions,
-                                 bool *several)
+/* A parameter is a run's, so most rows share their value with another region. */
+static bool is_shared_by_regions(const tr_sheet_column *column, const tr_sheet_column *regions)
 {
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal); /* NULL if shared */
     size_t rows = column->cells->len, shared = 0;
-    *several = false;
     for (size_t row = 0; row < rows; row++) {
         char *cell = column->cells->pdata[row], *owner = NULL;
         const char *region = tr_sheet_cell(regions, row);
         bool is_new = !g_hash_table_lookup_extended(owners, cell, NULL, (void **)&owner);
         g_hash_table_insert(owners, cell,
                             is_new || g_strcmp0(owner, region) == 0 ? (char *)region : NULL);
-        *several |= strcmp(region, tr_sheet_cell(regions, 0)) != 0;
     }
     for (size_t row = 0; row < rows; row++)
         shared +=
@@ -189,39 +254,87 @@ static bool is_shared_by_regions(const tr_sheet_column *column, const tr_sheet_c
     return 10 * shared >= 9 * rows;
 }
 
-static tr_role guess_role(const tr_sheet *sheet, size_t c, const survey *s,
-                          const tr_table_opts *opts)
+/* Each value of a setting comes back. That of a measurement seldom does. */
+static bool recurs(const tr_sheet_column *column)
 {
-    bool is_text = s->texts > s->numbers, several = false, comes_first = true;
-    bool is_shared = is_shared_by_regions(sheet->columns->pdata[c],
-                                          tr_sheet_find(sheet, TR_ROLE_REGION), &several);
-    for (size_t i = 0; i < c; i++)
-        comes_first &= ((tr_sheet_column *)sheet->columns->pdata[i])->role != TR_ROLE_VALUE;
-    bool is_parameter = several ? is_shared : is_text || (comes_first && s->fractions == 0);
-    if (is_parameter && !is_given(opts->parameters) &&
-        (is_text || tr_sheet_find(sheet, TR_ROLE_VALUE) || c + 1 < sheet->columns->len))
-        return TR_ROLE_PARAMETER;
-    return is_text || is_given(opts->values) ? TR_ROLE_UNUSED : TR_ROLE_VALUE;
+    g_autoptr(GHashTable) once = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) again = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t row = 0; row < column->cells->len; row++)
+        if (!g_hash_table_add(once, column->cells->pdata[row]))
+            g_hash_table_add(again, column->cells->pdata[row]);
+    return 5 * g_hash_table_size(again) >= 4 * g_hash_table_size(once);
 }
 
-static void guess_roles(const tr_sheet *sheet, const survey *surveys, const tr_table_opts *opts)
+/* Where the columns that are known lie. */
+typedef struct {
+    const tr_sheet_column *regions;      /* NULL unless there are several */
+    size_t first_parameter, first_value; /* the number of columns if there is none */
+    size_t last_unknown;
+    bool has_sweep, has_main; /* a count that varies; a time or a rate */
+} surroundings;
+
+static surroundings look_around(const tr_sheet *sheet)
+{
+    const tr_sheet_column *regions = tr_sheet_find(sheet, TR_ROLE_REGION);
+    size_t none = sheet->columns->len;
+    surroundings s = {regions && varies(regions) ? regions : NULL, none, none,
+                      .has_sweep = is_sweep(sheet)};
+    for (size_t c = 0; c < none; c++) {
+        const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        if (column->role == TR_ROLE_PARAMETER)
+            s.first_parameter = MIN(s.first_parameter, c);
+        if (column->role == TR_ROLE_VALUE)
+            s.first_value = MIN(s.first_value, c);
+        s.has_main |=
+            column->role == TR_ROLE_VALUE && column->meaning.category <= TR_CATEGORY_VALUE;
+        s.last_unknown = column->role == TR_ROLE_UNKNOWN && !is_text(column) ? c : s.last_unknown;
+    }
+    return s;
+}
+
+/* People write what they set before what they measure, and in whole numbers. */
+static bool is_parameter(const tr_sheet *sheet, size_t c, const surroundings *s)
+{
+    const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+    if (!is_text(column) && s->first_value == sheet->columns->len && c == s->last_unknown)
+        return false;
+    if (s->regions)
+        return is_shared_by_regions(column, s->regions);
+    if (is_text(column) || tr_name_is(TR_LABEL_CIRCUMSTANCE, column->heading))
+        return true;
+    bool says_so = false;
+    if (tr_phase_in(column->heading) || tr_repeat_in(column->heading, &says_so) >= 0)
+        return false;
+    if (recurs(column) && (s->has_main || c < s->first_parameter || is_whole(sheet, column)))
+        return true;
+    return is_whole(sheet, column) && c < s->first_value &&
+           (s->has_main || !s->has_sweep || c < s->first_parameter ||
+            column->meaning.category == TR_CATEGORY_AMOUNT);
+}
+
+static void guess_roles(const tr_sheet *sheet, const tr_table_opts *opts)
 {
     static const char *const TAKEN[] = {[TR_ROLE_UNUSED] = "left out",
                                         [TR_ROLE_PARAMETER] = "took for parameters",
                                         [TR_ROLE_VALUE] = "took for values"};
-    g_autoptr(GString) report = g_string_new(NULL);
-    g_autofree bool *guessed = g_new0(bool, sheet->columns->len + 1);
+    g_autoptr(GPtrArray) guessed = g_ptr_array_new();
+    surroundings s = look_around(sheet);
     for (size_t c = 0; c < sheet->columns->len; c++) {
-        tr_sheet_column *column = sheet->columns->pdata[c];
-        guessed[c] = column->role == TR_ROLE_UNKNOWN;
-        if (guessed[c])
-            column->role = guess_role(sheet, c, &surveys[c], opts);
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        if (column->role != TR_ROLE_UNKNOWN)
+            continue;
+        column->role = !is_given(opts->parameters) && is_parameter(sheet, c, &s) ? TR_ROLE_PARAMETER
+                       : is_text(column) || is_given(opts->values)               ? TR_ROLE_UNUSED
+                                                                                 : TR_ROLE_VALUE;
+        s.first_value = column->role == TR_ROLE_VALUE ? MIN(s.first_value, c) : s.first_value;
+        g_ptr_array_add(guessed, column);
     }
+    g_autoptr(GString) report = g_string_new(NULL);
     for (tr_role role = TR_ROLE_UNUSED; role <= TR_ROLE_VALUE; role++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
-        for (size_t c = 0; c < sheet->columns->len; c++)
-            if (guessed[c] && ((tr_sheet_column *)sheet->columns->pdata[c])->role == role)
-                g_ptr_array_add(names, ((tr_sheet_column *)sheet->columns->pdata[c])->heading);
+        for (size_t i = 0; i < guessed->len; i++)
+            if (((tr_sheet_column *)guessed->pdata[i])->role == role)
+                g_ptr_array_add(names, ((tr_sheet_column *)guessed->pdata[i])->heading);
         g_autofree char *list = tr_text_list(names, 6);
         if (names->len > 0)
             g_string_append_printf(report, "%s: %s; ", TAKEN[role], list);
@@ -230,61 +343,27 @@ static void guess_roles(const tr_sheet *sheet, const survey *surveys, const tr_t
         tr_note(sheet->notes, "%s--param-columns and --value-columns change that", report->str);
 }
 
-static bool has_numbers(const tr_sheet_column *column, const survey *s)
-{
-    return column->role == TR_ROLE_VALUE || column->role == TR_ROLE_RANK ||
-           column->role == TR_ROLE_THREAD || (column->role == TR_ROLE_PARAMETER && s->texts == 0);
-}
-
-/* A column's own numbers tell its mark, or else those of the others. "1.234" between commas or in
- * JSON has a point; where decimal commas would fit, it may also be a thousand. */
-static bool settle_marks(const tr_sheet *sheet, const survey *surveys, char given, GError **error)
-{
-    bool any_point = false, any_comma = false;
-    for (size_t c = 0; c < sheet->columns->len; c++) {
-        const tr_sheet_column *column = sheet->columns->pdata[c];
-        any_point |= column->role == TR_ROLE_VALUE && surveys[c].only_point;
-        any_comma |= has_numbers(column, &surveys[c]) && surveys[c].only_comma;
-    }
-    for (size_t c = 0; c < sheet->columns->len; c++) {
-        tr_sheet_column *column = sheet->columns->pdata[c];
-        const survey *s = &surveys[c];
-        bool point = s->only_point || (!s->only_comma && any_point),
-             comma = s->only_comma || (!s->only_point && any_comma);
-        const char *doubtful = s->either ? tr_sheet_cell(column, s->either - 1) : "";
-        column->decimal_mark = given ? given : comma && !point ? ',' : '.';
-        if (given || !has_numbers(column, s) || point != comma)
-            continue;
-        if (s->only_point && s->only_comma)
-            return tr_sheet_fail(error, sheet, MAX(s->only_point, s->only_comma) - 1,
-                                 "the column '%s' has both '%s' and '%s'; use one decimal mark",
-                                 column->heading, tr_sheet_cell(column, s->only_point - 1),
-                                 tr_sheet_cell(column, s->only_comma - 1));
-        if (s->either && (strchr(doubtful, ',') || sheet->separator == ';'))
-            return tr_sheet_fail(error, sheet, s->either - 1,
-                                 "'%s' could have a decimal mark or a separator of thousands; use "
-                                 "--decimal point or --decimal comma",
-                                 doubtful);
-        if (s->either && sheet->separator && sheet->separator != ',')
-            tr_note(sheet->notes,
-                    "took the point in '%s' for a decimal mark; --decimal says otherwise",
-                    doubtful);
-    }
-    return true;
-}
-
 bool tr_sheet_assign_roles(tr_sheet *sheet, const tr_table_opts *opts, GError **error)
 {
-    g_autofree survey *surveys = g_new(survey, sheet->columns->len + 1);
-    for (size_t c = 0; c < sheet->columns->len; c++)
-        surveys[c] = survey_of(sheet->columns->pdata[c]);
-    if (!take_options(sheet, opts, error) || !take_headings(sheet, surveys, opts, error) ||
-        (!tr_sheet_find(sheet, TR_ROLE_REGION) && !find_region(sheet, surveys, error)))
+    for (size_t c = 0; c < sheet->columns->len; c++) {
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        tr_sheet_survey(sheet, column);
+        if (is_empty(column) && !opts->region &&
+            (tr_name_is(TR_LABEL_PATH, column->heading) ||
+             tr_name_is(TR_LABEL_REGION, column->heading)))
+            return tr_sheet_fail_headings(error, sheet, "the column '%s' is empty",
+                                          column->heading);
+    }
+    if (!take_options(sheet, opts, error) || !tr_sheet_check_headings(sheet, error))
         return false;
-    guess_roles(sheet, surveys, opts);
+    take_labels(sheet);
+    take_meanings(sheet, opts);
+    if (!tr_sheet_find(sheet, TR_ROLE_REGION) && !find_region(sheet, error))
+        return false;
+    guess_roles(sheet, opts);
     if (!tr_sheet_find(sheet, TR_ROLE_VALUE))
-        return tr_fail(
-            error, TR_ERROR_INPUT,
-            "1: no column of this table holds measurements; name one with --value-columns");
-    return settle_marks(sheet, surveys, opts->decimal_mark, error);
+        return tr_sheet_fail_headings(
+            error, sheet,
+            "no column of this table holds measurements; name one with --value-columns");
+    return tr_sheet_settle_marks(sheet, opts->decimal_mark, error);
 }

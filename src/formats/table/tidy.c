@@ -1,5 +1,6 @@
 #include "formats/table/tidy.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "formats/table/cells.h"
 
@@ -38,6 +39,13 @@ static bool is_footer(const tr_sheet *sheet, size_t last)
     return filled < usual ? numbers == 0 || says_so : shows_it;
 }
 
+static void keep_first_rows(tr_sheet *sheet, size_t rows)
+{
+    g_array_set_size(sheet->lines, (guint)rows);
+    for (size_t c = 0; c < sheet->columns->len; c++)
+        g_ptr_array_set_size(tr_sheet_column_at(sheet, c)->cells, (int)rows);
+}
+
 void tr_sheet_drop_footers(tr_sheet *sheet)
 {
     enum { MAX_FOOTERS = 20 };
@@ -47,9 +55,68 @@ void tr_sheet_drop_footers(tr_sheet *sheet)
     if (rows < all)
         tr_note(sheet->notes, "left out the totals or notes from line %zu on",
                 g_array_index(sheet->lines, size_t, rows));
-    g_array_set_size(sheet->lines, rows);
-    for (size_t c = 0; c < sheet->columns->len; c++)
-        g_ptr_array_set_size(((tr_sheet_column *)sheet->columns->pdata[c])->cells, (int)rows);
+    keep_first_rows(sheet, rows);
+}
+
+static bool is_serial(const char *cell)
+{
+    return g_ascii_isalpha(*cell) && !strpbrk(cell, "0123456789") &&
+           tr_meaning_of(cell, NULL).coverage == TR_COVERS_REFERENCE;
+}
+
+/* What all cells count in so many words, if they do. */
+static tr_resource counted_in_cells(const tr_sheet_column *column)
+{
+    tr_resource all = TR_RESOURCE_NONE, counts = TR_RESOURCE_NONE;
+    for (size_t row = 0; row < column->cells->len; row++) {
+        const char *cell = tr_sheet_cell(column, row);
+        if (is_serial(cell))
+            continue;
+        if (tr_count_in(cell, &counts) == 0 || (all && counts != all) ||
+            (g_ascii_isalpha(*cell) && !strchr(cell, '=')))
+            return TR_RESOURCE_NONE; /* "node17" is a name */
+        all = counts;
+    }
+    return all;
+}
+
+static void settle_serial_rows(tr_sheet *sheet, tr_sheet_column *column)
+{
+    size_t rows = sheet->lines->len, kept = 0;
+    bool has_one = g_ptr_array_find_with_equal_func(column->cells, "1", g_str_equal, NULL);
+    for (size_t row = 0; row < rows; row++) {
+        bool serial = is_serial(tr_sheet_cell(column, row));
+        if (serial && has_one) {
+            tr_note(sheet->notes, "left out the row '%s', as there is one for %s=1",
+                    tr_sheet_cell(column, row), column->heading);
+            continue;
+        }
+        column->cells->pdata[row] = serial ? (char *)"1" : column->cells->pdata[row];
+        for (size_t c = 0; kept < row && c < sheet->columns->len; c++) {
+            GPtrArray *cells = tr_sheet_column_at(sheet, c)->cells;
+            cells->pdata[kept] = cells->pdata[row];
+        }
+        g_array_index(sheet->lines, size_t, kept++) = g_array_index(sheet->lines, size_t, row);
+    }
+    keep_first_rows(sheet, kept);
+}
+
+void tr_sheet_tidy_counts(tr_sheet *sheet)
+{
+    for (size_t c = 0; c < sheet->columns->len; c++) {
+        tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        tr_resource counts = counted_in_cells(column), ignored = TR_RESOURCE_NONE;
+        for (size_t row = 0; counts && row < column->cells->len; row++) {
+            int count = tr_count_in(tr_sheet_cell(column, row), &ignored);
+            if (count > 0)
+                column->cells->pdata[row] =
+                    g_string_chunk_insert(sheet->strings, tr_number_exact(count).text);
+        }
+        if (counts && column->meaning.category != TR_CATEGORY_COUNT)
+            tr_sheet_rename(column, tr_resource_name(counts));
+        if (column->meaning.category == TR_CATEGORY_COUNT)
+            settle_serial_rows(sheet, column);
+    }
 }
 
 /* "I/O" and "operator->" are names. A separator counts if the heading speaks of paths, or if what

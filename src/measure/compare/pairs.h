@@ -9,6 +9,7 @@ typedef struct {
     int fixed_pairs;          /* 0 for as many as it takes */
     const GPtrArray *metrics; /* as in a tr_history_query */
     guint32 seed;
+    const GPtrArray *better; /* as in a tr_history_query */
 } tr_pairing;
 
 /** That the new version fails is a verdict. That the old one does is an error, unless the case may

@@ -10,11 +10,12 @@ enum { TR_EACH_RANK = TR_REDUCE_MAX + 1 };
 
 typedef struct {
     /* How to read the files. */
-    GPtrArray *metadata, *path_attributes, *parameter_columns, *value_columns;
-    const char *pattern, *split_by, *region_column;
+    GPtrArray *metadata, *path_attributes, *parameter_columns, *value_columns, *headings;
+    const char *pattern, *split_by, *region_column, *table;
     int time_unit, decimal, threads;
     tr_detail detail;
     tr_kind stored;
+    tr_columns_are columns;
     bool skip_bad, files_as_ranks, partial;
 
     /* Which runs. */

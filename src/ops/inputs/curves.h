@@ -7,6 +7,7 @@
 typedef struct {
     tr_scaling_kind kind;
     tr_better better;
+    tr_ideal ideal;
     GPtrArray *x_keys, *ignored;
     const char *baseline, *resource, *work;
 } tr_curve_options;

@@ -1,5 +1,6 @@
 #include "ops/inputs/history.h"
 
+#include "analysis/history/tracks.h"
 #include "ops/inputs/study.h"
 #include "store/read.h"
 
@@ -17,6 +18,10 @@ const tr_option tr_history_section[] = {
      TR_FIELD(tr_query_options, where)},
     {"ignore-key", "KEY", "let runs that differ in this setting form one history; repeatable",
      TR_FIELD(tr_query_options, ignored_keys)},
+    {"better", "[NAME=]lower|higher",
+     "which way a metric improves, if its name and unit do not tell; repeatable",
+     TR_FIELD(tr_query_options, better)},
+    TR_DECIMAL_OPTION,
     {"provisional", NULL, "take runs of pull requests and of uncommitted changes too",
      TR_FIELD(tr_query_options, provisional)},
     {0},
@@ -27,13 +32,16 @@ tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep
 {
     tr_request *r = a->request;
     tr_split_keys(r, o->ignored_keys, NULL);
-    tr_history_query query = {o->benchmarks,   o->regions,    o->metrics,     o->where,
-                              o->ignored_keys, o->whole_only, o->provisional, keep_repeats};
+    tr_history_query query = {o->benchmarks, o->regions,      o->metrics,
+                              o->where,      o->ignored_keys, o->better,
+                              o->whole_only, o->provisional,  keep_repeats};
     if (r->inputs->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "name a store, or files of results");
         return NULL;
     }
-    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, r->notes, error);
+    if (!tr_check_directions(o->better, error))
+        return NULL;
+    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, tr_decimal_mark(r), r->notes, error);
     return ledger ? tr_keep(a, tr_history_new(ledger, &query, r->notes, error), tr_history_free)
                   : NULL;
 }

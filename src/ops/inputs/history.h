@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *branch;
-    GPtrArray *benchmarks, *regions, *metrics, *where, *ignored_keys;
+    GPtrArray *benchmarks, *regions, *metrics, *where, *ignored_keys, *better;
     bool whole_only, provisional;
 } tr_query_options;
 

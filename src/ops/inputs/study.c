@@ -39,6 +39,12 @@ const tr_option tr_format_section[] = {
     {"detail", "frames|loops|lines", "HPCToolkit: what becomes a region (default: frames)",
      TR_STUDY(detail)},
     TR_PARTIAL_OPTION,
+    {"table", "N|all", "tables: which one to read, of a file that has several", TR_STUDY(table)},
+    {"headings", "A,B", "tables: names for all the columns, in place of the file's",
+     TR_STUDY(headings)},
+    {"columns", "regions|repeats|alternatives",
+     "tables: what the columns of values are to each other", TR_STUDY(columns),
+     .first = TR_COLUMNS_REGIONS},
     {"region-column", "NAME", "tables: the column of regions or call paths",
      TR_STUDY(region_column)},
     {"param-columns", "A,B", "tables: columns that hold a run's parameters",
@@ -47,8 +53,7 @@ const tr_option tr_format_section[] = {
     {"stored", "inclusive|exclusive",
      "tables and Extra-P: what the values are (default: exclusive)", TR_STUDY(stored),
      .first = TR_KIND_INCLUSIVE},
-    {"decimal", "point|comma", "tables: the decimal mark, where the numbers leave it open",
-     TR_STUDY(decimal), .first = 1},
+    TR_DECIMAL_OPTION,
     {0},
 };
 
@@ -100,6 +105,7 @@ static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everyth
     tr_split_keys(r, o->path_attributes, NULL);
     tr_split_keys(r, o->parameter_columns, NULL);
     tr_split_keys(r, o->value_columns, NULL);
+    tr_split_keys(r, o->headings, NULL);
     g_autofree const char **attributes = g_new0(const char *, o->path_attributes->len + 1);
     for (size_t i = 0; i < o->path_attributes->len; i++)
         attributes[i] = o->path_attributes->pdata[i];
@@ -107,7 +113,10 @@ static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everyth
         .read = {.path_attributes = *attributes ? attributes : NULL,
                  .split_by = o->split_by,
                  .detail = o->detail,
-                 .table = {.region = o->region_column,
+                 .table = {.number = o->table,
+                           .headings = o->headings,
+                           .columns = o->columns,
+                           .region = o->region_column,
                            .parameters = o->parameter_columns,
                            .values = o->value_columns,
                            .kind = o->stored,
@@ -184,7 +193,7 @@ static GPtrArray *load_for_ledger(void *request, const GPtrArray *paths, tr_note
 
 tr_profile_loader tr_request_loader(tr_request *r)
 {
-    return (tr_profile_loader){load_for_ledger, r};
+    return (tr_profile_loader){load_for_ledger, r, tr_decimal_mark(r)};
 }
 
 GPtrArray *tr_read_runs(tr_request *r, const GPtrArray *inputs, GError **error)

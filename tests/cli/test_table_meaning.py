@@ -1,0 +1,185 @@
+"""What a scaling table means: each efficiency is arithmetic on its first and last row."""
+
+import pytest
+from profiles import write
+from support import ask, fails, run, values
+
+
+def efficiency(text, kind, *options):
+    rows = ask("scaling", write("t.csv", text), "--scaling", kind, *options)
+    return [row for row in rows if not row["path"]][-1]["efficiency"]
+
+
+def refusal(text, kind, *options):
+    return fails("scaling", write("t.csv", text), "--scaling", kind, *options)
+
+
+def column(heading, *numbers, count="procs"):
+    return f"{count},{heading}\n" + "".join(f"{2**i},{n}\n" for i, n in enumerate(numbers))
+
+
+# On 4 times the resources, a time falls from 16 to 5, and a rate grows from 10 to 32: 80%.
+STRONG = {
+    "ns/day": column("ns/day", 10, 19, 32),
+    "zones per CPU second": column("zones per CPU second", 10, 19, 32),
+    "a unit in the cells": column("copy", "10 GB/s", "19000 MB/s", "32 GB/s"),
+    "hours for a nanosecond": column("hour/ns", 16, 9, 5),
+    "a rate for each rank": column("MB/s per rank", 10, 9, 8),
+    "a rate for each node, within a node": "nodes,cores,FOM/node\n1,1,10\n1,2,19\n1,4,32\n",
+    "core-hours": column("core-hours", 16, 18, 20),
+    "speedups alone": column("speedup", "1.0x", "1.9x", "3.2x"),
+    "efficiencies alone": column("efficiency", "100%", "95%", "80%"),
+    "an ideal": "cores,Actual,Ideal\n1,10,10\n4,32,40\n",
+    "an ideal time": "cores,Actual,Ideal\n1,16,16\n4,5,4\n",
+    "an ideal speedup": "cores,foo,speedup,ideal\n1,1.0,1,1\n4,0.3125,3.2,4\n",
+    "the author's speedup": "cores,a,b,speedup\n1,7.5,16.0,1\n4,6.5,5.0,3.2\n",
+    "values that fall in step": column("avg", 16, 9, 5),
+    "a total after a part": "procs,comm time,total time\n1,1,16\n4,3,5\n",
+    "a figure of merit after the memory": "cores,MaxRSS (GiB),FOM\n1,10.5,10\n4,12.1,32\n",
+    "a time and a figure that agree": "cores,time,FOM\n1,16,10\n4,5,32\n",
+    "the mean among statistics": "cores,min time,mean time,max time,std\n1,9,16,20,3\n4,4,5,9,1\n",
+    "a serial time beside it": "cores,serial time,parallel time\n1,15,16\n4,15,5\n",
+    "timers without a total": "ranks,solve,assemble,io\n1,12,3,1\n4,3,1,1\n",
+    "timers in other units": "ranks,solve (s),comm (ms)\n1,16,--\n4,4,1000\n",
+    "a row for the total": "timer,np,time\nsolve,1,9\ntotal,1,16\nsolve,4,1\ntotal,4,5\n",
+    "repeats": "threads,Run 1 (s),Run 2 (s),Average (s)\n1,15,17,16\n4,4,6,5\n",
+    "a column for each count": "region,1,2,4\nsolve,15,8,4\nio,1,1,1\n",
+    "counts in words": "phase,1 core (s),4 cores (s)\nsolve,15,4\nio,1,1\n",
+    "a row for each quantity": "Cores,1,2,4\nMemory (GB),2,3,4\nTime (s),16,9,5\n",
+    "counts in the cells": "setup,time\n1 GPU,16\n2 GPUs,9\n4 GPUs,5\n",
+    "a count in the singular": column("time", 16, 9, 5, count="thread"),
+    "a serial row": "threads,time\nserial,16\n2,9\n4,5\n",
+    "a run that failed": column("time", 16, 9, 5, "OOM"),
+    "cores across nodes": "nodes,cores,time\n1,32,16\n1,64,9\n2,128,5\n",
+    "cores of a hybrid run": "ranks,threads,total cores,time\n1,1,1,16\n2,2,4,5\n",
+    "durations": column("real", "2m40s", "1m30.0s", "50s"),
+    "clocks": column("elapsed", "2:40", "1:30", "0:50"),
+    "Slurm's clocks": column("Elapsed", "1-08:00:00", "18:00:00", "10:00:00"),
+    "uncertainties": column("time", "16 ± 0.5", "9 ± 0.2", "5.0 +/- 0.1"),
+    "a row of units": "cores,result\n,(GB/s)\n1,10\n4,32\n",
+    "gnuplot": "# built with -O2\n#\n# nodes  time  std\n\n 1  16  0.3\n 4   5  0.1 # noisy\n",
+    "NumPy": "# procs time\n1.000e+00 1.600e+01\n4.000e+00 5.000e+00\n",
+    "headings with blanks": "No. of cores Total time (s) Speedup\n1 16 1\n4 5 3.2\n",
+    "headings on two lines": "# nodes   cells /    grid\n#         second\n"
+    "  1       10         64\n  4       32         64\n",
+    "a cell left empty": "cores  speedup  time\n    1             16\n    4      3.2     5\n",
+    "tabs for alignment": "threads\t\ttime\n1\t16\n4\t\t\t5\n",
+    "indented": "    cores, time\n    1, 16\n    4, 5\n",
+    "among prose": "We ran 3 cases.\nSize: 768\n\n"
+    "GPUs  time\n----  ----\n1  16\n4  5\n\nIt took 2 days.\n",
+    "Markdown": "# Results\n\nOn 2 nodes, at most:\n\n| CPU | RAM |\n|-|-|\n| x | 8 |\n\n"
+    "| Cores | Time (s) |\n|--:|:-:|\n| 1 | 16 |\n| 4 | **5** |\n\nThat is 80%.\n",
+    "settings above": "machine,frontier\nsteps,100\n\nnodes,time\n1,16\n4,5\n",
+    "the output of one run after another": "run a\ncores,time\n1,16\nrun b\ncores,time\n4,5\n",
+}
+
+# A time grows from 8 to 10, or the rate of each resource falls from 10 to 8.
+WEAK = {
+    "a time": column("time", 8, 9, 10),
+    "a rate of work": column("cells/s", 10, 18, 32),
+    "a rate of steps": column("steps/s", 10, 9, 8),
+    "simulated time": column("ns/day", 10, 9, 8),
+    "a rate for each rank": column("Bandwidth per Rank (MB/s)", 10, 9, 8),
+    "a time for each cell": column("ns per cell", 16, 9, 5),
+    "a constant ideal": "nodes,Actual,Ideal\n1,10,10\n4,8,10\n",
+    "a constant ideal time": "nodes,Actual,Ideal\n1,8,8\n4,10,8\n",
+}
+
+
+@pytest.mark.parametrize("form", STRONG)
+def test_strong_scaling(form):
+    assert efficiency(STRONG[form], "strong") == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize("form", WEAK)
+def test_weak_scaling(form):
+    assert efficiency(WEAK[form], "weak") == pytest.approx(0.8)
+
+
+SEVERAL = "# small\n# cores time\n1 2\n4 2\n# large\n# cores time\n1 16\n4 5\n"
+OPEN = {
+    "the direction": (column("score", 8, 9, 10), "weak", "--better lower"),
+    "two points prove nothing": ("cores,foo\n1,16\n4,5\n", "strong", "--better lower"),
+    "a figure for each node": (column("FOM", 10, 9, 8), "weak", "--ideal constant"),
+    "a total by a wrong name": (column("MB/s per rank", 10, 19, 32), "weak", "--ideal linear"),
+    "a sum of CPU times": (column("CPU time", 16, 18, 20), "strong", "--ideal constant"),
+    "alternatives": ("procs,gcc,clang\n1,16,20\n2,9,12\n4,5,9\n", "strong", "--metric gcc"),
+    "two solvers": ("np,solve_a_s,solve_b_s\n1,16,9\n4,5,9.5\n", "strong", "--metric solve_a_s"),
+    "a time and a figure": ("np,time,FOM\n1,16,1\n4,5,9\n", "strong", "--metric time"),
+    "unknown timers": ("np,x (s),y (s)\n1,12,4\n4,4,1\n", "strong", "--columns regions"),
+    "unknown repeats": ("np,x (s),y (s)\n1,15,17\n4,4,6\n", "strong", "--columns repeats"),
+    "rows of alternatives": (
+        "impl,np,time\na,1,16\na,4,5\nb,1,9\nb,4,9\n",
+        "strong",
+        "--where impl=a",
+    ),
+    "rows of regions": (
+        "part,np,time\na,1,12\na,4,4\nb,1,4\nb,4,1\n",
+        "strong",
+        "--region-column part",
+    ),
+    "kernels that are variants": (
+        "kernel,np,time\nnaive,1,16\nnaive,4,5\noptimized,1,9\noptimized,4,9\n",
+        "strong",
+        "--where kernel=naive",
+    ),
+    "a setting after the time": (
+        "np,time,tile\n1,16,8\n4,5,8\n1,9,16\n4,9,16\n",
+        "strong",
+        "--where tile=8",
+    ),
+    "counts that multiply": (
+        "ranks,threads,time\n1,1,16\n2,2,5\n",
+        "strong",
+        "--resource 'ranks*threads'",
+    ),
+    "a size that counts ranks": ("size,time\n1,16\n4,5\n", "strong", "--resource size"),
+    "several problems": (
+        "np,size,time\n1,8,2\n2,8,2\n4,64,16\n16,64,5\n",
+        "strong",
+        "--group-by size",
+    ),
+    "several tables": (SEVERAL, "strong", "--table 2"),
+    "no headings": ("1 16\n2 9\n4 5\n", "strong", "--headings ranks,time"),
+}
+
+
+@pytest.mark.parametrize("doubt", OPEN)
+def test_a_refusal_names_the_option_that_gives_the_answer(doubt):
+    text, kind, option = OPEN[doubt]
+    name, value = option.split()
+    assert name in refusal(text, kind)
+    assert efficiency(text, kind, name, value.strip("'")) == pytest.approx(0.8)
+
+
+def test_timers_beside_a_total_are_its_regions():
+    file = write(
+        "t.csv", "np,solve,scatter,gather,comm,total time\n1,6,1,2,3,10\n2,3,2,2.5,4.5,8\n"
+    )
+    regions = values(file, "--where", "np=1", "--metric", "total time", "--exclusive")
+    assert regions == {"total": 1, "total/solve": 6, "total/scatter": 1, "total/gather": 2}
+    assert values(file, "--where", "np=1", "--metric", "comm")["total"] == 3
+
+
+def test_columns_of_repeats_give_a_spread():
+    file = write("t.csv", STRONG["repeats"])
+    last = ask("scaling", file, "--scaling", "strong")[1]
+    assert (last["runs"], last["min"], last["max"]) == (2, 4, 6)
+
+
+def test_min_is_minutes_unless_a_maximum_stands_beside_it():
+    def units(text):
+        return [metric["unit"] for metric in ask("info", write("t.csv", text))["metrics"]]
+
+    assert units("np,time (min)\n1,2\n") == ["min"]
+    assert not any(units("np,time (min),time (max)\n1,2,3\n"))
+
+
+def test_a_study_of_one_region_speaks_of_no_others():
+    done = run("scaling", write("t.csv", column("GB/s", 10, 19, 32)), "--scaling", "strong")
+    assert done.stdout.endswith("At ranks=4 the efficiency is 80.0%.\n")
+    assert "region" not in (done.stdout + done.stderr).lower()
+
+
+def test_a_unit_is_shown_once():
+    assert "[s] [s]" not in run("tree", write("t.csv", "region,time [s]\na,1\n")).stdout
