@@ -136,6 +136,16 @@ def test_what_an_old_store_holds_goes_no_further(command):
     assert all(b"***" in content(page) for page in Path("out").glob("*.html"))
 
 
+def test_an_old_records_file_name_reaches_no_page():
+    for n in (1, 2):
+        path = Path(old_record(f"runs/app/n={n},word=FAKE42.r1.json", "FAKE42"))
+        record = json.loads(path.read_text()) | {"parameters": {"n": n, "word": "FAKE42"}}
+        path.write_text(json.dumps(record))
+    run("report", "runs", "-o", "r.html")
+    assert leaks("r.html") == []
+    assert b"n=2,word=***.r1.json" in content(Path("r.html"))
+
+
 def test_the_metadata_that_pages_show_has_no_secret():
     profile = per_rank("a.cali", "main 1", cmdline="app --password FAKEARG", api_token="FAKEKEY")
     for source in (old_record("r.json", "FAKE"), profile):

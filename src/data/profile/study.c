@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/secrets.h"
+
 static const char *with_ending(const char *name, const char *open, const char *word,
                                const char *close)
 {
@@ -66,6 +68,28 @@ static void number_twins(GPtrArray *runs)
     }
 }
 
+/* Release 0.1.0 named a record "KEY=VALUE,KEY=VALUE.r1.json", even where a value was a secret. */
+static void redact_name(tr_run *run)
+{
+    const char *slash = strrchr(run->name, '/'), *file = slash ? slash + 1 : run->name,
+               *ending = g_strrstr(file, ".r");
+    if (!ending || !strchr(file, '=') || strcmp(run->format, "record") != 0)
+        return;
+    g_autoptr(GString) name = g_string_new_len(run->name, file - run->name);
+    for (tr_str rest = tr_str_between(file, ending); rest.size > 0;) {
+        tr_str pair = tr_str_take_until(&rest, ',');
+        g_autofree char *key = tr_str_dup(tr_str_take_until(&(tr_str){pair.at, pair.size}, '='));
+        const tr_meta *value = tr_run_meta(run, key);
+        if (value && strstr(value->text, TR_REDACTED))
+            g_string_append_printf(name, "%s=" TR_REDACTED, key);
+        else
+            g_string_append_len(name, pair.at, (gssize)pair.size);
+        g_string_append(name, rest.size > 0 ? "," : ending);
+    }
+    if (strstr(name->str, TR_REDACTED))
+        run->name = g_intern_string(name->str);
+}
+
 /* A run's name is its path less the folders that all runs share. */
 static void name_runs(GPtrArray *runs)
 {
@@ -83,6 +107,7 @@ static void name_runs(GPtrArray *runs)
     for (size_t i = 0; i < runs->len; i++) {
         tr_run *run = runs->pdata[i];
         run->name = run->path + shared;
+        redact_name(run);
     }
 }
 
