@@ -7,7 +7,7 @@
 
 #include "analysis/stats/order.h"
 
-enum { WINDOW = 2 * TR_SHORTEST_LEVEL - 1, SHORTEST_REGIME = 25 };
+enum { WINDOW = 2 * TR_SHORTEST_LEVEL - 1, SHORTEST_REGIME = 10 };
 
 static const double SPIKE_SIGMAS = 2.2;
 
@@ -34,7 +34,7 @@ static double robust_variance(const double *squares, size_t count, double *scrat
  * so that spikes and steps do not sway it. */
 static size_t find_regime_change(const double *squares, size_t count, double variance)
 {
-    const double least_z = 4.5;
+    const double least_z_squared = 3.3 * log((double)count); /* more places need more proof */
     double total = 0, all_squares = 0, before = 0, best = 0;
     size_t place = 0;
     for (size_t i = 0; i < count; i++) {
@@ -51,7 +51,7 @@ static size_t find_regime_change(const double *squares, size_t count, double var
             place = i;
         }
     }
-    return best > least_z * least_z * (all_squares / n - mean * mean) ? place : 0;
+    return best > least_z_squared * (all_squares / n - mean * mean) ? place : 0;
 }
 
 static void estimate_usual(double *usual, const double *squares, size_t count, double *scratch)
@@ -93,21 +93,19 @@ static double median_of_window(const double *at)
     return v[3];
 }
 
-/* With a correlation r between neighbours, points two apart differ 1 + r times as much as those. A
- * short history says little of r, so it leans on what is usual. */
-static double estimate_memory(const tr_noise *noise, const double *y, size_t count)
+static double median_of_three(const double *at)
 {
-    const double usual_r = 0.15, its_weight = 150, cap = 18;
-    double near = 0, far = 0;
-    for (size_t i = 2; i < count; i++) {
-        double one = (y[i] - y[i - 1]) * (y[i] - y[i - 1]) / noise->usual[i],
-               two = (y[i] - y[i - 2]) * (y[i] - y[i - 2]) / noise->usual[i];
-        near += one < cap ? one : 0;
-        far += two < cap ? two : 0;
-    }
-    double n = (double)count, r = near > 0 ? far / near - 1 : 0;
-    r = CLAMP((n * r + its_weight * usual_r) / (n + its_weight), 0, 0.35);
-    return (1 + r) / ((1 - r) * (1 - r));
+    return MAX(MIN(at[0], at[1]), MIN(MAX(at[0], at[1]), at[2]));
+}
+
+/* How far a point lies from the nearer level if it is on its way from one to another; else 0. */
+static double off_both_sides(const double *values, size_t count, size_t i)
+{
+    if (i < 3 || i + 3 >= count)
+        return 0;
+    double rise = values[i] - median_of_three(values + i - 3),
+           rest = median_of_three(values + i + 1) - values[i];
+    return rise * rest > 0 ? MIN(fabs(rise), fabs(rest)) : 0;
 }
 
 void tr_estimate_noise(tr_noise *noise, const double *values, size_t count)
@@ -118,9 +116,9 @@ void tr_estimate_noise(tr_noise *noise, const double *values, size_t count)
     estimate_usual(noise->usual, squares, count - 1, noise->variance);
     for (size_t i = 0; i < count; i++) {
         size_t first = MIN(i - MIN(i, WINDOW / 2), count - WINDOW);
-        double off = values[i] - median_of_window(values + first);
+        double off = fmax(fabs(values[i] - median_of_window(values + first)),
+                          off_both_sides(values, count, i));
         double excess = MAX(off * off / (SPIKE_SIGMAS * SPIKE_SIGMAS * noise->usual[i]), 1);
         noise->variance[i] = noise->usual[i] * excess * excess;
     }
-    noise->memory = estimate_memory(noise, values, count);
 }

@@ -8,8 +8,8 @@ enum { TR_SHORTEST_LEVEL = 4 };
 
 typedef struct {
     double *usual;    /* the variance at each point, which changes when the machine does */
-    double *variance; /* the same, raised for a spike so that it counts for little */
-    double memory;    /* the factor by which correlated noise makes a mean less certain */
+    double *variance; /* the same, raised so that a spike, or a point within a jump, counts for
+                         little */
 } tr_noise;
 
 /** Fills the arrays, from at least 2 * TR_SHORTEST_LEVEL values. Linear time. */

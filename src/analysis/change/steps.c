@@ -4,21 +4,27 @@
  * and so the odds of a step there: the more the level wanders, the fewer points each side may
  * average. For each of a few strengths of wander, steps are added, moved and removed by their odds.
  * The strength that explains the history best, steps and all, wins; so the history itself says what
- * is a step in it. */
+ * is a step in it. Two alternating levels are made one beforehand, and steps that only finish a
+ * jump are joined to it afterwards. */
 #include "analysis/change/steps.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "analysis/change/modes.h"
 #include "analysis/change/noise.h"
 
 /* The variance that the level gains with each point, as a share of the noise's. A strong wander
  * leaves only sharp steps, and those found with it start the search with the next. */
 static const double WANDERS[] = {4, 0.5, 0.1, 0.02, 0.004, 0};
 
-/* What is believed beforehand, in nats: a step against none at a gap, and any wander against none.
- */
-static const double STEP_COST = 4.5, WANDER_COST = 6;
+/* What is believed beforehand: the steps in a history, though a long one has more; and in nats, the
+ * cost of a step in a long one, and that of any wander against none. */
+static const double USUAL_STEPS = 1.5, HIGHEST_STEP_COST = 5, WANDER_COST = 6;
+/* The factor by which a mean is less certain because neighbours' noise is alike, by about 0.16. */
+static const double MEMORY = 1.65;
+/* In deviations: a point that is clearly off a level, and a tilt that is clearly there. */
+static const double FAR_SIGMAS = 3.5, TILT_SIGMAS = 2.5;
 static const double USUAL_STEP_SIGMAS = 4;
 
 typedef struct {
@@ -29,10 +35,10 @@ typedef struct {
     const double *y;
     size_t count;
     tr_noise noise;
-    double wander;
-    level *left, *right; /* by the points of a stretch up to each one, and from it on */
-    bool *starts;        /* of the stretches between steps; the place past the end is one too */
-    double *odds;        /* of the step at a start, as a logarithm */
+    double wander, step_cost; /* the latter in nats */
+    level *left, *right;      /* by the points of a stretch up to each one, and from it on */
+    bool *starts; /* of the stretches between steps; the place past the end is one too */
+    double *odds; /* of the step at a start, as a logarithm */
 } history;
 
 static inline level update(const history *h, level l, size_t i)
@@ -60,17 +66,27 @@ static inline double spread_at(const history *h, size_t at)
     return h->left[at - 1].variance + h->right[at].variance + h->wander * h->noise.usual[at];
 }
 
-static inline double z_squared(const history *h, size_t at)
+/* A new benchmark is often unsettled, so its first level is vague until it has a few more points.
+ */
+static double log_evidence(const history *h, size_t at)
 {
-    double jump = h->right[at].mean - h->left[at - 1].mean;
-    return jump * jump / spread_at(h, at);
+    double unsettled = at < TR_SHORTEST_LEVEL + 2 ? 2.5 : 0, usual = h->noise.usual[at],
+           spread = spread_at(h, at) + unsettled * usual,
+           jump = h->right[at].mean - h->left[at - 1].mean;
+    return (jump * jump / spread / MEMORY -
+            log1p(USUAL_STEP_SIGMAS * USUAL_STEP_SIGMAS * usual / spread)) /
+           2;
 }
 
-static double log_odds(const history *h, size_t at)
+/* Of a step at the best gap of a stretch, or right beside it. */
+static double log_odds(const history *h, size_t first, size_t at, size_t end)
 {
-    double usual_square = USUAL_STEP_SIGMAS * USUAL_STEP_SIGMAS * h->noise.usual[at];
-    return z_squared(h, at) / h->noise.memory / 2 - log1p(usual_square / spread_at(h, at)) / 2 -
-           STEP_COST;
+    enum { BESIDE = 2 };
+    double own = log_evidence(h, at), sum = 1;
+    for (size_t gap = MAX(at - BESIDE, first + TR_SHORTEST_LEVEL);
+         gap <= MIN(at + BESIDE, end - TR_SHORTEST_LEVEL); gap++)
+        sum += gap == at ? 0 : exp(fmin(log_evidence(h, gap) - own, 0));
+    return own + log(sum) - h->step_cost;
 }
 
 /* The best gap of a stretch that has been filtered; 0 if it is too short. */
@@ -79,7 +95,8 @@ static size_t best_gap(const history *h, size_t first, size_t end)
     size_t best = 0;
     double most = -1;
     for (size_t at = first + TR_SHORTEST_LEVEL; at + TR_SHORTEST_LEVEL <= end; at++) {
-        double score = z_squared(h, at);
+        double jump = h->right[at].mean - h->left[at - 1].mean,
+               score = jump * jump / spread_at(h, at);
         best = score > most ? at : best;
         most = MAX(most, score);
     }
@@ -95,12 +112,12 @@ static size_t next_start(const history *h, size_t after)
  * doubtful steps are let in as well. */
 static void add_steps(const history *h)
 {
-    const double doubtful = -STEP_COST / 2;
+    const double doubtful = -h->step_cost / 2;
     for (size_t first = 0; first < h->count;) {
         size_t end = next_start(h, first);
         filter(h, first, end);
         size_t at = best_gap(h, first, end);
-        if (at > 0 && log_odds(h, at) > doubtful)
+        if (at > 0 && log_odds(h, first, at, end) > doubtful)
             h->starts[at] = true;
         else
             first = end;
@@ -114,9 +131,10 @@ static void move_steps(const history *h)
         size_t end = next_start(h, at);
         filter(h, first, end);
         h->starts[at] = false;
-        first = best_gap(h, first, end);
-        h->starts[first] = true;
-        h->odds[first] = log_odds(h, first);
+        at = best_gap(h, first, end);
+        h->starts[at] = true;
+        h->odds[at] = log_odds(h, first, at, end);
+        first = at;
     }
 }
 
@@ -155,7 +173,7 @@ static double cost(const history *h)
         }
         l = h->starts[i] ? (level){h->y[i], h->noise.variance[i]} : update(h, l, i);
     }
-    return (squares + logs + log(product)) / 2 / h->noise.memory + steps * STEP_COST +
+    return (squares + logs + log(product)) / 2 / MEMORY + steps * h->step_cost +
            (h->wander > 0) * WANDER_COST;
 }
 
@@ -182,13 +200,54 @@ static void choose_steps(history *h)
         filter(h, first, next_start(h, first));
 }
 
+/* A few points between two steps that are still on their way, and no level of their own. */
+static bool is_settling(const history *h, size_t first, size_t end)
+{
+    enum { LONGEST = 2 * TR_SHORTEST_LEVEL };
+    if (end == h->count || end - first > LONGEST)
+        return false;
+    double n = (double)(end - first), middle = (n - 1) / 2, tilt = 0,
+           next = h->right[end].mean - h->left[end - 1].mean;
+    for (size_t i = first; i < end; i++)
+        tilt += ((double)(i - first) - middle) * h->y[i];
+    return copysign(1, next) * tilt >
+           TILT_SIGMAS * sqrt(h->noise.usual[first] * n * (n * n - 1) / 12);
+}
+
+/* A jump that takes a few commits may be found anywhere along it. The first of them is to blame. */
+static size_t start_of_jump(const history *h, size_t first, size_t at, size_t end, double after)
+{
+    double before = h->left[at - 1].mean, size = fabs(after - before),
+           sign = copysign(1, after - before), far = FAR_SIGMAS * sqrt(h->noise.usual[at]);
+    while (size > 2 * far && at + 1 < end && sign * (h->y[at] - before) < far / 2)
+        at++;
+    for (; at > first + 2; at--) {
+        double moved = sign * (h->y[at - 1] - h->left[at - 2].mean);
+        if (moved < far || moved > size)
+            break;
+    }
+    return at;
+}
+
+static void add_confirmed(GArray *steps, const history *h)
+{
+    for (size_t first = 0, at = 0; (at = next_start(h, first)) < h->count;) {
+        size_t settled = at;
+        while (is_settling(h, settled, next_start(h, settled)))
+            settled = next_start(h, settled);
+        double after = h->right[settled].mean;
+        at = start_of_jump(h, first, at, next_start(h, at), after);
+        g_array_append_vals(steps, &(tr_step){at, h->left[at - 1].mean, after, true}, 1);
+        first = settled;
+    }
+}
+
 /* The longest run of last points, too short for a level, that are all far off on one side. */
 static void add_suspect(GArray *steps, const history *h)
 {
-    const double far_sigmas = 3.5;
     for (size_t at = h->count - (TR_SHORTEST_LEVEL - 1); at < h->count; at++) {
         level l = h->left[at - 1];
-        double reach = far_sigmas * sqrt(l.variance + (1 + h->wander * (double)(h->count - at)) *
+        double reach = FAR_SIGMAS * sqrt(l.variance + (1 + h->wander * (double)(h->count - at)) *
                                                           h->noise.usual[at]);
         double low = INFINITY, high = -INFINITY, sum = 0;
         for (size_t i = at; i < h->count; i++) {
@@ -222,13 +281,19 @@ GArray *tr_find_steps(const double *values, size_t count)
     g_autofree bool *starts = g_new0(bool, count + 1);
     for (size_t i = 0; i < count; i++)
         y[i] = least > 0 ? log(values[i]) : values[i] / size;
-    history h = {y,      count,        {y + count, y + 2 * count}, 0, filtered, filtered + count,
-                 starts, y + 3 * count};
+    tr_fold_modes(y, count);
+    history h = {.y = y,
+                 .count = count,
+                 .noise = {y + count, y + 2 * count},
+                 .left = filtered,
+                 .right = filtered + count,
+                 .starts = starts,
+                 .odds = y + 3 * count};
     starts[0] = starts[count] = true;
+    h.step_cost = fmin(log((double)count / USUAL_STEPS), HIGHEST_STEP_COST);
     tr_estimate_noise(&h.noise, y, count);
     choose_steps(&h);
-    for (size_t at = next_start(&h, 0); at < count; at = next_start(&h, at))
-        g_array_append_vals(steps, &(tr_step){at, h.left[at - 1].mean, h.right[at].mean, true}, 1);
+    add_confirmed(steps, &h);
     add_suspect(steps, &h);
     for (size_t i = 0; i < steps->len; i++) {
         tr_step *step = &g_array_index(steps, tr_step, i);
