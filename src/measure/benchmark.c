@@ -224,7 +224,7 @@ typedef enum {
 
 bool tr_benchmark_sample(tr_benchmark *b, int rate, GError **error)
 {
-    if (!TR_HAVE_LIBUNWIND || !TR_HAVE_LIBDW)
+    if (!TR_CAN_SAMPLE)
         return tr_fail(
             error, TR_ERROR_USAGE,
             "this treering cannot sample, since it was built without %s; --probe measures "

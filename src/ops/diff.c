@@ -27,13 +27,18 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     const result *made = a->result;
     const tr_measure *measure = &made->measure;
     tr_sides sides = made->sides;
+    size_t within_noise = 0;
     g_autoptr(tr_table) table =
-        tr_diff_table(made->study, sides, measure, tr_output_rows(out, USUAL_ROWS));
+        tr_diff_table(made->study, sides, measure, tr_output_rows(out, USUAL_ROWS),
+                      tr_output_is_for_people(out) ? &within_noise : NULL);
     g_autofree char *summary = tr_diff_summary(made->study, sides, measure);
     tr_output_line(out, "%s, %s: %u old run%s against %u new, the largest change first",
                    measure->metric->family, tr_kind_name(tr_measure_kind(measure)), sides.old->len,
                    tr_plural(sides.old->len), sides.new->len);
     tr_output_table(out, table);
+    if (within_noise > 0)
+        tr_output_line(out, "Left out: %zu region%s whose change is within the noise of sampling.",
+                       within_noise, tr_plural(within_noise));
     if (summary) {
         tr_output_gap(out);
         tr_output_line(out, "%s", summary);

@@ -67,7 +67,7 @@ def test_arithmetic_and_memory_bound_programs_are_told_apart():
     app, cores = bound(), {}
     for name, operations, moved in (("arithmetic", 320e6, 128), ("memory", 80e6, 1920e6)):
         core = cores[name] = assess("--records", name, "--cores", 1, "--", app, name)["core"]
-        ((seconds,),) = by_region(*records(f"{name}/cores"), "time").values()
+        (seconds,) = by_region(*records(f"{name}/cores"), "time")[name]
         assert core["score"] == approx(operations / seconds / 10e9)
         assert core["bandwidth_share"] == approx(moved / seconds / 10e9)
     assert cores["memory"]["rating"] == "red"

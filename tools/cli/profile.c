@@ -20,7 +20,7 @@ static const tr_option own_options[] = {
     {"output", "DIR", "keep the record here (default: profiles/NAME-1, NAME-2, and so on)", 'o',
      TR_OWN(folder)},
     {"name", "NAME", "the program's name in the record", TR_OWN(name)},
-    {"rate", "N", "the samples for each CPU second (default: 500)", TR_OWN(rate),
+    {"rate", "N", "the samples for each CPU second (default: 250)", TR_OWN(rate),
      .usual = TR_USUAL_SAMPLE_RATE, .min = 1, .max = 10000},
     {"timeout", "TIME", "end the program after this long: 90, 10m", TR_OWN(timeout)},
     TR_TOP_OPTION,
@@ -120,8 +120,12 @@ static bool deliver(const tr_analysis *a, G_GNUC_UNUSED GError **error)
     if (!tr_set_option(r, "meta", name, &failure) || !tr_analysis_run(hotspots, &failure) ||
         !tr_print(r, "\n", &failure) || !tr_deliver(hotspots, &failure))
         tr_note(a->request->notes, "there are no samples to show for its %.2f s", made->wall_s);
-    for (size_t i = 0; i < r->notes->len; i++)
-        tr_note(a->request->notes, "%s", (char *)r->notes->pdata[i]);
+    for (size_t i = 0; i < r->notes->len; i++) { /* the run has told some of them already */
+        tr_str note = tr_str_of(r->notes->pdata[i]);
+        if (tr_str_skip(&note, made->input))
+            tr_str_skip(&note, ": ");
+        tr_note(a->request->notes, "%s", note.at);
+    }
     return true;
 }
 

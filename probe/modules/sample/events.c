@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -73,6 +74,16 @@ static uint64_t random_period(unsigned least, unsigned most)
     return process.period_ns * percent / 100;
 }
 
+static void stop_task_clock(sample_events *events)
+{
+    if (is_ours(events->clock)) /* a child may hold a copy, so closing is not enough */
+        ioctl(events->clock.fd, PERF_EVENT_IOC_DISABLE, 0);
+    if (events->mapping)
+        munmap(events->mapping, 1);
+    events->mapping = NULL;
+    close_event(&events->clock);
+}
+
 /* The first period may be short, so that short threads get their share of samples. */
 static bool start_task_clock(sample_events *events)
 {
@@ -86,10 +97,13 @@ static bool start_task_clock(sample_events *events)
         process.allows_perf = false;
     struct f_owner_ex owner = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)};
     events->until_renewal = 1;
-    if (fd > 0 && fcntl(fd, F_SETOWN_EX, &owner) == 0 && fcntl(fd, F_SETSIG, PROBE_SIGNAL) == 0 &&
-        fcntl(fd, F_SETFL, O_ASYNC) == 0 && ioctl(fd, PERF_EVENT_IOC_REFRESH, CREDIT) == 0)
+    void *mapping = fd > 0 ? mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0) : MAP_FAILED;
+    events->mapping = mapping == MAP_FAILED ? NULL : mapping;
+    if (events->mapping && fcntl(fd, F_SETOWN_EX, &owner) == 0 &&
+        fcntl(fd, F_SETSIG, PROBE_SIGNAL) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0 &&
+        ioctl(fd, PERF_EVENT_IOC_REFRESH, CREDIT) == 0)
         return true;
-    close_event(&events->clock);
+    stop_task_clock(events);
     return false;
 }
 
@@ -135,26 +149,44 @@ static void start_counters(sample_events *events)
         close_counters(events);
 }
 
+static bool start_clock(sample_events *events)
+{
+    return (process.allows_perf && start_task_clock(events)) || start_timer(events);
+}
+
 bool sample_events_start(sample_events *events)
 {
     start_counters(events);
-    return (process.allows_perf && start_task_clock(events)) || start_timer(events);
+    return start_clock(events);
 }
 
 void sample_events_stop(sample_events *events)
 {
-    if (is_ours(events->clock)) /* a child may hold a copy, so closing is not enough */
-        ioctl(events->clock.fd, PERF_EVENT_IOC_DISABLE, 0);
+    stop_task_clock(events);
     if (events->has_timer)
         syscall(SYS_timer_delete, events->timer);
-    sample_events_disown(events);
+    events->has_timer = false;
+    close_counters(events);
 }
 
+/* A child inherits neither the timer nor the mapping. */
 void sample_events_disown(sample_events *events)
 {
     close_event(&events->clock);
     close_counters(events);
-    events->has_timer = false;
+}
+
+static void renew_credit(sample_events *events)
+{
+    uint64_t period_ns = random_period(90, 110);
+    events->until_renewal = CREDIT;
+    if (is_ours(events->clock)) {
+        ioctl(events->clock.fd, PERF_EVENT_IOC_PERIOD, &period_ns);
+        ioctl(events->clock.fd, PERF_EVENT_IOC_REFRESH, CREDIT);
+    } else {
+        stop_task_clock(events);
+        start_clock(events);
+    }
 }
 
 bool sample_events_accept(sample_events *events, const siginfo_t *info)
@@ -163,12 +195,8 @@ bool sample_events_accept(sample_events *events, const siginfo_t *info)
         return info->si_value.sival_ptr == &process;
     if ((info->si_code != POLL_IN && info->si_code != POLL_HUP) || info->si_fd < process.first_fd)
         return false;
-    if (events && info->si_fd == events->clock.fd && --events->until_renewal == 0) {
-        uint64_t period_ns = random_period(90, 110);
-        ioctl(info->si_fd, PERF_EVENT_IOC_PERIOD, &period_ns);
-        ioctl(info->si_fd, PERF_EVENT_IOC_REFRESH, CREDIT);
-        events->until_renewal = CREDIT;
-    }
+    if (events && info->si_fd == events->clock.fd && --events->until_renewal == 0)
+        renew_credit(events);
     return true;
 }
 

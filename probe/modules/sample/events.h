@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     sample_event clock;
+    void *mapping;          /* keeps the clock going if the program closes its descriptor */
     unsigned until_renewal; /* signals */
     int timer;              /* if there is no `clock` */
     bool has_timer;

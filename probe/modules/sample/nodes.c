@@ -4,7 +4,7 @@
 
 #include "modules/sample/memory.h"
 
-enum { BUCKET_BITS = 14 };
+enum { BUCKET_BITS = 14, LONGEST_REST_NS = 50000000 };
 
 static sample_node *_Atomic *buckets;
 static atomic_uint_least64_t crowded_out;
@@ -144,6 +144,8 @@ static void write_node(const sample_node *node)
         probe_print(" %" PRIu64 " %" PRIu64 " %.0f %.0f %u ", scope->calls, scope->sums.bytes,
                     scope->sums.work.flops, scope->sums.work.traffic_bytes, id_of(scope->end));
         probe_print_last(node->key);
+    } else if (node->kind == SAMPLE_THREAD) {
+        probe_print(" %u\n", id_of(scope->end));
     } else {
         probe_print("\n");
     }
@@ -152,20 +154,30 @@ static void write_node(const sample_node *node)
                     node->counts[1], node->counts[2]);
 }
 
-void sample_nodes_write(void)
+/* No sample follows to claim the rest. A little of it belongs with the last one. */
+static void hand_out_rest(sample_scope *scope)
+{
+    sample_node *top = scope->node, *heir = scope->last_sample;
+    if (scope->running_ns > LONGEST_REST_NS && !sample_is_call(scope))
+        heir = sample_child(top, top->thread, SAMPLE_LOST, NULL);
+    scope->last_sample = NULL;
+    sample_claim(scope, heir ? heir : top);
+}
+
+static sample_node *end_of_nodes(void)
 {
     const sample_arena *arena = &sample_node_arena;
     size_t used = arena->used < arena->capacity ? arena->used : arena->capacity;
-    sample_node *first = (void *)arena->start, *end = first + used / sizeof *first;
-    for (sample_node *node = first; node < end; node++) {
-        sample_scope *scope = node->kind >= SAMPLE_THREAD ? node->scope : NULL;
-        sample_node *last = scope ? scope->last_sample : NULL;
-        if (scope && scope->blocked_ns > 0)
-            scope->last_sample = NULL; /* no sample follows to tell where it blocked */
-        if (scope)
-            sample_claim(scope, last ? last : node);
-    }
-    for (const sample_node *node = first; node < end; node++)
+    return (sample_node *)(void *)arena->start + used / sizeof(sample_node);
+}
+
+void sample_nodes_write(void)
+{
+    sample_node *first = (void *)sample_node_arena.start;
+    for (const sample_node *node = first, *end = end_of_nodes(); node < end; node++)
+        if (node->kind >= SAMPLE_THREAD)
+            hand_out_rest(node->scope);
+    for (const sample_node *node = first, *end = end_of_nodes(); node < end; node++)
         if (node->kind != SAMPLE_UNFINISHED)
             write_node(node);
     probe_print("crowded %" PRIu64 "\n", (uint64_t)crowded_out);

@@ -48,7 +48,7 @@ struct sample_scope {
     uint64_t running_ns, preempted_ns, blocked_ns;
     sample_node *last_sample;
 
-    const sample_node *end; /* the stack that first ended a region */
+    const sample_node *end; /* the stack that ended a region, or a thread's creator's at its end */
     uint64_t calls;
     sample_sums sums;
     sample_sums seen; /* those of the core's path, when they were last added */

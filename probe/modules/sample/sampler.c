@@ -23,7 +23,8 @@ enum {
 };
 
 typedef struct {
-    sample_scope *scope;         /* the innermost; NULL once the thread has ended */
+    sample_scope *scope; /* the innermost; NULL once the thread has ended */
+    sample_scope *first_scope;
     volatile bool is_busy;       /* in this module, so a signal handler has to stay out */
     uint64_t given_ns;           /* up to when its time has been given to scopes */
     uint64_t checked_ns, cpu_ns; /* the clocks when they were last compared */
@@ -199,8 +200,9 @@ void sample_join(sample_node *team)
     if (!t)
         return;
     int number = t->scope->node->thread;
-    sample_node *node =
-        team->thread == number ? NULL : sample_child(team, number, SAMPLE_WORKER, NULL);
+    sample_node *node = team->thread == number || number == 0
+                            ? NULL
+                            : sample_child(team, number, SAMPLE_WORKER, NULL);
     if (node) {
         advance(t, probe_now_ns());
         t->scope = NULL;
@@ -294,7 +296,9 @@ static void start_thread(uintptr_t site)
         unsampled_threads++;
         return;
     }
+    sample_sites_start(&t->sites);
     push(t, node, NULL);
+    t->first_scope = t->scope;
     start_clock(t);
 }
 
@@ -308,12 +312,24 @@ static void stop_clock(void)
     advance(t, probe_now_ns());
 }
 
+/* A thread works for the function that its creator is in both when it starts and when it ends. A
+ * call, such as the join, tells that place better than the latest sample does. */
+static void note_creators_place(sample_scope *thread)
+{
+    const sample_node *site = thread->node->parent;
+    const sample_scope *scope = site ? threads[site->thread]->scope : NULL;
+    if (scope && (sample_is_call(scope) || !thread->end))
+        thread->end = sample_is_call(scope) ? scope->node : scope->last_sample;
+}
+
 static void end_thread(void)
 {
     sampled_thread *t = self;
     stop_clock();
-    if (t)
+    if (t) {
+        note_creators_place(t->first_scope);
         t->scope = NULL;
+    }
 }
 
 static PROBE_THREAD_LOCAL sampled_thread *stopped;

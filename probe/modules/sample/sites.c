@@ -11,6 +11,14 @@ struct sample_site {
     sample_slot slots[SAMPLE_MAX_SLOTS];
 };
 
+void sample_sites_start(sample_sites *sites)
+{
+    sample_registers registers;
+    sample_read_registers(&registers);
+    sites->stack.bottom = 0;
+    sample_unwind(&registers, &sites->stack);
+}
+
 __attribute__((noinline)) sample_node *sample_stack_here(sample_sites *sites, sample_node *top)
 {
     sample_registers registers;

@@ -16,6 +16,9 @@ typedef struct {
     sample_stack stack;                                                /* room for unwinding */
 } sample_sites;
 
+/** For a new thread, which may take over the sites of one that has ended. Changes errno. */
+void sample_sites_start(sample_sites *sites);
+
 /** The node of the calling thread's stack below `top`. Changes errno. */
 sample_node *sample_stack_here(sample_sites *sites, sample_node *top);
 

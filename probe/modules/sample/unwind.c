@@ -5,7 +5,9 @@
 enum {
     MAX_STEPS = 4000,        /* for one sample, which bounds its cost */
     SEARCH_BYTES = 64 << 10, /* BLAS kernels keep buffers of up to 32 KiB in their frames */
-    LONGEST_FUNCTION = 1 << 20,
+    BOTTOM_BYTES = 256,      /* the entry points of the loader and of the program differ a little */
+    LONGEST_FUNCTION = 128 << 10,
+    MAX_STALE_FRAMES = 8,
 };
 
 typedef struct {
@@ -101,10 +103,31 @@ static bool follow(walk *w, frame *f)
     return false;
 }
 
+static bool is_called_by(const sample_code *callee, const sample_code *caller)
+{
+    if (callee->rule.function != 0)
+        return caller->callee == callee->rule.function;
+    return caller->callee != 0 && callee->address - caller->callee < LONGEST_FUNCTION;
+}
+
 static bool may_have_called(const sample_code *caller, const sample_code *callee)
 {
     return caller && caller->ends_call && !caller->is_probe &&
-           (caller->callee == 0 || callee->address - caller->callee < LONGEST_FUNCTION);
+           (caller->callee == 0 || is_called_by(callee, caller));
+}
+
+/* The lost frame may still hold return addresses from what its caller called before. Where that
+ * caller's instruction names the lost function, the frames between the two are such. */
+static void remove_stale_frames(sample_stack *stack, size_t first, const sample_code *lost)
+{
+    const sample_code **frames = stack->frames;
+    for (size_t i = first + 1; i < stack->count && i < first + MAX_STALE_FRAMES; i++) {
+        if (frames[i]->callee != frames[i - 1]->rule.function && is_called_by(lost, frames[i])) {
+            memmove(frames + first, frames + i, (stack->count - i) * sizeof *frames);
+            stack->count -= i - first;
+            return;
+        }
+    }
 }
 
 /* Hand-written and generated code often has no rules, or wrong ones; OpenBLAS's kernels do. Its
@@ -124,8 +147,10 @@ static bool search(walk *w, const frame *lost)
             continue;
         caller.registers.at[SAMPLE_SP] = at + sizeof word;
         add_slot(stack, at, word);
-        if (follow(w, &caller))
+        if (follow(w, &caller) && caller.registers.at[SAMPLE_SP] + BOTTOM_BYTES >= stack->bottom) {
+            remove_stale_frames(stack, count, lost->code);
             return true;
+        }
         stack->count = count;
         stack->slot_count = slot_count;
     }
@@ -137,6 +162,10 @@ bool sample_unwind(const sample_registers *registers, sample_stack *stack)
     walk w = {stack, .page = UINTPTR_MAX};
     frame f = {*registers, sample_code_at(registers->at[SAMPLE_PC], false, &w.is_unknown)};
     stack->count = stack->slot_count = 0;
-    stack->is_whole = f.code && (follow(&w, &f) || (SAMPLE_CALLS_PUSH && search(&w, &f)));
+    stack->is_whole = f.code && follow(&w, &f);
+    if (stack->is_whole && stack->bottom == 0)
+        stack->bottom = f.registers.at[SAMPLE_SP];
+    if (f.code && !stack->is_whole && SAMPLE_CALLS_PUSH)
+        stack->is_whole = search(&w, &f);
     return f.code && !w.is_unknown;
 }

@@ -19,6 +19,9 @@ typedef struct {
     size_t count;
     bool is_whole; /* it reaches the thread's entry point */
 
+    /* Where the thread's entry point has its frame, by the first whole stack; 0 before that. */
+    uintptr_t bottom;
+
     sample_slot slots[SAMPLE_MAX_SLOTS];
     size_t slot_count; /* may pass SAMPLE_MAX_SLOTS */
 } sample_stack;

@@ -47,6 +47,8 @@ void tr_advise(tr_verdict *v, const tr_evidence *e, tr_topic topic, const char *
         else
             g_string_append_c(line, (rest.size--, *rest.at++));
     }
+    g_free(v->advice);
+    g_free(v->command);
     v->advice = g_strdup(advice);
     v->command = g_string_free(line, false);
 }

@@ -60,6 +60,39 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
               "likwid-perfctr -f -C 0 -g FLOPS_DP PROGRAM > flops.txt");
 }
 
+/* Samples show what kind of instructions run, but not how fast. So they give no score. */
+static void describe_instructions(const tr_evidence *e, tr_verdict *v, bool is_rated)
+{
+    const double little_arithmetic = 0.05;
+    double arithmetic = e->core.scalar_share + e->core.vector_share,
+           vectorised = e->core.vector_share / arithmetic;
+    if (isnan(arithmetic))
+        return;
+    const tr_fact facts[] = {
+        {"scalar_share", "Scalar arithmetic in the hot loops", "%", e->core.scalar_share},
+        {"vector_share", "Vector arithmetic in the hot loops", "%", e->core.vector_share},
+        {"memory_share", "Memory access in the hot loops", "%", e->core.memory_share},
+        {"vector_bits", "Bits in a vector", "", e->core.vector_bits},
+    };
+    tr_add_facts(v, facts, G_N_ELEMENTS(facts));
+    g_autofree char *before = v->finding;
+    g_autofree char *width = e->core.vector_bits > 0 && vectorised >= 0.01
+                                 ? g_strdup_printf(", with %.0f bits", e->core.vector_bits)
+                                 : g_strdup("");
+    v->finding =
+        arithmetic < little_arithmetic
+            ? g_strdup_printf("%s The hot loops have little floating-point arithmetic.", before)
+            : g_strdup_printf("%s Of the hot loops' arithmetic, %.0f%% is vectorised%s.", before,
+                              100 * vectorised, width);
+    if (!is_rated && arithmetic >= little_arithmetic && vectorised < 0.5)
+        tr_advise(
+            v, e, TR_TOPIC_CORE,
+            "Most of the arithmetic is scalar. Look at the hottest loops, and at the compiler's "
+            "report on why it does not vectorise them. For a score, give the run's operations "
+            "with --flops, or name the output of likwid-perfctr among the inputs.",
+            e->of[TR_TOPIC_INTRA_NODE].records ? "treering hotspots RECORDS" : TR_PROBE_COMMAND);
+}
+
 static void advise(const tr_evidence *e, tr_verdict *v, double bandwidth_share,
                    tr_placement placing)
 {
@@ -103,6 +136,7 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
     tr_add_facts(v, facts, G_N_ELEMENTS(facts));
     if (!(per_core > 0 && isfinite(per_core / peak))) {
         explain_gap(e, v, &all);
+        describe_instructions(e, v, false);
         return;
     }
     tr_rate(v, e, per_core / peak);
@@ -123,5 +157,6 @@ void tr_judge_core(const tr_evidence *e, tr_verdict *v)
         tr_note(v->warnings,
                 "the ceilings were measured on a busy node, and may be too low; "
                 "name the file of `treering machine --refresh -o machine.json` among the inputs");
+    describe_instructions(e, v, true);
     advise(e, v, bandwidth_share, tr_place(&(tr_roofline){h}, &all));
 }

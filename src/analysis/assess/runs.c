@@ -5,6 +5,7 @@
 #include "analysis/runs/sweep.h"
 #include "base/tally.h"
 #include "base/text.h"
+#include "data/profile/code.h"
 
 /* A call may be of several kinds: MPI_File_write is MOVING, ANY_IO and ANY_MPI. */
 enum { MOVING, ANY_IO, STARTING, ANY_MPI, KINDS };
@@ -183,6 +184,21 @@ static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
     return tr_count_work(e, study, runs, &(tr_counts_opts){0}, error);
 }
 
+static void add_instructions(tr_evidence *e, const tr_study *study)
+{
+    enum { LEAST_SAMPLES = 20 };
+    const tr_run *run = choose_run(study, false);
+    if (!run->code || run->code->samples < LEAST_SAMPLES || !isnan(e->core.scalar_share))
+        return;
+    tr_mix mix = tr_code_mix(run->code);
+    if (!tr_mix_is_known(&mix, run->code->seconds))
+        return;
+    e->core.scalar_share = mix.seconds[TR_MIX_SCALAR] / mix.seconds[TR_MIX_DECODED];
+    e->core.vector_share = tr_mix_vector(&mix) / mix.seconds[TR_MIX_DECODED];
+    e->core.memory_share = mix.seconds[TR_MIX_MEMORY] / mix.seconds[TR_MIX_DECODED];
+    e->core.vector_bits = tr_mix_bits(&mix);
+}
+
 static const char *const PLACES[] = {"nodes", "ranks", "threads", "size", "gpus", NULL};
 
 /* Runs with the same nodes, cores and size must be repeats of one configuration. */
@@ -292,6 +308,7 @@ bool tr_evidence_add_runs(tr_evidence *e, const tr_study *study, const char *sou
         !check_is_one_experiment(study, warnings, error) || !add_sweeps(e, study, source, error) ||
         !add_counts(e, study, error))
         return false;
+    add_instructions(e, study);
     tr_topic topic = e->inter.timings->len > before ? TR_TOPIC_INTER_NODE : TR_TOPIC_INTRA_NODE;
     for (size_t i = 0; has_records && i < warnings->len; i++)
         tr_note(e->of[topic].warnings, "%s", (char *)warnings->pdata[i]);

@@ -26,7 +26,7 @@ void tr_add_facts(tr_verdict *verdict, const tr_fact *facts, size_t count);
  *  string. */
 char *tr_explain_missing(const tr_evidence *evidence, tr_topic topic, const char *lack);
 
-#define TR_PROBE_COMMAND "treering run --probe -o runs -- PROGRAM && treering flat runs"
+#define TR_PROBE_COMMAND "treering profile -- PROGRAM"
 
 /** Sets the advice and the command. In `command`, "PROGRAM" is replaced by the assessed program,
  *  and "RECORDS" by the path of the topic's records. */

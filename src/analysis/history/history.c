@@ -7,6 +7,7 @@
 #include "analysis/stats/order.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "data/profile/activity.h"
 
 void tr_history_free(tr_history *history)
 {
@@ -74,15 +75,46 @@ static void merge_repeats(tr_track *track, double *scratch)
     track->count = count;
 }
 
-static void find_steps(void *tracks, size_t first, size_t end)
+/* 0 unless the track is a time that samples have estimated. */
+static double sample_period(const tr_ledger *ledger, const tr_track *track, size_t point)
 {
+    const tr_entry *entry = tr_ledger_entry(ledger, track->points[point].entry);
+    if (track->region == TR_NO_NODE || strcmp(track->gauge.name, "time") != 0 ||
+        !tr_is_estimated(ledger->tree->name[track->region]))
+        return 0;
+    for (size_t g = 0; g < entry->layout->gauges->len; g++)
+        if (strcmp(tr_layout_gauge(entry->layout, g)->name, TR_SAMPLE_PERIOD) == 0)
+            return *tr_entry_numbers(ledger, entry, g);
+    return 0;
+}
+
+/* A function with few samples has the same count in many commits, and so seems to have no noise.
+ * Its steps have to stand out from that of a Poisson count, among thousands of functions. */
+static void drop_sampling_noise(const tr_ledger *ledger, tr_track *track)
+{
+    const double deviations = 5;
+    for (guint s = track->steps->len; s-- > 0;) {
+        const tr_step *step = tr_track_step(track, s);
+        size_t start = s > 0 ? step[-1].at : 0,
+               end = s + 1 < track->steps->len ? step[1].at : track->count;
+        double variance = fmax(step->before, step->after) * sample_period(ledger, track, step->at) *
+                          (1 / (double)(step->at - start) + 1 / (double)(end - step->at));
+        if (fabs(step->after - step->before) < deviations * sqrt(variance))
+            g_array_remove_index(track->steps, s);
+    }
+}
+
+static void find_steps(void *history, size_t first, size_t end)
+{
+    const tr_history *h = history;
     for (size_t t = first; t < end; t++) {
-        tr_track *track = ((GPtrArray *)tracks)->pdata[t];
+        tr_track *track = h->tracks->pdata[t];
         g_autofree double *values = g_new(double, track->count);
         merge_repeats(track, values);
         for (size_t p = 0; p < track->count; p++)
             values[p] = track->points[p].value;
         track->steps = tr_find_steps(values, track->count);
+        drop_sampling_noise(h->ledger, track);
     }
 }
 
@@ -117,6 +149,6 @@ tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_
     g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, ignored, h->subjects);
     h->tracks = tr_lay_tracks(ledger, placed, subjects, h->subjects, query, error);
     if (h->tracks && !query->keep_repeats)
-        tr_parallel_for(h->tracks->len, 16, 0, find_steps, h->tracks);
+        tr_parallel_for(h->tracks->len, 16, 0, find_steps, h);
     return h->tracks ? g_steal_pointer(&h) : NULL;
 }

@@ -88,7 +88,7 @@ static bool is_wanted(const tr_gauge *gauge, const GPtrArray *metrics)
 {
     for (size_t m = 0; metrics && m < metrics->len; m++)
         if (g_ascii_strcasecmp(metrics->pdata[m], gauge->name) == 0 ||
-            strcmp(metrics->pdata[m], "*") == 0)
+            (strcmp(metrics->pdata[m], "*") == 0 && strcmp(gauge->name, TR_SAMPLE_PERIOD) != 0))
             return true;
     return !gauge->is_minor && (!metrics || metrics->len == 0);
 }

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
-enum { LONGEST_NAME = 70 };
+enum { LONGEST_NAME = 70, HOTTEST = 5 };
 
 /* Shares of the wall time. */
 static const double NOTICEABLE = 0.02, WORTH_A_LOOK = 0.1, LARGE = 0.3;
@@ -66,17 +66,31 @@ char *tr_absence_sentence(const tr_hotspots *h)
         name);
 }
 
+const char *tr_stripped_module(const tr_hotspots *h)
+{
+    for (size_t i = 0; i < MIN(h->spots->len, HOTTEST); i++) {
+        const tr_hotspot *spot = &g_array_index(h->spots, tr_hotspot, i);
+        const char *name = spot->activity == TR_COMPUTING ? spot->name : spot->caller;
+        const char *address = name ? strstr(name, "+0x") : NULL;
+        if (address && spot->own_s > NOTICEABLE * h->wall_s) {
+            g_autofree char *module = g_strndup(name, (size_t)(address - name));
+            return g_intern_string(module);
+        }
+    }
+    return NULL;
+}
+
 char *tr_mix_phrase(const tr_mix *mix, double seconds)
 {
     if (!tr_mix_is_known(mix, seconds))
         return NULL;
-    double percent = 100 / mix->seconds[TR_DECODED], vector = percent * tr_mix_vector(mix);
+    double percent = 100 / mix->seconds[TR_MIX_DECODED], vector = percent * tr_mix_vector(mix);
     g_autofree char *width =
         vector >= 0.5 ? g_strdup_printf(" (%s)", tr_mix_width(mix)) : g_strdup("");
     return g_strdup_printf("%.0f%% are scalar arithmetic, %.0f%% vector arithmetic%s, and %.0f%% "
                            "access memory",
-                           percent * mix->seconds[TR_SCALAR], vector, width,
-                           percent * mix->seconds[TR_MEMORY]);
+                           percent * mix->seconds[TR_MIX_SCALAR], vector, width,
+                           percent * mix->seconds[TR_MIX_MEMORY]);
 }
 
 /* The hottest spot that is not mere time off the core. */

@@ -36,10 +36,10 @@ tr_table *tr_activities_table(const tr_hotspots *h)
 static void add_mix(tr_table *table, const tr_function *code)
 {
     const tr_mix *mix = code && tr_mix_is_known(&code->mix, code->seconds) ? &code->mix : NULL;
-    double decoded = mix ? mix->seconds[TR_DECODED] : NAN;
-    tr_table_number(table, mix ? mix->seconds[TR_SCALAR] / decoded : NAN);
+    double decoded = mix ? mix->seconds[TR_MIX_DECODED] : NAN;
+    tr_table_number(table, mix ? mix->seconds[TR_MIX_SCALAR] / decoded : NAN);
     tr_table_number(table, mix ? tr_mix_vector(mix) / decoded : NAN);
-    tr_table_number(table, mix ? mix->seconds[TR_MEMORY] / decoded : NAN);
+    tr_table_number(table, mix ? mix->seconds[TR_MIX_MEMORY] / decoded : NAN);
     tr_table_text(table, mix ? tr_mix_width(mix) : NULL);
 }
 

@@ -23,6 +23,9 @@ char *tr_threads_sentence(const tr_hotspots *hotspots);
 /** NULL unless the threads were off their cores for a good part of the time. */
 char *tr_absence_sentence(const tr_hotspots *hotspots);
 
+/** The module whose functions without a name hold a good part of the time, or NULL. Borrowed. */
+const char *tr_stripped_module(const tr_hotspots *hotspots);
+
 /** What the instructions are. NULL if too few were decoded. */
 char *tr_mix_phrase(const tr_mix *mix, double seconds);
 

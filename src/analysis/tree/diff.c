@@ -2,10 +2,39 @@
 
 #include "analysis/stats/inference.h"
 #include "base/number.h"
+#include "data/profile/activity.h"
+#include "data/profile/code.h"
+
+/* The CPU time that one sample stands for, in the mean over all these runs and their ranks. 0 if
+ * the measure is not a sampled time. */
+static double seconds_per_sample(const GPtrArray *runs, const tr_measure *measure)
+{
+    double sum = 0;
+    for (size_t i = 0; i < runs->len && strcmp(measure->metric->name, "time") == 0; i++) {
+        const tr_run *run = runs->pdata[i];
+        size_t ranks = measure->reduce == TR_REDUCE_MEAN ? MAX(run->located_ranks, 1) : 1;
+        sum += tr_code_period(run->code) / (double)ranks;
+    }
+    return sum / runs->len / runs->len;
+}
+
+/* A function's count of samples varies at most as a Poisson count does. Calls are timed exactly,
+ * and so is the whole process. */
+static bool is_sampling_noise(const tr_tree *tree, tr_node node, const double values[2],
+                              const double sample_s[2])
+{
+    const double deviations = 3;
+    double variance = fmax(values[0], values[1]) * (sample_s[0] + sample_s[1]);
+    return tr_is_estimated(tree->name[node]) && tree->parent[node] != TR_NO_NODE &&
+           fabs(values[1] - values[0]) <= deviations * sqrt(variance);
+}
 
 tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure *measure,
-                        size_t top)
+                        size_t top, size_t *within_noise)
 {
+    const double sample_s[] = {seconds_per_sample(sides.old, measure),
+                               seconds_per_sample(sides.new, measure)};
+    bool is_sampled = sample_s[0] + sample_s[1] > 0;
     g_autofree tr_tally *old = tr_tally_nodes(study, sides.old, measure);
     g_autofree tr_tally *new = tr_tally_nodes(study, sides.new, measure);
     const char *unit = measure->metric->unit;
@@ -26,10 +55,20 @@ tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure 
         {.name = "only", .type = TR_CELL_TEXT, .detail = !one_sided},
     };
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
+    if (is_sampled)
+        tr_table_column(table, (tr_heading){"sampling_noise", TR_CELL_FLAG, .detail = true});
     for (tr_node node = 0; node < study->tree->count; node++) {
         double before = tr_tally_mean(&old[node]), after = tr_tally_mean(&new[node]);
         if (isnan(before) && isnan(after))
             continue;
+        bool is_noise =
+            is_sampled &&
+            is_sampling_noise(study->tree, node, (double[]){tr_or_zero(before), tr_or_zero(after)},
+                              sample_s);
+        if (is_noise && within_noise) {
+            ++*within_noise;
+            continue;
+        }
         tr_table_node(table, node);
         tr_table_text(table, study->tree->name[node]);
         const double numbers[] = {before,
@@ -41,6 +80,8 @@ tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure 
                                   tr_welch_test(&old[node], &new[node]).p};
         tr_table_numbers(table, numbers, G_N_ELEMENTS(numbers));
         tr_table_text(table, isnan(before) ? "new" : isnan(after) ? "old" : NULL);
+        if (is_sampled)
+            tr_table_number(table, is_noise);
     }
     tr_table_rank(table, 0, "change", true, top);
     return table;

@@ -65,6 +65,9 @@ typedef struct {
     struct {
         GArray *work;       /* of tr_work; no time is in two of them */
         double run_seconds; /* of the run that they are parts of */
+        /* By sampling: the shares of the hot loops' instructions, and the vectors' usual width,
+         * which is not known for SVE. */
+        double scalar_share, vector_share, memory_share, vector_bits;
     } core;
     struct {
         GArray *timings;

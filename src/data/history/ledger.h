@@ -12,6 +12,9 @@
 #define TR_MACHINE "machine"
 #define TR_BRANCH "branch"
 
+/* A minor gauge of a sampled run: the part of a region's time that one sample stands for. */
+#define TR_SAMPLE_PERIOD "sample_period"
+
 /** The settings under which something ran. */
 typedef struct {
     GBytes *spelling;

@@ -4,6 +4,7 @@
 
 /* The calls of probe/modules/sample/waits.c. */
 static const char *const THREAD_WAITS[] = {TR_WAITING_FOR_THREADS,
+                                           TR_SPINNING,
                                            "sched_yield",
                                            "pthread_join",
                                            "pthread_barrier_wait",
@@ -32,6 +33,11 @@ tr_activity tr_activity_of(const char *region)
     if (g_strv_contains(SLEEPS, region))
         return TR_SLEEPING;
     return g_str_equal(region, TR_NOT_RUNNING) ? TR_OFF_CORE : TR_COMPUTING;
+}
+
+bool tr_is_estimated(const char *region)
+{
+    return *region == '(' || tr_activity_of(region) == TR_COMPUTING;
 }
 
 const char *tr_activity_name(tr_activity activity)

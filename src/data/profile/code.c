@@ -1,5 +1,7 @@
 #include "data/profile/code.h"
 
+#include <math.h>
+
 const char *const TR_INSTRUCTION_WORDS[] = {
     "scalar", "vector_128", "vector_256", "vector_512", "vector_scalable", "memory", "decoded"};
 
@@ -11,25 +13,36 @@ void tr_mix_add(tr_mix *sum, const tr_mix *mix, double factor)
 
 bool tr_mix_is_known(const tr_mix *mix, double seconds)
 {
-    return seconds > 0 && mix->seconds[TR_DECODED] >= 0.8 * seconds;
+    return seconds > 0 && mix->seconds[TR_MIX_DECODED] >= 0.8 * seconds;
 }
 
 double tr_mix_vector(const tr_mix *mix)
 {
     double seconds = 0;
-    for (int kind = TR_VECTOR_128; kind <= TR_VECTOR_SCALABLE; kind++)
+    for (int kind = TR_MIX_VECTOR_128; kind <= TR_MIX_VECTOR_SCALABLE; kind++)
         seconds += mix->seconds[kind];
     return seconds;
+}
+
+static tr_instruction_kind usual_vector(const tr_mix *mix)
+{
+    tr_instruction_kind usual = TR_MIX_VECTOR_128;
+    for (tr_instruction_kind kind = usual; kind <= TR_MIX_VECTOR_SCALABLE; kind++)
+        if (mix->seconds[kind] > mix->seconds[usual])
+            usual = kind;
+    return usual;
 }
 
 const char *tr_mix_width(const tr_mix *mix)
 {
     static const char *const WIDTHS[] = {"128 bits", "256 bits", "512 bits", "scalable"};
-    int most = TR_VECTOR_128;
-    for (int kind = most; kind <= TR_VECTOR_SCALABLE; kind++)
-        if (mix->seconds[kind] > mix->seconds[most])
-            most = kind;
-    return mix->seconds[most] > 0 ? WIDTHS[most - TR_VECTOR_128] : NULL;
+    return tr_mix_vector(mix) > 0 ? WIDTHS[usual_vector(mix) - TR_MIX_VECTOR_128] : NULL;
+}
+
+double tr_mix_bits(const tr_mix *mix)
+{
+    static const double BITS[] = {128, 256, 512, NAN};
+    return tr_mix_vector(mix) > 0 ? BITS[usual_vector(mix) - TR_MIX_VECTOR_128] : NAN;
 }
 
 static void clear_function(void *function)
@@ -58,6 +71,11 @@ static void clear_code(void *code)
 void tr_code_unref(tr_code *code)
 {
     g_atomic_rc_box_release_full(code, clear_code);
+}
+
+double tr_code_period(const tr_code *code)
+{
+    return code && code->samples > 0 ? code->seconds / code->samples : 0;
 }
 
 tr_function *tr_code_add_function(tr_code *code, const char *name, const char *module)

@@ -7,13 +7,13 @@
 
 /** The first five are floating-point arithmetic, or for vectors integer arithmetic too. */
 typedef enum {
-    TR_SCALAR,
-    TR_VECTOR_128,
-    TR_VECTOR_256,
-    TR_VECTOR_512,
-    TR_VECTOR_SCALABLE, /* SVE, whose width is the processor's */
-    TR_MEMORY,          /* any instruction that reads or writes it, so also some of the above */
-    TR_DECODED,         /* all */
+    TR_MIX_SCALAR,
+    TR_MIX_VECTOR_128,
+    TR_MIX_VECTOR_256,
+    TR_MIX_VECTOR_512,
+    TR_MIX_VECTOR_SCALABLE, /* SVE, whose width is the processor's */
+    TR_MIX_MEMORY,          /* any instruction that reads or writes it, so also some of the above */
+    TR_MIX_DECODED,         /* all */
     TR_INSTRUCTION_KINDS
 } tr_instruction_kind;
 
@@ -34,6 +34,9 @@ double tr_mix_vector(const tr_mix *mix);
 
 /** The width that most of that time has: "256 bits". NULL if there is none. */
 const char *tr_mix_width(const tr_mix *mix);
+
+/** The same as a number; NaN also for SVE. */
+double tr_mix_bits(const tr_mix *mix);
 
 /** Its texts are interned for good, as are those below. */
 typedef struct {
@@ -59,6 +62,9 @@ typedef struct tr_code {
 tr_code *tr_code_new(void);
 tr_code *tr_code_ref(tr_code *code); /* accepts NULL */
 void tr_code_unref(tr_code *code);
+
+/** The CPU time that one sample stands for. 0 if there is none; `code` may be NULL. */
+double tr_code_period(const tr_code *code);
 
 /** The result lasts until the next one is added. */
 tr_function *tr_code_add_function(tr_code *code, const char *name, const char *module);

@@ -161,6 +161,18 @@ static tr_merger *group_threads(const tr_column *column, const tr_run *run)
     return m;
 }
 
+/* Our sampler knows what lies inside a parallel region, and gives 0 to the workers that had no part
+ * in it. */
+static bool *find_rows_with_zeros(const tr_column *column, size_t rows)
+{
+    bool *has_zero = g_new0(bool, rows);
+    const tr_samples *lists = column->value.located;
+    for (size_t row = 0; lists && row < MIN(rows, column->capacity); row++)
+        for (size_t i = 0; i < lists[row].count; i++)
+            has_zero[row] |= lists[row].at[i].value == 0;
+    return has_zero;
+}
+
 tr_merger *tr_merger_new(tr_column *column, const tr_run *run)
 {
     tr_column_add_by_rank(column);
@@ -170,6 +182,7 @@ tr_merger *tr_merger_new(tr_column *column, const tr_run *run)
         m->row_kinds = find_waits(run->tree);
         m->lead_times = g_new0(double, run->tree->count);
         m->worker_times = g_new0(double, run->tree->count);
+        m->is_parallel = run->code ? find_rows_with_zeros(column, run->tree->count) : NULL;
     }
     return m;
 }

@@ -72,15 +72,17 @@ void tr_decoder_free(tr_decoder *decoder)
     g_free(decoder);
 }
 
-/* By the registers. TR_SCALAR if there is no vector among them. */
+/* By the registers. TR_MIX_SCALAR if there is no vector among them. */
 static tr_instruction_kind width_of(const char *operands, bool is_x86)
 {
     if (!is_x86)
-        return *operands == 'z' ? TR_VECTOR_SCALABLE : *operands == 'v' ? TR_VECTOR_128 : TR_SCALAR;
-    return strstr(operands, "zmm")   ? TR_VECTOR_512
-           : strstr(operands, "ymm") ? TR_VECTOR_256
-           : strstr(operands, "xmm") ? TR_VECTOR_128
-                                     : TR_SCALAR;
+        return *operands == 'z'   ? TR_MIX_VECTOR_SCALABLE
+               : *operands == 'v' ? TR_MIX_VECTOR_128
+                                  : TR_MIX_SCALAR;
+    return strstr(operands, "zmm")   ? TR_MIX_VECTOR_512
+           : strstr(operands, "ymm") ? TR_MIX_VECTOR_256
+           : strstr(operands, "xmm") ? TR_MIX_VECTOR_128
+                                     : TR_MIX_SCALAR;
 }
 
 static bool accesses_memory(const char *mnemonic, const char *operands, bool is_x86)
@@ -94,14 +96,14 @@ static bool accesses_memory(const char *mnemonic, const char *operands, bool is_
 
 static tr_instruction classify(const tr_decoder *d, const cs_insn *text)
 {
-    tr_instruction instruction = {text->size, 1U << TR_DECODED};
+    tr_instruction instruction = {text->size, 1U << TR_MIX_DECODED};
     tr_instruction_kind width = width_of(text->op_str, d->is_x86);
-    if (width != TR_SCALAR && g_regex_match(d->vector, text->mnemonic, 0, NULL))
+    if (width != TR_MIX_SCALAR && g_regex_match(d->vector, text->mnemonic, 0, NULL))
         instruction.kinds |= 1U << width;
     else if (g_regex_match(d->scalar, text->mnemonic, 0, NULL))
-        instruction.kinds |= 1U << TR_SCALAR;
+        instruction.kinds |= 1U << TR_MIX_SCALAR;
     if (accesses_memory(text->mnemonic, text->op_str, d->is_x86))
-        instruction.kinds |= 1U << TR_MEMORY;
+        instruction.kinds |= 1U << TR_MIX_MEMORY;
     const char *last = d->is_x86 ? text->op_str : strrchr(text->op_str, '#');
     instruction.is_branch = last && g_regex_match(d->branch, text->mnemonic, 0, NULL);
     if (instruction.is_branch) {

@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/profile/code.h"
 #include "data/profile/measure.h"
 #include "data/vocabulary/labels.h"
 #include "formats/profile/own/record.h"
@@ -75,6 +76,9 @@ static bool add_run(tr_ledger *ledger, tr_run *run, tr_stamp stamp, GError **err
         if (g_hash_table_add(families, (char *)metric->family))
             wants_main = draft_measure(ledger, study, (tr_measure){metric}, wants_main);
     }
+    if (tr_code_period(run->code) > 0)
+        tr_draft_gauge(ledger, (tr_gauge){TR_SAMPLE_PERIOD, "s", .is_minor = true},
+                       tr_code_period(run->code) / (double)MAX(run->located_ranks, 1), NULL, 0);
     return tr_draft_commit(ledger, stamp, error);
 }
 

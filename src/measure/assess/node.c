@@ -27,12 +27,18 @@ static bool plan_cores(tr_batch *sweep, const tr_stage *stage, const tr_evidence
 {
     g_autofree char *list = *stage->cores ? g_strjoinv(",", stage->cores) : usual_cores(stage, e),
                     *parameter = g_strconcat(stage->has_ranks ? "ranks=" : "threads=", list, NULL);
-    const char *settings[] = {"param",    parameter,
-                              "derive",   "nodes=1",
-                              "derive",   stage->has_ranks ? "threads=1" : NULL,
-                              "launcher", stage->has_ranks ? tr_stage_launcher(stage) : NULL,
-                              "scaling",  "strong",
-                              "probe",    "yes",
+    const char *settings[] = {"param",
+                              parameter,
+                              "derive",
+                              "nodes=1",
+                              "derive",
+                              stage->has_ranks ? "threads=1" : NULL,
+                              "launcher",
+                              stage->has_ranks ? tr_stage_launcher(stage) : NULL,
+                              "scaling",
+                              "strong",
+                              TR_STAGE_PROBE,
+                              "yes",
                               NULL};
     return tr_stage_plan(sweep, stage, "cores", settings, error);
 }
@@ -86,7 +92,7 @@ static bool take_sweep(const tr_stage *stage, const GPtrArray *cases, tr_evidenc
 static bool plan_serial(tr_batch *serial, const tr_stage *stage, GError **error)
 {
     const char *settings[] = {
-        "command", stage->request->serial, "derive", "threads=1", "probe", "yes", NULL};
+        "command", stage->request->serial, "derive", "threads=1", TR_STAGE_PROBE, "yes", NULL};
     return !stage->request->serial || tr_stage_plan(serial, stage, "serial", settings, error);
 }
 

@@ -11,9 +11,10 @@ bool tr_plan_nodes(tr_batch *grid, const tr_stage *stage, double cores, GError *
                         *stage->sizes ? g_strconcat("size=", stage->request->sizes, NULL) : NULL,
                     *ranks = g_strdup_printf("ranks=nodes*%.0f", stage->has_ranks ? cores : 1),
                     *threads = g_strdup_printf("threads=%.0f", stage->has_ranks ? 1 : cores);
-    const char *settings[] = {"param", sizes,    "param", nodes,      "derive",
-                              ranks,   "derive", threads, "launcher", tr_stage_launcher(stage),
-                              "probe", "yes",    NULL};
+    const char *settings[] = {
+        "param",        sizes,    "param", nodes,      "derive",
+        ranks,          "derive", threads, "launcher", tr_stage_launcher(stage),
+        TR_STAGE_PROBE, "yes",    NULL};
     return tr_stage_plan(grid, stage, "nodes", settings, error);
 }
 

@@ -5,6 +5,9 @@
 #include "measure/assess/examine.h"
 #include "measure/resume.h"
 
+/** The setting that measures the most in this build. */
+#define TR_STAGE_PROBE (TR_CAN_SAMPLE ? "sample" : "probe")
+
 typedef struct {
     const tr_examination *request;
     bool has_ranks;                 /* the sweep within a node is over ranks, not over threads */

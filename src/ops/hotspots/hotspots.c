@@ -21,9 +21,16 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
     const tr_hotspots *hotspots = tr_load_hotspots(r, a, error);
-    if (hotspots)
-        *(result *)a->result = (result){hotspots, tr_load_sources(a, hotspots, NULL, o->source)};
-    return hotspots;
+    if (!hotspots)
+        return false;
+    const char *stripped = tr_stripped_module(hotspots);
+    if (stripped)
+        tr_note(r->notes,
+                "%s is stripped, so its functions are called by their addresses; an "
+                "unstripped build, or its debug package, gives their names",
+                stripped);
+    *(result *)a->result = (result){hotspots, tr_load_sources(a, hotspots, NULL, o->source)};
+    return true;
 }
 
 static void write_title(const tr_hotspots *h, tr_output *out)

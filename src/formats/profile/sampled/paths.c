@@ -19,6 +19,7 @@ typedef struct {
     tr_node base;   /* the stack that this thread's own stacks continue */
     tr_node anchor; /* the stack of the function that it hangs below */
 
+    uint32_t team;  /* the outermost parallel region that its thread has open; or TR_NO_RAW_NODE */
     double total_s; /* of its thread, in and below it */
 } position;
 
@@ -29,6 +30,7 @@ typedef struct {
     position *at;
     GArray *values, *spots;
     GError *error;
+    GHashTable *team_nodes; /* by team: the set of nodes at which its opener spent time */
 } resolver;
 
 tr_paths tr_paths_new(void)
@@ -47,6 +49,11 @@ void tr_paths_clear(tr_paths *paths)
 static tr_node child_of(resolver *r, tr_tree *tree, tr_node parent, const char *name)
 {
     return tr_tree_child(tree, parent, tr_str_of(name), r->error ? NULL : &r->error);
+}
+
+static bool is_named(const tr_tree *tree, tr_node node, const char *name)
+{
+    return node != TR_NO_NODE && g_str_equal(tree->name[node], name);
 }
 
 static size_t length_of(const tr_tree *tree, tr_node node)
@@ -68,7 +75,7 @@ static tr_node common_ancestor(const tr_tree *tree, tr_node a, tr_node b)
 static void push_function(resolver *r, position *p, const char *name, tr_origin origin)
 {
     tr_tree *stacks = r->paths->stacks;
-    if (!*name || (p->stack != TR_NO_NODE && g_str_equal(stacks->name[p->stack], name)))
+    if (!*name || is_named(stacks, p->stack, name))
         return;
     size_t count = stacks->count;
     p->stack = child_of(r, stacks, p->stack, name);
@@ -116,7 +123,9 @@ static void find_stack(resolver *r, uint32_t index)
     *p = raw->parent == TR_NO_RAW_NODE ? (position){.stack = TR_NO_NODE} : r->at[raw->parent];
     if (raw->kind >= TR_RAW_THREAD) {
         bool starts_thread = raw->kind == TR_RAW_THREAD || raw->kind == TR_RAW_WORKER;
-        p->base = starts_thread ? p->stack : r->at[p->scope].base;
+        p->base = raw->kind == TR_RAW_THREAD ? TR_NO_NODE
+                  : starts_thread            ? p->stack
+                                             : r->at[p->scope].base;
         p->is_idle =
             starts_thread ? raw->kind == TR_RAW_WORKER || p->inside == TR_OWNER_OPENMP : p->is_idle;
         p->scope = index;
@@ -146,6 +155,8 @@ static tr_node extend(resolver *r, const position *scope, tr_node known, tr_node
     node = extend(r, scope, known, node, stacks->parent[stack]);
     if (node == scope->node && common_ancestor(stacks, stack, scope->anchor) == stack)
         return node;
+    if (is_named(r->paths->tree, node, stacks->name[stack]))
+        return node;
     return tr_tree_adopt(r->paths->tree, node, stacks, stack, r->error ? NULL : &r->error);
 }
 
@@ -159,8 +170,21 @@ static void place_region(resolver *r, const tr_raw_node *raw, position *p)
     for (size_t steps = length_of(stacks, p->stack) - length_of(stacks, p->anchor);
          steps > 0 && p->node != outer && p->node != TR_NO_NODE; steps--)
         p->node = r->paths->tree->parent[p->node];
-    p->node = child_of(r, r->paths->tree, p->node, raw->name);
+    if (p->node == outer || !is_named(r->paths->tree, p->node, raw->name))
+        p->node = child_of(r, r->paths->tree, p->node, raw->name);
     g_hash_table_add(r->paths->regions, GUINT_TO_POINTER(p->node));
+}
+
+/* A thread that outlives its creator's function, as a pool's does, belongs to the outermost one. */
+static void place_thread(resolver *r, uint32_t index, position *p)
+{
+    const tr_tree *tree = r->paths->tree;
+    uint32_t end = tr_sample_section_find(r->section, r->raw[index].end_id);
+    bool is_placed = end != TR_NO_RAW_NODE && (end < index || r->raw[end].thread == 0);
+    tr_node shared = is_placed ? common_ancestor(tree, p->node, r->at[end].node) : TR_NO_NODE;
+    while (p->node != shared && tree->parent[p->node] != TR_NO_NODE)
+        p->node = tree->parent[p->node];
+    p->anchor = TR_NO_NODE;
 }
 
 static void find_node(resolver *r, uint32_t index)
@@ -170,8 +194,13 @@ static void find_node(resolver *r, uint32_t index)
     const position *parent = raw->parent == TR_NO_RAW_NODE ? NULL : &r->at[raw->parent];
     p->node = parent ? parent->node : TR_NO_NODE;
     p->anchor = p->stack;
+    p->team = parent && r->raw[raw->parent].thread == raw->thread ? parent->team : TR_NO_RAW_NODE;
+    if (raw->kind == TR_RAW_TEAM && p->team == TR_NO_RAW_NODE)
+        p->team = index;
     if (raw->kind == TR_RAW_REGION)
         place_region(r, raw, p);
+    else if (raw->kind == TR_RAW_THREAD && raw->thread != 0)
+        place_thread(r, index, p);
     else if (raw->kind < TR_RAW_THREAD && parent)
         p->node = extend(r, &r->at[p->scope],
                          raw->parent == p->scope ? parent->base : parent->stack, p->node, p->stack);
@@ -184,6 +213,19 @@ static void add_value(resolver *r, tr_node node, uint32_t thread, int metric, do
     if (value > 0 && node != TR_NO_NODE)
         g_array_append_vals(
             r->values, &(tr_sampled_value){node, (uint16_t)thread, (uint16_t)metric, value}, 1);
+}
+
+static void add_time(resolver *r, tr_node node, const tr_raw_node *raw, const position *p,
+                     double seconds)
+{
+    add_value(r, node, raw->thread, TR_SAMPLED_TIME, seconds);
+    if (p->team == TR_NO_RAW_NODE || node == TR_NO_NODE)
+        return;
+    GHashTable *nodes = g_hash_table_lookup(r->team_nodes, GUINT_TO_POINTER(p->team));
+    if (!nodes)
+        g_hash_table_insert(r->team_nodes, GUINT_TO_POINTER(p->team),
+                            nodes = g_hash_table_new(NULL, NULL));
+    g_hash_table_add(nodes, GUINT_TO_POINTER(node));
 }
 
 /* "PMPI_Comm_rank", "ompi_comm_rank_f" and "mpi_comm_rank" are all MPI_Comm_rank. */
@@ -203,7 +245,7 @@ static const char *mpi_name(const char *entry)
 
 /* The name of a last region for what the thread does here, or NULL if it runs the node's own code.
  */
-static const char *leaf_of(const tr_raw_node *raw, const position *p)
+static const char *leaf_of(const resolver *r, const tr_raw_node *raw, const position *p)
 {
     static GRegex *hands_out_work;
     if (raw->kind == TR_RAW_CALL && (p->inside != TR_OWNER_OPENMP || strchr(raw->name, ' ')))
@@ -213,7 +255,9 @@ static const char *leaf_of(const tr_raw_node *raw, const position *p)
     if (p->inside == TR_OWNER_MPI)
         return mpi_name(p->entry);
     if (p->inside != TR_OWNER_OPENMP)
-        return NULL;
+        return raw->kind == TR_RAW_FRAME && tr_places_at(r->paths->places, p->place)->spins
+                   ? TR_SPINNING
+                   : NULL;
     return p->entry &&
                    tr_text_matches(&hands_out_work,
                                    "^(omp_(get|in)_|GOMP_(loop_.*_(start|next)|task|taskloop)$|"
@@ -229,14 +273,14 @@ static void add_values(resolver *r, const tr_raw_node *raw, position *p)
         return;
     p->total_s += raw->running_s + raw->absent_s;
     tr_tree *tree = r->paths->tree;
-    const char *leaf = leaf_of(raw, p);
+    const char *leaf = leaf_of(r, raw, p);
     tr_node node = leaf ? child_of(r, tree, p->node, leaf) : p->node;
     if (node == TR_NO_NODE && raw->running_s > 0)
         node = child_of(r, tree, TR_NO_NODE, TR_START_AND_EXIT);
-    add_value(r, node, raw->thread, TR_SAMPLED_TIME, raw->running_s + (leaf ? raw->absent_s : 0));
+    add_time(r, node, raw, p, raw->running_s + (leaf ? raw->absent_s : 0));
     if (!leaf && raw->absent_s > 0) {
         const char *name = raw->kind == TR_RAW_TEAM ? TR_WAITING_FOR_THREADS : TR_NOT_RUNNING;
-        add_value(r, child_of(r, tree, node, name), raw->thread, TR_SAMPLED_TIME, raw->absent_s);
+        add_time(r, child_of(r, tree, node, name), raw, p, raw->absent_s);
     }
     if (raw->kind == TR_RAW_REGION || (leaf && leaf == raw->name)) {
         const double sums[] = {raw->calls, raw->bytes, raw->flops, raw->traffic_bytes};
@@ -248,6 +292,19 @@ static void add_values(resolver *r, const tr_raw_node *raw, position *p)
     if (raw->kind == TR_RAW_FRAME && !leaf && raw->running_s > 0 && p->stack != TR_NO_NODE)
         g_array_append_vals(r->spots, &(tr_sampled_spot){p->place, p->stack, (float)raw->running_s},
                             1);
+}
+
+/* Where only the opener of a parallel region spent time in it, a worker gets 0. Otherwise that time
+ * would pass for a serial part, for which the worker is taken to wait (data/profile/ranks.h). */
+static void add_workers_zeros(resolver *r, const tr_raw_node *worker)
+{
+    GHashTable *nodes = g_hash_table_lookup(r->team_nodes, GUINT_TO_POINTER(worker->parent));
+    g_autoptr(GList) list = nodes ? g_hash_table_get_keys(nodes) : NULL;
+    for (const GList *node = list; node; node = node->next) {
+        tr_sampled_value zero = {GPOINTER_TO_UINT(node->data), (uint16_t)worker->thread,
+                                 TR_SAMPLED_TIME};
+        g_array_append_val(r->values, zero);
+    }
 }
 
 /* A worker cannot tell when a parallel region ends, but the thread that opened it can. For the rest
@@ -262,6 +319,7 @@ static void add_workers_waits(resolver *r, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (r->raw[i].kind != TR_RAW_WORKER)
             continue;
+        add_workers_zeros(r, &r->raw[i]);
         const position *team = &r->at[r->raw[i].parent];
         if (team->total_s > r->at[i].total_s)
             add_value(r, child_of(r, r->paths->tree, team->node, TR_WAITING_FOR_THREADS),
@@ -274,11 +332,15 @@ bool tr_paths_add(tr_paths *paths, const tr_sample_section *section, GArray *val
 {
     size_t count = 0;
     resolver r = {paths, section, tr_sample_section_nodes(section, &count), NULL, values, spots};
+    g_autoptr(GHashTable) team_nodes = r.team_nodes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     g_autofree position *positions = r.at = g_new(position, count);
     for (uint32_t i = 0; i < count && !r.error; i++)
         find_stack(&r, i);
-    for (uint32_t i = 0; i < count && !r.error; i++)
-        find_node(&r, i);
+    for (int others = 0; others < 2; others++) /* the first thread's go first */
+        for (uint32_t i = 0; i < count && !r.error; i++)
+            if ((r.raw[i].thread != 0) == others)
+                find_node(&r, i);
     for (uint32_t i = 0; i < count && !r.error; i++)
         add_values(&r, &r.raw[i], &positions[i]);
     if (!r.error)

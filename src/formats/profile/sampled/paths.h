@@ -4,7 +4,9 @@
  * - What a thread passes on its way to `main` or to its own function is left out.
  * - What a function of the C, C++ or Fortran library does inside counts for that function.
  * - Time inside an OpenMP runtime is waiting, and inside MPI it belongs to the function called.
- * - A region hangs below the innermost function that both begins and ends it. */
+ * - A thread hangs below the innermost function that its creator was in at its start and its end.
+ * - A region hangs below the innermost function that both begins and ends it. It is one
+ *   with a function of its own name next to it. */
 #pragma once
 
 #include "data/profile/tree.h"

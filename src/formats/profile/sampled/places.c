@@ -7,6 +7,10 @@
 
 enum { ADDRESS_BITS = 48 };
 
+/* Of OpenBLAS's own pool of threads. */
+static const char *const SPINNERS[] = {"blas_thread_server", "exec_blas", "exec_blas_async_wait",
+                                       NULL};
+
 typedef struct {
     const char *name;
     tr_owner owner;
@@ -116,6 +120,7 @@ static tr_place *new_place(const module *m, const tr_raw_node *frame)
     place.has_symbol = place.frames[0].function;
     if (!place.has_symbol)
         place.frames[0].function = name_without_symbol(&place);
+    place.spins = g_strv_contains(SPINNERS, place.frames[0].function);
     if (m->binary && tr_binary_is_stub(m->binary, frame->address))
         place.owner = TR_OWNER_NOBODY;
     else if (is_openmp_function(place.frames[0].function))

@@ -23,6 +23,7 @@ typedef struct {
      * the body of a parallel region. */
     tr_frame *frames;
     size_t frame_count;
+    bool spins; /* the function does nothing itself but wait for other threads */
 } tr_place;
 
 typedef struct tr_places tr_places;

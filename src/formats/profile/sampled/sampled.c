@@ -189,7 +189,8 @@ static tr_column *column_of(tr_run *run, tr_sampled_metric which)
     return tr_run_column(run, &metric, NULL);
 }
 
-/* Counters are missing unless every process had them. Microseconds keep a record short. */
+/* Counters are missing unless every process had them. Whole microseconds keep a record short,
+ * and rounding up keeps the meaning of 0. */
 static void add_values(pruning *p, const tr_sampled_process *process, bool has_counters,
                        tr_column **columns)
 {
@@ -206,7 +207,7 @@ static void add_values(pruning *p, const tr_sampled_process *process, bool has_c
         if (!columns[v->metric])
             columns[v->metric] = column_of(p->run, v->metric);
         tr_column_add(columns[v->metric], row_of(p, v->node), location,
-                      v->metric == TR_SAMPLED_TIME ? round(v->value * 1e6) / 1e6 : v->value);
+                      v->metric == TR_SAMPLED_TIME ? ceil(v->value * 1e6) / 1e6 : v->value);
     }
 }
 

@@ -76,18 +76,25 @@ static bool read_frame(const tr_sample_section *section, tr_str rest, tr_raw_nod
     return true;
 }
 
+static bool take_end(tr_str *rest, tr_raw_node *node, GError **error)
+{
+    double id = 0;
+    if (!tr_take_counts(rest, &id, 1, G_MAXUINT32, error))
+        return false;
+    node->end_id = (uint64_t)id;
+    return true;
+}
+
 static bool read_named(tr_sample_section *section, tr_str rest, tr_raw_node *node, GError **error)
 {
-    enum { CALLS, BYTES, FLOPS, TRAFFIC };
-    double f[TRAFFIC + 1], end = 0;
-    if (!tr_take_counts(&rest, f, G_N_ELEMENTS(f), 1e60, error) ||
-        !tr_take_counts(&rest, &end, 1, G_MAXUINT32, error))
+    enum { CALLS, BYTES, FLOPS, TRAFFIC, FIELDS };
+    double f[FIELDS];
+    if (!tr_take_counts(&rest, f, FIELDS, 1e60, error) || !take_end(&rest, node, error))
         return false;
     node->calls = f[CALLS];
     node->bytes = f[BYTES];
     node->flops = f[FLOPS];
     node->traffic_bytes = f[TRAFFIC];
-    node->end_id = (uint64_t)end;
     node->name = g_string_chunk_insert_len(section->names, rest.at, (gssize)rest.size);
     return true;
 }
@@ -102,10 +109,15 @@ static bool read_node(tr_sample_section *section, tr_raw_kind kind, tr_str rest,
     if ((parent == TR_NO_RAW_NODE && (f[PARENT] > 0 || kind != TR_RAW_THREAD)) ||
         f[THREAD] >= TR_SAMPLE_MAX_THREADS)
         return tr_fail(error, TR_ERROR_INPUT, "the node's parent or thread does not exist");
+    if (f[THREAD] == 0 && parent != TR_NO_RAW_NODE &&
+        g_array_index(section->nodes, tr_raw_node, parent).thread != 0)
+        return tr_fail(error, TR_ERROR_INPUT, "the first thread cannot be below another");
     tr_raw_node node = {kind, parent, (uint32_t)f[THREAD], f[RUNNING] / 1e9, f[ABSENT] / 1e9};
     if (kind == TR_RAW_FRAME && !read_frame(section, rest, &node, error))
         return false;
     if ((kind == TR_RAW_REGION || kind == TR_RAW_CALL) && !read_named(section, rest, &node, error))
+        return false;
+    if (kind == TR_RAW_THREAD && !take_end(&rest, &node, error))
         return false;
     if (f[ID] < 1 || tr_index_add(&section->node_ids, (uint64_t)f[ID]) != section->nodes->len)
         return tr_fail(error, TR_ERROR_INPUT, "expected an id above 0 that no other node has");

@@ -36,7 +36,8 @@ typedef struct {
     /* Of a region or a call. */
     const char *name;
     double calls, bytes, flops, traffic_bytes;
-    uint64_t end_id; /* of the frame that ended a region, or 0 */
+
+    uint64_t end_id; /* where a region ended, or where a thread's creator was at its end; or 0 */
 } tr_raw_node;
 
 typedef struct {
