@@ -91,7 +91,7 @@ static void compare_program(const tr_trial_setup *s, const tr_json *record, tr_n
     g_autofree char *name = g_path_get_basename(s->program->path);
     if (hash && g_strcmp0(tr_json_string_in(build, "program"), name) == 0 &&
         has_word(record, s->program_word) && g_strcmp0(hash, s->program->sha256) != 0)
-        tr_note(changes, "%s", s->program_word);
+        tr_note(changes, "%s", s->program_word + (g_str_has_prefix(s->program_word, "./") ? 2 : 0));
 }
 
 static bool is_same_deck(const GArray *deck, const tr_json *input)

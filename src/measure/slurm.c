@@ -122,15 +122,13 @@ static bool cancel_hopeless_jobs(slurm_executor *x, GError **error)
         const batch *b = x->batches->pdata[i];
         if (!tr_job_can_never_start(b->job, now_s() - b->submitted_s))
             continue;
-        bool is_too_long = strstr(b->job->reason, "Time") || strstr(b->job->reason, "Wall");
         tr_job_cancel(b->job);
         if (ok)
-            ok = tr_fail(error, TR_ERROR_USAGE,
-                         "job %s of %s can never start, and is cancelled: %s; %s", b->job->id,
-                         b->c->name, b->job->reason,
-                         is_too_long ? "a shorter --timeout or --sbatch=--time=MINUTES asks for "
-                                       "less than the limit"
-                                     : "--sbatch changes what it asks for");
+            ok =
+                tr_fail(error, TR_ERROR_USAGE,
+                        "job %s of %s can never start, and is cancelled: %s; --sbatch changes what "
+                        "it asks for, as in --sbatch=--time=MINUTES for a limit on time",
+                        b->job->id, b->c->name, b->job->reason);
         g_ptr_array_remove_index(x->batches, i);
     }
     return ok;

@@ -176,9 +176,13 @@ void tr_job_look_up(tr_job *job)
 bool tr_job_can_never_start(const tr_job *job, double pending_s)
 {
     static GRegex *final, *of_partition, *of_account;
-    /* A controller shows these two for a while after it has been reconfigured. */
+    const double scheduler_patience_s = 4;
+    /* A controller shows an invalid account or QOS for a while after it has been reconfigured. */
     const double account_patience_s = 120;
     if (job->phase != TR_JOB_PENDING || !job->reason)
+        return false;
+    /* This comes first, and the scheduler's next pass says which limit it is. */
+    if (strcmp(job->reason, "PartitionConfig") == 0 && pending_s < scheduler_patience_s)
         return false;
     bool has_choice = job->partition && strchr(job->partition, ',');
     return tr_text_matches(&final, "^(DependencyNeverSatisfied|BadConstraints)", job->reason) ||

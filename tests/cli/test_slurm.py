@@ -1,11 +1,13 @@
 """`run --slurm`, against the Slurm that scripts/with_slurm.sh starts."""
 
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from measuring import ONCE, build, records, script
-from support import ENVIRONMENT, ask, fails, run, start, values
+from support import ENVIRONMENT, PROGRAM, ask, fails, run, start, values
 
 pytestmark = pytest.mark.usefixtures("slurm")
 
@@ -58,3 +60,70 @@ def test_a_failure_and_a_time_out():
 
 def test_a_refusal_is_passed_on():
     assert "partition" in fails("run", "--slurm", "--sbatch=--partition=none", "--", "true")
+
+
+def wrap(monkeypatch, program, text):
+    """Puts a site's script in front of one of Slurm's commands, which is its $real."""
+    script(f"bin/{program}", f"real={shutil.which(program)}\n{text}")
+    monkeypatch.setitem(ENVIRONMENT, "PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
+
+
+def test_a_healthy_job_is_waited_for_whatever_the_site_and_the_user_have_set(monkeypatch):
+    banner = 'echo "--- Welcome, 2026 ---"; echo "$($real "$@");loopback"; echo "--> 3 checks OK"'
+    wrap(monkeypatch, "sbatch", banner)
+    wrap(monkeypatch, "squeue", '$real "$@" | tee -a listed')
+    monkeypatch.setitem(ENVIRONMENT, "SQUEUE_PARTITION", "short")
+    app = script("app", "until grep -q RUNNING listed; do sleep 0.05; done")
+    assert ask("run", "--slurm", *ONCE, "--sbatch=--partition=hidden", "--", app)[0]["ok"] == 1
+
+
+def test_a_job_that_squeue_does_not_list_has_not_finished(monkeypatch):
+    wrap(monkeypatch, "squeue", "echo >> asked")
+    app = script("app", 'until [ "$(wc -l < asked)" -ge 3 ]; do sleep 0.05; done')
+    assert ask("run", "--slurm", *ONCE, "--", app)[0]["ok"] == 1
+
+
+def test_a_job_on_another_cluster_is_looked_for_there(monkeypatch):
+    wrap(monkeypatch, "sbatch", "echo '77;far'")
+    wrap(monkeypatch, "squeue", '[ "$1" = --clusters=far ] && echo "77|OUT_OF_MEMORY|all|None"')
+    done = start("run", "--slurm", *ONCE, "--", "true")
+    assert done.returncode == 1
+    assert "job 77 of true/run ended early as OUT_OF_MEMORY" in done.stderr
+
+
+def test_an_sbatch_that_gives_no_id_is_quoted(monkeypatch):
+    wrap(monkeypatch, "sbatch", "echo Your project has no hours left")
+    assert "no hours left" in fails("run", "--slurm", "--", "true")
+
+
+def test_export_none_takes_no_variable_from_a_rank(monkeypatch):
+    script("app", 'echo "$OMP_NUM_THREADS $X $SLURM_CPUS_PER_TASK ${LD_PRELOAD:+probe}" >> calls')
+    script("job", "srun --export=NONE -n 2 ./app")
+    settings = "param ranks = 2\nparam threads = 2\nenv X = 7\nprobe yes\n"
+    commands = "[a]\ncommand srun --export=NONE -n 2 ./app\n[b]\ncommand ./job\n"
+    Path("c").write_text(settings + commands)
+    run("run", "--slurm", *ONCE, "-c", "c")
+    assert Path("calls").read_text().splitlines() == ["2 7 2 probe"] * 4
+
+
+def test_a_job_that_can_never_start_is_cancelled():
+    before = queue()
+    done = start("run", "--slurm", "--timeout", "2m", "--sbatch=--partition=short", "--", "true")
+    assert done.returncode == 2
+    assert "can never start, and is cancelled: Partition" in done.stderr
+    assert set(queue()) <= set(before)
+
+
+def test_a_held_job_says_why_it_waits_and_refuses_a_later_build():
+    command = ["run", "--slurm", "--sbatch=--hold", "--", script("app", "true")]
+    assert "(JobHeldUser)" in run(*command[:2], "--no-wait", *command[2:]).stderr
+    assert "in the queue" in fails(*command[:2], "--fresh", *command[2:])
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([PROGRAM, *command], env=ENVIRONMENT, text=True, **pipes) as waiting:
+        told = waiting.stderr.readline()
+        script("app", "true; true")
+        job = Path("runs/.jobs/app/run/id").read_text()
+        subprocess.run(["scontrol", "release", job], env=ENVIRONMENT, check=True)
+        assert f"job {job} of app/run is pending: JobHeldUser" in told
+        assert "app changed since the job was submitted" in waiting.stderr.read()
+    assert (waiting.returncode, records()) == (1, [])
