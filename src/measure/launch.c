@@ -109,7 +109,8 @@ static int count_in(const tr_trial_setup *s, const char *variable)
     return text ? (int)CLAMP(g_ascii_strtoll(text, NULL, 10), 0, G_MAXINT32) : 0;
 }
 
-int tr_threads_asked(const tr_trial_setup *s)
+/* By the parameter or by OMP_NUM_THREADS; 0 if neither says. */
+static int threads_asked(const tr_trial_setup *s)
 {
     return s->c->threads > 0 ? s->c->threads : count_in(s, "OMP_NUM_THREADS");
 }
@@ -119,7 +120,7 @@ static bool may_bind(const tr_trial_setup *s, const tr_cpus *allowed)
 {
     int allotted = count_in(s, "SLURM_CPUS_ON_NODE");
     return s->c->benchmark->pin && (allotted == 0 || allotted >= allowed->count) &&
-           !tr_mentions_binding(s->files.text->str);
+           !tr_mentions_pinning_tool(s->files.text->str);
 }
 
 static void pin(tr_launch *launch, const tr_trial_setup *s)
@@ -141,18 +142,15 @@ static void pin(tr_launch *launch, const tr_trial_setup *s)
  * and treering-rank does. Returns the threads for that, or 0 to leave the ranks as they are. */
 static int arrange_binding(tr_launch *launch, const tr_trial_setup *s)
 {
-    static GRegex *settings;
-    int threads = tr_threads_asked(s);
+    int threads = threads_asked(s);
+    bool binds = (s->c->threads > 0 || threads > 1) && may_bind(s, &launch->cpus);
     g_autofree char *variables = g_strjoinv("\n", launch->environment);
-    bool is_users = tr_text_matches(&settings,
-                                    "(?m)^(\\w+_MCA_\\w*(binding_policy|bind_?to|cpus_per|cpu_(set|"
-                                    "list)|map\\w*=.*pe=)|HYDRA_BINDING|I_MPI_PIN)",
-                                    variables);
-    if ((s->c->threads == 0 && threads <= 1) || is_users || !may_bind(s, &launch->cpus))
+    if ((!binds && threads <= 1) || tr_mentions_binding(s->files.text->str) ||
+        tr_mentions_binding(variables))
         return 0;
     set(launch, "OMPI_MCA_hwloc_base_binding_policy", "none");    /* up to Open MPI 4 */
     set(launch, "PRTE_MCA_hwloc_default_binding_policy", "none"); /* from Open MPI 5 on */
-    return threads;
+    return binds ? threads : 0;
 }
 
 /* From Slurm 22.05 to 23.02, srun does not take the CPUs of a task over from its job. */
@@ -187,6 +185,8 @@ static char *describe_ranks(const tr_launch *launch, const tr_trial_setup *s, co
     GString *lines = g_string_new(NULL);
     add_setting(lines, "reports", launch->reports, NULL);
     add_setting(lines, "bind", tr_number_exact(threads).text, NULL);
+    if (g_getenv("SLURM_STEP_ID"))
+        add_setting(lines, "step", g_getenv("SLURM_STEP_ID"), NULL);
     if (s->rank_commands->len > 0 && tr_is_launcher(*s->words) && s->lookup.path)
         add_setting(lines, "path", s->lookup.path, NULL);
     g_autoptr(GArray) recorded =

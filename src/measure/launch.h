@@ -22,6 +22,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_launch, tr_launch_clear)
 
 /** Fails if the probe or treering-rank is needed and missing. */
 bool tr_check_launch(const tr_trial_setup *setup, GError **error);
-
-/** How many threads each rank is asked to have, by the parameter or OMP_NUM_THREADS; or 0. */
-int tr_threads_asked(const tr_trial_setup *setup);

@@ -120,11 +120,19 @@ bool tr_mentions_srun(const char *text)
 
 bool tr_mentions_binding(const char *text)
 {
-    static GRegex *words;
-    return tr_text_matches(&words,
-                           "bind-to|binding|:pe=|pe-list|cpus-per-(proc|rank)|cpu-(set|list|bind)|"
-                           "rankfile|I_MPI_PIN|" WORD_START
-                           "(-rf|taskset|numactl|hwloc-bind|likwid-pin)" WORD_END,
+    static GRegex *options;
+    return tr_text_matches(
+        &options,
+        "(?m)binding_policy|:pe=|pe-list|I_MPI_PIN|HYDRA_BINDING|^\\w*MCA_\\w*(bind_?to|cpus_per|"
+        "cpu_set|cpu_list)|" WORD_START
+        "--?(bind-to[\\w-]*|binding|cpus-per-(proc|rank)|cpu-(set|list|bind)|rankfile|rf)" WORD_END,
+        text);
+}
+
+bool tr_mentions_pinning_tool(const char *text)
+{
+    static GRegex *names;
+    return tr_text_matches(&names, WORD_START "(taskset|numactl|hwloc-bind|likwid-pin)" WORD_END,
                            text);
 }
 

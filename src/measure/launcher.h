@@ -16,8 +16,11 @@ GArray *tr_find_rank_commands(tr_lookup lookup, char *const *words);
 bool tr_mentions_launcher(const char *text);
 bool tr_mentions_srun(const char *text);
 
-/** An option or a tool that says which cores the ranks get. */
+/** A launcher's option or variable that says which cores the ranks get. */
 bool tr_mentions_binding(const char *text);
+
+/** A program such as taskset, that says so itself. */
+bool tr_mentions_pinning_tool(const char *text);
 
 /** A container or an emulator, which could not run a program of ours in place of the user's. */
 bool tr_mentions_sandbox(const char *text);

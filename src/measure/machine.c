@@ -97,7 +97,9 @@ static void describe_topology(const tr_machine *m, tr_json_writer *w)
     tr_json_open_flat(w, "topology", '{');
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
         tr_json_put_number(w, PARTS[i].key, amount_of(m, PARTS[i].type));
-    tr_json_put_number(w, "memory_bytes", (double)hwloc_get_root_obj(m->topology)->total_memory);
+    tr_json_put_number(
+        w, "memory_bytes",
+        fmin((double)hwloc_get_root_obj(m->topology)->total_memory, m->limits.memory_bytes));
     tr_json_close(w, '}');
 }
 

@@ -98,6 +98,19 @@ static tr_outcome reap(GPid pid)
                         .peak_bytes = 1024 * (double)usage.ru_maxrss};
 }
 
+/* A script ends at once on SIGTERM, while its program may still be writing its profile. */
+static void end_group(GPid group)
+{
+    double until_s = now_s() + 1;
+    while (kill(-group, 0) == 0) {
+        if (now_s() > until_s) {
+            kill(-group, SIGKILL);
+            return;
+        }
+        g_usleep(G_USEC_PER_SEC / 200);
+    }
+}
+
 static tr_outcome watch(const tr_process *process, GPid pid, double start_s)
 {
     g_autoptr(GAsyncQueue) news = g_async_queue_new();
@@ -118,12 +131,14 @@ static tr_outcome watch(const tr_process *process, GPid pid, double start_s)
         ends_within(&c, GRACE_S);
     if (!c.has_ended)
         kill(target, SIGTERM);
-    ends_within(&c, GRACE_S);
-    kill(target, SIGKILL);
+    if (!ends_within(&c, GRACE_S) || !is_late)
+        kill(target, SIGKILL);
     if (waiter)
         g_thread_join(waiter);
 
     tr_outcome o = reap(pid);
+    if (is_late && process->log)
+        end_group(pid);
     o.wall_s = fmin(c.end_s, stop_s) - start_s;
     /* A batch system signals the child and us at once. */
     o.ending = !is_late && o.exit_status == 0 ? TR_ENDED_OK

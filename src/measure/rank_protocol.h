@@ -4,6 +4,7 @@
  *
  *     reports FOLDER       where to report
  *     path FOLDERS         the caller's PATH, in which the program is looked up first
+ *     step ID              the Slurm step that the caller is in, which has not started the rank
  *     bind THREADS         give the rank this many cores
  *     set NAME=VALUE
  *     default NAME=VALUE   for a variable that the rank does not have

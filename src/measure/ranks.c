@@ -29,9 +29,9 @@ static mpi_seen read_probe_files(const char *folder)
 
 /* Without the probe, the program's library and the launcher's variables have to tell. They do in
  * these cases, in which the two have no way to talk to each other. */
-static bool cannot_connect(const tr_program *program, const tr_rank_report *rank)
+static bool cannot_connect(tr_mpi_kind mpi, const tr_rank_report *rank)
 {
-    switch (tr_program_mpi(program)) {
+    switch (mpi) {
     case TR_MPI_OPEN_MPI:
         return rank->launcher == TR_STARTED_BY_HYDRA ||
                rank->launcher == TR_STARTED_BY_NOTHING_KNOWN;
@@ -49,8 +49,7 @@ static bool require_one_job(const tr_rank_evidence *e, int started, mpi_seen mpi
     bool are_single =
         mpi.processes > 0
             ? mpi.size == 1 && mpi.processes > 1 && expected > 1
-            : started > 1 &&
-                  cannot_connect(s->program, &g_array_index(e->reports, tr_rank_report, 0));
+            : started > 1 && cannot_connect(s->mpi, &g_array_index(e->reports, tr_rank_report, 0));
     return !are_single ||
            tr_fail(error, TR_ERROR_USAGE,
                    "%s ran as %d jobs of one rank each; its launcher has to be that of the MPI "

@@ -101,6 +101,28 @@ static bool find_program(tr_trial_setup *s, tr_lab *lab, GError **error)
     return s->program;
 }
 
+/* NULL for a script, and for a file that the runs write. */
+static const tr_program *program_in(const tr_trial_setup *s, tr_lab *lab, const tr_pair *file)
+{
+    if (strcmp(file->text, s->program->path) == 0)
+        return s->program;
+    return tr_is_elf(file->text) && tr_file_hash(lab->hashes, file->text)
+               ? program_at(s, lab, file->text, NULL, NULL)
+               : NULL;
+}
+
+static tr_mpi_kind find_mpi(const tr_trial_setup *s, tr_lab *lab)
+{
+    tr_mpi_kind found = tr_program_mpi(s->program);
+    TR_EACH_PAIR (file, s->files.code) {
+        const tr_program *program = tr_is_launcher(file->text) ? NULL : program_in(s, lab, file);
+        tr_mpi_kind own = program ? tr_program_mpi(program) : TR_MPI_NONE;
+        if (own != TR_MPI_NONE)
+            found = found == TR_MPI_NONE || found == own ? own : TR_MPI_OTHER;
+    }
+    return found;
+}
+
 bool tr_may_start_own_ranks(const tr_trial_setup *s)
 {
     const tr_benchmark *b = s->c->benchmark;
@@ -140,6 +162,7 @@ bool tr_set_up(tr_trial_setup *s, tr_lab *lab, const tr_case *c, int repetition,
     if (!read_decks(s, lab, error) || !find_program(s, lab, error))
         return false;
     tr_pairs_set(s->files.code, s->program_word, s->program->path);
+    s->mpi = find_mpi(s, lab);
     return require_launcher(s, error);
 }
 
@@ -161,10 +184,7 @@ static void add_file(tr_fingerprint *f, tr_lab *lab, tr_fingerprint_part part, c
 static void add_code(tr_fingerprint *f, const tr_trial_setup *s, tr_lab *lab, const tr_pair *file)
 {
     add_file(f, lab, TR_PART_CODE, file->name, file->text);
-    const tr_program *program = strcmp(file->text, s->program->path) == 0 ? s->program
-                                : tr_is_elf(file->text) && tr_file_hash(lab->hashes, file->text)
-                                    ? program_at(s, lab, file->text, NULL, NULL)
-                                    : NULL;
+    const tr_program *program = program_in(s, lab, file);
     for (size_t i = 0; program && i < program->own_libraries->len; i++)
         add_file(f, lab, TR_PART_LIBRARIES, program->own_libraries->pdata[i],
                  program->own_libraries->pdata[i]);

@@ -17,6 +17,7 @@ typedef struct {
     tr_command_files files;    /* the input decks count as code */
     const tr_program *program; /* borrowed from the lab */
     const char *program_word;  /* the one of `words` that names it */
+    tr_mpi_kind mpi; /* that program's; for a script, that of the programs which it names */
 } tr_trial_setup;
 
 /** Fails if the case's program, launcher or input deck is missing, or if nothing would start its

@@ -170,7 +170,12 @@ void tr_job_look_up(tr_job *job)
     g_autofree char *state = last_match("\\bJobState=(\\S+)", 1, shown),
                     *reason = last_match("\\bReason=(\\S+)", 1, shown),
                     *partition = last_match("\\bPartition=(\\S+)", 1, shown);
-    set_state(job, state, reason, partition);
+    g_autofree char *owner = last_match("\\bUserId=\\S*\\((\\d+)\\)", 1, shown);
+    if (owner &&
+        g_ascii_strtoull(owner, NULL, 10) != getuid()) /* its id has been given out again */
+        job->phase = TR_JOB_ENDED;
+    else
+        set_state(job, state, reason, partition);
 }
 
 bool tr_job_can_never_start(const tr_job *job, double pending_s)

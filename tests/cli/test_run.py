@@ -163,6 +163,12 @@ def test_a_time_out_ends_the_whole_group():
     assert_ends(int(Path("child").read_text()))
 
 
+def test_a_scripts_program_gets_a_moment_after_a_time_out():
+    app = script("app", "trap 'sleep 0.1; echo > saved; exit' TERM; sleep 600 & wait")
+    start("run", *ONCE, "--timeout", "1s", "--", script("job", f"{app}; true"))
+    assert Path("saved").exists()
+
+
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_keeps_finished_runs_and_the_same_command_resumes(interruption):
     app = logger('[ "$(wc -l < calls)" != 3 ] || { sleep 600 & echo $! > child; wait; }')

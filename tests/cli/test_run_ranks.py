@@ -138,6 +138,18 @@ def test_the_launcher_of_another_mpi_is_an_error(probe, open_mpi_program, mpich_
     assert record["resources"]["ranks"] == 2
 
 
+@needs_mpich
+def test_so_is_that_launcher_within_a_script(mpich_program):
+    job = script("job", f"mpirun.openmpi -n 2 {mpich_program}")
+    assert "2 jobs of one rank each" in fails("run", *ONCE, "--", job)
+
+
+def test_the_job_step_that_we_are_in_has_not_started_our_ranks(monkeypatch):
+    for name, value in {"STEP_ID": "0", "STEP_NUM_TASKS": "8", "PROCID": "0"}.items():
+        monkeypatch.setitem(ENVIRONMENT, f"SLURM_{name}", value)
+    assert measure("--probe", "--launcher", "nice", "--", "true")["resources"]["ranks"] == 1
+
+
 def test_a_silent_rank_is_missing_and_does_not_shrink_the_run(open_mpi_program):
     record = measure("--probe", "--", "mpirun.openmpi", "-np", 3, open_mpi_program, "silent")
     assert record["resources"]["ranks"] == 3
@@ -161,6 +173,12 @@ def test_each_thread_gets_a_core_of_its_own(launcher):
     assert calls() == sorted(one["placement"][0]["cpus"] + two["placement"][0]["cpus"])
     assert len(set(calls())) == 3
     assert not [text for text in one["warnings"] + two["warnings"] if "shared" in text]
+
+
+@needs_two_cores
+def test_without_pinning_open_mpi_does_not_bind_threads_to_one_core():
+    measure("-p", "threads=2", "--no-pin", "--", "mpirun.openmpi", "-n", 1, script("app", CPUS))
+    assert f"Cpus_allowed_list:\t{calls()[0]}\n" in Path("/proc/self/status").read_text()
 
 
 def test_the_users_binding_is_kept_and_its_shared_core_is_stored():

@@ -20,7 +20,7 @@
 enum { EXIT_NO_SETTINGS = 125, EXIT_NOT_STARTED = 127 };
 
 typedef struct {
-    const char *reports, *path;
+    const char *reports, *path, *step;
     int threads;
 } settings;
 
@@ -108,6 +108,8 @@ static settings apply(char *lines, bool is_prolog)
             s.reports = text;
         else if (strcmp(key, "path") == 0)
             s.path = text;
+        else if (strcmp(key, "step") == 0)
+            s.step = text;
         else if (strcmp(key, "bind") == 0)
             s.threads = (int)strtol(text, NULL, 10);
         else
@@ -134,6 +136,16 @@ static char *read_settings(const char *path)
     }
     (void)fclose(file);
     return text;
+}
+
+static const launcher *find_launcher(const settings *s)
+{
+    const char *step = getenv("SLURM_STEP_ID");
+    bool is_callers_step = step && s->step && strcmp(step, s->step) == 0;
+    const launcher *by = LAUNCHERS;
+    while (by->sign && (!getenv(by->sign) || (by->kind == TR_STARTED_BY_SRUN && is_callers_step)))
+        by++;
+    return by;
 }
 
 static void bind_rank(tr_cpus *cpus, const launcher *by, int threads)
@@ -201,10 +213,8 @@ int main(int argc, char **argv)
         return EXIT_NO_SETTINGS;
     }
     settings s = apply(lines, !*command);
-    const launcher *by = LAUNCHERS;
-    while (by->sign && !getenv(by->sign))
-        by++;
     if (*command && s.reports) {
+        const launcher *by = find_launcher(&s);
         tr_cpus cpus;
         tr_cpus_allowed(&cpus);
         bind_rank(&cpus, by, s.threads);
