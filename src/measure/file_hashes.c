@@ -1,7 +1,9 @@
 #include "measure/file_hashes.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #include "base/secrets.h"
 
@@ -48,11 +50,17 @@ static entry *entry_of(tr_file_hashes *hashes, const char *path)
     return e;
 }
 
+/* NFS shows what another node has written only once the file is opened. */
 char *tr_file_stamp(const char *path)
 {
     GStatBuf s;
     if (g_stat(path, &s) != 0 || !S_ISREG(s.st_mode))
         return NULL;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        (void)fstat(fd, &s);
+        close(fd);
+    }
     return g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)s.st_ino, (intmax_t)s.st_size,
                            (intmax_t)s.st_ctim.tv_sec, s.st_ctim.tv_nsec);
 }

@@ -153,7 +153,7 @@ static int arrange_binding(tr_launch *launch, const tr_trial_setup *s)
     return binds ? threads : 0;
 }
 
-/* From Slurm 22.05 to 23.02, srun does not take the CPUs of a task over from its job. */
+/* From Slurm 22.05 on, srun may not take the CPUs of a task over from its job. */
 static void tell_srun_the_cpus(tr_launch *launch, const tr_trial_setup *s)
 {
     int cpus = count_in(s, "SLURM_CPUS_PER_TASK");

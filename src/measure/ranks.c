@@ -71,7 +71,7 @@ bool tr_check_ranks(const tr_rank_evidence *e, int *ranks, tr_notes *warnings, G
     /* One process that is no launcher's rank may have started ranks that we cannot see. */
     const tr_rank_report *first =
         reported > 0 ? &g_array_index(e->reports, tr_rank_report, 0) : NULL;
-    bool is_lone = started == 1 && first->launcher == TR_STARTED_BY_NOTHING_KNOWN;
+    bool is_lone = first && started == 1 && first->launcher == TR_STARTED_BY_NOTHING_KNOWN;
     bool may_have_more =
         is_lone && (tr_may_start_own_ranks(s) || tr_mentions_launcher(s->files.text->str));
     bool is_counted = reported > 0 && !may_have_more && (first->size > 0 || !e->reports_were_lost);

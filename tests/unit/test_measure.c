@@ -37,10 +37,11 @@ TEST(the_tightest_limit_of_the_groups_above_counts)
 
 TEST(a_container_has_its_own_group_at_the_top_of_version_one)
 {
+    const char *mounts = "1 0 0:1 /docker/1 /c rw - cgroup cgroup rw,cpu,cpuacct\n"
+                         "2 0 0:2 /docker/1 /m rw - cgroup cgroup rw,memory\n";
     tr_cgroup_limits limits = limits_of((const char *[]){
         "proc/self/cgroup", "4:memory:/docker/1\n2:cpu,cpuacct:/docker/1\n",
-        "proc/self/mountinfo", "1 0 0:1 /docker/1 /c rw - cgroup cgroup rw,cpu,cpuacct\n"
-                               "2 0 0:2 /docker/1 /m rw - cgroup cgroup rw,memory\n",
+        "proc/self/mountinfo", mounts,
         "c/cpu.cfs_quota_us", "200000\n",
         "c/cpu.cfs_period_us", "50000\n",
         "m/memory.limit_in_bytes", "5000\n", NULL});
