@@ -14,7 +14,7 @@ show() {
 counts=1,2
 for n in 4 8; do [ "$(nproc)" -lt $n ] || counts+=,$n; done
 [ "$(nproc)" -gt 1 ] || export OMP_WAIT_POLICY=passive
-rm -rf "$out/ranks" "$out/threads" # or the runs would count as done
+rm -rf "$out/ranks" "$out/threads" # so that each demo measures anew
 
 if [ -x "$build/examples/solver-mpi" ] && command -v mpiexec >/dev/null; then
     # Open MPI has to be told that one node, perhaps a container with few cores, is all there is.
