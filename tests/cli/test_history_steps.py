@@ -5,7 +5,8 @@ import random
 
 import pytest
 from histories import history
-from support import ask
+from profiles import write
+from support import ask, run
 
 LENGTH, AT = 80, 40
 
@@ -74,3 +75,49 @@ def test_the_steps_and_no_others(shape, expected):
     found = ask("history", "changes", history(**series))
     right = [[row["index"] for row in found if row["benchmark"] == b] == expected for b in series]
     assert sum(right) >= 16
+
+
+def regions(parts_at):
+    """A history of 30 commits with these regions, and the whole run that is their sum."""
+    rng, lines = random.Random(1), ["commit,date,benchmark,region,unit,value"]
+    for i in range(30):
+        parts = {name: time * rng.gauss(1, 0.005) for name, time in parts_at(i).items()}
+        for name, time in {"": sum(parts.values()) or 5, **parts}.items():
+            lines.append(f"c{i},2026-01-{i + 1:02},app,{name},s,{time}")
+    return write("h.csv", "\n".join(lines) + "\n")
+
+
+def region_steps(file, *args):
+    found = ask("history", "changes", file, *args)
+    return [
+        (row["commit"], row["previous"], round(row["before"]), round(row["after"]))
+        for row in found
+        if row["path"] == ["checkpoint"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("commits", "expected"),
+    [
+        (range(20, 30), [("c20", "c19", 0, 3)]),
+        (range(12), [("c12", "c11", 3, 0)]),
+        ([*range(8), *range(20, 30)], [("c8", "c7", 3, 0), ("c20", "c19", 0, 3)]),
+        ([i for i in range(30) if i not in (10, 11)], []),
+        ([i for i in range(30) if i % 3 and not 12 < i < 17], []),  # it is often missing
+    ],
+)
+def test_a_region_that_appears_or_vanishes_is_a_step(commits, expected):
+    file = regions(lambda i: {"solve": 5} | ({"checkpoint": 3} if i in commits else {}))
+    assert region_steps(file) == expected
+    assert region_steps(file, "--region", "checkpoint") == expected
+
+
+def test_runs_without_a_profile_make_no_region_appear():
+    assert region_steps(regions(lambda i: {"solve": 2, "checkpoint": 3} if i >= 15 else {})) == []
+
+
+def test_a_region_in_the_last_commits_is_not_confirmed_yet():
+    file = regions(lambda i: {"solve": 5} | ({"checkpoint": 3} if i >= 28 else {}))
+    assert region_steps(file) == []
+    assert region_steps(file, "--unconfirmed") == [("c28", "c27", 0, 3)]
+    assert "checkpoint looks off since c28 (up from 0)" in run("history", "changes", file).stderr

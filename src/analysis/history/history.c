@@ -1,5 +1,6 @@
 #include "analysis/history/history.h"
 
+#include "analysis/history/absences.h"
 #include "analysis/history/order.h"
 #include "analysis/history/subjects.h"
 #include "analysis/history/tracks.h"
@@ -114,7 +115,6 @@ static void find_steps(void *history, size_t first, size_t end)
         for (size_t p = 0; p < track->count; p++)
             values[p] = track->points[p].value;
         track->steps = tr_find_steps(values, track->count);
-        drop_sampling_noise(h->ledger, track);
     }
 }
 
@@ -148,7 +148,11 @@ tr_history *tr_history_new(tr_ledger *ledger, const tr_history_query *query, tr_
     tr_find_fleeting_keys(ledger, chosen, ignored, notes);
     g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, ignored, h->subjects);
     h->tracks = tr_lay_tracks(ledger, placed, subjects, h->subjects, query, error);
-    if (h->tracks && !query->keep_repeats)
+    if (h->tracks && !query->keep_repeats) {
         tr_parallel_for(h->tracks->len, 16, 0, find_steps, h);
+        tr_add_absences(h, placed, subjects);
+        for (size_t t = 0; t < h->tracks->len; t++)
+            drop_sampling_noise(ledger, h->tracks->pdata[t]);
+    }
     return h->tracks ? g_steal_pointer(&h) : NULL;
 }

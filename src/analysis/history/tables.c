@@ -7,6 +7,13 @@ double tr_step_change(const tr_step *step)
     return (step->after - step->before) / fabs(step->before);
 }
 
+char *tr_step_change_text(const tr_step *step)
+{
+    if (step->before == 0)
+        return g_strdup(step->after > 0 ? "up from 0" : "down from 0");
+    return g_strdup_printf("%+.1f%%", 100 * tr_step_change(step));
+}
+
 const char *tr_step_verdict(const tr_track *track, const tr_step *step)
 {
     bool is_better = (step->after > step->before) == (track->gauge.better == TR_BETTER_HIGHER);
@@ -124,11 +131,11 @@ static void note_unconfirmed(const tr_history *history, const tr_track *track, c
                     *path = track->region != TR_NO_NODE
                                 ? tr_region_path(history->ledger->tree, track->region)
                                 : NULL;
+    g_autofree char *change = tr_step_change_text(step);
     size_t count = track->count - step->at;
-    tr_note(notes,
-            "%s: %s%s%s looks off since %s (%+.1f%%), but %zu commit%s too few to confirm a step",
-            title, track->gauge.name, path ? " in " : "", path ? path : "", commit,
-            100 * tr_step_change(step), count, count == 1 ? " is" : "s are");
+    tr_note(notes, "%s: %s%s%s looks off since %s (%s), but %zu commit%s too few to confirm a step",
+            title, track->gauge.name, path ? " in " : "", path ? path : "", commit, change, count,
+            count == 1 ? " is" : "s are");
 }
 
 static tr_table *start_changes(const tr_history *history, tr_step_filter filter)

@@ -13,6 +13,9 @@ typedef struct {
 /** after / before - 1, by the size of `before`; infinite from 0. */
 double tr_step_change(const tr_step *step);
 
+/** "+12.5%" or "up from 0", as a new text. */
+char *tr_step_change_text(const tr_step *step);
+
 /** "better", "worse", or NULL if the gauge does not say which is which. */
 const char *tr_step_verdict(const tr_track *track, const tr_step *step);
 

@@ -32,8 +32,8 @@ static void append_step(GString *out, const tr_history *history, const tr_track 
 {
     g_autofree char *commit = tr_name_suspects(history, &track->points[step->at]);
     const char *verdict = tr_step_verdict(track, step);
-    g_string_append_printf(out, "%+.1f%% %s%sat ", 100 * tr_step_change(step),
-                           verdict ? verdict : "", verdict ? ", " : "");
+    g_autofree char *change = tr_step_change_text(step);
+    g_string_append_printf(out, "%s %s%sat ", change, verdict ? verdict : "", verdict ? ", " : "");
     tr_append_code(out, commit);
     g_string_append(out, step->is_confirmed ? "" : " (unconfirmed)");
 }
