@@ -15,7 +15,7 @@
 typedef struct {
     const char *commands[TR_SIDES], *reference, *build, *records;
     cli_measuring measuring;
-    const char *threshold, *budget;
+    const char *threshold, *budget, *predict;
     int pairs;
     bool allows_missing;
     GPtrArray *metrics, *benchmarks, *where, *ignored_keys, *better;
@@ -31,6 +31,8 @@ static const tr_option verdict_options[] = {
      TR_OWN(metrics)},
     {"better", "[NAME=]lower|higher",
      "which way a metric improves, if its name and unit do not tell; repeatable", TR_OWN(better)},
+    {"predict", "ranks=4096",
+     "also judge this scale, by a forecast from three or more smaller ones", TR_OWN(predict)},
     {"allow-missing", NULL, "pass even if a benchmark or a metric of the old version is gone",
      TR_OWN(allows_missing)},
     {0},
@@ -132,11 +134,29 @@ static void read_old_campaign(const options *o, tr_two_versions *v, tr_notes *no
         tr_note(notes, "the old version's campaign gives no cases: %s", failure->message);
 }
 
-static bool prepare(const tr_request *r, tr_two_versions *v, GError **error)
+/* Before anything is built or run. */
+static bool check_scales(const GPtrArray *cases, const char *parameter, GError **error)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < cases->len; i++) {
+        const GArray *parameters = ((const tr_case *)cases->pdata[i])->parameters;
+        for (size_t p = 0; p < parameters->len; p++)
+            if (strcmp(g_array_index(parameters, tr_pair, p).name, parameter) == 0)
+                g_hash_table_add(values, g_array_index(parameters, tr_pair, p).text);
+    }
+    return g_hash_table_size(values) >= TR_LEAST_SCALES ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "--predict needs runs at %d or more values of %s, as with -p %s=2,4,8,16",
+                   TR_LEAST_SCALES, parameter, parameter);
+}
+
+static bool prepare(const tr_request *r, tr_two_versions *v, tr_scale_target target, GError **error)
 {
     const options *o = r->options;
     char *const *command = (char *const *)r->inputs->pdata;
     if (!plan(o, command, v, TR_NEW, error) || !plan(o, command, v, TR_OLD, error))
+        return false;
+    if (target.parameter && !check_scales(v->sides[TR_NEW].cases, target.parameter, error))
         return false;
     if (!o->reference)
         return true;
@@ -146,18 +166,20 @@ static bool prepare(const tr_request *r, tr_two_versions *v, GError **error)
     return !o->build || tr_build_versions(v, o->build, error);
 }
 
-static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold, GError **error)
+static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold,
+                              tr_scale_target target, GError **error)
 {
     const options *o = r->options;
-    tr_pairing rules = {threshold,  o->pairs > 0 ? INFINITY : 30 * 60, o->pairs,
-                        o->metrics, cli_seed(&o->measuring),           .better = o->better};
+    tr_pairing rules = {threshold,       o->pairs > 0 ? INFINITY : 30 * 60, o->pairs,
+                        o->metrics,      cli_seed(&o->measuring),           .better = o->better,
+                        .target = target};
     if (o->budget && !tr_parse_duration("--budget", o->budget, &rules.budget_s, error))
         return NULL;
     g_ptr_array_add(r->inputs, NULL);
     tr_hold_signals();
     g_autoptr(tr_two_versions) versions = tr_two_versions_new(o->records, r->notes, error);
     g_autoptr(tr_executor) here = tr_local_executor_new();
-    tr_comparison *comparison = versions && prepare(r, versions, error)
+    tr_comparison *comparison = versions && prepare(r, versions, target, error)
                                     ? tr_run_pairs(versions, rules, here, r->notes, error)
                                     : NULL;
     a->signal = tr_pause(0);
@@ -165,7 +187,7 @@ static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold, G
 }
 
 static tr_comparison *compare_sets(tr_request *r, const tr_history_query *query, double threshold,
-                                   GError **error)
+                                   tr_scale_target target, GError **error)
 {
     const char *const *inputs = (const char *const *)r->inputs->pdata;
     g_autoptr(tr_ledger) ledger = tr_ledger_new();
@@ -175,7 +197,8 @@ static tr_comparison *compare_sets(tr_request *r, const tr_history_query *query,
     size_t first_new_source = ++ledger->source;
     if (!tr_read_results(ledger, inputs[TR_NEW], NULL, r->notes, error))
         return NULL;
-    return tr_compare_recorded(ledger, first_new_source, inputs, query, threshold, r->notes, error);
+    return tr_compare_recorded(ledger, first_new_source, inputs, query, threshold, target, r->notes,
+                               error);
 }
 
 static void note_doubts(const tr_comparison *c, tr_notes *notes)
@@ -184,7 +207,7 @@ static void note_doubts(const tr_comparison *c, tr_notes *notes)
         const tr_judgement *j = tr_judgement_at(c, i);
         if (isnan(j->p) && !isnan(j->change))
             tr_note(notes, "a verdict needs at least 3 runs of each version");
-        else if (!isnan(j->p) && !j->by_ranks)
+        else if (j->test == TR_TEST_T)
             tr_note(notes, "some runs are too few to be ranked, so their intervals assume noise "
                            "without outliers");
     }
@@ -248,8 +271,9 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
     double threshold = 0.05;
-    if (!check_usage(r, error) || !tr_check_directions(o->better, error) ||
-        !tr_check_output_folder(r, error) ||
+    tr_scale_target target;
+    if (!check_usage(r, error) || !tr_parse_scale_target(o->predict, &target, error) ||
+        !tr_check_directions(o->better, error) || !tr_check_output_folder(r, error) ||
         !tr_parse_percent("threshold", o->threshold, &threshold, error))
         return false;
     tr_split_keys(r, o->ignored_keys, NULL);
@@ -259,8 +283,8 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
                               .where = o->where,
                               .ignored_keys = o->ignored_keys};
     g_autoptr(tr_comparison) comparison = o->reference || o->commands[TR_OLD]
-                                              ? measure(r, a, threshold, error)
-                                              : compare_sets(r, &query, threshold, error);
+                                              ? measure(r, a, threshold, target, error)
+                                              : compare_sets(r, &query, threshold, target, error);
     if (!comparison)
         return false;
     if (o->allows_missing)
@@ -285,6 +309,7 @@ const tr_op cli_compare = {
     .examples =
         "  treering compare --old 'build-a/app 100' --new 'build-b/app 100' --probe\n"
         "  treering compare --ref develop --build 'make -j' -c pr.campaign -o comparison.json\n"
+        "  treering compare --ref develop --probe -p ranks=2,4,8,16 --predict ranks=4096 -- ./app\n"
         "  treering compare runs-before runs-after --threshold 2%\n",
     .sections = {{"Verdict", verdict_options},
                  {"Runs", live_options},

@@ -58,17 +58,10 @@ static tr_shift shift_of(const tr_track *track, samples *s, bool is_paired, doub
                              s->counts[TR_NEW], alpha);
 }
 
-static int by_share(const void *a, const void *b)
-{
-    double x = ((const tr_culprit *)a)->share, y = ((const tr_culprit *)b)->share;
-    return (x < y) - (x > y);
-}
-
 /* A run without a region spent nothing in it. A region is named if it moved with the whole, by more
  * than its own noise; with too few runs to tell that, the size alone counts. */
 static void blame(tr_judgement *j, bool is_paired, const tr_tree *tree, const tr_track *region)
 {
-    static const double MIN_SHARE = 0.1;
     size_t runs[] = {(size_t)j->runs[TR_OLD], (size_t)j->runs[TR_NEW]};
     g_auto(samples) s = samples_of(region, MAX(runs[TR_OLD], runs[TR_NEW]));
     tr_shift shift = is_paired && region->count == runs[TR_OLD] + runs[TR_NEW]
@@ -78,7 +71,7 @@ static void blame(tr_judgement *j, bool is_paired, const tr_tree *tree, const tr
     double old = tr_quantile(s.values[TR_OLD], runs[TR_OLD], 0, 0.5);
     tr_culprit c = {.values = {old, old + shift.size},
                     .share = shift.size / (j->values[TR_NEW] - j->values[TR_OLD])};
-    if (!isfinite(c.share) || c.share < MIN_SHARE || shift.p > TR_FALSE_ALARM_CHANCE)
+    if (!isfinite(c.share) || c.share < TR_LEAST_CULPRIT_SHARE || shift.p > TR_FALSE_ALARM_CHANCE)
         return;
     c.path = tr_region_path(tree, region->region);
     g_array_append_val(j->culprits, c);
@@ -111,7 +104,7 @@ static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha
     j->low = isfinite(expm1(shift.high)) ? expm1(shift.low) : NAN;
     j->high = isnan(j->low) ? NAN : expm1(shift.high);
     j->p = shift.p;
-    j->by_ranks = shift.by_ranks;
+    j->test = isnan(shift.p) ? TR_TEST_NONE : shift.by_ranks ? TR_TEST_RANKS : TR_TEST_T;
     return j;
 }
 
@@ -169,7 +162,6 @@ static GArray *choose_tracks(const tr_comparison *comparison, const GPtrArray *t
 bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
                      bool are_named, double alpha, tr_notes *notes, GError **error)
 {
-    enum { MAX_CULPRITS = 5 };
     g_autoptr(GArray) chosen = choose_tracks(comparison, tracks, are_named, notes, error);
     for (size_t i = 0; chosen && i < chosen->len; i++) {
         size_t t = g_array_index(chosen, size_t, i);
@@ -187,8 +179,7 @@ bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
             if (j->verdict != TR_INCONCLUSIVE || fabs(j->change) > comparison->threshold)
                 blame(j, comparison->is_paired, tree, region);
         }
-        g_array_sort(j->culprits, by_share);
-        g_array_set_size(j->culprits, MIN(j->culprits->len, MAX_CULPRITS));
+        tr_rank_culprits(j);
     }
     return chosen;
 }

@@ -31,6 +31,9 @@ static uint32_t side_of(const sets *s, size_t source)
     return source < s->first_new_source ? TR_OLD : TR_NEW;
 }
 
+/* In place of a first new source: the entries are pairs, each with its old run first. */
+static const size_t IN_PAIRS = SIZE_MAX;
+
 static sets place(const tr_ledger *ledger, size_t first_new_source, const bool *chosen)
 {
     size_t setups = ledger->setups->len;
@@ -42,7 +45,8 @@ static sets place(const tr_ledger *ledger, size_t first_new_source, const bool *
     for (uint32_t e = 0; e < ledger->entries->len; e++) {
         const tr_entry *entry = tr_ledger_entry(ledger, e);
         size_t setup = entry->setup->index;
-        tr_placed placed = {e, side_of(&s, entry->source)};
+        tr_placed placed = {e, first_new_source == IN_PAIRS ? e % TR_SIDES
+                                                            : side_of(&s, entry->source)};
         s.has[placed.commit][setup] = chosen[setup];
         if (chosen[setup])
             g_array_append_val(s.placed, placed);
@@ -171,21 +175,10 @@ static void add_failures(tr_comparison *c, const sets *s, const tr_subject **sub
     }
 }
 
-/* One machine for all goes without saying. */
-static void drop_common_machine(const GPtrArray *subjects)
-{
-    tr_subject **all = (tr_subject **)subjects->pdata;
-    for (size_t i = 1; i < subjects->len; i++)
-        if (g_strcmp0(all[i]->machine, all[0]->machine) != 0)
-            return;
-    for (size_t i = 0; i < subjects->len; i++)
-        g_clear_pointer(&all[i]->machine, g_free);
-}
-
 tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_source,
                                    const char *const inputs[TR_SIDES],
-                                   const tr_history_query *query, double threshold, tr_notes *notes,
-                                   GError **error)
+                                   const tr_history_query *query, double threshold,
+                                   tr_scale_target target, tr_notes *notes, GError **error)
 {
     g_autofree bool *chosen = tr_choose_setups(ledger, query->benchmarks, query->where, error);
     if (!chosen)
@@ -195,7 +188,7 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
     ignore_what_is_compared(&s, notes);
     g_autoptr(GPtrArray) sorted = tr_subjects_new();
     g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, s.ignored, sorted);
-    drop_common_machine(sorted);
+    tr_drop_common_machine(sorted);
     g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, s.placed, subjects, sorted, query, error);
     if (!tracks)
         return NULL;
@@ -218,5 +211,18 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
         tr_note(notes, "only in %s: %s", inputs[TR_NEW], new);
     note_mixed_commits(&s, inputs, notes);
     tr_note_warnings(ledger, s.placed, notes);
-    return has_match ? g_steal_pointer(&c) : NULL;
+    bool ok = has_match && (!target.parameter || tr_judge_at_target(c, ledger, s.placed, s.ignored,
+                                                                    query, target, notes, error));
+    return ok ? g_steal_pointer(&c) : NULL;
+}
+
+bool tr_judge_pairs_at_target(tr_comparison *comparison, const tr_ledger *ledger,
+                              const tr_history_query *query, tr_scale_target target,
+                              tr_notes *notes, GError **error)
+{
+    g_autofree bool *chosen =
+        memset(g_new(bool, ledger->setups->len + 1), true, ledger->setups->len + 1);
+    g_auto(sets) s = place(ledger, IN_PAIRS, chosen);
+    ignore_what_is_compared(&s, NULL);
+    return tr_judge_at_target(comparison, ledger, s.placed, s.ignored, query, target, notes, error);
 }

@@ -253,3 +253,13 @@ const tr_subject **tr_find_subjects(const tr_ledger *ledger, const bool *chosen,
     }
     return by_setup;
 }
+
+void tr_drop_common_machine(const GPtrArray *subjects)
+{
+    tr_subject **all = (tr_subject **)subjects->pdata;
+    for (size_t i = 1; i < subjects->len; i++)
+        if (g_strcmp0(all[i]->machine, all[0]->machine) != 0)
+            return;
+    for (size_t i = 0; i < subjects->len; i++)
+        g_clear_pointer(&all[i]->machine, g_free);
+}

@@ -11,6 +11,9 @@ GPtrArray *tr_subjects_new(void);
 const tr_subject **tr_find_subjects(const tr_ledger *ledger, const bool *chosen,
                                     const GPtrArray *ignored, GPtrArray *subjects);
 
+/** Takes the machine out of the subjects if they all have the same. */
+void tr_drop_common_machine(const GPtrArray *subjects);
+
 /** Appends to `ignored` the settings that only name a commit: no value of theirs outlasts one. */
 void tr_find_fleeting_keys(const tr_ledger *ledger, const bool *chosen, GPtrArray *ignored,
                            tr_notes *notes);

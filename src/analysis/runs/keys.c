@@ -102,6 +102,8 @@ GArray *tr_varying_keys(const GPtrArray *runs)
 {
     GArray *keys = g_array_new(false, false, sizeof(tr_key));
     g_array_set_clear_func(keys, clear_key);
+    if (runs->len == 0)
+        return keys;
     g_autoptr(GPtrArray) names = varying_names(runs);
     for (size_t i = 0; i < names->len; i++) {
         tr_key key = {.name = names->pdata[i], .values = tr_key_values(runs, names->pdata[i])};

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 
+const char *const TR_TEST_WORDS[TR_TESTS] = {NULL, "ranks", "t", "forecast"};
 const char *const TR_VERDICT_WORDS[TR_VERDICTS] = {"failed", "missing",      "slower",
                                                    "faster", "inconclusive", "unchanged"};
 
@@ -148,4 +149,17 @@ char *tr_comparison_summary(const tr_comparison *comparison)
             g_string_append_printf(text, "%s%zu %s", text->len > 0 ? ", " : "",
                                    tr_count_verdicts(comparison, v), TR_VERDICT_WORDS[v]);
     return g_string_free(text, false);
+}
+
+static int by_share(const void *a, const void *b)
+{
+    double x = ((const tr_culprit *)a)->share, y = ((const tr_culprit *)b)->share;
+    return (x < y) - (x > y);
+}
+
+void tr_rank_culprits(tr_judgement *judgement)
+{
+    enum { MAX_CULPRITS = 5 };
+    g_array_sort(judgement->culprits, by_share);
+    g_array_set_size(judgement->culprits, MIN(judgement->culprits->len, MAX_CULPRITS));
 }

@@ -18,7 +18,12 @@ typedef enum {
 } tr_verdict;
 extern const char *const TR_VERDICT_WORDS[TR_VERDICTS];
 
-/** A region that accounts for a part of a change. */
+typedef enum { TR_TEST_NONE, TR_TEST_RANKS, TR_TEST_T, TR_TEST_FORECAST, TR_TESTS } tr_test_kind;
+extern const char *const TR_TEST_WORDS[TR_TESTS]; /* NULL for none */
+
+#define TR_LEAST_CULPRIT_SHARE 0.1
+
+/** A region that accounts for at least that share of a change. */
 typedef struct {
     char *path;
     double values[TR_SIDES]; /* as a judgement's, without what it calls */
@@ -34,7 +39,8 @@ typedef struct {
     double runs[TR_SIDES];
     double change, low, high; /* new / old - 1, and its interval; NaN where there is none */
     double p;                 /* before any correction */
-    bool by_ranks, is_settled;
+    tr_test_kind test;
+    bool is_settled;
     GArray *culprits; /* the largest first */
 } tr_judgement;
 
@@ -58,6 +64,9 @@ tr_judgement *tr_comparison_add(tr_comparison *comparison, const char *benchmark
 /** Also makes the new value fit it. Pairs cancel a drift of the machine that two medians do not, so
  * the new runs' median may disagree with the change. */
 void tr_judgement_set_change(tr_judgement *judgement, double change);
+
+/** Puts the largest first, and keeps the first few. */
+void tr_rank_culprits(tr_judgement *judgement);
 
 /** Puts one failed judgement, with no numbers, in place of all that the benchmark has. */
 void tr_comparison_fail(tr_comparison *comparison, const char *benchmark, const char *reason);

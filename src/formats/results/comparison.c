@@ -22,7 +22,7 @@ static void put_judgement(tr_json_writer *w, const tr_judgement *j)
     tr_json_put_number(w, "low", j->low);
     tr_json_put_number(w, "high", j->high);
     tr_json_put_number(w, "p_value", j->p);
-    tr_json_put_text(w, "test", isnan(j->p) ? NULL : j->by_ranks ? "ranks" : "t");
+    tr_json_put_text(w, "test", TR_TEST_WORDS[j->test]);
     tr_json_put_number(w, "old_runs", j->runs[TR_OLD]);
     tr_json_put_number(w, "new_runs", j->runs[TR_NEW]);
     tr_json_open(w, "regions", '[');
@@ -92,7 +92,9 @@ static bool read_judgement(tr_comparison *c, const tr_json_doc *doc, const tr_js
     j->low = finite_in(item, "low");
     j->high = finite_in(item, "high");
     j->p = finite_in(item, "p_value");
-    j->by_ranks = strcmp(text_in(item, "test"), "ranks") == 0;
+    for (tr_test_kind test = TR_TEST_RANKS; test < TR_TESTS; test++)
+        if (strcmp(text_in(item, "test"), TR_TEST_WORDS[test]) == 0)
+            j->test = test;
     j->runs[TR_OLD] = finite_in(item, "old_runs");
     j->runs[TR_NEW] = finite_in(item, "new_runs");
     const tr_json *regions = tr_json_get(item, "regions", TR_JSON_ARRAY);

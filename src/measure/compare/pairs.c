@@ -1,6 +1,7 @@
 #include "measure/compare/pairs.h"
 
 #include "analysis/compare/judge.h"
+#include "analysis/compare/recorded.h"
 #include "base/context.h"
 #include "formats/results/import.h"
 #include "measure/compare/ending.h"
@@ -21,6 +22,7 @@ typedef struct {
     tr_gate *gate;
     GArray *standings; /* one for each case */
     GTimer *clock;
+    tr_ledger *all_pairs; /* of all cases, if there is a target */
 
     /* The turn that is under way: rounds of warm-ups, and then the pair. */
     tr_turn turn;
@@ -127,7 +129,8 @@ static bool take_pair(const match *m, GError **error)
     for (size_t side = 0; side < TR_SIDES; side++) {
         g_autofree char *path = tr_record_path(m->versions->sides[side].lab,
                                                case_of(m, side, m->turn.index), m->turn.pair);
-        if (!tr_import_stored(s->ledger, path, error))
+        if (!tr_import_stored(s->ledger, path, error) ||
+            (m->rules.target.parameter && !tr_import_stored(m->all_pairs, path, error)))
             return false;
     }
     return (m->turn.pair > 1 && !m->turn.is_look) || look(m, error);
@@ -224,7 +227,8 @@ tr_comparison *tr_run_pairs(tr_two_versions *versions, tr_pairing rules, tr_exec
     for (size_t i = 0; i < cases; i++)
         g_array_append_vals(standings, &(standing){tr_ledger_new()}, 1);
     g_autoptr(GTimer) clock = g_timer_new();
-    match m = {{next_run, observe_run}, versions, rules, notes, gate, standings, clock};
+    g_autoptr(tr_ledger) all_pairs = tr_ledger_new();
+    match m = {{next_run, observe_run}, versions, rules, notes, gate, standings, clock, all_pairs};
     bool ok = tr_execute(&m.planner, executor, error) && check_old_version(&m, error);
     tr_progress_end();
     g_autoptr(tr_comparison) c = tr_comparison_new(
@@ -234,6 +238,10 @@ tr_comparison *tr_run_pairs(tr_two_versions *versions, tr_pairing rules, tr_exec
     if (ok && c->judgements->len == 0)
         ok = tr_fail(error, TR_ERROR_USAGE, "%s",
                      tr_pause(0) ? "interrupted" : "the two versions share no metric");
+    if (ok && rules.target.parameter)
+        ok = tr_judge_pairs_at_target(
+            c, all_pairs, &(tr_history_query){.metrics = rules.metrics, .better = rules.better},
+            rules.target, notes, error);
     if (ok && tr_pause(0))
         tr_note(notes, "interrupted; this is what the finished pairs show");
     add_gone_cases(c, versions->gone);

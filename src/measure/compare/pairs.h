@@ -1,6 +1,7 @@
 /* The planner that runs two versions in pairs, until each case has a verdict or the time is up. */
 #pragma once
 
+#include "analysis/compare/predict.h"
 #include "measure/compare/versions.h"
 #include "measure/execute.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const GPtrArray *metrics; /* as in a tr_history_query */
     guint32 seed;
     const GPtrArray *better; /* as in a tr_history_query */
+    tr_scale_target target;
 } tr_pairing;
 
 /** That the new version fails is a verdict. That the old one does is an error, unless the case may
