@@ -268,7 +268,7 @@ def test_callgrind_keeps_namesakes_apart_and_checks_its_total():
     text += "ob=b.so\nfn=init\n1 7\n"
     assert flat(write("out", text)) == {"init (b.so)": [7, 7], "init (a.so)": [5, 12]}
     assert "add up to 12" in run("flat", write("out", text + "totals: 13\n")).stderr
-    assert "out:12: the name (4) is used before" in fails("flat", write("out", text + "fn=(4)\n"))
+    assert flat(write("out", text + "fn=(4)\n1 3\n"))["(4)"] == [3, 3]
 
 
 def test_callgrind_contexts_count_for_their_function():

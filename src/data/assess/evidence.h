@@ -22,6 +22,8 @@ typedef struct {
     const char *name;
     double seconds, cores, flops_per_s, bytes_per_s;
     unsigned precisions; /* a reader's bits for those that the operations include; not stored */
+    double half_bytes_per_s[2]; /* a reader's, while the halves of the traffic come apart; not
+                                   stored */
 } tr_work;
 
 #define TR_WHOLE_RUN_WORK "(whole run)"

@@ -88,6 +88,26 @@ static const tr_meta *find(const GArray *entries, const char *key)
     return bsearch(&wanted, entries->data, entries->len, sizeof wanted, by_key);
 }
 
+void tr_metadata_seal_as_lists(tr_metadata *metadata)
+{
+    g_array_sort(metadata->entries, by_key);
+    tr_meta *entries = (tr_meta *)(void *)metadata->entries->data;
+    for (guint first = 0, end = 0; first < metadata->entries->len; first = end) {
+        bool differ = false;
+        for (; end < metadata->entries->len && by_key(&entries[first], &entries[end]) == 0; end++)
+            differ |= strcmp(entries[first].text, entries[end].text) != 0;
+        if (!differ)
+            continue;
+        g_autoptr(GString) list = g_string_new(NULL);
+        for (guint i = first; i < end; i++)
+            g_string_append(g_string_append_c(list, i == first ? '[' : ','), entries[i].text);
+        entries[end - 1] = (tr_meta){
+            entries[first].key,
+            g_string_chunk_insert(metadata->strings, g_string_append_c(list, ']')->str), NAN};
+    }
+    tr_metadata_seal(metadata);
+}
+
 const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key)
 {
     const tr_meta *found = find(metadata->entries, key);

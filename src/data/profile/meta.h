@@ -33,6 +33,9 @@ void tr_metadata_redact(tr_metadata *metadata);
 /** Sorts the keys. Call it after adding, before looking anything up. */
 void tr_metadata_seal(tr_metadata *metadata);
 
+/** Seals, but a key that was given several different values gets them all, as "[a,b]". */
+void tr_metadata_seal_as_lists(tr_metadata *metadata);
+
 /** The value under `key`, or NULL. */
 const tr_meta *tr_metadata_get(const tr_metadata *metadata, const char *key);
 

@@ -6,19 +6,33 @@
 #include "base/text.h"
 #include "formats/assess/tools.h"
 
-typedef enum { RUNTIME, DOUBLE, SINGLE, BANDWIDTH, ROWS } row_kind;
+typedef enum { RUNTIME, DOUBLE, SINGLE, ANY, BANDWIDTH, FIRST_HALF, SECOND_HALF, ROWS } row_kind;
 
+/* A64FX has a row for each width that its vectors might have; they are of 512 bits. On some AMD
+ * processors, one group counts only half of the memory traffic. */
 static const char *const PATTERNS[ROWS] = {
-    "^Runtime \\(RDTSC\\) \\[s\\]$",
-    "^(DP )?(\\(FP\\) )?\\[?MFLOP/s\\]?$",
-    "^SP (\\(FP\\) )?\\[?MFLOP/s\\]?$",
-    "^Memory bandwidth (\\(channels [\\d-]+\\) )?\\[MBytes/s\\]$",
+    [RUNTIME] = "^Runtime \\(RDTSC\\) \\[s\\]$",
+    [DOUBLE] = "^DP (\\(FP\\+SVE512\\) )?\\[?MFLOP/s\\]?$",
+    [SINGLE] = "^SP (\\(FP\\+SVE512\\) )?\\[?MFLOP/s\\]?$",
+    [ANY] = "^(FP rate )?\\[?MFLOP/s\\]?$",
+    [BANDWIDTH] = "^Memory bandwidth \\[MBytes/s\\]$",
+    [FIRST_HALF] = "^Memory (bandwidth \\(channels 0-3\\)|read bandwidth) \\[MBytes/s\\]$",
+    [SECOND_HALF] = "^Memory (bandwidth \\(channels 4-7\\)|write bandwidth) \\[MBytes/s\\]$",
 };
+
+enum { BOTH_PRECISIONS = 1 << DOUBLE | 1 << SINGLE };
+
+/* The groups for both precisions count the same operations if they use one of these events: on Zen
+ * 2 to 4, Nehalem, Westmere, Knights Landing and ThunderX2. */
+static const char *const EVENTS_OF_ANY_PRECISION[] = {"RETIRED_SSE_AVX_FLOPS_ALL",
+                                                      "FP_COMP_OPS_EXE_SSE_FP_PACKED",
+                                                      "UOPS_RETIRED_PACKED_SIMD", "ASE_SPEC", NULL};
 
 /* One group of one region. */
 typedef struct {
     char *region;
-    bool is_gpu, has_threads; /* the last, rather than only their statistics */
+    bool is_gpu, has_threads;             /* the last, rather than only their statistics */
+    bool is_single, counts_any_precision; /* by the group's name, and by its events */
     double seconds, cores, rates[ROWS];
     double idle; /* the share of the threads, at least, that counted no operation */
 } block;
@@ -40,6 +54,14 @@ static void clear_parser(parser *p)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, clear_parser)
 
+static void join_halves(tr_work *work, const double *halves)
+{
+    for (size_t h = 0; h < G_N_ELEMENTS(work->half_bytes_per_s); h++)
+        work->half_bytes_per_s[h] = isnan(halves[h]) ? work->half_bytes_per_s[h] : halves[h];
+    if (isnan(work->bytes_per_s))
+        work->bytes_per_s = work->half_bytes_per_s[0] + work->half_bytes_per_s[1];
+}
+
 /* Groups are measured one after the other, so a region's traffic and its operations of each
  * precision come apart. */
 static void add_work(parser *p, tr_work work)
@@ -53,11 +75,13 @@ static void add_work(parser *p, tr_work work)
         known->flops_per_s = tr_add_present(known->flops_per_s, work.flops_per_s);
         known->bytes_per_s = isnan(work.bytes_per_s) ? known->bytes_per_s : work.bytes_per_s;
         known->precisions |= work.precisions;
+        join_halves(known, work.half_bytes_per_s);
         return;
     }
     if (known && known->precisions && work.precisions)
         tr_note(p->e->of[TR_TOPIC_CORE].warnings,
                 "a region was counted more than once; its readings are averaged by their time");
+    join_halves(&work, work.half_bytes_per_s);
     g_array_append_val(all, work);
     g_hash_table_insert(p->places, (char *)work.name, GSIZE_TO_POINTER(all->len));
 }
@@ -78,10 +102,15 @@ static void add_cpu(parser *p, const block *b)
 {
     tr_notes *warnings = p->e->of[TR_TOPIC_CORE].warnings;
     double flops = tr_add_present(b->rates[DOUBLE], b->rates[SINGLE]);
+    unsigned precisions =
+        (unsigned)!isnan(b->rates[DOUBLE]) << DOUBLE | (unsigned)!isnan(b->rates[SINGLE]) << SINGLE;
     add_work(p, (tr_work){tr_evidence_keep(p->e, b->region ? b->region : TR_WHOLE_RUN_WORK),
-                          b->seconds, b->cores, 1e6 * flops, 1e6 * b->rates[BANDWIDTH],
-                          (unsigned)!isnan(b->rates[DOUBLE]) << DOUBLE |
-                              (unsigned)!isnan(b->rates[SINGLE]) << SINGLE});
+                          b->seconds,
+                          b->cores,
+                          1e6 * flops,
+                          1e6 * b->rates[BANDWIDTH],
+                          precisions && b->counts_any_precision ? BOTH_PRECISIONS : precisions,
+                          {1e6 * b->rates[FIRST_HALF], 1e6 * b->rates[SECOND_HALF]}});
     if (b->idle > 0 && flops > 0)
         tr_note(warnings,
                 "at least %.0f%% of the threads counted no operation, which lowers the mean; they "
@@ -92,16 +121,21 @@ static void add_cpu(parser *p, const block *b)
 
 static void start_block(parser *p, tr_str region)
 {
-    const block *b = &p->now;
+    block *b = &p->now;
+    if (isnan(b->rates[DOUBLE]) && isnan(b->rates[SINGLE]))
+        b->rates[b->is_single ? SINGLE : DOUBLE] = b->rates[ANY];
     bool has_flops = !isnan(tr_add_present(b->rates[DOUBLE], b->rates[SINGLE]));
-    if (b->seconds > 0 && b->cores >= 1 &&
-        (has_flops || (!b->is_gpu && b->rates[BANDWIDTH] >= 0))) {
+    bool has_traffic =
+        b->rates[BANDWIDTH] >= 0 || b->rates[FIRST_HALF] >= 0 || b->rates[SECOND_HALF] >= 0;
+    if (b->seconds > 0 && b->cores >= 1 && (has_flops || (!b->is_gpu && has_traffic))) {
         (b->is_gpu ? add_gpu : add_cpu)(p, b);
         p->found++;
     }
     g_free(p->now.region);
     g_clear_pointer(&p->headings, g_strfreev);
-    p->now = (block){region.size > 0 ? tr_str_dup(region) : NULL, .rates = {NAN, NAN, NAN, NAN}};
+    p->now = (block){region.size > 0 ? tr_str_dup(region) : NULL};
+    for (row_kind kind = 0; kind < ROWS; kind++)
+        p->now.rates[kind] = NAN;
 }
 
 static double cell_under(const parser *p, char **cells, const char *heading)
@@ -122,7 +156,7 @@ static void take_statistics(parser *p, row_kind kind, char **cells)
     } else if (sum >= 0) {
         b->rates[kind] = tr_add_present(b->rates[kind], sum);
     }
-    if (kind == DOUBLE || kind == SINGLE)
+    if (kind == DOUBLE || kind == SINGLE || kind == ANY)
         b->idle = cell_under(p, cells, "%ile 75") == 0   ? 0.75
                   : cell_under(p, cells, "%ile 50") == 0 ? 0.5
                   : cell_under(p, cells, "%ile 25") == 0 ? 0.25
@@ -147,7 +181,7 @@ static void take_threads(parser *p, row_kind kind, char **cells)
     } else if (values.count > 0) {
         b->rates[kind] = tr_add_present(b->rates[kind], sum);
     }
-    if (kind == DOUBLE || kind == SINGLE)
+    if (kind == DOUBLE || kind == SINGLE || kind == ANY)
         b->idle = 1 - ((double)values.count - zeros) / b->cores;
 }
 
@@ -170,6 +204,7 @@ static void take_cells(parser *p, tr_str line, const char *separator)
         g_strstrip(*cell);
     if (!cells[0] || !cells[1])
         return;
+    p->now.counts_any_precision |= g_strv_contains(EVENTS_OF_ANY_PRECISION, *cells);
     if (strcmp(*cells, "Metric") == 0) {
         p->now.is_gpu |= g_str_has_prefix(cells[1], "GPU");
         g_strfreev(p->headings);
@@ -187,6 +222,7 @@ static void take_line(parser *p, tr_str line)
     if (is_table && !tr_str_holds(line, " Raw,") &&
         !(p->headings && tr_str_holds(line, " Metric,")))
         return;
+    bool names_single = tr_str_holds(line, "Group ") && tr_str_holds(line, "MEM_SP");
     if (tr_str_skip(&line, "Region: ")) {
         start_block(p, tr_str_trim(line));
     } else if (tr_str_skip(&line, "Group: ")) {
@@ -203,21 +239,37 @@ static void take_line(parser *p, tr_str line)
     } else if (tr_str_holds(line, ",")) {
         take_cells(p, line, ",");
     }
+    p->now.is_single |= names_single;
 }
 
-/* A later file may bring the other precision. */
-static void note_precisions(tr_evidence *e)
+static void set_warning(tr_notes *warnings, const char *text, bool holds)
 {
-    static const char ONLY_SINGLE[] = "only single-precision operations were counted";
-    tr_notes *warnings = e->of[TR_TOPIC_CORE].warnings;
-    unsigned all = 0;
-    for (size_t i = 0; i < e->core.work->len; i++)
-        all |= g_array_index(e->core.work, tr_work, i).precisions;
     guint place = 0;
-    if (all == 1U << SINGLE)
-        tr_note(warnings, "%s", ONLY_SINGLE);
-    else if (g_ptr_array_find_with_equal_func(warnings, ONLY_SINGLE, g_str_equal, &place))
+    if (holds)
+        tr_note(warnings, "%s", text);
+    else if (g_ptr_array_find_with_equal_func(warnings, text, g_str_equal, &place))
         g_ptr_array_remove_index(warnings, place);
+}
+
+/* A later file may bring what is missing. */
+static void note_missing_groups(tr_evidence *e)
+{
+    unsigned precisions = 0;
+    bool lacks_half = false;
+    for (size_t i = 0; i < e->core.work->len; i++) {
+        const tr_work *work = &g_array_index(e->core.work, tr_work, i);
+        precisions |= work->precisions;
+        lacks_half |= isnan(work->bytes_per_s) &&
+                      (work->half_bytes_per_s[0] > 0 || work->half_bytes_per_s[1] > 0);
+    }
+    tr_notes *warnings = e->of[TR_TOPIC_CORE].warnings;
+    set_warning(warnings, "only single-precision operations were counted",
+                precisions == 1U << SINGLE);
+    set_warning(
+        warnings,
+        "the memory traffic is left out, since only half was counted; give both of the groups "
+        "MEM1 and MEM2, or MEMREAD and MEMWRITE",
+        lacks_half);
 }
 
 static bool read_counters(tr_evidence *e, tr_stream *in, GError **error)
@@ -237,7 +289,7 @@ static bool read_counters(tr_evidence *e, tr_stream *in, GError **error)
         take_line(&p, line);
     }
     start_block(&p, (tr_str){"", 0});
-    note_precisions(e);
+    note_missing_groups(e);
     if (!tr_stream_ok(in, error))
         return false;
     return p.found > 0 ||

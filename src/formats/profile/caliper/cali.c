@@ -175,7 +175,7 @@ static bool read_open_line(parser *p, tr_str line)
     if (!g_strstr_len(line.at, (gssize)line.size, "__rec=globals,ref=") ||
         g_strstr_len(line.at, (gssize)line.size, ",attr=") || !read_line(p, line, NULL))
         return false;
-    tr_metadata_seal(&p->run->metadata);
+    tr_metadata_seal_as_lists(&p->run->metadata);
     g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);
     bool any = false;
     for (size_t i = 0; i < all->len; i++) {
@@ -190,6 +190,7 @@ static bool read_open_line(parser *p, tr_str line)
 /* Every Caliper that has global attributes or aliases ends its files with a globals record. */
 static bool check_ending(const parser *p, bool ends_in_node, GError **error)
 {
+    tr_metadata_seal_as_lists(&p->run->metadata);
     if (p->has_globals)
         return true;
     g_autoptr(GPtrArray) all = tr_cali_attributes(p->context);

@@ -186,6 +186,7 @@ void tr_cali_set_origin(tr_run *run, tr_node row, const char *module, const char
 {
     const char *colon = source_line ? strrchr(source_line, ':') : NULL;
     g_autofree char *file = colon ? g_strndup(source_line, (size_t)(colon - source_line)) : NULL;
+    run->sums_threads |= module || source_line; /* only the sampler records those */
     tr_tree_set_origin(run->tree, row, (tr_origin){module, file ? file : source_line});
 }
 

@@ -1,35 +1,53 @@
 /* Valgrind's callgrind format, which cachegrind and several other profilers write too. */
 #include "base/bounds.h"
 #include "base/number.h"
+#include "base/tally.h"
 #include "formats/headings.h"
-#include "formats/profile/graph/graph.h"
+#include "formats/profile/graph/callgrind_names.h"
 #include "formats/profile/reader.h"
 
 enum { OBJECTS, FILES, FUNCTIONS, TABLES };
+
+static const char UNKNOWN[] = "???";
 
 typedef struct {
     tr_run *run;
     tr_graph *graph;
     GStringChunk *strings;
     GHashTable *names[TABLES]; /* by the number that stands for each */
+    GHashTable *has_costs;
     size_t positions, events;
-    double *costs;          /* of the line just read */
-    double sum, stated_sum; /* of the first event's own costs */
-    bool promises_sum;
+    double *costs; /* of the line just read */
+    /* Of the first event: the own costs so far, and what 'totals:' and 'summary:' say of them. */
+    double sum, stated_sum, summary;
+    bool promises_sum, is_yappi;
 
-    const char *object, *file, *callee_object, *callee_name;
-    tr_function function;
-    bool is_deeper; /* the function is a further level of a recursion, such as f'2 */
-    double calls;   /* how often, if the next line is a call's cost; or NaN */
-    bool jumps;     /* the next line is where from */
+    /* The lines that follow are of this function, and those of inlined code from `inner_file`. */
+    const char *object, *file, *inner_file, *name;
+    tr_function
+        function;   /* TR_NO_FUNCTION until it has a line, since 'fn=' may only define a name */
+    bool is_deeper; /* it is a further level of a recursion, such as f'2 */
+    const char *callee_object, *callee_file, *callee_name;
+    double calls; /* how often, if the next line is a call's cost; or NaN */
 } parser;
 
-/* "(7) name" defines a number, and "(7)" uses it. */
-static const char *expand(const parser *p, int table, tr_str text, GError **error)
+static bool parse_count(tr_str word, double *value)
+{
+    if (!tr_str_skip(&word, "0x"))
+        return tr_parse_number(word, value);
+    g_autofree char *digits = tr_str_dup(word);
+    guint64 number = 0;
+    bool ok = g_ascii_string_to_unsigned(digits, 16, 0, G_MAXUINT64, &number, NULL);
+    *value = (double)number;
+    return ok;
+}
+
+/* "(7) name" defines a number, and "(7)" uses it. Old versions use some that they never define. */
+static const char *expand(const parser *p, int table, tr_str text)
 {
     tr_str rest = text = tr_str_trim(text);
     double number = 0;
-    if (!tr_str_skip(&rest, "(") || !tr_parse_number(tr_str_take_until(&rest, ')'), &number) ||
+    if (!tr_str_skip(&rest, "(") || !parse_count(tr_str_take_until(&rest, ')'), &number) ||
         number < 0 || number > G_MAXINT32)
         return g_string_chunk_insert_len(p->strings, text.at, (gssize)text.size);
     void *key = GINT_TO_POINTER((int)number);
@@ -38,64 +56,69 @@ static const char *expand(const parser *p, int table, tr_str text, GError **erro
         g_hash_table_insert(p->names[table], key,
                             g_string_chunk_insert_len(p->strings, rest.at, (gssize)rest.size));
     const char *name = g_hash_table_lookup(p->names[table], key);
-    if (!name)
-        g_set_error(error, TR_ERROR, TR_ERROR_INPUT, "the name (%.0f) is used before it is defined",
-                    number);
-    return name;
+    if (name || table != FUNCTIONS)
+        return name ? name : "";
+    tr_note(p->run->notes, "the file does not name some functions, so they go by their numbers");
+    return g_string_chunk_insert_len(p->strings, text.at, (gssize)text.size);
 }
 
 /* "f'2'g'main" is f, at the second level of a recursion, called by g from main. An apostrophe that
  * opens something, as in "<'a>" or "::'lambda'", is the name's own. */
-static tr_function find_function(const parser *p, const char *name, const char *object,
+static tr_function find_function(const parser *p, const char *name, tr_origin origin,
                                  bool *is_deeper, GError **error)
 {
-    const char *mark = strchr(name, '\''), *slash = strrchr(object, '/');
+    const char *mark = strchr(name, '\'');
     mark = mark && mark > name && mark[1] && !strchr("<&:(, ", mark[-1]) ? mark : NULL;
     size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
     *is_deeper = digits > 0 && (mark[1 + digits] == '\0' || mark[1 + digits] == '\'');
-    return tr_graph_function(p->graph, mark ? tr_str_between(name, mark) : tr_str_of(name),
-                             tr_str_of(slash ? slash + 1 : object), error);
+    return tr_callgrind_function(
+        p->graph, mark ? tr_str_between(name, mark) : tr_str_of(*name ? name : UNKNOWN),
+        strcmp(origin.module, UNKNOWN) == 0 ? "" : origin.module,
+        strcmp(origin.file, UNKNOWN) == 0 ? "" : origin.file, error);
 }
 
-static bool enter_function(parser *p, const char *name, GError **error)
+static bool enter_function(parser *p, GError **error)
 {
     if (p->events == 0)
-        return tr_fail(error, TR_ERROR_INPUT, "a function comes before the 'events:' line");
-    p->function = find_function(p, name, p->object, &p->is_deeper, error);
-    if (p->function == TR_NO_FUNCTION)
-        return false;
-    tr_origin known = tr_tree_origin(p->graph->functions, p->function);
-    if (!known.file)
-        tr_tree_set_origin(p->graph->functions, p->function,
-                           (tr_origin){*p->object ? p->object : NULL,
-                                       g_strcmp0(p->file, "???") == 0 ? NULL : p->file});
-    return true;
+        return tr_fail(error, TR_ERROR_INPUT, "a cost comes before the 'events:' line");
+    p->function = find_function(p, p->name, (tr_origin){p->object, p->file}, &p->is_deeper, error);
+    g_hash_table_add(p->has_costs, GUINT_TO_POINTER(p->function + 1));
+    return p->function != TR_NO_FUNCTION;
 }
 
 static bool read_setting(parser *p, tr_str key, tr_str value, GError **error)
 {
-    if (tr_str_is(key, "calls"))
-        return (p->callee_name && tr_parse_number(tr_str_take_word(&value), &p->calls)) ||
+    if (tr_str_is(key, "calls") || tr_str_is(key, "rcalls"))
+        return (p->callee_name && parse_count(tr_str_take_word(&value), &p->calls)) ||
                tr_fail(error, TR_ERROR_INPUT, "expected 'calls=COUNT' after 'cfn='");
-    p->jumps = tr_str_is(key, "jump") || tr_str_is(key, "jcnd");
-    if (p->jumps)
+    if (tr_str_is(key, "jump") || tr_str_is(key, "jcnd")) /* the next line has no costs */
         return true;
     int table = tr_str_holds(key, "ob") ? OBJECTS : tr_str_holds(key, "fn") ? FUNCTIONS : FILES;
-    const char *name = expand(p, table, value, error);
-    if (name && tr_str_is(key, "fn"))
-        return enter_function(p, name, error);
-    p->object = tr_str_is(key, "ob") ? name : p->object;
-    p->file = tr_str_is(key, "fl") ? name : p->file;
-    p->callee_object = tr_str_is(key, "cob") ? name : p->callee_object;
-    p->callee_name = tr_str_is(key, "cfn") ? name : p->callee_name;
-    return name;
+    const char *name = expand(p, table, value);
+    if (tr_str_is(key, "fn")) {
+        p->name = name;
+        p->function = TR_NO_FUNCTION;
+        p->inner_file = p->file;
+    } else if (tr_str_is(key, "fl")) {
+        p->file = p->inner_file = name;
+    } else if (tr_str_is(key, "fi") || tr_str_is(key, "fe")) {
+        p->inner_file = name;
+    } else if (tr_str_is(key, "ob")) {
+        p->object = name;
+    } else if (key.size > 0 && *key.at == 'c') {
+        *(table == OBJECTS ? &p->callee_object
+          : table == FILES ? &p->callee_file
+                           : &p->callee_name) = name;
+    }
+    return true;
 }
 
 static bool add_call(parser *p, GError **error)
 {
     bool is_deeper = false;
-    tr_function callee = find_function(
-        p, p->callee_name, p->callee_object ? p->callee_object : p->object, &is_deeper, error);
+    tr_origin origin = {p->callee_object ? p->callee_object : p->object,
+                        p->callee_file ? p->callee_file : p->inner_file};
+    tr_function callee = find_function(p, p->callee_name, origin, &is_deeper, error);
     double *call = callee == TR_NO_FUNCTION
                        ? NULL
                        : tr_graph_call(p->graph, (tr_call){p->function, callee}, error);
@@ -111,20 +134,20 @@ static bool add_call(parser *p, GError **error)
     call[p->events] += p->calls;
     tr_graph_costs(p->graph, callee)[p->events].own += p->calls;
     p->calls = NAN;
-    p->callee_object = NULL;
+    p->callee_object = p->callee_file = NULL;
     return true;
 }
 
 static bool read_costs(parser *p, tr_str line, GError **error)
 {
-    if (p->function == TR_NO_FUNCTION)
-        return tr_fail(error, TR_ERROR_INPUT, "a cost comes before any 'fn=' line");
+    if (p->function == TR_NO_FUNCTION && !enter_function(p, error))
+        return false;
     for (size_t i = 0; i < p->positions; i++)
         tr_str_take_word(&line);
     for (size_t e = 0; e < p->events; e++) {
         tr_str word = tr_str_take_word(&line);
         p->costs[e] = 0;
-        if (word.size > 0 && !tr_str_is(word, ".") && !tr_parse_number(word, &p->costs[e]))
+        if (word.size > 0 && !tr_str_is(word, ".") && !parse_count(word, &p->costs[e]))
             return tr_fail(error, TR_ERROR_INPUT, "expected a cost, found '%.*s'",
                            TR_STR_ARG(word));
     }
@@ -148,7 +171,10 @@ static bool read_events(parser *p, tr_str names, GError **error)
     for (tr_str word; (word = tr_str_take_word(&names)).size > 0 && count < TR_MAX_METRICS / 2;
          count++) {
         g_autofree char *name = tr_str_dup(word);
-        tr_metric metric = tr_metric_named(name, NULL, tr_unit_seconds(name) > 0 ? name : NULL);
+        tr_metric metric = tr_metric_named(name, NULL,
+                                           tr_unit_seconds(name) > 0 ? name
+                                           : p->is_yappi             ? "us"
+                                                                     : NULL);
         metric.priority = count == 0 ? 3 : 2;
         if (p->events == 0)
             g_array_append_val(p->graph->metrics, metric);
@@ -174,32 +200,38 @@ static bool read_events(parser *p, tr_str names, GError **error)
 
 static bool read_header(parser *p, tr_str key, tr_str value, GError **error)
 {
-    double total = 0;
+    tr_str rest = value;
+    double number = 0;
+    bool is_number = parse_count(tr_str_take_word(&rest), &number);
     if (tr_str_is(key, "events"))
         return read_events(p, value, error);
+    if (tr_str_is(key, "version") && number >= 2)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "version %.0f of the format is newer than this treering reads", number);
     if (tr_str_is(key, "positions")) {
         for (p->positions = 0; tr_str_take_word(&value).size > 0;)
             p->positions++;
-    } else if (tr_str_is(key, "totals") && tr_parse_number(tr_str_take_word(&value), &total)) {
-        p->stated_sum = (isnan(p->stated_sum) ? 0 : p->stated_sum) + total;
-    } else if (!tr_str_is(key, "desc") && !tr_str_is(key, "summary") && !tr_str_is(key, "event")) {
+    } else if (tr_str_is(key, "totals") || tr_str_is(key, "summary")) {
+        double *sum = tr_str_is(key, "totals") ? &p->stated_sum : &p->summary;
+        *sum = tr_add_present(*sum, is_number ? number : NAN);
+    } else if (!tr_str_is(key, "desc") && !tr_str_is(key, "event")) {
         g_autofree char *name = tr_str_dup(key), *text = tr_str_dup(tr_str_trim(value));
         tr_metadata_add(&p->run->metadata, name, text, false);
         p->promises_sum |= tr_str_is(key, "creator") && g_str_has_prefix(text, "callgrind-");
+        p->is_yappi |= tr_str_is(key, "creator") && strcmp(text, "yappi") == 0;
     }
     return true;
 }
 
+/* A command with a line end in an argument goes on below its 'cmd:', so a header may hold anything.
+ * Xdebug parts the runs that it appends by a line of equals signs. */
 static bool read_line(parser *p, tr_str line, GError **error)
 {
     line = tr_str_trim(line);
-    if (line.size == 0 || *line.at == '#')
+    if (line.size == 0 || *line.at == '#' || tr_str_skip(&line, "===="))
         return true;
-    if (g_ascii_isdigit(*line.at) || strchr("+-*", *line.at)) {
-        bool is_jump = p->jumps;
-        p->jumps = false;
-        return is_jump || read_costs(p, line, error);
-    }
+    if (g_ascii_isdigit(*line.at) || strchr("+-*", *line.at))
+        return (p->events == 0 && !*p->name) || read_costs(p, line, error);
     tr_str key = {line.at, 0};
     while (key.size < line.size && g_ascii_isalpha(line.at[key.size]))
         key.size++;
@@ -211,7 +243,8 @@ static bool read_line(parser *p, tr_str line, GError **error)
         return read_setting(p, key, value, error);
     if (tr_str_skip(&value, ":"))
         return read_header(p, key, value, error);
-    return tr_fail(error, TR_ERROR_INPUT, "expected a cost, 'key=' or 'key:', found '%.*s'",
+    return p->events == 0 ||
+           tr_fail(error, TR_ERROR_INPUT, "expected a cost, 'key=' or 'key:', found '%.*s'",
                    TR_STR_ARG(line));
 }
 
@@ -220,21 +253,46 @@ static void note_doubtful_totals(const parser *p)
     for (tr_function f = 0; f < p->graph->functions->count; f++)
         if (tr_graph_costs(p->graph, f)->inclusive > 1.01 * p->sum)
             tr_note(p->run->notes,
-                    "some inclusive costs count a recursion more than once; use --separate-recs=2");
+                    "some inclusive costs exceed the whole run, as those of a recursion do%s",
+                    p->promises_sum ? "; give callgrind --separate-recs=2" : "");
     if (p->graph->calls->len == 0)
         tr_note(p->run->notes, "the file records no calls, so inclusive costs are exclusive ones");
 }
 
-static bool read_lines(parser *p, tr_stream *in, GError **error)
+/* Not every writer ends with 'totals:', and yappi does not even end its last line. */
+static bool is_cut_off(const parser *p, const tr_stream *in)
 {
-    for (tr_str line; tr_stream_line(in, &line);)
-        if (!read_line(p, line, error))
+    if (!isnan(p->calls) || !isnan(p->stated_sum))
+        return !isnan(p->calls);
+    return p->promises_sum || (tr_stream_line_is_open(in) && !p->is_yappi && p->summary != p->sum);
+}
+
+static bool read_lines(parser *p, const tr_source *source, GError **error)
+{
+    tr_stream *in = source->in;
+    bool partial = source->opts->partial_traces;
+    for (tr_str line; tr_stream_line(in, &line);) {
+        bool is_open = tr_stream_line_is_open(in);
+        if (!(is_open && partial && p->promises_sum && *line.at != 't') &&
+            !read_line(p, line, error))
             return tr_stream_blame(in, error);
+    }
     if (!tr_stream_ok(in, error))
         return false;
-    if (!isnan(p->calls) || p->events == 0 ||
-        (isnan(p->stated_sum) && (p->promises_sum || tr_stream_line_is_open(in))))
-        return tr_fail_at(error, in, "the file is cut off before its 'totals:' line");
+    if (p->events == 0)
+        return tr_fail_at(error, in, "the file is cut off before its 'events:' line");
+    if (is_cut_off(p, in) && !partial)
+        return tr_fail_at(
+            error, in,
+            "the file is cut off before its 'totals:' line; --partial reads what it has");
+    if (is_cut_off(p, in))
+        tr_note(p->run->notes, "this is a part of the run: the file is cut off");
+    if (p->graph->functions->count == 0) /* as the last dump of a run may be */
+        return tr_fail(
+            error, TR_ERROR_FOREIGN,
+            "%s: this dump of callgrind holds no costs; they are in the run's other files, "
+            "or nothing was collected",
+            source->path);
     note_doubtful_totals(p);
     if (fabs(p->sum - p->stated_sum) > 1e-9 * p->stated_sum)
         tr_note(p->run->notes, "the costs add up to %.0f, but the 'totals:' line says %.0f", p->sum,
@@ -242,42 +300,62 @@ static bool read_lines(parser *p, tr_stream *in, GError **error)
     return true;
 }
 
+static bool fill_run(const parser *p, const tr_source *source, GError **error)
+{
+    g_autoptr(tr_graph) graph = tr_callgrind_resolve(p->graph, p->has_costs, error);
+    return graph ? tr_graph_fill_run(graph, p->run, source->opts, error)
+                 : tr_stream_blame(source->in, error);
+}
+
 static bool read_callgrind(tr_source *source, GError **error)
 {
     g_autoptr(tr_graph) graph = tr_graph_new();
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    g_autoptr(GHashTable) has_costs = g_hash_table_new(NULL, NULL);
     parser p = {.run = tr_source_add_run(source, NULL),
                 .graph = graph,
                 .strings = strings,
+                .has_costs = has_costs,
                 .positions = 1,
                 .stated_sum = NAN,
+                .summary = NAN,
                 .object = "",
+                .file = "",
+                .inner_file = "",
+                .name = "",
                 .function = TR_NO_FUNCTION,
                 .calls = NAN};
+    p.run->sums_threads = true;
     for (int table = 0; table < TABLES; table++)
         p.names[table] = g_hash_table_new(NULL, NULL);
-    bool ok =
-        read_lines(&p, source->in, error) && tr_graph_fill_run(graph, p.run, source->opts, error);
+    bool ok = read_lines(&p, source, error) && fill_run(&p, source, error);
     for (int table = 0; table < TABLES; table++)
         g_hash_table_unref(p.names[table]);
     g_free(p.costs);
     return ok;
 }
 
+static bool has_line(tr_str head, const char *start)
+{
+    g_autofree char *later = g_strconcat("\n", start, NULL);
+    return tr_str_holds(head, later) || tr_str_skip(&head, start);
+}
+
 /* The first line that names the format is optional; a header with 'events:' is not. */
 static bool sniff_callgrind(const char *path G_GNUC_UNUSED, tr_str head)
 {
-    if (tr_str_skip(&head, "# callgrind format"))
+    static const char *const STARTS[] = {
+        "#",     "====",    "version:", "creator:",   "pid:", "cmd:",
+        "part:", "thread:", "desc:",    "positions:", "event"};
+    tr_str rest = head = tr_str_trim(head);
+    if (tr_str_skip(&rest, "# callgrind format"))
         return true;
-    for (tr_str rest = head; rest.size > 0;) {
-        tr_str line = tr_str_trim(tr_str_take_until(&rest, '\n'));
-        if (tr_str_skip(&line, "events:"))
-            return tr_str_holds(rest, "\nfn=");
-        if (line.size > 0 && *line.at != '#' &&
-            !(g_ascii_islower(*line.at) && tr_str_holds(line, ":")))
-            break;
-    }
-    return false;
+    bool has_header = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(STARTS) && !has_header; i++)
+        has_header = tr_str_skip(&rest, STARTS[i]);
+    return has_header && has_line(head, "events:") &&
+           (has_line(head, "fn=") || has_line(head, "fl=") || has_line(head, "totals: 0") ||
+            has_line(head, "summary: 0"));
 }
 
 const tr_reader tr_reader_callgrind = {

@@ -98,8 +98,10 @@ static bool fill_totals(const tr_graph *graph, tr_run *run, const GPtrArray *nam
         const tr_metric *metric = &g_array_index(graph->metrics, tr_metric, m);
         tr_metric inclusive = tr_metric_other_view(metric);
         views[m].exclusive = tr_run_add_column(run, metric);
-        if (m + 1 < metrics || !graph->last_counts_calls)
+        if (m + 1 < metrics || !graph->last_counts_calls) {
             views[m].inclusive = tr_run_add_column(run, &inclusive);
+            views[m].inclusive->kept = true; /* a flat list has no tree to derive it from */
+        }
     }
     run->overlaps = true;
     for (tr_function f = 0; f < graph->functions->count; f++) {
