@@ -39,8 +39,8 @@ target_include_directories(treering_core PUBLIC include src)
 target_compile_definitions(treering_core PUBLIC
   _GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 TR_VERSION="${PROJECT_VERSION}" ${features}
   PRIVATE SIMDJSON_DEVELOPMENT_CHECKS=0)
-# libcurl and Capstone would slow every start, so they are loaded when they are wanted.
-target_include_directories(treering_core SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${CURL_INCLUDE_DIRS}
+# libcurl, libarchive and Capstone would slow every start, so they are loaded when they are wanted.
+target_include_directories(treering_core SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${CURL_INCLUDE_DIRS} ${ARCHIVE_INCLUDE_DIRS}
   ${CAPSTONE_INCLUDE_DIRS})
 target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m ${CMAKE_DL_LIBS}
   PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT PkgConfig::ZIP

@@ -31,6 +31,7 @@ build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev
 build|cairo|library cairo|libcairo2-dev|cairo freetype xorg-xorgproto
 build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
+build|libarchive|library libarchive|libarchive-dev|libarchive
 build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 otf2|OTF2|compiles '#include <otf2/otf2.h>' or [ -f "$deps/otf2/lib/libotf2.a" ]|libopen-trace-format2-dev|
@@ -38,6 +39,7 @@ python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|Ninja|program ninja|ninja-build|ninja
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|openssl|program openssl|openssl|openssl
+test|valgrind|program valgrind|valgrind|valgrind
 test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler
 test|Open MPI|CXX=mpicxx compiles '#include <mpi.h>'|libopenmpi-dev|openmpi

@@ -28,7 +28,7 @@ tr_blob *tr_blob_new(tr_stream *in, GError **error)
     struct stat status = {0};
     const char *path = tr_stream_path(in);
     bool in_place =
-        !tr_stream_is_gzipped(in) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+        !tr_stream_is_compressed(in) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
     blob->descriptor = in_place ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (blob->descriptor >= 0)
         blob->size = (uint64_t)status.st_size;

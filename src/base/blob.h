@@ -1,4 +1,4 @@
-/* A file that is read at any offset and never held in memory. One that is gzipped, or a pipe, is
+/* A file that is read at any offset and never held in memory. One that is compressed, or a pipe, is
  * first copied to a nameless temporary file. */
 #pragma once
 

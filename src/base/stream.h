@@ -1,4 +1,5 @@
-/* A file being read, gzipped or not, by lines or whole. It knows its place, for error messages. */
+/* A file being read, compressed or not, by lines or whole. It knows its place, for error messages.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -12,7 +13,7 @@ void tr_stream_close(tr_stream *in);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_stream, tr_stream_close)
 
 const char *tr_stream_path(const tr_stream *in);
-bool tr_stream_is_gzipped(const tr_stream *in);
+bool tr_stream_is_compressed(const tr_stream *in);
 
 enum { TR_HEAD_BYTES = 60 << 10 }; /* a shorter head is the whole file */
 
@@ -21,6 +22,11 @@ tr_str tr_stream_head(const tr_stream *in);
 
 /** What is wrong with a text whose lines end in CR alone, as an old Mac's do; otherwise NULL. */
 const char *tr_fault_of_line_ends(tr_str head);
+
+#define TR_UTF8_ADVICE "save the file as UTF-8, or convert it with iconv"
+
+/** Fails, naming the file and the text, unless that is UTF-8. */
+bool tr_require_utf8(const char *path, const char *text, GError **error);
 
 /** The next line without its LF or CRLF, valid until the next call. False at the end of the input
  *  and on failure, which tr_stream_ok tells apart. */

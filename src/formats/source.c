@@ -1,5 +1,7 @@
 #include "formats/source.h"
 
+#include "base/unpack.h"
+
 bool tr_wants_metric(const tr_read_opts *opts, const tr_metric *metric, const tr_metric *main)
 {
     if (!opts->only_metrics || metric->family == main->family || metric->priority >= main->priority)
@@ -69,28 +71,26 @@ const tr_json *tr_source_json(tr_source *source, GError **error)
     return source->doc ? tr_json_root(source->doc) : NULL;
 }
 
-static size_t size_without_gz(const char *path)
-{
-    return strlen(path) - (g_str_has_suffix(path, ".gz") ? strlen(".gz") : 0);
-}
-
 bool tr_path_has_extension(const char *path, const char *extension)
 {
-    size_t size = size_without_gz(path), wanted = strlen(extension);
+    size_t size = tr_path_size_unpacked(path), wanted = strlen(extension);
     return size >= wanted && g_ascii_strncasecmp(path + size - wanted, extension, wanted) == 0;
 }
 
 bool tr_path_is_named(const char *path, const char *name)
 {
     const char *slash = strrchr(path, '/'), *last = slash ? slash + 1 : path;
-    return tr_str_is((tr_str){last, size_without_gz(last)}, name);
+    return tr_str_is((tr_str){last, tr_path_size_unpacked(last)}, name);
 }
 
 char *tr_path_in(const char *folder, const char *name)
 {
     g_autofree char *plain = g_build_filename(folder, name, NULL);
-    g_autofree char *packed = g_strconcat(plain, ".gz", NULL);
-    return !g_file_test(plain, G_FILE_TEST_EXISTS) && g_file_test(packed, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&packed)
-               : g_steal_pointer(&plain);
+    for (const char *const *ending = TR_COMPRESSED_ENDINGS;
+         *ending && !g_file_test(plain, G_FILE_TEST_EXISTS); ending++) {
+        g_autofree char *packed = g_strconcat(plain, *ending, NULL);
+        if (g_file_test(packed, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&packed);
+    }
+    return g_steal_pointer(&plain);
 }

@@ -54,7 +54,7 @@ typedef enum {
 } tr_finding;
 
 typedef struct {
-    bool is_deferred;
+    bool is_trace, is_deferred;
     const char *kin; /* if not NULL, neighbours with the same may be the other ranks of its run */
 } tr_deferral;
 
@@ -90,11 +90,11 @@ const tr_json *tr_source_json(tr_source *source, GError **error);
 /** Closes the open file. */
 void tr_source_close(tr_source *source);
 
-/** True if `path` ends in `extension` (".cali"), in any letter case, gzipped or not. */
+/** True if `path` ends in `extension` (".cali"), in any letter case, compressed or not. */
 bool tr_path_has_extension(const char *path, const char *extension);
 
-/** True if the last name in `path` is `name`, gzipped or not. */
+/** True if the last name in `path` is `name`, compressed or not. */
 bool tr_path_is_named(const char *path, const char *name);
 
-/** The path of the file `name` in `folder`, or of its gzipped form if only that exists. */
+/** The path of the file `name` in `folder`, or of its compressed form if only that exists. */
 char *tr_path_in(const char *folder, const char *name);

@@ -128,9 +128,9 @@ def test_names_stay_text_in_every_format():
     assert r"\<b\>\|\*" in run("table", file, "--format", "md").stdout
 
 
-def test_bytes_that_are_no_utf8_still_give_valid_json():
-    write("a.cali", per_rank("a.cali", "cafe 1").read_bytes().replace(b"cafe", b"caf\xe9"))
-    assert ask("table", "a.cali")[0]["path"] == ["caf\ufffd"]
+def test_a_file_name_that_is_no_utf8_still_gives_valid_json():
+    per_rank(os.fsdecode(b"caf\xe9.cali"), "main 1")
+    assert ask("table", ".")[0]["run"] == "caf\ufffd.cali"
 
 
 def on_terminal(args, environment=None, meanwhile=None):

@@ -180,10 +180,10 @@ def test_chrome_slices_that_overlap_go_to_the_one_that_began_last():
 
 
 def test_chrome_as_producers_really_write_it():
-    event = b'{"ph":"X","name":"a\t\xff\\"}]","ts":0,"dur":2,"args":{"x":[NaN,{"y":"]"}]}}'
+    event = b'{"ph":"X","name":"a\t\\"}]","ts":0,"dur":2,"args":{"x":[NaN,{"y":"\xff]"}]}}'
     before = b'\xef\xbb\xbf{"displayTimeUnit":"ns","stackFrames":{"a":"' + b"x" * 100_000 + b'"},'
     Path("t.gz").write_bytes(gzip.compress(before + b' "traceEvents" : [' + event + b',],"z":[]}'))
-    assert flat("t.gz") == {'a\t\ufffd"}]': (1, 2, 2)}
+    assert flat("t.gz") == {'a\t"}]': (1, 2, 2)}
     many = chrome(*(slice_('q"' * (i % 7), 3 * i, 2) for i in range(14_000)))
     assert set(flat(many).values()) == {(2000, 4000, 4000)}
 

@@ -41,6 +41,8 @@ static void print_version(void)
     printf("traces: chrome projections hpctoolkit%s%s\n", tr_trace_has_otf2() ? " otf2" : "",
            TR_HAVE_SQLITE ? " nsight" : "");
     printf("index of histories: %s\n", TR_HAVE_SQLITE ? "sqlite" : "none");
+    printf("compression: gzip%s\n",
+           TR_HAVE_ARCHIVE ? ", and xz, zstd and bzip2 with libarchive" : "");
     printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
 }
 

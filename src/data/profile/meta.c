@@ -101,9 +101,8 @@ void tr_metadata_seal_as_lists(tr_metadata *metadata)
         g_autoptr(GString) list = g_string_new(NULL);
         for (guint i = first; i < end; i++)
             g_string_append(g_string_append_c(list, i == first ? '[' : ','), entries[i].text);
-        entries[end - 1] = (tr_meta){
-            entries[first].key,
-            g_string_chunk_insert(metadata->strings, g_string_append_c(list, ']')->str), NAN};
+        clear_meta(&entries[end - 1]);
+        entries[end - 1] = (tr_meta){entries[first].key, g_strconcat(list->str, "]", NULL), NAN};
     }
     tr_metadata_seal(metadata);
 }

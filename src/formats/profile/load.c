@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "base/text.h"
 #include "formats/profile/gather.h"
+#include "formats/profile/lookalikes.h"
 
 enum { PROGRESS_EVERY_US = 250 * 1000 };
 
@@ -217,6 +218,14 @@ static bool report_failed_runs(const GPtrArray *failed, size_t others, tr_notes 
     return true;
 }
 
+/* `passed_over` holds the path of each file that is no profile, and then why it is none. */
+static void note_lookalikes(const GPtrArray *read, const GPtrArray *passed_over, tr_notes *notes)
+{
+    g_autoptr(tr_lookalikes) known = passed_over->len > 0 ? tr_lookalikes_new(read) : NULL;
+    for (size_t i = 0; i < passed_over->len; i += 2)
+        tr_note_lookalike(known, passed_over->pdata[i], passed_over->pdata[i + 1], notes);
+}
+
 GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *opts,
                    tr_notes *notes, GError **error)
 {
@@ -233,6 +242,7 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
     g_autoptr(GPtrArray) read = g_ptr_array_new(); /* the first file of each unit that gave a run */
     g_autofree bool *served = g_new0(bool, count);
     g_autoptr(GPtrArray) failed = g_ptr_array_new(); /* the paths of records of runs that did */
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
     bool ok = true;
     for (size_t i = 0; i < units->len && outcomes[i].runs; i++) {
         const tr_unit *unit = &g_array_index(units, tr_unit, i);
@@ -251,12 +261,16 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
         } else if (is_bad(unit, failure) && ok) {
             g_propagate_error(error, g_steal_pointer(&failure));
             ok = false;
+        } else if (failure && !outcomes[i].deferral.is_trace) {
+            g_ptr_array_add(passed_over, g_strdup(unit->path));
+            g_ptr_array_add(passed_over, g_strdup(failure->message));
         }
         g_ptr_array_extend_and_steal(runs, outcomes[i].runs);
     }
     if (!ok || !report_failed_runs(failed, runs->len, notes, error) ||
         !check_inputs(&j, paths, count, served, read, notes, error))
         return NULL;
+    note_lookalikes(read, passed_over, notes);
     gather_notes(runs, notes);
     return g_steal_pointer(&runs);
 }

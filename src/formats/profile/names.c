@@ -28,7 +28,7 @@ GRegex *tr_name_pattern_new(const char *pattern, bool whole_path, GError **error
             g_string_append_printf(text, "\\x%02x", (unsigned char)*p);
         }
     }
-    return g_regex_new(g_string_append(text, "(?=(?:\\.gz)?\\z|/)")->str,
+    return g_regex_new(g_string_append(text, "(?=(?:\\.(?:gz|xz|zst|bz2))?\\z|/)")->str,
                        G_REGEX_RAW | G_REGEX_DOTALL, 0, error);
 }
 

@@ -108,6 +108,21 @@ static void supply_metadata(tr_run *run, const GPtrArray *metadata)
     }
 }
 
+static bool require_utf8(const tr_run *run, GError **error)
+{
+    bool ok = true;
+    for (size_t row = 0; ok && row < run->tree->count; row++)
+        ok = tr_require_utf8(run->path, run->tree->name[row], error);
+    for (size_t c = 0; ok && c < run->columns->len; c++)
+        ok = tr_require_utf8(run->path, ((tr_column *)run->columns->pdata[c])->metric.name, error);
+    for (size_t e = 0; ok && e < run->metadata.entries->len; e++) {
+        const tr_meta *meta = &g_array_index(run->metadata.entries, tr_meta, e);
+        ok = tr_require_utf8(run->path, meta->key, error) &&
+             tr_require_utf8(run->path, meta->text, error);
+    }
+    return ok;
+}
+
 bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray *metadata,
                     GError **error)
 {
@@ -121,6 +136,8 @@ bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray 
         tr_run *run = source->runs->pdata[i];
         if (run->tree->count == 0)
             return tr_fail(error, TR_ERROR_INPUT, "%s: the profile holds no region", run->path);
+        if (!reader->has_raw_names && !require_utf8(run, error))
+            return false;
         if (source->opts->time_unit)
             assume_time_unit(run, source->opts->time_unit);
         supply_metadata(run, metadata);

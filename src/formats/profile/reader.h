@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;
     bool only_if_named; /* or matched by a pattern: too plain to be told from other files */
+    bool has_raw_names; /* they are a running program's bytes, which nobody could save as UTF-8 */
     /** Whether a file that starts with `head` is in this format. */
     bool (*sniff)(const char *path, tr_str head);
     /** Whether a file that no format recognises was meant to be this one, and so is damaged. */

@@ -2,6 +2,7 @@
  * wall.tree.json and peak_rss.tree.json, so those of one folder and prefix are read as one run. */
 #include "base/number.h"
 #include "base/text.h"
+#include "base/unpack.h"
 #include "formats/headings.h"
 #include "formats/json_profile.h"
 #include "formats/profile/reader.h"
@@ -284,7 +285,8 @@ static char *run_of(const char *path)
                     (type && *type && g_string_replace(name, type, "", 1));
     if (!is_named)
         return NULL;
-    static const char *const ENDINGS[] = {".gz", ".json", ".tree", "-", "_", "."};
+    g_string_truncate(name, tr_path_size_unpacked(name->str));
+    static const char *const ENDINGS[] = {".json", ".tree", "-", "_", "."};
     for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
         if (g_str_has_suffix(name->str, ENDINGS[i]))
             g_string_truncate(name, name->len - strlen(ENDINGS[i]));

@@ -4,22 +4,17 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/source.h"
 #include "formats/trace/chrome_split.h"
 #include "formats/trace/format.h"
-#include "formats/trace/held.h"
-
-/** A B or an E event. */
-typedef struct {
-    tr_ticks time;
-    uint32_t region; /* TR_NO_REGION for an E without a name */
-    bool begins;
-} mark;
+#include "formats/trace/pairing.h"
 
 typedef struct {
     tr_held_track *held;
     GArray *marks;
-    double pid; /* NaN if it is no number */
+    GArray *activities; /* the places of its kernels and copies among its slices */
+    double pid;         /* NaN if it is no number */
     bool calls_mpi;
 } thread;
 
@@ -32,12 +27,13 @@ typedef struct {
     int64_t rank; /* -1 unless the file says */
     tr_ticks base_ns;
     bool is_kokkos, is_ours;
-    size_t asynchronous;
+    size_t asynchronous, samples, counters, instants;
 } parser;
 
 static void free_thread(void *data)
 {
     g_array_unref(((thread *)data)->marks);
+    g_array_unref(((thread *)data)->activities);
     g_free(data);
 }
 
@@ -110,7 +106,8 @@ static thread *thread_of(parser *p, const tr_json_doc *doc, const fields *f)
     if (t)
         return t;
     t = g_new(thread, 1);
-    *t = (thread){tr_held_track_add(p->tracks), g_array_new(false, false, sizeof(mark))};
+    *t = (thread){tr_held_track_add(p->tracks), g_array_new(false, false, sizeof(tr_mark)),
+                  g_array_new(false, false, sizeof(guint))};
     double number = 0;
     t->pid = tr_parse_number(pid, &number) ? number : NAN;
     t->held->name = g_strdup(p->key->str);
@@ -132,10 +129,32 @@ static bool read_time(const parser *p, const tr_json_doc *doc, const tr_json *va
 }
 
 /* PyTorch's, under their old and new names. */
+static bool is_activity(const char *category)
+{
+    static const char *const NAMES[] = {"kernel",     "Kernel",     "Memcpy", "Memset",
+                                        "gpu_memcpy", "gpu_memset", NULL};
+    return g_strv_contains(NAMES, category);
+}
+
 static bool is_device_category(const char *category)
 {
-    static const char *const NAMES[] = {"kernel", "Kernel", "Memcpy", "Memset", "cuda_sync", NULL};
-    return g_str_has_prefix(category, "gpu_") || g_strv_contains(NAMES, category);
+    return g_str_has_prefix(category, "gpu_") || is_activity(category) ||
+           strcmp(category, "cuda_sync") == 0;
+}
+
+/* A new string if the name is not the event's `name` as it stands; otherwise NULL. PyTorch on
+ * Windows leaves the backslashes of a path unescaped, so that "torch\nn" seems to hold a line end.
+ */
+static char *mend_name(const tr_json_doc *doc, const tr_json *name)
+{
+    if (!name || name->type == TR_JSON_NUMBER)
+        return name ? tr_str_dup(tr_json_text(doc, name)) : NULL;
+    if (!strpbrk(name->string, "\b\f\n\r\t") || !strstr(name->string, ".py("))
+        return NULL;
+    char kept[0x80 + 3] = "\\\""; /* by g_strescape: those, and all bytes of other scripts */
+    for (int byte = 0x80; byte <= 0xFF; byte++)
+        kept[byte - 0x80 + 2] = (char)byte;
+    return g_strescape(name->string, kept);
 }
 
 static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char phase,
@@ -148,9 +167,8 @@ static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char p
     t->held->is_device |= is_device_category(category);
     t->held->is_marker |= strcmp(category, "Trace") == 0 && strcmp(string_of(f->pid), "Spans") == 0;
 
-    g_autofree char *number =
-        f->name && f->name->type == TR_JSON_NUMBER ? tr_str_dup(tr_json_text(doc, f->name)) : NULL;
-    const char *name = number ? number : string_of(f->name);
+    g_autofree char *mended = mend_name(doc, f->name);
+    const char *name = mended ? mended : string_of(f->name);
     tr_region_kind kind = !p->is_ours                     ? TR_REGION_WORK
                           : strcmp(category, "mpi") == 0  ? TR_REGION_MPI
                           : strcmp(category, "idle") == 0 ? TR_REGION_IDLE
@@ -164,9 +182,11 @@ static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char p
     if (!read_time(p, doc, f->start, "ts", &start, error))
         return false;
     if (phase != 'X' || !f->duration) { /* Chrome leaves `dur` out of a slice that has not ended */
-        g_array_append_vals(t->marks, &(mark){start, region, phase != 'E'}, 1);
+        g_array_append_vals(t->marks, &(tr_mark){start, region, phase != 'E'}, 1);
         return true;
     }
+    if (t->held->is_device && is_activity(category))
+        g_array_append_val(t->activities, t->held->slices->len);
     return read_time(p, doc, f->duration, "dur", &duration, error) &&
            tr_held_track_add_slice(t->held, (tr_slice){start, start + duration, region}, error);
 }
@@ -179,6 +199,9 @@ static bool on_event(void *data, const tr_json_doc *doc, const tr_json *event, G
     if (phase == 'X' || phase == 'B' || phase == 'E')
         return read_call(p, doc, &f, phase, error);
     p->asynchronous += phase == 'b' || phase == 'S';
+    p->samples += phase == 'P';
+    p->counters += phase == 'C';
+    p->instants += phase == 'i' || phase == 'I';
     const tr_json *name = tr_json_get(f.args, "name", TR_JSON_STRING);
     if (phase == 'M' && name && strcmp(string_of(f.name), "thread_name") == 0) {
         tr_held_track *held = thread_of(p, doc, &f)->held;
@@ -202,53 +225,6 @@ static void on_member(void *data, const char *key, const tr_json_doc *doc, const
     } else if (strcmp(key, "baseTimeNanoseconds") == 0) {
         (void)parse_scaled(tr_json_text(doc, value), 0, &p->base_ns);
     }
-}
-
-static int by_time(const void *left, const void *right)
-{
-    const mark *a = left, *b = right;
-    return (a->time > b->time) - (a->time < b->time);
-}
-
-/* Pairs B and E by the player's rule of repair. A slice is added as it begins, so that of two with
- * the same times the outer one comes first. `open` counts each region's calls, and ends as zeros.
- */
-static bool pair_marks(thread *t, uint32_t *open, GError **error)
-{
-    tr_held_track *held = t->held;
-    g_autoptr(GArray) stack = g_array_new(false, false, sizeof(guint));
-    g_array_sort(t->marks, by_time);
-    tr_ticks last = -TR_LATEST_HELD_TIME;
-    for (size_t i = 0; i < held->slices->len; i++)
-        last = MAX(last, g_array_index(held->slices, tr_slice, i).end);
-    for (size_t i = 0; i < t->marks->len; i++) {
-        mark m = g_array_index(t->marks, mark, i);
-        last = MAX(last, m.time);
-        if (m.begins) {
-            g_array_append_val(stack, held->slices->len);
-            open[m.region]++;
-            if (!tr_held_track_add_slice(held, (tr_slice){m.time, m.time, m.region}, error))
-                return false;
-            continue;
-        }
-        bool is_closed = stack->len == 0 || (m.region != TR_NO_REGION && open[m.region] == 0);
-        held->repairs.stray_leaves += is_closed;
-        for (; !is_closed; g_array_set_size(stack, stack->len - 1)) {
-            tr_slice *top =
-                &g_array_index(held->slices, tr_slice, g_array_index(stack, guint, stack->len - 1));
-            top->end = m.time;
-            open[top->region]--;
-            is_closed = m.region == TR_NO_REGION || m.region == top->region;
-            held->repairs.closed_early += !is_closed;
-        }
-    }
-    for (size_t i = 0; i < stack->len; i++) {
-        tr_slice *slice = &g_array_index(held->slices, tr_slice, g_array_index(stack, guint, i));
-        slice->end = last;
-        open[slice->region]--;
-    }
-    held->repairs.left_open += stack->len;
-    return true;
 }
 
 static bool has_rank_as_pid(const thread *t)
@@ -276,9 +252,12 @@ static bool finish_file(parser *p, bool is_only_file, bool is_cut, GError **erro
 {
     bool by_pid = is_only_file && holds_many_ranks(p);
     g_autofree uint32_t *open = g_new0(uint32_t, p->trace->regions->len + 1);
+    size_t covering = 0;
     for (size_t i = 0; i < p->listed->len; i++) {
         thread *t = p->listed->pdata[i];
-        if (!pair_marks(t, open, error) || !tr_held_track_shift(t->held, p->base_ns, error))
+        covering += tr_cut_covering_activities(t->held, t->activities);
+        if (!tr_pair_marks(t->held, t->marks, open, error) ||
+            !tr_held_track_shift(t->held, p->base_ns, error))
             return false;
         t->held->rank = by_pid ? (int64_t)t->pid : -1;
         t->held->repairs.cut_tracks = is_cut;
@@ -287,9 +266,34 @@ static bool finish_file(parser *p, bool is_only_file, bool is_cut, GError **erro
     }
     if (p->is_kokkos)
         p->trace->clocks = TR_CLOCKS_SEPARATE;
+    if (covering > 0)
+        tr_note(p->trace->notes,
+                "kernels or copies whose duration covers later ones of their stream: %zu; each "
+                "is taken to end where the next begins",
+                covering);
     if (p->asynchronous > 0)
         tr_note(p->trace->notes, "asynchronous events belong to no thread, and are left out");
     return true;
+}
+
+static bool fail_without_calls(const parser *p, const char *path, GError **error)
+{
+    const struct {
+        size_t count;
+        const char *noun;
+    } kinds[] = {{p->asynchronous, "asynchronous span"},
+                 {p->samples, "sample"},
+                 {p->counters, "counter value"},
+                 {p->instants, "instant"}};
+    g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (kinds[i].count > 0)
+            g_ptr_array_add(held, g_strdup_printf("%zu %s%s", kinds[i].count, kinds[i].noun,
+                                                  tr_plural(kinds[i].count)));
+    g_autofree char *list = tr_text_list(held, held->len);
+    return tr_fail(error, TR_ERROR_INPUT,
+                   "%s: the trace holds no calls%s%s; calls are events of the phases X, B and E",
+                   path, held->len > 0 ? ", only " : "", list);
 }
 
 static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtrArray *tracks,
@@ -318,6 +322,8 @@ static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtr
     bool has_calls = false;
     for (size_t i = 0; i < listed->len; i++)
         has_calls |= ((thread *)listed->pdata[i])->held->slices->len > 0;
+    if (!has_calls && is_only_file)
+        return ok && fail_without_calls(&p, path, error);
     if (!has_calls)
         tr_note(trace->notes, "this is a part of the run: %s holds no calls", path);
     *rank = p.rank;

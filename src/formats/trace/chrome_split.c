@@ -33,14 +33,38 @@ static void keep(splitter *s, const char *at, size_t size)
         g_string_append_len(s->member, at, (gssize)size);
 }
 
-/* `text` has to outlive the document. */
-static tr_json_doc *parse(GString *text)
+/* Doubles each backslash that starts no escape, as those of a Windows path do not. */
+static void escape_backslashes(GString *text)
 {
-    if (!g_utf8_validate_len(text->str, text->len, NULL)) {
+    g_autoptr(GRegex) stray = g_regex_new(
+        "\\\\([\"\\\\/bfnrt]|u[[:xdigit:]]{4})(*SKIP)(*FAIL)|\\\\", G_REGEX_RAW, 0, NULL);
+    g_autofree char *mended =
+        g_regex_replace_literal(stray, text->str, (gssize)text->len, 0, "\\\\", 0, NULL);
+    if (mended)
+        g_string_assign(text, mended);
+}
+
+/* `text` has to outlive the document. Only an event's name has to be UTF-8, since the rest is not
+ * shown; `*is_utf8` says whether all is. */
+static tr_json_doc *parse(GString *text, bool *is_utf8)
+{
+    *is_utf8 = g_utf8_validate_len(text->str, text->len, NULL);
+    if (!*is_utf8) {
         g_autofree char *mended = g_utf8_make_valid(text->str, (gssize)text->len);
         g_string_assign(text, mended);
     }
+    tr_json_doc *doc = tr_json_parse_string(text, "", NULL);
+    if (doc)
+        return doc;
+    escape_backslashes(text);
     return tr_json_parse_string(text, "", NULL);
+}
+
+static bool check_name(const tr_json *event, GError **error)
+{
+    const char *name = tr_json_string_in(event, "name");
+    return !name || !strstr(name, "\uFFFD") ||
+           tr_fail(error, TR_ERROR_INPUT, "the name '%s' is not UTF-8; " TR_UTF8_ADVICE, name);
 }
 
 static size_t line_of_bad_event(const splitter *s)
@@ -51,7 +75,7 @@ static size_t line_of_bad_event(const splitter *s)
         g_autoptr(GString) text =
             g_string_new_len(s->batch->str + starts[i].offset,
                              (gssize)(starts[i + 1].offset - starts[i].offset - 1));
-        g_autoptr(tr_json_doc) doc = parse(text);
+        g_autoptr(tr_json_doc) doc = parse(text, &(bool){0});
         if (!doc)
             break;
     }
@@ -64,13 +88,15 @@ static bool hand_over_batch(splitter *s, GError **error)
         return true;
     g_autoptr(GString) text = g_string_new_len(s->batch->str, (gssize)s->batch->len);
     text->str[text->len - 1] = ']';
-    g_autoptr(tr_json_doc) doc = parse(text);
+    bool is_utf8 = true;
+    g_autoptr(tr_json_doc) doc = parse(text, &is_utf8);
     if (!doc)
         return tr_fail(error, TR_ERROR_INPUT, "%s:%zu: the event that starts here is no valid JSON",
                        s->path, line_of_bad_event(s));
     const event_start *start = (event_start *)(void *)s->starts->data;
     TR_JSON_EACH (event, tr_json_root(doc)) {
-        if (!s->handler->event(s->handler->data, doc, event, error)) {
+        if (!(is_utf8 || check_name(event, error)) ||
+            !s->handler->event(s->handler->data, doc, event, error)) {
             g_prefix_error(error, "%s:%zu: ", s->path, start->line);
             return false;
         }
@@ -83,7 +109,7 @@ static bool hand_over_batch(splitter *s, GError **error)
 
 static void hand_over_member(splitter *s)
 {
-    g_autoptr(tr_json_doc) doc = parse(g_string_append_c(s->member, '}'));
+    g_autoptr(tr_json_doc) doc = parse(g_string_append_c(s->member, '}'), &(bool){0});
     const tr_json *root = doc ? tr_json_root(doc) : NULL;
     if (root && root->items.count == 1)
         s->handler->member(s->handler->data, root[1].string, doc, root + 2);

@@ -32,6 +32,7 @@ typedef struct {
     tr_trace *trace;
     GPtrArray *tracks;
     GArray *processes; /* of all files */
+    bool is_only_file;
 
     const char *path;
     sqlite3 *db;
@@ -113,7 +114,9 @@ static bool read_slices(parser *p, const char *table, placement where, sqlite3_s
         tr_held_track *track = track_of(p, where, sqlite3_column_int64(rows, 3),
                                         where == ON_STREAM ? sqlite3_column_int(rows, 4) : 0,
                                         where == ON_STREAM ? sqlite3_column_int(rows, 5) : 0);
-        bool is_open = sqlite3_column_type(rows, 1) == SQLITE_NULL;
+        /* Old versions write 0 for NULL. */
+        bool is_open = sqlite3_column_type(rows, 1) == SQLITE_NULL ||
+                       (sqlite3_column_int64(rows, 1) == 0 && sqlite3_column_int64(rows, 0) > 0);
         tr_slice slice = {
             sqlite3_column_int64(rows, 0),
             is_open ? TR_LATEST_HELD_TIME : sqlite3_column_int64(rows, 1),
@@ -184,8 +187,10 @@ static bool read_devices(parser *p, GError **error)
         "'[kernel] ' || " STRING("%s"),
         column_or(p, kernels, "shortName", column_or(p, kernels, "demangledName", "NULL")));
     g_autofree char *copy = g_strdup_printf(
-        "'[memcpy' || CASE %s WHEN 1 THEN ' HtoD' WHEN 2 THEN ' DtoH' WHEN 8 THEN ' DtoD' "
-        "WHEN 9 THEN ' HtoH' WHEN 10 THEN ' PtoP' ELSE '' END || ']'",
+        "'[memcpy' || CASE %s WHEN 1 THEN ' HtoD' WHEN 2 THEN ' DtoH' WHEN 3 THEN ' HtoA' "
+        "WHEN 4 THEN ' AtoH' WHEN 5 THEN ' AtoA' WHEN 6 THEN ' AtoD' WHEN 7 THEN ' DtoA' "
+        "WHEN 8 THEN ' DtoD' WHEN 9 THEN ' HtoH' WHEN 10 THEN ' PtoP' WHEN 11 THEN ' unified HtoD' "
+        "WHEN 12 THEN ' unified DtoH' WHEN 13 THEN ' unified DtoD' ELSE '' END || ']'",
         column_or(p, copies, "copyKind", "0"));
     return read_device_table(p, kernels, kernel, error) &&
            read_device_table(p, copies, copy, error) &&
@@ -227,21 +232,57 @@ static void close_open_ranges(tr_held_track *track)
 }
 
 /* A table of events is one whose rows have a start and an end. */
-static void note_other_tables(const parser *p)
+static GPtrArray *list_other_tables(const parser *p)
 {
     g_autoptr(sqlite3_stmt) tables =
         ask(p, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT "
                "GLOB '*[^A-Z0-9_]*' AND name != 'PROFILER_OVERHEAD' ORDER BY name");
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     while (tables && sqlite3_step(tables) == SQLITE_ROW) {
         const char *name = text_at(tables, 0, "");
         g_autoptr(sqlite3_stmt) rows = ask(p, "SELECT start, end FROM %s", name);
         if (rows && !g_hash_table_contains(p->read, name) && sqlite3_step(rows) == SQLITE_ROW)
             g_ptr_array_add(names, g_strdup(name));
     }
+    return names;
+}
+
+static bool report_other_tables(const parser *p, GError **error)
+{
+    g_autoptr(GPtrArray) names = list_other_tables(p);
+    bool has_calls = p->tracks->len > p->first_track;
+    g_autoptr(sqlite3_stmt) samples = has_calls ? NULL : ask(p, "SELECT 1 FROM COMPOSITE_EVENTS");
+    if (samples && sqlite3_step(samples) == SQLITE_ROW)
+        g_ptr_array_add(names, g_strdup("CPU samples"));
     g_autofree char *list = tr_text_list(names, 8);
-    if (names->len > 0)
+    if (!has_calls && p->is_only_file)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the export holds no NVTX ranges, CUDA or MPI calls, or kernels%s%s; record "
+                       "them with `nsys profile --trace=cuda,nvtx,mpi`",
+                       names->len > 0 ? ", only " : "", list);
+    if (!has_calls)
+        tr_note(p->trace->notes, "this is a part of the run: %s holds no calls", p->path);
+    else if (names->len > 0)
         tr_note(p->trace->notes, "the events in these tables are left out: %s", list);
+    return true;
+}
+
+/* Times count from the start of the session, unless `--ts-normalize` has made them UTC already. */
+static bool shift_to_utc(const parser *p, GError **error)
+{
+    g_autoptr(sqlite3_stmt) session =
+        ask(p, "SELECT utcEpochNs FROM TARGET_INFO_SESSION_START_TIME");
+    tr_ticks start =
+        session && sqlite3_step(session) == SQLITE_ROW ? sqlite3_column_int64(session, 0) : 0;
+    g_autoptr(sqlite3_stmt) normalised = ask(
+        p, "SELECT 1 FROM %s WHERE name = 'EXPORT_PARAM_TIME_NORMALIZE' AND value = 'true'",
+        *column_or(p, "META_DATA_EXPORT", "name", "") ? "META_DATA_EXPORT" : "EXPORT_META_DATA");
+    bool ok = true, is_utc = normalised && sqlite3_step(normalised) == SQLITE_ROW;
+    for (size_t t = p->first_track; ok && t < p->tracks->len; t++) {
+        close_open_ranges(p->tracks->pdata[t]);
+        ok = tr_held_track_shift(p->tracks->pdata[t], is_utc ? 0 : start, error);
+    }
+    return ok;
 }
 
 static bool read_tables(parser *p, GError **error)
@@ -254,23 +295,12 @@ static bool read_tables(parser *p, GError **error)
     if (sqlite3_column_int(schema, 0) == 0)
         return tr_fail(error, TR_ERROR_FOREIGN, "the database is no export of Nsight Systems");
     if (!read_ranges(p, error) || !read_mpi(p, error) || !read_cuda_calls(p, error) ||
-        !read_devices(p, error))
+        !read_devices(p, error) || !report_other_tables(p, error))
         return false;
-    note_other_tables(p);
     read_names(p, ask(p, "SELECT globalTid, " STRING("nameId") " FROM ThreadNames"), false);
     read_names(p, ask(p, "SELECT globalTid, text FROM NVTX_EVENTS WHERE eventType = 39"), false);
     read_names(p, ask(p, "SELECT globalTid, 'MPI Rank ' || rank FROM MPI_RANKS"), true);
-
-    g_autoptr(sqlite3_stmt) session =
-        ask(p, "SELECT utcEpochNs FROM TARGET_INFO_SESSION_START_TIME");
-    bool has_start = session && sqlite3_step(session) == SQLITE_ROW;
-    for (size_t t = p->first_track; t < p->tracks->len; t++) {
-        close_open_ranges(p->tracks->pdata[t]);
-        if (has_start &&
-            !tr_held_track_shift(p->tracks->pdata[t], sqlite3_column_int64(session, 0), error))
-            return false;
-    }
-    return true;
+    return shift_to_utc(p, error);
 }
 
 static bool read_file(parser *p, const char *path, GError **error)
@@ -278,8 +308,8 @@ static bool read_file(parser *p, const char *path, GError **error)
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
     if (!in)
         return false;
-    if (tr_stream_is_gzipped(in))
-        return tr_fail(error, TR_ERROR_INPUT, "%s: SQLite reads only files that are unpacked",
+    if (tr_stream_is_compressed(in))
+        return tr_fail(error, TR_ERROR_INPUT, "%s: SQLite cannot read a compressed file; unpack it",
                        path);
     /* Immutable: no locks, which parallel file systems may lack, and no files beside it. */
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -290,7 +320,7 @@ static bool read_file(parser *p, const char *path, GError **error)
         return tr_fail(error, TR_ERROR_INPUT, "%s: %s", path, sqlite3_errmsg(db));
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL); /* a view need never end */
     g_autoptr(GHashTable) read = g_hash_table_new(g_str_hash, g_str_equal);
-    *p = (parser){p->trace, p->tracks,      p->processes,      path,
+    *p = (parser){p->trace, p->tracks,      p->processes,      p->is_only_file, path,
                   db,       p->tracks->len, p->processes->len, .read = read};
     bool ok = read_tables(p, error);
     tr_index_clear(&p->track_index);
@@ -309,7 +339,7 @@ static bool open_nsight(tr_trace *trace, const GPtrArray *files, GError **error)
     g_autoptr(GArray) processes = g_array_new(false, false, sizeof(process)),
                       ranks = g_array_new(false, false, sizeof(int64_t));
     g_array_set_clear_func(processes, clear_process);
-    parser p = {trace, tracks, processes};
+    parser p = {trace, tracks, processes, files->len == 1};
     for (size_t f = 0; f < files->len; f++)
         if (!read_file(&p, files->pdata[f], error))
             return false;

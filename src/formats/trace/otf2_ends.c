@@ -12,6 +12,8 @@
 enum { HEADER_BYTES = 18, FIRST_AT = 2, LAST_AT = 10, BIG_ENDIAN_MARK = 0x23 };
 enum { END_OF_FILE = 2, TIMESTAMP = 5, ATTRIBUTES = 6, LONG_RECORD = 0xFF };
 
+static const char END_MARKS[] = "\2\1";
+
 static uint64_t count_whole_events(const GString *chunk, bool big_endian)
 {
     const unsigned char *bytes = (const unsigned char *)chunk->str;
@@ -31,6 +33,19 @@ static uint64_t count_whole_events(const GString *chunk, bool big_endian)
     return events;
 }
 
+/* An editor may have added a line end, which libotf2 never reaches. */
+static uint64_t size_without_line_ends(const tr_blob *file)
+{
+    char tail[8];
+    size_t size = MIN(sizeof tail, file->size), kept = size;
+    if (!tr_blob_read(file, file->size - size, tail, size, NULL))
+        return file->size;
+    while (kept > 0 && (tail[kept - 1] == '\n' || tail[kept - 1] == '\r'))
+        kept--;
+    bool has_marks = kept >= 2 && memcmp(tail + kept - 2, END_MARKS, 2) == 0;
+    return file->size - (has_marks ? size - kept : 0);
+}
+
 static tr_otf2_ending read_ending(const tr_blob *file, uint64_t chunk_bytes)
 {
     char marks[2], header[HEADER_BYTES];
@@ -38,7 +53,7 @@ static tr_otf2_ending read_ending(const tr_blob *file, uint64_t chunk_bytes)
     if (file->size < HEADER_BYTES ||
         !tr_blob_read(file, file->size - sizeof marks, marks, sizeof marks, NULL))
         return ending;
-    ending.is_whole = file->size > HEADER_BYTES && memcmp(marks, "\2\1", sizeof marks) == 0;
+    ending.is_whole = file->size > HEADER_BYTES && memcmp(marks, END_MARKS, sizeof marks) == 0;
     uint64_t last = chunk_bytes ? (file->size - HEADER_BYTES) / chunk_bytes * chunk_bytes : 0;
     if (!chunk_bytes || !tr_blob_read(file, last, header, sizeof header, NULL))
         return ending;
@@ -60,7 +75,9 @@ tr_otf2_ending tr_otf2_read_ending(const char *path, uint64_t chunk_bytes)
         return (tr_otf2_ending){0};
     struct stat status = {0};
     (void)fstat(descriptor, &status); /* a size of 0 reads as cut off */
-    tr_otf2_ending ending = read_ending(&(tr_blob){descriptor, status.st_size}, chunk_bytes);
+    tr_blob file = {descriptor, status.st_size};
+    file.size = size_without_line_ends(&file);
+    tr_otf2_ending ending = read_ending(&file, chunk_bytes);
     close(descriptor);
     return ending;
 }

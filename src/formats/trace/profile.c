@@ -112,9 +112,9 @@ static bool defer(tr_source *source, const tr_trace_format *format, GError **err
     bool may_state_rank = format == &tr_format_nsight ||
                           tr_str_holds(head, "\"distributedInfo\"") ||
                           tr_str_holds(head, "\"dummy\"");
-    if (!tr_is_exported_trace(head))
-        *source->deferral =
-            (tr_deferral){true, format->file_per_rank && may_state_rank ? format->name : NULL};
+    *source->deferral =
+        (tr_deferral){true, !tr_is_exported_trace(head),
+                      format->file_per_rank && may_state_rank ? format->name : NULL};
     return tr_fail(error, TR_ERROR_FOREIGN, "%s: a trace", source->path);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "base/unpack.h"
 #include "formats/source.h"
 #include "formats/trace/format.h"
 
@@ -310,7 +311,7 @@ static void list_logs(const char *folder, const char *name, GHashTable *found, G
         if (folders && tr_str_is(number, "projdir"))
             g_ptr_array_add(folders, g_build_filename(folder, entry, NULL));
         else if (take_integer(&number, &pe) && pe >= 0 && pe < 2 * TR_MAX_TRACE_RANKS &&
-                 (tr_str_is(rest, "log") || (tr_str_is(rest, "log.gz") &&
+                 (tr_str_is(rest, "log") || (tr_path_is_named(rest.at, "log") &&
                                              !g_hash_table_contains(found, GINT_TO_POINTER(pe)))))
             g_hash_table_insert(found, GINT_TO_POINTER(pe), g_build_filename(folder, entry, NULL));
     }
@@ -326,7 +327,7 @@ static bool add_tracks(tr_trace *trace, const char *sts, GError **error)
 {
     logs *all = trace->reader;
     g_autofree char *folder = g_path_get_dirname(sts), *name = g_path_get_basename(sts);
-    name[strlen(name) - strlen(g_str_has_suffix(name, ".gz") ? ".sts.gz" : ".sts")] = '\0';
+    name[tr_path_size_unpacked(name) - strlen(".sts")] = '\0';
     g_autoptr(GHashTable) found = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     list_logs(folder, name, found, folders);

@@ -129,5 +129,8 @@ static char *folder_of(const char *path)
     return in && sniff_probe(path, tr_stream_head(in)) ? g_path_get_dirname(path) : NULL;
 }
 
-const tr_reader tr_reader_probe = {
-    .name = "probe", .sniff = sniff_probe, .whole = folder_of, .read = read_probe};
+const tr_reader tr_reader_probe = {.name = "probe",
+                                   .has_raw_names = true,
+                                   .sniff = sniff_probe,
+                                   .whole = folder_of,
+                                   .read = read_probe};

@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/unpack.h"
 #include "base/xml.h"
 #include "formats/headings.h"
 #include "formats/profile/reader.h"
@@ -210,7 +211,7 @@ static bool find_metric(parser *p, tr_str suffix, uint32_t *index, GError **erro
 static bool is_thread_file(const char *path, tr_location *where)
 {
     const char *slash = strrchr(path, '/');
-    tr_str rest = tr_str_of(slash ? slash + 1 : path);
+    tr_str rest = tr_str_between(slash ? slash + 1 : path, path + tr_path_size_unpacked(path));
     double numbers[3];
     bool fits = tr_str_skip(&rest, "profile.");
     for (size_t i = 0; fits && i < G_N_ELEMENTS(numbers); i++)
@@ -219,7 +220,7 @@ static bool is_thread_file(const char *path, tr_location *where)
     if (fits)
         *where =
             (tr_location){(int64_t)numbers[0], (int64_t)numbers[1] * 1000 + (int64_t)numbers[2]};
-    return fits && (rest.size == 0 || tr_str_is(rest, "gz"));
+    return fits && rest.size == 0;
 }
 
 static bool next_line(tr_stream *in, tr_str *line, GError **error)

@@ -4,6 +4,7 @@ from spack.package import Executable, depends_on, license, run_before, variant, 
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 
 OPTIONAL = {
+    "archive": ("libarchive@3.3.3:", "Read files compressed with xz, zstd or bzip2"),
     "cairo": ("cairo+ft+fc+png+pdf", "Draw PNG and PDF charts"),
     "curl": ("curl@7.62:", "Post comments on pull requests"),
     "hwloc": ("hwloc@2:", "Describe the topology and pin threads"),
