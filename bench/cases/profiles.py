@@ -70,11 +70,14 @@ def exclusive_means(path: Path) -> Command:
 
 
 def cube_reports(folder: Path) -> None:
-    for locations in (10_000, 100_000):
-        members = cube.members(random_profile(1, 1000, locations), visits=False)
+    for locations, threads in (10_000, 1), (100_000, 1), (100_000, 8):
+        profile = random_profile(1, 1000, locations)
+        members = cube.members(profile, visits=False)
+        members["anchor.xml"] = cube.anchor(profile, threads=threads)
         file = cube.pack(folder / "profile.cubex", members)
-        del members
+        del members, profile
         what = f"Cube, {locations:,} locations x 1,000 paths"
+        what += f", {threads} to a rank" if threads > 1 else ""
         against_peer(what, exclusive_means(file), "pycubexr", "cube", file)
 
 

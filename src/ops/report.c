@@ -86,13 +86,11 @@ static char *describe_command(const tr_request *r)
 }
 
 static bool add_study(tr_request *r, tr_page *page, const tr_study *study, const char *command,
-                      bool is_trace, GError **error)
+                      GError **error)
 {
     const options *o = r->options;
     tr_study_report_opts opts = {.metrics = r->study.metrics,
                                  .command = command,
-                                 .has_unlike_tracks =
-                                     is_trace && tr_run_has_threads(tr_study_run(study, 0)),
                                  .scaling = tr_curves_of(r, &o->curves, study)};
     return tr_report_study(page, study, &opts, error);
 }
@@ -157,7 +155,7 @@ static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, con
     if ((is_trace || (is_one && is_folder)) && !add_trace(a, page, inputs, !is_trace, error))
         return false;
     drop_echoes(page->notes, loading);
-    return add_study(r, page, study, command, is_trace, error);
+    return add_study(r, page, study, command, error);
 }
 
 /* The folder of an assessment holds its sweep over the cores, if the runs of that succeeded. */
@@ -170,7 +168,7 @@ static bool add_sweep(tr_request *r, tr_page *page, const char *assessment, cons
     g_autoptr(tr_study) study = tr_load_study(r, inputs, &cause);
     if (!study && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR))
         tr_note(page->notes, "the page is without the runs of the sweep: %s", cause->message);
-    return !study || add_study(r, page, study, command, false, error);
+    return !study || add_study(r, page, study, command, error);
 }
 
 static bool run(tr_request *r, tr_analysis *a, GError **error)

@@ -21,8 +21,9 @@ def metric(number: int, name: str, storage: str, dtype: str, unit: str, inside: 
     )
 
 
-def anchor(profile: Profile, more_metrics: str = "") -> bytes:
-    """Cnode ids run against the order of the document, as they may in real reports."""
+def anchor(profile: Profile, more_metrics: str = "", threads: int = 1) -> bytes:
+    """Cnode ids run against the order of the document, as they may in real reports. Each
+    `threads` of the profile's ranks make one process."""
     names = {name: i for i, name in enumerate(dict.fromkeys(p[-1] for p in profile.exclusive))}
     ids = {path: i for i, path in enumerate(profile.exclusive)}
 
@@ -39,9 +40,13 @@ def anchor(profile: Profile, more_metrics: str = "") -> bytes:
     )
     groups = "".join(
         f'<locationgroup Id="{r}"><name>p</name><rank>{r}</rank><type>process</type>'
-        f'<location Id="{r}"><name>t</name><rank>0</rank><type>thread</type></location>'
-        "</locationgroup>\n"
-        for r in range(profile.ranks)
+        + "".join(
+            f'<location Id="{r * threads + t}"><name>t</name><rank>{t}</rank><type>thread</type>'
+            "</location>"
+            for t in range(threads)
+        )
+        + "</locationgroup>\n"
+        for r in range(profile.ranks // threads)
     )
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n<cube version="4.7">\n'

@@ -290,8 +290,10 @@ static void merge_row(void *data, tr_node row, const double *inclusive, const do
     bool stores_exclusive = m->column->metric.kind == TR_KIND_EXCLUSIVE;
     tr_samples list = list_entered(inclusive, m->locations, m->room);
     spreads[stores_exclusive][row] = tr_merger_spread(m->merger, &list);
-    list = list_entered(exclusive, m->locations, m->room);
-    spreads[!stores_exclusive][row] = tr_merger_spread(m->merger, &list);
+    if (exclusive != inclusive)
+        list = list_entered(exclusive, m->locations, m->room);
+    spreads[!stores_exclusive][row] = exclusive != inclusive ? tr_merger_spread(m->merger, &list)
+                                                             : spreads[stores_exclusive][row];
 
     tr_samples ranks = tr_merger_merge(m->merger, row, &list);
     double *values = inclusive || exclusive ? borrow(m->ranks) : NULL;

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     uint32_t rank;
+    bool works;
     double total, waiting;
     surplus behind; /* less the lead's own time, which is all of it for a thread that has none */
     surplus given;  /* the shares of that which fill its unmeasured time */
@@ -156,6 +157,7 @@ static tr_merger *group_threads(const tr_column *column, const tr_run *run)
     for (uint32_t i = 0; i < locations; i++) {
         if (firsts[i] == i)
             m->ranks[m->rank_count++] = (rank){.first = i, .lead = UINT32_MAX};
+        m->threads[i].works = tr_location_works(column, run, i);
         m->threads[i].rank = firsts[i] == i ? m->rank_count - 1 : m->threads[firsts[i]].rank;
     }
     return m;
@@ -206,7 +208,7 @@ static rank *rank_at(const tr_merger *m, uint32_t location)
 
 static bool works(const tr_merger *m, uint32_t location)
 {
-    return tr_location_works(m->column, m->run, location);
+    return m->threads[location].works;
 }
 
 /* Such a root's own time was not measured on any thread. It is what the lead's regions leave. */
@@ -264,6 +266,7 @@ void tr_merger_find_leads(tr_merger *m)
         rank *r = rank_at(m, i);
         working[i] =
             works(m, i) && (r->busiest == 0 || t->total - t->waiting >= IDLE_SHARE * r->busiest);
+        m->threads[i].works = working[i];
         r->workers += working[i];
         if (working[i] && t->total > m->threads[r->lead].total)
             r->lead = i;
@@ -271,22 +274,33 @@ void tr_merger_find_leads(tr_merger *m)
     m->column->by_rank->works = working;
 }
 
-/* Lists the ranks that have a value in `values`, and finds their leads' values. */
-static void start_row(tr_merger *m, const tr_samples *values)
+static void forget_row(tr_merger *m)
 {
     for (uint32_t i = 0; i < m->merged_count; i++)
         m->ranks[m->merged[i].location].present = 0;
     m->merged_count = 0;
+}
+
+/* Notes that a location has a value in the row at hand, and returns its rank. */
+static inline rank *count_present(tr_merger *m, uint32_t location)
+{
+    rank *r = rank_at(m, location);
+    if (r->present++ == 0) {
+        m->merged[m->merged_count++].location = m->threads[location].rank;
+        r->value = NAN;
+        r->lead_value = 0;
+    }
+    return r;
+}
+
+/* Lists the ranks that have a value in `values`, and finds their leads' values. */
+static void start_row(tr_merger *m, const tr_samples *values)
+{
+    forget_row(m);
     for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        rank *r = rank_at(m, s->location);
-        if (isnan(s->value))
-            continue;
-        if (r->present++ == 0) {
-            m->merged[m->merged_count++].location = m->threads[s->location].rank;
-            r->value = NAN;
-            r->lead_value = 0;
-        }
-        r->lead_value = s->location == r->lead ? fmax(s->value, 0) : r->lead_value;
+        rank *r = isnan(s->value) ? NULL : count_present(m, s->location);
+        if (r && s->location == r->lead)
+            r->lead_value = MAX(s->value, 0);
     }
 }
 
@@ -317,7 +331,7 @@ void tr_merger_compare(tr_merger *m, tr_node row, const tr_samples *exclusive)
         }
         if (has_entered(r, s->value)) {
             *if_absent(m, row, &t->behind) -= r->lead_value;
-            t->behind.parallel += fmax(r->lead_value - s->value, 0);
+            t->behind.parallel += MAX(r->lead_value - s->value, 0);
         }
     }
 }
@@ -388,17 +402,17 @@ static double share_of(const tr_merger *m, tr_node row, tr_sample s)
     rank *r = rank_at(m, s.location);
     if (is_process(m, row))
         return s.location == r->lead ? s.value : 0;
-    if (location_at(m->run, s.location)->is_device) {
+    if (!t->works && !location_at(m->run, s.location)->is_device)
+        return 0;
+    if (!t->works) {
         add_device_time(m, row, s.value);
         return s.value;
     }
-    if (!works(m, s.location))
-        return 0;
     double given = 0;
     if (s.location == r->lead)
         given = r->lead_value * *if_absent(m, row, &r->given);
     else if (has_entered(r, s.value))
-        given = t->given.parallel * fmax(r->lead_value - s.value, 0) -
+        given = t->given.parallel * MAX(r->lead_value - s.value, 0) -
                 r->lead_value * *if_absent(m, row, &t->given);
     return (s.value + given) / r->workers;
 }
@@ -426,23 +440,19 @@ tr_samples tr_merger_merge(tr_merger *m, tr_node row, const tr_samples *values)
 
 tr_thread_spread tr_merger_spread(tr_merger *m, const tr_samples *values)
 {
-    tr_thread_spread spread = {NAN, NAN};
-    bool several = false;
-    start_row(m, values);
+    tr_thread_spread spread = {-INFINITY, -INFINITY};
+    forget_row(m);
     for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        rank *r = rank_at(m, s->location);
-        if (isnan(s->value))
+        if (isnan(s->value) || s->value == 0 || !works(m, s->location))
             continue;
-        if (s->value == 0 || !works(m, s->location)) {
-            r->present--;
-            continue;
-        }
-        r->value = tr_add_present(r->value, s->value);
-        spread.slowest = fmax(spread.slowest, s->value);
+        rank *r = count_present(m, s->location);
+        r->value = r->present > 1 ? r->value + s->value : s->value;
+        spread.slowest = MAX(spread.slowest, s->value);
     }
+    bool several = false;
     for (uint32_t i = 0; i < m->merged_count; i++) {
         const rank *r = &m->ranks[m->merged[i].location];
-        spread.mean = fmax(spread.mean, r->value / r->present);
+        spread.mean = MAX(spread.mean, r->value / r->present);
         several |= r->present > 1;
     }
     return several ? spread : (tr_thread_spread){NAN, NAN};

@@ -46,6 +46,7 @@ tr_trace *tr_trace_open_as(const tr_trace_format *format, const char *path, cons
     for (uint32_t region = 0; region < trace->regions->len; region++)
         if (!tr_require_utf8(path, tr_trace_region_at(trace, region)->name, error))
             return NULL;
+    tr_metadata_redact(&trace->metadata);
     tr_metadata_seal(&trace->metadata);
     return g_steal_pointer(&trace);
 }

@@ -172,8 +172,6 @@ static void find_least_balanced_threads(const point *at)
 static void find_costs(const tr_study_report *r, const GPtrArray *runs, const char *label,
                        bool is_focus)
 {
-    if (!r->has_peers)
-        return;
     tr_tally whole = {0};
     for (size_t i = 0; r->adds_up && i < runs->len; i++)
         tr_tally_add(&whole, tr_whole_run(runs->pdata[i], &r->measure, true));

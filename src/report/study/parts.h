@@ -17,7 +17,7 @@ typedef struct {
     tr_page *page;
     const tr_study *study;
     tr_measure measure; /* the main one, exclusive if it has that view */
-    bool adds_up, has_peers;
+    bool adds_up;
     tr_scaling_opts opts; /* with the x keys and the keys of the series settled, and no NULL list */
     tr_sweep *sweep;      /* NULL if no setting varies */
     tr_sweep *model_sweep;         /* that of the models, if there are any, */

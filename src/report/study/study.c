@@ -128,7 +128,6 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
                                  .measure = g_array_index(measures, tr_measure, 0),
                                  .opts = opts->scaling,
                                  .run_index = g_hash_table_new(NULL, NULL)};
-    r.has_peers = !opts->has_unlike_tracks;
     r.adds_up = tr_measure_adds_up(&r.measure, study);
     r.opts.quantity = (tr_quantity){.measure = r.measure};
     r.opts.sweep = (tr_sweep_opts){x_keys, group_by, ignored};

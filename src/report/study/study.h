@@ -8,7 +8,6 @@ typedef struct {
     const GPtrArray *metrics; /* names, the main one first; none for all that fit */
     const char *command;      /* that writes the page, less its --group-by and -o */
     tr_scaling_opts scaling;  /* less the quantity; what is left open is found from the runs */
-    bool has_unlike_tracks; /* such as GPU streams, so that a mean over them is worth no finding */
 } tr_study_report_opts;
 
 /** A view that the data cannot give is left out with a note, unless the options ask for it. The
