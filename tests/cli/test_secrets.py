@@ -11,6 +11,7 @@ import pytest
 from measuring import ONCE, records, script
 from profiles import per_rank, write
 from support import ENVIRONMENT, ROOT, ask, fails, run, start
+from writers.traces import projections
 
 
 def content(path):
@@ -152,6 +153,12 @@ def test_the_metadata_that_pages_show_has_no_secret():
         shown = run("info", source, "--format", "json").stdout
         assert "***" in shown
         assert "FAKE" not in shown
+
+
+def test_a_traces_command_line_has_no_secret():
+    sts = projections(Path("logs"), ["6 0; 2 4 0 5 0 0 8; 3 4 0 9; 7 10"])
+    sts.write_text(sts.read_text().replace("MACHINE", 'COMMANDLINE "app --token FAKE"\nMACHINE'))
+    assert ask("trace", "info", "logs")["metadata"]["commandline"] == "app --token ***"
 
 
 def test_other_tools_results_lose_their_secrets():

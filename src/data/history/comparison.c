@@ -99,7 +99,7 @@ void tr_comparison_allow_missing(tr_comparison *comparison, tr_notes *notes)
 
 void tr_comparison_note(tr_comparison *comparison, const char *note)
 {
-    enum { MAX_NOTES = 50 };
+    enum { MAX_NOTES = 20 }; /* so that they always fit into a comment */
     g_autofree char *clean = tr_redact(note);
     if (comparison->notes->len < MAX_NOTES)
         tr_note(comparison->notes, "%s", clean);
