@@ -8,6 +8,12 @@ typedef struct {
     GPtrArray *values; /* the distinct tr_meta in order, with NULL last if a run lacks the key */
 } tr_key;
 
+/** True if every run has it. */
+static inline bool tr_key_is_complete(const tr_key *key)
+{
+    return key->values->pdata[key->values->len - 1];
+}
+
 /** A new array of tr_key: those whose value is not the same in all `runs`, sorted by name. */
 GArray *tr_varying_keys(const GPtrArray *runs);
 

@@ -1,6 +1,7 @@
 #include "analysis/runs/sweep.h"
 
 #include "analysis/runs/keys.h"
+#include "analysis/runs/repeats.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "data/vocabulary/labels.h"
@@ -8,11 +9,6 @@
 static bool lists(const GPtrArray *names, const char *name)
 {
     return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
-static bool is_complete(const tr_key *key)
-{
-    return key->values->pdata[key->values->len - 1];
 }
 
 /* The keys that vary and matter, as pointers into `varying`. */
@@ -26,14 +22,6 @@ static GPtrArray *settings(const GArray *varying, const GPtrArray *runs, const t
             g_ptr_array_add(keys, key);
     }
     return keys;
-}
-
-static size_t groups_that_differ(const GPtrArray *groups, const char *key)
-{
-    size_t count = 0;
-    for (size_t g = 0; g < groups->len; g++)
-        count += !tr_group_agrees(groups->pdata[g], key);
-    return count;
 }
 
 /* How likely a key is to be the x axis, the least first. */
@@ -74,7 +62,7 @@ static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_n
             strcmp(((const tr_key *)keys->pdata[k])->name, "ranks") == 0 ? keys->pdata[k] : ranks;
     for (size_t k = 0; k < keys->len; k++) {
         const tr_key *key = keys->pdata[k];
-        if (is_complete(key) && groups_that_differ(groups, key->name) > 0 &&
+        if (tr_key_is_complete(key) && tr_any_group_differs(groups, key->name) &&
             (!best || is_better_axis(key, best, ranks)))
             best = key;
     }
@@ -93,97 +81,6 @@ static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_n
     tr_note(notes, "the x axis is %s%s%s%s, which varies: %s; --xaxis-parameter chooses another",
             best->name, *source ? " (" : "", source, *source ? ")" : "", values);
     return best->name;
-}
-
-/* How many of `others` still differ inside a point once its runs are split by `key`. */
-static size_t left_unexplained(const GPtrArray *points, const tr_key *key, const GPtrArray *others)
-{
-    g_autoptr(GPtrArray) by = g_ptr_array_new();
-    g_ptr_array_add(by, (char *)key->name);
-    g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
-    for (size_t p = 0; p < points->len; p++) {
-        g_autoptr(GPtrArray) parts = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
-        for (size_t k = 0; parts && k < others->len; k++)
-            if (groups_that_differ(parts, ((const tr_key *)others->pdata[k])->name) > 0)
-                g_hash_table_add(left, others->pdata[k]);
-    }
-    return g_hash_table_size(left);
-}
-
-/* The key to suggest is one that every run has, explains most of the others, and has few values. */
-static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixed)
-{
-    enum { MAX_TRIED = 32, CRITERIA = 4 };
-    const tr_key *best = NULL;
-    size_t least[CRITERIA] = {0};
-    for (size_t k = 0; k < MIN(mixed->len, MAX_TRIED); k++) {
-        const tr_key *key = mixed->pdata[k];
-        size_t cost[CRITERIA] = {!is_complete(key), left_unexplained(points, key, mixed),
-                                 key->values->len, strlen(tr_meta_text(key->values->pdata[0]))};
-        size_t c = 0;
-        while (c + 1 < CRITERIA && cost[c] == least[c])
-            c++;
-        if (!best || cost[c] < least[c]) {
-            best = key;
-            memcpy(least, cost, sizeof least);
-        }
-    }
-    return best;
-}
-
-static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError **error)
-{
-    const tr_key *best = likely_cause(points, mixed);
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (size_t k = 0; k < mixed->len; k++)
-        if (mixed->pdata[k] != best)
-            g_ptr_array_add(others, (char *)((const tr_key *)mixed->pdata[k])->name);
-    size_t p = 0;
-    while (tr_group_agrees(points->pdata[p], best->name))
-        p++;
-
-    g_autofree char *values = tr_describe_values(best->values);
-    g_autofree char *also = tr_text_list(others, 7);
-    g_autofree char *condition =
-        g_strconcat(best->name, "=", tr_meta_text(best->values->pdata[0]), NULL);
-    g_autofree char *where = tr_text_shell_word(condition);
-    g_autofree char *key = tr_text_shell_word(best->name);
-    const tr_run *run = ((tr_group *)points->pdata[p])->runs->pdata[0];
-    bool may_be_regions = strcmp(run->format, "table") == 0 && run->rows == 1 &&
-                          isnan(((const tr_meta *)best->values->pdata[0])->number);
-    return tr_fail(
-        error, TR_ERROR_USAGE,
-        "the runs at %s differ in %s (%s)%s%s, so they are not repeats; pass --where %s or "
-        "--group-by %s (or --ignore-key %s to average them%s%s%s)",
-        ((tr_group *)points->pdata[p])->label, best->name, values, *also ? ", as well as in " : "",
-        also, where, key, key, may_be_regions ? ", or --region-column " : "",
-        may_be_regions ? key : "", may_be_regions ? " to add them up" : "");
-}
-
-static bool check_repeats(const GPtrArray *points, const GArray *varying, const GPtrArray *keys,
-                          tr_notes *notes, GError **error)
-{
-    g_autoptr(GPtrArray) mixed = g_ptr_array_new();
-    g_autoptr(GPtrArray) harmless = g_ptr_array_new();
-    for (size_t k = 0; k < varying->len; k++) {
-        tr_key *key = &g_array_index(varying, tr_key, k);
-        if (groups_that_differ(points, key->name) == 0)
-            continue;
-        if (g_ptr_array_find((GPtrArray *)keys, key, NULL))
-            g_ptr_array_add(mixed, key);
-        else
-            g_ptr_array_add(harmless, (char *)key->name);
-    }
-    if (mixed->len > 0)
-        return fail_mixed(points, mixed, error);
-    guint most = 0;
-    for (size_t p = 0; p < points->len; p++)
-        most = MAX(most, ((tr_group *)points->pdata[p])->runs->len);
-    g_autofree char *list = tr_text_list(harmless, 8);
-    if (most > 1 && strcmp(list, "repetition") != 0) /* which says so itself */
-        tr_note(notes, "up to %u runs at a point are averaged as repeats; their metadata %s%s",
-                most, *list ? "differs only in " : "is the same", list);
-    return true;
 }
 
 static bool require_everywhere(const GPtrArray *runs, const char *key, GError **error)
@@ -227,7 +124,7 @@ tr_sweep *tr_sweep_new(const GPtrArray *runs, const tr_sweep_opts *opts, tr_note
         g_ptr_array_add(sweep->points, points);
         g_ptr_array_extend(all_points, points, NULL, NULL);
     }
-    return check_repeats(all_points, varying, keys, notes, error) ? g_steal_pointer(&sweep) : NULL;
+    return tr_check_repeats(all_points, varying, keys, notes, error) ? g_steal_pointer(&sweep) : NULL;
 }
 
 void tr_sweep_free(tr_sweep *sweep)

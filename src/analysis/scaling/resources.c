@@ -1,6 +1,7 @@
 #include "analysis/scaling/resources.h"
 
 #include "analysis/runs/keys.h"
+#include "analysis/runs/repeats.h"
 #include "base/text.h"
 #include "data/vocabulary/labels.h"
 
@@ -26,14 +27,6 @@ static bool require_factors(const GPtrArray *runs, const char *keys, GError **er
         if (!tr_require_numbers(runs, *key, error))
             return false;
     return *factors || tr_require_key(runs, keys, error);
-}
-
-static bool varies_along_a_curve(const tr_scaling *s, const char *key)
-{
-    for (size_t g = 0; g < s->sweep->groups->len; g++)
-        if (!tr_group_agrees(s->sweep->groups->pdata[g], key))
-            return true;
-    return false;
 }
 
 /* A new array of the numeric keys of a category, but for those that the user set aside. */
@@ -68,7 +61,7 @@ static bool check_is_only_count(tr_scaling *s, const char *x, GError **error)
     const char *other = NULL, *total = NULL;
     for (size_t k = 0; k < counts->len; k++) {
         tr_meaning count = tr_meaning_of(counts->pdata[k], NULL);
-        if (!varies_along_a_curve(s, counts->pdata[k]))
+        if (!tr_any_group_differs(s->sweep->groups, counts->pdata[k]))
             continue;
         total = count.counts == TR_RESOURCE_CORES && !count.per ? counts->pdata[k] : total;
         other = is_for_each(&count, &axis) || is_for_each(&axis, &count) ? counts->pdata[k] : other;
@@ -159,8 +152,8 @@ const char *tr_key_that_counts(const tr_scaling *s, tr_resource resource)
         const char *key = counts->pdata[k];
         tr_meaning count = tr_meaning_of(key, NULL);
         /* A run whose file does not say has one rank. */
-        bool is_stated = strcmp(key, "ranks") != 0 || varies_along_a_curve(s, key);
-        bool is_same_part = resource != TR_RESOURCE_THREADS || varies_along_a_curve(s, key);
+        bool is_stated = strcmp(key, "ranks") != 0 || tr_any_group_differs(s->sweep->groups, key);
+        bool is_same_part = resource != TR_RESOURCE_THREADS || tr_any_group_differs(s->sweep->groups, key);
         if (count.counts == resource && !count.per && is_stated && is_same_part)
             return key;
     }

@@ -195,17 +195,21 @@ static bool find_baseline(const tr_scaling *s, tr_scaling_curve *curve,
     }
     if (!found)
         return tr_condition_unmet(baseline, curve->group->runs, error);
-    if (!(found->whole.mean > 0 && found->work > 0 && found->resources > 0))
+    if (!(found->whole.mean > 0 && found->work > 0 && found->resources > 0)) {
+        g_autofree char *next = tr_text_shell_word(tr_curve_point(curve, curve->points->len > 1)->runs->label);
         return tr_fail(error, TR_ERROR_USAGE,
-                       "the baseline, %s, has no value, work or resources above 0; choose another "
-                       "with --baseline",
-                       found->runs->label);
+                       "the baseline, %s, has no value, work or resources above 0; choose another, as in --baseline %s",
+                       found->runs->label, next);
+    }
     curve->baseline = *found;
     size_t index = 0;
     while (index < curve->points->len && tr_curve_point(curve, index)->runs != found->runs)
         index++;
     bool near_end = index < curve->points->len && 2 * index >= curve->points->len;
     curve->focus = near_end ? 0 : curve->points->len - 1;
+    /* A 0 stands for a run that is still to be made. */
+    while (curve->focus > index + 1 && !(tr_curve_point(curve, curve->focus)->whole.mean > 0))
+        curve->focus--;
     return true;
 }
 

@@ -161,7 +161,7 @@ void tr_split_words(const char *name, tr_words *words)
         {"\u00A0", ""},
         {"/", "per"},
         {"%", "percent"},
-        {"#", "number"},
+        {"#", "number"}, {"processing unit", "cores"}, {"processing_unit", "cores"},
         {"node(s)", "nodes"},
         {"core(s)", "cores"},
         {"thread(s)", "threads"},

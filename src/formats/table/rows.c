@@ -278,6 +278,12 @@ static found_headings find_headings(const tr_rows *rows)
         bool is_loose = line->kind == COMMENT || by_blanks(rows),
              is_sure = (row.axes > 0 && (row.known > 1 || is_nearest || !rows->headings)) ||
                        (cells && rows->headings && tr_same_headings(cells, rows->headings));
+        /* In Markdown, the rule settles it. */
+        if (cells && rows->csv->separator == '|' && line->kind == TEXT && i + 1 < rows->gap->len &&
+            gap_at(rows, i + 1)->kind == RULE && row.filled > 1) {
+            g_clear_pointer(&best.cells, g_ptr_array_unref);
+            return (found_headings){g_steal_pointer(&cells), row, i};
+        }
         if (cells && fit_the_row(rows, cells, &row) &&
             (!is_loose || is_sure || (is_nearest && !rows->headings && !row.has_counts)) &&
             (!best.cells || row.known > best.row.known ||

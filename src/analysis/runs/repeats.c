@@ -1,0 +1,159 @@
+#include "analysis/runs/repeats.h"
+
+#include "analysis/runs/keys.h"
+#include "base/text.h"
+
+bool tr_any_group_differs(const GPtrArray *groups, const char *key)
+{
+    for (size_t g = 0; g < groups->len; g++)
+        if (!tr_group_agrees(groups->pdata[g], key))
+            return true;
+    return false;
+}
+
+/* How many of `others` still differ inside a point once its runs are split by `key`. */
+static size_t left_unexplained(const GPtrArray *points, const tr_key *key, const GPtrArray *others)
+{
+    g_autoptr(GPtrArray) by = g_ptr_array_new();
+    g_ptr_array_add(by, (char *)key->name);
+    g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
+    for (size_t p = 0; p < points->len; p++) {
+        g_autoptr(GPtrArray) parts = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
+        for (size_t k = 0; parts && k < others->len; k++)
+            if (tr_any_group_differs(parts, ((const tr_key *)others->pdata[k])->name))
+                g_hash_table_add(left, others->pdata[k]);
+    }
+    return g_hash_table_size(left);
+}
+
+static guint most_runs(const GPtrArray *points)
+{
+    guint most = 0;
+    for (size_t p = 0; p < points->len; p++)
+        most = MAX(most, ((tr_group *)points->pdata[p])->runs->len);
+    return most;
+}
+
+/* The key to suggest is one that every run has, and that has no more values than a point has runs:
+ * one with more changes along x. Then it is no count of resources, explains most of the others, and
+ * has few values. */
+static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixed)
+{
+    enum { MAX_TRIED = 32, CRITERIA = 6 };
+    const tr_key *best = NULL;
+    size_t least[CRITERIA] = {0};
+    for (size_t k = 0; k < MIN(mixed->len, MAX_TRIED); k++) {
+        const tr_key *key = mixed->pdata[k];
+        size_t cost[CRITERIA] = {!tr_key_is_complete(key),
+                                 key->values->len > most_runs(points),
+                                 tr_meaning_of(key->name, NULL).category == TR_CATEGORY_COUNT,
+                                 left_unexplained(points, key, mixed),
+                                 key->values->len,
+                                 strlen(tr_meta_text(key->values->pdata[0]))};
+        size_t c = 0;
+        while (c + 1 < CRITERIA && cost[c] == least[c])
+            c++;
+        if (!best || cost[c] < least[c]) {
+            best = key;
+            memcpy(least, cost, sizeof least);
+        }
+    }
+    return best;
+}
+
+/* Appends ",KEY" for each further key that it takes to part the runs into repeats. */
+static void add_further_causes(const GPtrArray *points, const GPtrArray *mixed, const tr_key *cause,
+                               int most, GString *names)
+{
+    g_autoptr(GPtrArray) by = g_ptr_array_new(), parts = g_ptr_array_new(), left = g_ptr_array_new();
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(by, (char *)cause->name);
+    for (size_t p = 0; p < points->len; p++) {
+        GPtrArray *own = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
+        if (!own) /* no run at this point has the key */
+            continue;
+        g_ptr_array_add(owned, own);
+        g_ptr_array_extend(parts, own, NULL, NULL);
+    }
+    for (size_t k = 0; k < mixed->len; k++)
+        if (tr_any_group_differs(parts, ((const tr_key *)mixed->pdata[k])->name))
+            g_ptr_array_add(left, mixed->pdata[k]);
+    if (left->len == 0 || most == 0)
+        return;
+    const tr_key *next = likely_cause(parts, left);
+    g_string_append_printf(names, ",%s", next->name);
+    add_further_causes(parts, left, next, most - 1, names);
+}
+
+/* "KEY=VALUE" for the value that most runs have, as a word for the shell. */
+static char *usual_condition(const GPtrArray *points, const tr_key *key)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t p = 0; p < points->len; p++) {
+        const GPtrArray *runs = ((tr_group *)points->pdata[p])->runs;
+        for (size_t i = 0; i < runs->len; i++) {
+            char *text = (char *)tr_meta_text(tr_run_meta(runs->pdata[i], key->name));
+            g_hash_table_insert(counts, text, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + 1));
+        }
+    }
+    const char *usual = tr_meta_text(key->values->pdata[0]);
+    for (size_t v = 1; v < key->values->len && key->values->pdata[v]; v++) {
+        const char *text = tr_meta_text(key->values->pdata[v]);
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) > GPOINTER_TO_UINT(g_hash_table_lookup(counts, usual)))
+            usual = text;
+    }
+    g_autofree char *condition = g_strconcat(key->name, "=", usual, NULL);
+    return tr_text_shell_word(condition);
+}
+
+static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError **error)
+{
+    enum { MAX_FURTHER = 4 };
+    const tr_key *best = likely_cause(points, mixed);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (size_t k = 0; k < mixed->len; k++)
+        if (mixed->pdata[k] != best)
+            g_ptr_array_add(others, (char *)((const tr_key *)mixed->pdata[k])->name);
+    size_t p = 0;
+    while (tr_group_agrees(points->pdata[p], best->name))
+        p++;
+    const tr_group *point = points->pdata[p];
+    const tr_run *run = point->runs->pdata[0];
+    g_autoptr(GString) causes = g_string_new(best->name);
+    add_further_causes(points, mixed, best, MAX_FURTHER, causes);
+
+    g_autofree char *values = tr_describe_values(best->values), *also = tr_text_list(others, 7),
+                    *where = usual_condition(points, best), *key = tr_text_shell_word(best->name),
+                    *keys = tr_text_shell_word(causes->str);
+    bool may_be_regions = strcmp(run->format, "table") == 0 && run->rows == 1 && others->len == 0 &&
+                          isnan(((const tr_meta *)best->values->pdata[0])->number);
+    g_autofree char *as_regions = may_be_regions ? g_strdup_printf(", or --region-column %s to add them up", key) : g_strdup("");
+    return tr_fail(error, TR_ERROR_USAGE,
+                   "the runs at %s differ in %s (%s)%s%s, so they are not repeats; pass --where %s or "
+                   "--group-by %s (or --ignore-key %s to average them%s)",
+                   point->label, best->name, values, *also ? ", as well as in " : "", also, where, keys, key, as_regions);
+}
+
+bool tr_check_repeats(const GPtrArray *points, const GArray *varying, const GPtrArray *keys,
+                          tr_notes *notes, GError **error)
+{
+    g_autoptr(GPtrArray) mixed = g_ptr_array_new();
+    g_autoptr(GPtrArray) harmless = g_ptr_array_new();
+    for (size_t k = 0; k < varying->len; k++) {
+        tr_key *key = &g_array_index(varying, tr_key, k);
+        if (!tr_any_group_differs(points, key->name))
+            continue;
+        if (g_ptr_array_find((GPtrArray *)keys, key, NULL))
+            g_ptr_array_add(mixed, key);
+        else
+            g_ptr_array_add(harmless, (char *)key->name);
+    }
+    if (mixed->len > 0)
+        return fail_mixed(points, mixed, error);
+    guint most = most_runs(points);
+    g_autofree char *list = tr_text_list(harmless, 8);
+    if (most > 1 && strcmp(list, "repetition") != 0) /* which says so itself */
+        tr_note(notes, "up to %u runs at a point are averaged as repeats; their metadata %s%s",
+                most, *list ? "differs only in " : "is the same", list);
+    return true;
+}
