@@ -7,7 +7,7 @@ from support import ask, fails, run, values
 
 def efficiency(text, kind, *options):
     rows = ask("scaling", write("t.csv", text), "--scaling", kind, *options)
-    return [row for row in rows if not row["path"]][-1]["efficiency"]
+    return [row["efficiency"] for row in rows if not row["path"] and row["value"]][-1]
 
 
 def refusal(text, kind, *options):
@@ -50,6 +50,8 @@ STRONG = {
     "a count in the singular": column("time", 16, 9, 5, count="thread"),
     "a serial row": "threads,time\nserial,16\n2,9\n4,5\n",
     "a run that failed": column("time", 16, 9, 5, "OOM"),
+    "a run still to be made": column("time", 16, 9, 5, 0),
+    "a timer that failed": "ranks,solve,io\n1,15,1\n4,4,1\n8,OOM,1\n",
     "cores across nodes": "nodes,cores,time\n1,32,16\n1,64,9\n2,128,5\n",
     "cores of a hybrid run": "ranks,threads,total cores,time\n1,1,1,16\n2,2,4,5\n",
     "durations": column("real", "2m40s", "1m30.0s", "50s"),
@@ -139,6 +141,13 @@ OPEN = {
         "strong",
         "--group-by size",
     ),
+    "a gap": ("region,1,4,8\nsolve,15,4,--\nio,1,1,1\n", "strong", "--where ranks!=8"),
+    "a count of 0": ("np,time\n0,15\n1,16\n4,5\n", "strong", "--baseline ranks=1"),
+    "two settings": (
+        "job name,a,b,np,time\n" + "".join(f"j{a}{b}{p},{a},{b},{p},{t}\n" for a in "xy" for b in "uv" for p, t in [(1, 16), (4, 5)]),
+        "strong",
+        "--group-by a,b",
+    ),
     "several tables": (SEVERAL, "strong", "--table 2"),
     "no headings": ("1 16\n2 9\n4 5\n", "strong", "--headings ranks,time"),
 }
@@ -179,6 +188,15 @@ def test_a_study_of_one_region_speaks_of_no_others():
     done = run("scaling", write("t.csv", column("GB/s", 10, 19, 32)), "--scaling", "strong")
     assert done.stdout.endswith("At ranks=4 the efficiency is 80.0%.\n")
     assert "region" not in (done.stdout + done.stderr).lower()
+
+
+def test_the_keys_that_part_the_runs_are_named_together():
+    assert "--where a=x or --group-by a,b (" in refusal(*OPEN["two settings"][:2])
+
+
+def test_names_that_look_alike_are_noted():
+    file = write("t.csv", "region,np,time\nsolve,1,2\nSolve,2,1\n")
+    assert "'solve' and 'Solve' under 'region' look alike" in run("info", file).stderr
 
 
 def test_a_unit_is_shown_once():

@@ -31,6 +31,8 @@ SAVED = {
     "empty rows": "\n,,\n" + CLEAN.replace("\n", "\n\n,,\n"),
     "title": "Timings, final,\nMarch 2024,,\n\n" + CLEAN,
     "named separator": "sep=;\n" + GERMAN,
+    "a row of units": CLEAN.replace(" [s]\n", "\n,-,s\n"),
+    "blanks": "# " + CLEAN.replace(",", "  "),
     "capitals": CLEAN.replace("region,ranks,time [s]", "Region,RANKS,Time [S]"),
     "spaces": CLEAN.replace(",", " , "),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),

@@ -65,7 +65,8 @@ static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixe
 static void add_further_causes(const GPtrArray *points, const GPtrArray *mixed, const tr_key *cause,
                                int most, GString *names)
 {
-    g_autoptr(GPtrArray) by = g_ptr_array_new(), parts = g_ptr_array_new(), left = g_ptr_array_new();
+    g_autoptr(GPtrArray) by = g_ptr_array_new(), parts = g_ptr_array_new(),
+                         left = g_ptr_array_new();
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_ptr_array_add(by, (char *)cause->name);
     for (size_t p = 0; p < points->len; p++) {
@@ -93,13 +94,16 @@ static char *usual_condition(const GPtrArray *points, const tr_key *key)
         const GPtrArray *runs = ((tr_group *)points->pdata[p])->runs;
         for (size_t i = 0; i < runs->len; i++) {
             char *text = (char *)tr_meta_text(tr_run_meta(runs->pdata[i], key->name));
-            g_hash_table_insert(counts, text, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + 1));
+            g_hash_table_insert(
+                counts, text,
+                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + 1));
         }
     }
     const char *usual = tr_meta_text(key->values->pdata[0]);
     for (size_t v = 1; v < key->values->len && key->values->pdata[v]; v++) {
         const char *text = tr_meta_text(key->values->pdata[v]);
-        if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) > GPOINTER_TO_UINT(g_hash_table_lookup(counts, usual)))
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) >
+            GPOINTER_TO_UINT(g_hash_table_lookup(counts, usual)))
             usual = text;
     }
     g_autofree char *condition = g_strconcat(key->name, "=", usual, NULL);
@@ -127,15 +131,19 @@ static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError *
                     *keys = tr_text_shell_word(causes->str);
     bool may_be_regions = strcmp(run->format, "table") == 0 && run->rows == 1 && others->len == 0 &&
                           isnan(((const tr_meta *)best->values->pdata[0])->number);
-    g_autofree char *as_regions = may_be_regions ? g_strdup_printf(", or --region-column %s to add them up", key) : g_strdup("");
-    return tr_fail(error, TR_ERROR_USAGE,
-                   "the runs at %s differ in %s (%s)%s%s, so they are not repeats; pass --where %s or "
-                   "--group-by %s (or --ignore-key %s to average them%s)",
-                   point->label, best->name, values, *also ? ", as well as in " : "", also, where, keys, key, as_regions);
+    g_autofree char *as_regions =
+        may_be_regions ? g_strdup_printf(", or --region-column %s to add them up", key)
+                       : g_strdup("");
+    return tr_fail(
+        error, TR_ERROR_USAGE,
+        "the runs at %s differ in %s (%s)%s%s, so they are not repeats; pass --where %s or "
+        "--group-by %s (or --ignore-key %s to average them%s)",
+        point->label, best->name, values, *also ? ", as well as in " : "", also, where, keys, key,
+        as_regions);
 }
 
 bool tr_check_repeats(const GPtrArray *points, const GArray *varying, const GPtrArray *keys,
-                          tr_notes *notes, GError **error)
+                      tr_notes *notes, GError **error)
 {
     g_autoptr(GPtrArray) mixed = g_ptr_array_new();
     g_autoptr(GPtrArray) harmless = g_ptr_array_new();

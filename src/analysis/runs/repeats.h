@@ -1,4 +1,5 @@
-/* Runs that are averaged have to be true repeats. If they are not, the user is told how to part them. */
+/* Runs that are averaged have to be true repeats. If they are not, the user is told how to part
+ * them. */
 #pragma once
 
 #include "analysis/runs/groups.h"

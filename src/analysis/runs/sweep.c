@@ -124,7 +124,8 @@ tr_sweep *tr_sweep_new(const GPtrArray *runs, const tr_sweep_opts *opts, tr_note
         g_ptr_array_add(sweep->points, points);
         g_ptr_array_extend(all_points, points, NULL, NULL);
     }
-    return tr_check_repeats(all_points, varying, keys, notes, error) ? g_steal_pointer(&sweep) : NULL;
+    return tr_check_repeats(all_points, varying, keys, notes, error) ? g_steal_pointer(&sweep)
+                                                                     : NULL;
 }
 
 void tr_sweep_free(tr_sweep *sweep)

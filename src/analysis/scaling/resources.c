@@ -153,7 +153,8 @@ const char *tr_key_that_counts(const tr_scaling *s, tr_resource resource)
         tr_meaning count = tr_meaning_of(key, NULL);
         /* A run whose file does not say has one rank. */
         bool is_stated = strcmp(key, "ranks") != 0 || tr_any_group_differs(s->sweep->groups, key);
-        bool is_same_part = resource != TR_RESOURCE_THREADS || tr_any_group_differs(s->sweep->groups, key);
+        bool is_same_part =
+            resource != TR_RESOURCE_THREADS || tr_any_group_differs(s->sweep->groups, key);
         if (count.counts == resource && !count.per && is_stated && is_same_part)
             return key;
     }

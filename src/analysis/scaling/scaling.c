@@ -2,11 +2,11 @@
 
 #include "analysis/runs/keys.h"
 #include "analysis/runs/where.h"
+#include "analysis/scaling/doubts.h"
 #include "analysis/scaling/ideal.h"
 #include "analysis/scaling/resources.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "data/vocabulary/labels.h"
 
 typedef struct {
     char *key; /* NULL if the work is not given by a key */
@@ -196,9 +196,11 @@ static bool find_baseline(const tr_scaling *s, tr_scaling_curve *curve,
     if (!found)
         return tr_condition_unmet(baseline, curve->group->runs, error);
     if (!(found->whole.mean > 0 && found->work > 0 && found->resources > 0)) {
-        g_autofree char *next = tr_text_shell_word(tr_curve_point(curve, curve->points->len > 1)->runs->label);
+        g_autofree char *next =
+            tr_text_shell_word(tr_curve_point(curve, curve->points->len > 1)->runs->label);
         return tr_fail(error, TR_ERROR_USAGE,
-                       "the baseline, %s, has no value, work or resources above 0; choose another, as in --baseline %s",
+                       "the baseline, %s, has no value, work or resources above 0; choose another, "
+                       "as in --baseline %s",
                        found->runs->label, next);
     }
     curve->baseline = *found;
@@ -284,69 +286,9 @@ static tr_scaling *judge(const tr_study *study, const tr_scaling_opts *opts, tr_
               settle_kind(s, notes, error) && make_sweep(s, baseline, notes, error) &&
               tr_settle_resource(s, notes, error) && check_wall_time(s, error) &&
               settle_work(s, &work, notes, error) && make_curves(s, baseline, &work, error) &&
-              tr_settle_ideal(s, notes, error);
+              tr_check_for_gaps(s, error) && tr_settle_ideal(s, notes, error);
     g_free(work.key);
     return ok ? g_steal_pointer(&s) : NULL;
-}
-
-/* A new array of the metrics that could as well be the main one, that included. */
-static GPtrArray *find_rivals(const tr_study *study, const tr_metric *main)
-{
-    GPtrArray *rivals = g_ptr_array_new();
-    for (size_t m = 0; m < study->metrics->len; m++) {
-        tr_metric *metric = study->metrics->pdata[m];
-        bool is_other_view =
-            metric->kind + main->kind == TR_KIND_INCLUSIVE + TR_KIND_EXCLUSIVE &&
-            (metric->family == main->family || tr_name_is(TR_LABEL_EXCLUSIVE, metric->name) ||
-             tr_name_is(TR_LABEL_EXCLUSIVE, main->name));
-        if (metric->priority == main->priority && !is_other_view)
-            g_ptr_array_add(rivals, metric);
-    }
-    return rivals;
-}
-
-static bool agree(const tr_scaling *a, const tr_scaling *b)
-{
-    const double tolerance = 0.01;
-    bool same = a && b && a->curves->len == b->curves->len;
-    for (size_t c = 0; same && c < a->curves->len; c++) {
-        const tr_scaling_curve *own = &g_array_index(a->curves, tr_scaling_curve, c),
-                               *other = &g_array_index(b->curves, tr_scaling_curve, c);
-        same = own->points->len == other->points->len;
-        for (size_t x = 0; same && x < own->points->len; x++)
-            same =
-                fabs(tr_score_whole(a, own, x).efficiency / tr_score_whole(b, other, x).efficiency -
-                     1) < tolerance;
-    }
-    return same;
-}
-
-/* A table may have several columns that could be meant. If they agree, any will do. */
-static bool check_rivals(const tr_study *study, const tr_scaling_opts *opts, GError **error)
-{
-    enum { MAX_TRIED = 8 };
-    g_autoptr(GPtrArray) rivals = find_rivals(study, opts->quantity.measure.metric);
-    g_autoptr(tr_scaling) main = rivals->len > 1 ? judge(study, opts, NULL, NULL) : NULL;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    bool all_agree = true, may_be_parts = study->tree->count == 1;
-    for (size_t i = 0; i < rivals->len; i++) {
-        tr_scaling_opts other = *opts;
-        other.quantity.measure.metric = rivals->pdata[i];
-        may_be_parts &= other.quantity.measure.metric->kind != TR_KIND_OTHER &&
-                        other.quantity.measure.metric->better != TR_BETTER_HIGHER;
-        g_ptr_array_add(names, tr_text_shell_word(other.quantity.measure.metric->name));
-        if (other.quantity.measure.metric == opts->quantity.measure.metric)
-            continue;
-        g_autoptr(tr_scaling) rival =
-            all_agree && i < MAX_TRIED ? judge(study, &other, NULL, NULL) : NULL;
-        all_agree = agree(main, rival);
-    }
-    g_autofree char *list = tr_text_list(names, MAX_TRIED);
-    return all_agree ||
-           tr_fail(error, TR_ERROR_USAGE,
-                   "any of %s could be meant; choose one, as in --metric %s%s", list,
-                   (char *)names->pdata[0],
-                   may_be_parts ? ", or say with --columns that they are regions or repeats" : "");
 }
 
 tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, tr_notes *notes,
@@ -355,7 +297,7 @@ tr_scaling *tr_scaling_new(const tr_study *study, const tr_scaling_opts *opts, t
     const tr_metric *metric = opts->quantity.measure.metric;
     if (!opts->quantity.is_default || !metric->has_rivals)
         return judge(study, opts, notes, error);
-    if (!check_rivals(study, opts, error))
+    if (!tr_check_rivals(study, opts, error))
         return NULL;
     if (study->metrics->len > 1)
         tr_note(notes, "the whole run is judged by '%s'; --metric chooses another column",

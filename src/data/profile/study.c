@@ -123,8 +123,11 @@ tr_study *tr_study_new(GPtrArray *runs, GError **error)
         tr_run *run = runs->pdata[i];
         if (!join_tree(study->tree, run, error))
             return NULL;
-        for (size_t c = 0; c < run->columns->len; c++)
-            tr_study_register(study, run->columns->pdata[c]);
+        for (guint c = 0; c < run->columns->len; c++) {
+            tr_column *column = run->columns->pdata[c];
+            column->metric.place = c;
+            tr_study_register(study, column);
+        }
     }
     g_autofree tr_node *place = tr_tree_sort(study->tree);
     for (size_t i = 0; i < runs->len; i++) {

@@ -274,8 +274,12 @@ bool tr_import_csv(tr_ledger *ledger, tr_source *source, GError **error)
     if (!tr_sheet_read_delimited(t.sheet, source->in, &opts, error))
         return false;
     tr_sheet_drop_footers(t.sheet);
-    if (add_rows(ledger, &t, opts.decimal_mark, error))
-        return true;
-    g_prefix_error(error, "%s:", source->path);
-    return false;
+    if (!add_rows(ledger, &t, opts.decimal_mark, error)) {
+        g_prefix_error(error, "%s:", source->path);
+        return false;
+    }
+    tr_sheet_note_lookalikes(t.sheet, t.fields[BENCHMARK]);
+    for (size_t i = 0; i < t.sheet->notes->len; i++)
+        tr_note(source->notes, "%s: %s", source->path, (char *)t.sheet->notes->pdata[i]);
+    return true;
 }

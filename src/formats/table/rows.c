@@ -147,11 +147,14 @@ static line_kind kind_of_words(const tr_rows *rows)
 {
     g_autoptr(GPtrArray) cells = copy_cells(rows->csv);
     tr_heading_row row = tr_judge_headings(cells);
+    if (tr_are_units(cells) && rows->gap->len > 0)
+        return TEXT;
+    if (row.missing > 0 && !rule_follows(rows->csv->rest))
+        return VALUES;
     if (row.filled < 2 || tr_are_sure_headings(&row) || rule_follows(rows->csv->rest))
         return TEXT;
     if (!rows->headings)
-        return row.known == 0 && follows_sure_headings(rows) && !tr_are_units(cells) ? VALUES
-                                                                                     : TEXT;
+        return row.known == 0 && follows_sure_headings(rows) ? VALUES : TEXT;
     return row.width > rows->width || tr_same_headings(cells, rows->headings) ? TEXT : VALUES;
 }
 
@@ -163,7 +166,7 @@ static line_kind kind_of_cells(const tr_rows *rows)
     if (csv->starts->len == 1)
         return TEXT;
     for (size_t c = csv->starts->len; c-- > 0;)
-        if (is_value(tr_csv_cell(csv, c)))
+        if (tr_cell_is_number(tr_csv_cell(csv, c)))
             return VALUES;
     return kind_of_words(rows);
 }

@@ -11,10 +11,10 @@ static void survey_cell(tr_survey *s, const char *cell, size_t row)
 {
     tr_cell_number with_point, with_comma;
     bool point = tr_cell_read(cell, '.', &with_point), comma = point;
-    if (strpbrk(cell, ".,"))
-        comma = tr_cell_read(cell, ',', &with_comma);
-    else
-        with_comma = with_point;
+    const char *mark = strpbrk(cell, ".,");
+    with_comma = with_point;
+    if (mark) /* a point may part thousands only before three digits */
+        comma = (*mark == ',' || strspn(mark + 1, "0123456789") == 3) && tr_cell_read(cell, ',', &with_comma);
     if (!point && !comma) {
         s->texts += !tr_cell_is_missing(cell);
         return;

@@ -247,7 +247,8 @@ static bool add_value(const parser *p, const tr_sheet_column *column, size_t row
                       const tr_metric *metric, tr_node timer, GError **error)
 {
     tr_cell_number number;
-    if (tr_cell_is_missing(tr_sheet_cell(column, row)))
+    if (tr_cell_is_missing(tr_sheet_cell(column, row)) ||
+        (timer != TR_NO_NODE && tr_cell_is_missing(tr_sheet_cell(p->sheet->total, row))))
         return true;
     if (!tr_sheet_require_number(p->sheet, column, row, &number, error))
         return false;
@@ -334,12 +335,16 @@ static bool add_long_form(parser *p, const tr_sheet_column *column, const GArray
 
 static bool add_values(parser *p, GError **error)
 {
+    enum { MAX_TIMERS_AS_METRICS = 64 };
     bool is_long = p->with_role[TR_ROLE_METRIC] || p->with_role[TR_ROLE_UNIT], ok = true;
     g_autoptr(GPtrArray) lists = is_long ? rows_by_metric(p) : NULL;
     for (size_t c = 0; ok && c < p->values->len; c++) {
-        ok = is_long || add_column(p, p->values->pdata[c], error);
+        const tr_sheet_column *column = p->values->pdata[c];
+        /* A timer is a metric too, but each metric has room for every region. */
+        bool is_only_region = column->is_timer && p->values->len > MAX_TIMERS_AS_METRICS;
+        ok = is_long || is_only_region || add_column(p, column, error);
         for (size_t m = 0; ok && is_long && m < lists->len; m++)
-            ok = add_long_form(p, p->values->pdata[c], lists->pdata[m], error);
+            ok = add_long_form(p, column, lists->pdata[m], error);
     }
     return ok;
 }
@@ -397,6 +402,9 @@ static bool add_runs(tr_source *source, tr_sheet *sheet, GError **error)
     for (size_t row = 0; row < sheet->lines->len; row++)
         if (!place_row(&p, row, error))
             return false;
+    for (size_t c = 0; c < p.parameters->len; c++)
+        tr_sheet_note_lookalikes(sheet, p.parameters->pdata[c]);
+    tr_sheet_note_lookalikes(sheet, p.with_role[TR_ROLE_REGION]);
     if (source->runs->len == 0)
         return tr_sheet_fail_headings(error, sheet, "the table has no values");
     if (!add_values(&p, error))

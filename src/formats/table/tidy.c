@@ -119,6 +119,28 @@ void tr_sheet_tidy_counts(tr_sheet *sheet)
     }
 }
 
+void tr_sheet_note_lookalikes(const tr_sheet *sheet, const tr_sheet_column *column)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_look = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t row = 0; column && column->survey.numbers == 0 && row < column->cells->len; row++) {
+        char *name = column->cells->pdata[row];
+        g_autofree char *normal =
+            g_hash_table_add(seen, name) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFKC) : NULL;
+        if (!normal)
+            continue;
+        g_autofree char *look =
+            g_utf8_casefold(normal, (gssize)strlen(normal) - g_str_has_suffix(normal, "."));
+        const char *other = g_hash_table_lookup(by_look, look);
+        if (other) {
+            tr_note(sheet->notes, "'%.60s' and '%.60s' under '%s' look alike, but count as two",
+                    other, name, column->heading);
+            return;
+        }
+        g_hash_table_insert(by_look, g_steal_pointer(&look), name);
+    }
+}
+
 /* "I/O" and "operator->" are names. A separator counts if the heading speaks of paths, or if what
  * comes before it is a region too, or starts several. */
 static bool parts_paths(const tr_sheet_column *regions, GHashTable *names, const char *separator)

@@ -10,5 +10,9 @@ void tr_sheet_drop_footers(tr_sheet *sheet);
  *  counts as 1, or is left out with a note if there is a row for 1. Needs no roles. */
 void tr_sheet_tidy_counts(tr_sheet *sheet);
 
+/** Notes the first two names in a column that differ only as typing does: "Solve" and "solve.".
+ * They stay apart, as they would in a program. `column` may be NULL. */
+void tr_sheet_note_lookalikes(const tr_sheet *sheet, const tr_sheet_column *column);
+
 /** What parts the names of the call paths in this column, or NULL if they are plain names. */
 const char *tr_path_separator(const tr_sheet_column *regions);

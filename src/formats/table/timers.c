@@ -123,6 +123,17 @@ static bool are_all_of_a_run(const GArray *timers)
            3 * g_hash_table_size(phases) >= 2 * timers->len;
 }
 
+/* One process may have no time for communication, but a run without its solver's has no total. */
+static bool has_all_work(const GArray *timers, size_t row)
+{
+    for (size_t i = 0; i < timers->len; i++) {
+        const timer *t = timer_at(timers, i);
+        if (isnan(t->values[row]) && t->column->meaning.coverage != TR_COVERS_OVERHEAD)
+            return false;
+    }
+    return true;
+}
+
 static tr_sheet_column *add_sum(tr_sheet *sheet, const GArray *timers, const char *unit,
                                 GError **error)
 {
@@ -130,7 +141,7 @@ static tr_sheet_column *add_sum(tr_sheet *sheet, const GArray *timers, const cha
     double unit_s = *unit ? tr_unit_seconds(unit) : 1;
     for (size_t row = 0; sum && row < sheet->lines->len; row++) {
         double value = sum_of(timers, 0, timers->len, row) / unit_s;
-        if (!isnan(value))
+        if (!isnan(value) && has_all_work(timers, row))
             sum->cells->pdata[row] =
                 g_string_chunk_insert(sheet->strings, tr_number_exact(value).text);
     }
