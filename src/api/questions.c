@@ -150,6 +150,7 @@ tr_status tr_study_scaling(tr_analysis **out, tr_context *context, const tr_stud
     set_text(&q, "metric", o.metric);
     set_values(&q, o.view, o.reduce);
     set_text(&q, "better", o.better);
+    set_text(&q, "ideal", o.ideal);
     set_list(&q, "xaxis-parameter", o.x_keys);
     set_list(&q, "group-by", o.group_by);
     set_list(&q, "ignore-key", o.ignored_keys);

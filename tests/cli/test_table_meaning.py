@@ -58,6 +58,10 @@ STRONG = {
     "clocks": column("elapsed", "2:40", "1:30", "0:50"),
     "Slurm's clocks": column("Elapsed", "1-08:00:00", "18:00:00", "10:00:00"),
     "uncertainties": column("time", "16 ± 0.5", "9 ± 0.2", "5.0 +/- 0.1"),
+    "multipliers": column("moves/s", "500K", "0.95M", "1.6M"),
+    "remarks": column("time", "16 s (1.0x)", "9 s*", "5 s \u2705"),
+    "a rate by its unit": column("result", "10 fps", "19 fps", "32 fps"),
+    "counts with remarks": "GPUs,time\n1x A100,16\n4x A100,5\n",
     "a row of units": "cores,result\n,(GB/s)\n1,10\n4,32\n",
     "gnuplot": "# built with -O2\n#\n# nodes  time  std\n\n 1  16  0.3\n 4   5  0.1 # noisy\n",
     "NumPy": "# procs time\n1.000e+00 1.600e+01\n4.000e+00 5.000e+00\n",
@@ -108,6 +112,7 @@ OPEN = {
     "alternatives": ("procs,gcc,clang\n1,16,20\n2,9,12\n4,5,9\n", "strong", "--metric gcc"),
     "two solvers": ("np,solve_a_s,solve_b_s\n1,16,9\n4,5,9.5\n", "strong", "--metric solve_a_s"),
     "a time and a figure": ("np,time,FOM\n1,16,1\n4,5,9\n", "strong", "--metric time"),
+    "a mean and a figure": ("np,mean time,FOM\n1,16,10\n4,9,32\n", "strong", "--metric fom"),
     "unknown timers": ("np,x (s),y (s)\n1,12,4\n4,4,1\n", "strong", "--columns regions"),
     "unknown repeats": ("np,x (s),y (s)\n1,15,17\n4,4,6\n", "strong", "--columns repeats"),
     "rows of alternatives": (
@@ -141,10 +146,16 @@ OPEN = {
         "strong",
         "--group-by size",
     ),
-    "a gap": ("region,1,4,8\nsolve,15,4,--\nio,1,1,1\n", "strong", "--where ranks!=8"),
-    "a count of 0": ("np,time\n0,15\n1,16\n4,5\n", "strong", "--baseline ranks=1"),
+    "a gap": ("region,1 rank (s),4 ranks (s),8 ranks (s)\nsolve,15,4,--\nio,1,1,1\n", "strong", "--where ranks!=8"),
+    "a count of 0": ("np,time\n0,15\n1,16\n4,5\n", "strong", "--baseline np=1"),
     "two settings": (
-        "job name,a,b,np,time\n" + "".join(f"j{a}{b}{p},{a},{b},{p},{t}\n" for a in "xy" for b in "uv" for p, t in [(1, 16), (4, 5)]),
+        "job name,a,b,np,time\n"
+        + "".join(
+            f"j{a}{b}{p},{a},{b},{p},{t}\n"
+            for a in "xy"
+            for b in "uv"
+            for p, t in [(1, 16), (4, 5)]
+        ),
         "strong",
         "--group-by a,b",
     ),
@@ -197,6 +208,11 @@ def test_the_keys_that_part_the_runs_are_named_together():
 def test_names_that_look_alike_are_noted():
     file = write("t.csv", "region,np,time\nsolve,1,2\nSolve,2,1\n")
     assert "'solve' and 'Solve' under 'region' look alike" in run("info", file).stderr
+
+
+def test_no_other_column_stands_in_for_a_time_that_cannot_be_read():
+    text = "np,time,comm time\n1,16 or so,1\n4,5 or so,2\n"
+    assert "t.csv:2: expected a number under 'time'" in refusal(text, "strong")
 
 
 def test_a_unit_is_shown_once():

@@ -66,7 +66,8 @@ static GPtrArray *find_rivals(const tr_study *study, const tr_metric *main)
 }
 
 /* NULL if the study cannot be judged by it. */
-static tr_scaling *try_metric(const tr_study *study, const tr_scaling_opts *opts, const tr_metric *metric)
+static tr_scaling *try_metric(const tr_study *study, const tr_scaling_opts *opts,
+                              const tr_metric *metric)
 {
     tr_scaling_opts named = *opts;
     named.quantity.measure.metric = metric;
@@ -94,7 +95,8 @@ bool tr_check_rivals(const tr_study *study, const tr_scaling_opts *opts, GError 
 {
     enum { MAX_TRIED = 8 };
     g_autoptr(GPtrArray) rivals = find_rivals(study, opts->quantity.measure.metric);
-    g_autoptr(tr_scaling) main = rivals->len > 1 ? try_metric(study, opts, opts->quantity.measure.metric) : NULL;
+    g_autoptr(tr_scaling) main =
+        rivals->len > 1 ? try_metric(study, opts, opts->quantity.measure.metric) : NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     bool all_agree = true, may_be_parts = study->tree->count == 1;
     for (size_t i = 0; i < rivals->len; i++) {
@@ -103,7 +105,8 @@ bool tr_check_rivals(const tr_study *study, const tr_scaling_opts *opts, GError 
         g_ptr_array_add(names, tr_text_shell_word(metric->name));
         if (metric == opts->quantity.measure.metric)
             continue;
-        g_autoptr(tr_scaling) rival = all_agree && i < MAX_TRIED ? try_metric(study, opts, metric) : NULL;
+        g_autoptr(tr_scaling) rival =
+            all_agree && i < MAX_TRIED ? try_metric(study, opts, metric) : NULL;
         all_agree = agree(main, rival);
     }
     g_autofree char *list = tr_text_list(names, MAX_TRIED);

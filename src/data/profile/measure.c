@@ -94,8 +94,11 @@ const char *tr_measure_name(const tr_measure *measure, const tr_study *study)
 const tr_column *tr_measure_column(const tr_measure *measure, const tr_run *run)
 {
     const tr_metric *metric = measure->metric;
-    const tr_column *best = metric->place < run->columns->len ? run->columns->pdata[metric->place] : NULL;
-    if (best && !best->skipped && best->metric.name == metric->name && best->metric.kind == tr_measure_kind(measure) && tr_metrics_are_twins(&best->metric, metric))
+    const tr_column *best =
+        metric->place < run->columns->len ? run->columns->pdata[metric->place] : NULL;
+    if (best && !best->skipped && best->metric.name == metric->name &&
+        best->metric.kind == tr_measure_kind(measure) &&
+        tr_metrics_are_twins(&best->metric, metric))
         return best;
     best = NULL;
     int best_score = 0;

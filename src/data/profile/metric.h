@@ -44,7 +44,7 @@ typedef struct {
     bool has_gaps;   /* a run without a value for a region did not measure it, but did run it */
     bool kind_is_open; /* the file does not settle whether its values are inclusive */
     int priority;      /* the highest is the main time */
-    unsigned place;   /* among the columns of the first run that has it; likely the same in others */
+    unsigned place; /* among the columns of the first run that has it; likely the same in others */
 } tr_metric;
 
 /** An exclusive sum with these names, for a reader to adjust. `alias` and `unit` may be NULL. */

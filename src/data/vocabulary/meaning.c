@@ -272,26 +272,10 @@ static void describe_rate(const fraction *f, tr_meaning *m)
         m->per = TR_RESOURCE_NONE;
 }
 
-tr_meaning tr_meaning_of(const char *name, const char *unit)
+static tr_meaning read_name(const char *name)
 {
     fraction f;
-    bool has_unit = unit && *unit;
-    if (has_unit) { /* a unit that tells the direction counts for more than the name */
-        unit = strcmp(unit, "min") == 0 ? "minutes" : unit;
-        part_fraction(unit, &f);
-        tr_category category = tr_time_unit(unit) ? TR_CATEGORY_TIME : measured_category(&f);
-        tr_meaning named = tr_meaning_of(name, NULL);
-        if ((category == TR_CATEGORY_TIME || category == TR_CATEGORY_RATE) &&
-            named.category != category) {
-            tr_meaning m = tr_meaning_of(tr_time_unit(unit) ? "time" : unit, NULL);
-            m.time_unit = tr_time_unit(unit) ? tr_time_unit(unit) : m.time_unit;
-            m.per = m.per ? m.per : named.per;
-            m.coverage = named.category == TR_CATEGORY_VALUE ? m.coverage : named.coverage;
-            return m;
-        }
-    }
-    g_autofree char *whole = has_unit ? g_strdup_printf("%s [%s]", name, unit) : NULL;
-    part_fraction(whole ? whole : name, &f);
+    part_fraction(name, &f);
     tr_meaning m = {.statistic = f.statistic,
                     .per = resource_in(f.all_below),
                     .is_quotient = !all_are(&f.below, RESOURCE | TR_WORD_TIME_UNIT),
@@ -300,7 +284,7 @@ tr_meaning tr_meaning_of(const char *name, const char *unit)
     m.coverage = coverage_of(&f, m.category);
     m.depends_on_work = m.category != TR_CATEGORY_SPEEDUP && m.category != TR_CATEGORY_EFFICIENCY;
     if (m.category == TR_CATEGORY_TIME)
-        describe_time(&f, whole ? whole : name, &m);
+        describe_time(&f, name, &m);
     if (m.category == TR_CATEGORY_RATE)
         describe_rate(&f, &m);
     if (m.category == TR_CATEGORY_RATE || m.category == TR_CATEGORY_SPEEDUP ||
@@ -309,6 +293,24 @@ tr_meaning tr_meaning_of(const char *name, const char *unit)
     else if (m.category == TR_CATEGORY_TIME || m.category == TR_CATEGORY_COST ||
              m.category == TR_CATEGORY_CALLS)
         m.better = TR_BETTER_LOWER;
+    return m;
+}
+
+tr_meaning tr_meaning_of(const char *name, const char *unit)
+{
+    tr_meaning named = read_name(name);
+    if (!unit || !*unit)
+        return named;
+    const char *time_unit = tr_time_unit(unit);
+    tr_meaning m = read_name(time_unit ? "time" : unit);
+    if ((m.category != TR_CATEGORY_TIME && m.category != TR_CATEGORY_RATE) || m.category == named.category) {
+        g_autofree char *whole = g_strdup_printf("%s [%s]", name, strcmp(unit, "min") == 0 ? "minutes" : unit);
+        return read_name(whole);
+    }
+    /* A unit that tells the direction counts for more than the name. */
+    m.time_unit = time_unit ? time_unit : m.time_unit;
+    m.per = m.per ? m.per : named.per;
+    m.coverage = named.category == TR_CATEGORY_VALUE ? m.coverage : named.coverage;
     return m;
 }
 

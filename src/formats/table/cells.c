@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "data/vocabulary/meaning.h"
 #include "data/vocabulary/units.h"
 
 bool tr_cell_is_missing(const char *cell)
@@ -136,25 +137,51 @@ static bool read_duration(tr_str rest, char decimal_mark, tr_cell_number *number
     return true;
 }
 
+/* A remark is in brackets, follows a sign of equality or of uncertainty, or is a symbol. */
+static tr_str without_remark(tr_str text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        tr_str rest = {text.at + i, text.size - i};
+        bool is_symbol = (unsigned char)*rest.at == 0xE2 || (unsigned char)*rest.at == 0xF0;
+        if (strchr("(=*", *rest.at) || tr_str_skip(&rest, "\u00B1") || (is_symbol && !skip_space(&rest)))
+            return tr_str_trim((tr_str){text.at, i});
+    }
+    return text;
+}
+
+static double take_multiplier(tr_str *rest)
+{
+    static const char LETTERS[] = "kKMG";
+    static const double FACTORS[] = {1e3, 1e3, 1e6, 1e9};
+    const char *letter = rest->size > 0 ? strchr(LETTERS, *rest->at) : NULL;
+    if (!letter || (rest->size > 1 && rest->at[1] != ' '))
+        return 1;
+    *rest = (tr_str){rest->at + 1, rest->size - 1};
+    return FACTORS[letter - LETTERS];
+}
+
 static bool read_unit(tr_str rest, char decimal_mark, tr_cell_number *number)
 {
     tr_str after = tr_str_trim(rest);
-    double uncertainty = 0;
+    double uncertainty = 0, multiplier = take_multiplier(&rest);
     if (tr_str_skip(&after, "\u00B1") || tr_str_skip(&after, "+/-") || tr_str_skip(&after, "+-")) {
         rest = tr_str_trim(after);
         if (!take_number(&rest, decimal_mark, &uncertainty))
             return false;
     }
     skip_space(&rest);
-    const char *sign = g_strstr_len(rest.at, (gssize)rest.size, "\u00B1"); /* "3.2 s ± 0.1 s" */
-    rest = sign ? tr_str_trim(tr_str_between(rest.at, sign)) : rest;
-    if (rest.size == 0 || tr_str_is(rest, "x") || tr_str_is(rest, "\u00D7"))
+    tr_str unit = without_remark(rest);
+    number->value *= multiplier;
+    number->is_loose = multiplier > 1 || unit.size < rest.size;
+    if (rest.size > 1 && *rest.at == '*' && strchr(" 0123456789", rest.at[1]))
+        return false; /* "2*4" */
+    if (unit.size == 0 || tr_str_is(unit, "x") || tr_str_is(unit, "\u00D7"))
         return true;
-    if (rest.size >= sizeof number->unit || memchr(rest.at, ' ', rest.size) ||
-        strchr("/,;.", *rest.at))
+    if (unit.size >= sizeof number->unit || memchr(unit.at, ' ', unit.size) || strchr("/,;._-", *unit.at))
         return false;
-    memcpy(number->unit, rest.at, rest.size);
-    return tr_str_is(rest, "%") || tr_is_unit(number->unit);
+    memcpy(number->unit, unit.at, unit.size);
+    return tr_str_is(unit, "%") || tr_is_unit(number->unit) ||
+           tr_meaning_of(number->unit, NULL).category == TR_CATEGORY_RATE;
 }
 
 bool tr_cell_read(const char *cell, char decimal_mark, tr_cell_number *number)

@@ -14,7 +14,8 @@ static void survey_cell(tr_survey *s, const char *cell, size_t row)
     const char *mark = strpbrk(cell, ".,");
     with_comma = with_point;
     if (mark) /* a point may part thousands only before three digits */
-        comma = (*mark == ',' || strspn(mark + 1, "0123456789") == 3) && tr_cell_read(cell, ',', &with_comma);
+        comma = (*mark == ',' || strspn(mark + 1, "0123456789") == 3) &&
+                tr_cell_read(cell, ',', &with_comma);
     if (!point && !comma) {
         s->texts += !tr_cell_is_missing(cell);
         return;
@@ -134,7 +135,7 @@ bool tr_sheet_require_number(const tr_sheet *sheet, const tr_sheet_column *colum
                              tr_cell_number *number, GError **error)
 {
     return tr_sheet_number(column, row, number) ||
-           tr_sheet_fail(error, sheet, row, "expected a number under '%s', found '%.60s'",
+           tr_sheet_fail(error, sheet, row, "expected a number under '%s', found '%.60s'; write -- where there is none",
                          column->heading, tr_sheet_cell(column, row));
 }
 

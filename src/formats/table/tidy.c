@@ -80,6 +80,26 @@ static tr_resource counted_in_cells(const tr_sheet_column *column)
     return all;
 }
 
+/* Makes "8" of "8x A100" or "8 (2 sockets)", unless that would join rows that differ. */
+static void drop_remarks(tr_sheet *sheet, tr_sheet_column *column)
+{
+    static GRegex *remarked;
+    g_autoptr(GHashTable) cells = g_hash_table_new(g_str_hash, g_str_equal); /* by count */
+    g_autoptr(GPtrArray) counts = g_ptr_array_new();
+    for (size_t row = 0; row < column->cells->len; row++) {
+        char *cell = column->cells->pdata[row], *count = cell;
+        size_t digits = strspn(cell, "0123456789");
+        if (digits > 0 && cell[digits] && tr_text_matches(&remarked, "^( ?(x|\u00D7) ?[a-z]| ?\\()", cell + digits))
+            count = g_string_chunk_insert_len(sheet->strings, cell, (gssize)digits);
+        const char *other = g_hash_table_lookup(cells, count);
+        if (other && strcmp(other, cell) != 0)
+            return;
+        g_hash_table_insert(cells, count, cell);
+        g_ptr_array_add(counts, count);
+    }
+    memcpy(column->cells->pdata, counts->pdata, counts->len * sizeof *counts->pdata);
+}
+
 static void settle_serial_rows(tr_sheet *sheet, tr_sheet_column *column)
 {
     size_t rows = sheet->lines->len, kept = 0;
@@ -114,8 +134,10 @@ void tr_sheet_tidy_counts(tr_sheet *sheet)
         }
         if (counts && column->meaning.category != TR_CATEGORY_COUNT)
             tr_sheet_rename(column, tr_resource_name(counts));
-        if (column->meaning.category == TR_CATEGORY_COUNT)
+        if (column->meaning.category == TR_CATEGORY_COUNT && sheet->lines->len > 0) {
+            drop_remarks(sheet, column);
             settle_serial_rows(sheet, column);
+        }
     }
 }
 

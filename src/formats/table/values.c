@@ -108,7 +108,7 @@ double *tr_column_values(const tr_sheet_column *column)
 
 void tr_take_for_total(tr_sheet_column *column)
 {
-    column->metric.priority = MAX(column->metric.priority, priority_of(WHOLE, &column->meaning));
+    column->metric.priority = MAX(column->metric.priority, priority_of(WHOLE, &(tr_meaning){0}));
     column->metric.better = TR_BETTER_LOWER;
     column->metric.is_time = true;
 }
@@ -240,6 +240,25 @@ static void confirm_by(const tr_sheet *sheet, const tr_sheet_column *guide, cons
     confirm_by_speedup(sheet, values);
 }
 
+/* A mean comes before a minimum of the same thing, but ranks with any other column of its tier. */
+static void level_statistics(const tr_sheet *sheet)
+{
+    enum { RATES, OTHERS, KINDS };
+    int best[CONFIRMED + 1][KINDS] = {{0}};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t c = 0; c < sheet->columns->len; c++) {
+            tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+            int *priority = &column->metric.priority;
+            tier own = tier_of_priority(*priority);
+            int *top = &best[own][column->meaning.category == TR_CATEGORY_RATE ? RATES : OTHERS];
+            if (pass == 0)
+                *top = MAX(*top, *priority);
+            else if (*priority == *top)
+                *priority = priority_of(own, &(tr_meaning){.statistic = TR_AGGREGATE_NONE});
+        }
+    }
+}
+
 void tr_sheet_describe_values(const tr_sheet *sheet, tr_kind usual)
 {
     enum { MAX_GUIDES = 16 }; /* each is held against every column */
@@ -259,4 +278,5 @@ void tr_sheet_describe_values(const tr_sheet *sheet, tr_kind usual)
     g_autofree double *scale = guides->len > 0 ? find_scale(sheet) : NULL;
     for (size_t i = 0; scale && i < guides->len; i++)
         confirm_by(sheet, guides->pdata[i], scale);
+    level_statistics(sheet);
 }
