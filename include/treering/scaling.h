@@ -25,7 +25,7 @@ typedef struct {
     const char *const *ignored_keys; /**< Runs that differ only in these are repeats. */
     const char *baseline;            /**< "KEY=VALUE"; by default the smallest x. */
     const char *resource;            /**< The key that counts the resources; by default x. */
-    const char *work; /**< "KEY" or "KEY^POWER", to which the work is proportional. */
+    const char *work;  /**< "KEY" or "KEY^POWER", to which the work is proportional. */
     const char *ideal; /**< "constant" or "linear": what perfect scaling does to the metric. */
 } tr_scaling_options;
 

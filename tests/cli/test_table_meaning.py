@@ -108,6 +108,7 @@ OPEN = {
     "two points prove nothing": ("cores,foo\n1,16\n4,5\n", "strong", "--better lower"),
     "a figure for each node": (column("FOM", 10, 9, 8), "weak", "--ideal constant"),
     "a total by a wrong name": (column("MB/s per rank", 10, 19, 32), "weak", "--ideal linear"),
+    "steps of independent runs": (column("it/s", 10, 19, 32), "weak", "--ideal linear"),
     "a sum of CPU times": (column("CPU time", 16, 18, 20), "strong", "--ideal constant"),
     "alternatives": ("procs,gcc,clang\n1,16,20\n2,9,12\n4,5,9\n", "strong", "--metric gcc"),
     "two solvers": ("np,solve_a_s,solve_b_s\n1,16,9\n4,5,9.5\n", "strong", "--metric solve_a_s"),
@@ -146,7 +147,11 @@ OPEN = {
         "strong",
         "--group-by size",
     ),
-    "a gap": ("region,1 rank (s),4 ranks (s),8 ranks (s)\nsolve,15,4,--\nio,1,1,1\n", "strong", "--where ranks!=8"),
+    "a gap": (
+        "region,1 rank (s),4 ranks (s),8 ranks (s)\nsolve,15,4,--\nio,1,1,1\n",
+        "strong",
+        "--where ranks!=8",
+    ),
     "a count of 0": ("np,time\n0,15\n1,16\n4,5\n", "strong", "--baseline np=1"),
     "two settings": (
         "job name,a,b,np,time\n"

@@ -44,7 +44,8 @@ TEST(a_time_is_a_cost_in_any_spelling)
 
 TEST(a_name_that_does_not_tell_has_no_direction)
 {
-    const char *const NAMES[] = {"Actual", "avg", "gcc", "score", "value", "t/s", "s/day", "Run 1"};
+    const char *const NAMES[] = {"Actual", "avg",   "gcc",   "score", "value",
+                                 "t/s",    "s/day", "Run 1", "mesh_h"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
         assert_int_equal(tr_meaning_of(NAMES[i], NULL).better, TR_BETTER_UNKNOWN);
     assert_int_equal(tr_meaning_of("score", "ops/us").better, TR_BETTER_HIGHER);

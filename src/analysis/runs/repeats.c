@@ -35,9 +35,9 @@ static guint most_runs(const GPtrArray *points)
     return most;
 }
 
-/* The key to suggest is one that every run has, and that does not just follow from another. It has no
- * more values than a point has runs, or it would change along x. Then it is no count of resources,
- * explains most of the others, and has few values. */
+/* The key to suggest is one that every run has, and that does not just follow from another. It has
+ * no more values than a point has runs, or it would change along x. Then it is no count of
+ * resources, explains most of the others, and has few values. */
 static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixed)
 {
     enum { MAX_TRIED = 32, CRITERIA = 7 };
@@ -45,7 +45,8 @@ static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixe
     size_t least[CRITERIA] = {0};
     for (size_t k = 0; k < MIN(mixed->len, MAX_TRIED); k++) {
         const tr_key *key = mixed->pdata[k];
-        size_t cost[CRITERIA] = {!tr_key_is_complete(key), tr_name_is(TR_LABEL_CONSEQUENCE, key->name),
+        size_t cost[CRITERIA] = {!tr_key_is_complete(key),
+                                 tr_name_is(TR_LABEL_CONSEQUENCE, key->name),
                                  key->values->len > most_runs(points),
                                  tr_meaning_of(key->name, NULL).category == TR_CATEGORY_COUNT,
                                  left_unexplained(points, key, mixed),

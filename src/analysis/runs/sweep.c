@@ -36,8 +36,9 @@ static axis_kind axis_kind_of(const tr_key *key, const tr_key *ranks)
     if (isnan(last->number))
         return NAME;
     /* Cores tell more runs apart than ranks do where a rank has threads. */
-    bool is_finer = ranks && (meaning.counts == TR_RESOURCE_CORES || meaning.counts == TR_RESOURCE_RANKS) && !meaning.per &&
-                    key->values->len > ranks->values->len;
+    bool is_finer = ranks &&
+                    (meaning.counts == TR_RESOURCE_CORES || meaning.counts == TR_RESOURCE_RANKS) &&
+                    !meaning.per && key->values->len > ranks->values->len;
     return key == ranks || is_finer                ? RANKS
            : meaning.category == TR_CATEGORY_COUNT ? COUNT
                                                    : NUMBER;

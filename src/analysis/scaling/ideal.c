@@ -142,8 +142,12 @@ static bool check_against_values(const tr_scaling *s, const tr_meaning *meaning,
             is_rate ? "a rate for each of them" : "a sum over them",
             is_rate && meaning->coverage == TR_COVERS_WHOLE ? "; or --better lower if it is a time"
                                                             : "");
-    if (is_rate && (meaning->per || meaning->category == TR_CATEGORY_EFFICIENCY) &&
-        resources >= 2 && gain > ideal_gain * pow(resources, 0.6))
+    bool is_for_each = meaning->per || meaning->category == TR_CATEGORY_EFFICIENCY,
+         is_progress = s->depends_on_work && s->opts.kind == TR_SCALING_WEAK;
+    /* Caches can make a share of the same problem faster, but not one of a larger problem. */
+    double most_power = s->opts.kind == TR_SCALING_WEAK ? 0.2 : 0.6;
+    if (is_rate && (is_for_each || is_progress) && resources >= 2 &&
+        gain > ideal_gain * pow(resources, most_power))
         return tr_fail(
             error, TR_ERROR_USAGE,
             "'%s' grows with %s, though by its name it should not. Pass --ideal linear if "

@@ -74,10 +74,22 @@ static bool qualifies(const tr_word *word, const tr_word *next)
            word->classes & TR_WORD_DIGITS || is_among(word, " numa ");
 }
 
+/* "mesh_h" is a height, but "wall_h", "core-h", "ns/h" and "solve (h)" are in hours. */
+static void weigh_letter_h(const char *name, tr_words *words)
+{
+    for (tr_word *word = words->at; word < words->at + words->count; word++)
+        if (is_among(word, " h ") && !tr_str_is(tr_unit_in_brackets(name), "h") &&
+            !(word > words->at &&
+              word[-1].classes & (TR_WORD_TIME | TR_WORD_WHOLE | TR_WORD_PER | RESOURCE)) &&
+            !(word + 1 < words->at + words->count && word[1].classes & TR_WORD_PER))
+            word->classes = 0;
+}
+
 static void part_fraction(const char *name, fraction *f)
 {
     tr_words words;
     tr_split_words(name, &words);
+    weigh_letter_h(name, &words);
     *f = (fraction){0};
     bool is_below = false;
     for (const tr_word *word = words.at, *end = word + words.count; word < end; word++) {
@@ -158,7 +170,7 @@ static tr_category measured_category(const fraction *f)
         return TR_CATEGORY_TIME;
     if (above & TR_WORD_COST || has_word(&f->above, " cycles "))
         return TR_CATEGORY_COST;
-    if (above & TR_WORD_TIME_UNIT && (f->below.count > 0 || !is_only(f, " h ns day ")))
+    if (above & TR_WORD_TIME_UNIT && (f->below.count > 0 || !is_only(f, " ns day ")))
         return TR_CATEGORY_TIME;
     if (above & TR_WORD_CALLS || is_only(f, " count "))
         return TR_CATEGORY_CALLS;
@@ -303,14 +315,20 @@ tr_meaning tr_meaning_of(const char *name, const char *unit)
         return named;
     const char *time_unit = tr_time_unit(unit);
     tr_meaning m = read_name(time_unit ? "time" : unit);
-    if ((m.category != TR_CATEGORY_TIME && m.category != TR_CATEGORY_RATE) || m.category == named.category) {
-        g_autofree char *whole = g_strdup_printf("%s [%s]", name, strcmp(unit, "min") == 0 ? "minutes" : unit);
+    if ((m.category != TR_CATEGORY_TIME && m.category != TR_CATEGORY_RATE) ||
+        m.category == named.category) {
+        g_autofree char *whole =
+            g_strdup_printf("%s [%s]", name, strcmp(unit, "min") == 0 ? "minutes" : unit);
         return read_name(whole);
     }
     /* A unit that tells the direction counts for more than the name. */
     m.time_unit = time_unit ? time_unit : m.time_unit;
     m.per = m.per ? m.per : named.per;
-    m.coverage = named.category == TR_CATEGORY_VALUE ? m.coverage : named.coverage;
+    m.statistic = named.statistic;
+    g_autofree char *timed = g_strconcat(name, " time", NULL);
+    m.coverage = m.category == TR_CATEGORY_TIME && named.coverage != TR_COVERS_WHOLE
+                     ? read_name(timed).coverage
+                     : named.coverage;
     return m;
 }
 

@@ -49,7 +49,9 @@ void tr_part_values(tr_str line, GArray *cells)
     bool follows_sign = false;
     for (tr_str word; (word = take_word(&line)).size > 0 && *word.at != '#';) {
         const char *last = cells->len > 0 ? cell_at(cells, cells->len - 1)->at : NULL;
-        bool is_unit = last && !strchr("0123456789(=*", *word.at) && !tr_str_skip(&(tr_str){word.at, word.size}, "\xE2") && g_ascii_isdigit(*last) &&
+        bool is_unit = last && !strchr("0123456789(=*", *word.at) &&
+                       !tr_str_skip(&(tr_str){word.at, word.size}, "\xE2") &&
+                       g_ascii_isdigit(*last) &&
                        is_number(tr_str_between(last, word.at + word.size));
         add_or_join(cells, word, is_unit || follows_sign || is_plus_minus(word));
         follows_sign = is_plus_minus(word);

@@ -143,7 +143,8 @@ static tr_str without_remark(tr_str text)
     for (size_t i = 0; i < text.size; i++) {
         tr_str rest = {text.at + i, text.size - i};
         bool is_symbol = (unsigned char)*rest.at == 0xE2 || (unsigned char)*rest.at == 0xF0;
-        if (strchr("(=*", *rest.at) || tr_str_skip(&rest, "\u00B1") || (is_symbol && !skip_space(&rest)))
+        if (strchr("(=*", *rest.at) || tr_str_skip(&rest, "\u00B1") ||
+            (is_symbol && !skip_space(&rest)))
             return tr_str_trim((tr_str){text.at, i});
     }
     return text;
@@ -177,7 +178,8 @@ static bool read_unit(tr_str rest, char decimal_mark, tr_cell_number *number)
         return false; /* "2*4" */
     if (unit.size == 0 || tr_str_is(unit, "x") || tr_str_is(unit, "\u00D7"))
         return true;
-    if (unit.size >= sizeof number->unit || memchr(unit.at, ' ', unit.size) || strchr("/,;._-", *unit.at))
+    if (unit.size >= sizeof number->unit || memchr(unit.at, ' ', unit.size) ||
+        strchr("/,;._-", *unit.at))
         return false;
     memcpy(number->unit, unit.at, unit.size);
     return tr_str_is(unit, "%") || tr_is_unit(number->unit) ||

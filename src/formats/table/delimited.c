@@ -208,7 +208,7 @@ bool tr_sheet_read_delimited(tr_sheet *sheet, tr_stream *in, const tr_table_opts
 {
     const char *wanted = opts->number, *path = tr_stream_path(in);
     tr_str text;
-    if (!tr_stream_rest(in, &text, error) || !tr_require_utf8(path, text, error))
+    if (!tr_stream_rest(in, &text, error))
         return false;
     if (!(sheet->separator = tr_find_separator(text)))
         return tr_fail(

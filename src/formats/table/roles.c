@@ -148,7 +148,8 @@ static void take_labels(const tr_sheet *sheet)
 static bool has_odd_numbers(const tr_sheet_column *column)
 {
     const char *first = tr_sheet_cell(column, 0);
-    return column->meaning.category <= TR_CATEGORY_RATE && g_ascii_isdigit(first[strspn(first, "~<>")]) &&
+    return column->meaning.category <= TR_CATEGORY_RATE &&
+           g_ascii_isdigit(first[strspn(first, "~<>")]) &&
            isnan(tr_parse_date(first, TR_DAY_FIRST)) && isnan(tr_parse_date(first, TR_MONTH_FIRST));
 }
 
@@ -167,7 +168,8 @@ static void take_meanings(const tr_sheet *sheet, const tr_table_opts *opts)
             column->role = TR_ROLE_UNUSED; /* of the path, as treering writes it */
         else if (is_setting && !is_given(opts->parameters))
             column->role = TR_ROLE_PARAMETER;
-        else if (tr_is_result(category) && (column->survey.numbers > 0 || has_odd_numbers(column)) && !is_given(opts->values))
+        else if (tr_is_result(category) &&
+                 (column->survey.numbers > 0 || has_odd_numbers(column)) && !is_given(opts->values))
             column->role = TR_ROLE_VALUE;
     }
 }

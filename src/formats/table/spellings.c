@@ -135,8 +135,10 @@ bool tr_sheet_require_number(const tr_sheet *sheet, const tr_sheet_column *colum
                              tr_cell_number *number, GError **error)
 {
     return tr_sheet_number(column, row, number) ||
-           tr_sheet_fail(error, sheet, row, "expected a number under '%s', found '%.60s'; write -- where there is none",
-                         column->heading, tr_sheet_cell(column, row));
+           tr_sheet_fail(
+               error, sheet, row,
+               "expected a number under '%s', found '%.60s'; write -- where there is none",
+               column->heading, tr_sheet_cell(column, row));
 }
 
 const char *tr_sheet_unit(const tr_sheet_column *column)

@@ -58,7 +58,8 @@ static char *parameter_text(const tr_sheet_column *column, size_t row)
 {
     const char *cell = tr_sheet_cell(column, row);
     tr_cell_number number;
-    if (!tr_cell_read(cell, column->decimal_mark, &number) || *number.unit || number.is_clock || number.is_loose ||
+    if (!tr_cell_read(cell, column->decimal_mark, &number) || *number.unit || number.is_clock ||
+        number.is_loose ||
         (strstr(column->heading, "commit") || strstr(column->heading, "version")))
         return g_strdelimit(g_strdup(cell), TR_SHEET_PATH_MARK, ',');
     return g_strdup(fabs(number.value) < 1e15 ? tr_number_exact(number.value).text : cell);

@@ -89,7 +89,8 @@ static void drop_remarks(tr_sheet *sheet, tr_sheet_column *column)
     for (size_t row = 0; row < column->cells->len; row++) {
         char *cell = column->cells->pdata[row], *count = cell;
         size_t digits = strspn(cell, "0123456789");
-        if (digits > 0 && cell[digits] && tr_text_matches(&remarked, "^( ?(x|\u00D7) ?[a-z]| ?\\()", cell + digits))
+        if (digits > 0 && cell[digits] &&
+            tr_text_matches(&remarked, "^( ?(x|\u00D7) ?[a-z]| ?\\()", cell + digits))
             count = g_string_chunk_insert_len(sheet->strings, cell, (gssize)digits);
         const char *other = g_hash_table_lookup(cells, count);
         if (other && strcmp(other, cell) != 0)
