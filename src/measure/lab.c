@@ -8,6 +8,8 @@
 #include "measure/command_files.h"
 #include "measure/program.h"
 
+enum { HASH_BITS = 28 };
+
 tr_lab *tr_lab_new(const char *folder, bool is_alone, tr_notes *notes)
 {
     tr_lab *lab = g_new(tr_lab, 1);
@@ -40,30 +42,62 @@ void tr_lab_free(tr_lab *lab)
     g_free(lab);
 }
 
-/* Each lock is on one byte of the same empty file, so that thousands take one descriptor. The
- * kernel drops them however the process ends. A file system that has no locks is used without. */
-bool tr_lab_lock(tr_lab *lab, const tr_case *c, const char *purpose, GError **error)
+static off_t hash_of(const char *text)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    hash[HASH_BITS / 4] = '\0';
+    return g_ascii_strtoll(hash, NULL, 16);
+}
+
+/* The locks are on one empty file, in which a benchmark has a range and each of its cases a byte of
+ * that. The kernel drops them however the process ends. */
+static struct flock lock_for(const char *case_name, const char *purpose, bool with_all_cases)
+{
+    g_autofree char *benchmark = g_path_get_dirname(case_name),
+                    *range = g_strconcat(purpose, " ", benchmark, NULL);
+    return (struct flock){.l_type = F_WRLCK,
+                          .l_start = hash_of(range) << HASH_BITS |
+                                     (with_all_cases ? 0 : hash_of(case_name)),
+                          .l_len = with_all_cases ? 1 << HASH_BITS : 1};
+}
+
+static bool fail_as_taken(const tr_lab *lab, const char *name, GError **error)
+{
+    return tr_fail(
+        error, TR_ERROR_USAGE,
+        "another treering is measuring %s into %s; wait for it, or choose another folder", name,
+        lab->given);
+}
+
+/* A file system that has no locks is used without. */
+bool tr_lab_lock(tr_lab *lab, const char *case_name, const char *purpose, bool with_all_cases,
+                 GError **error)
 {
     g_autofree char *work = g_build_filename(lab->folder, ".work", NULL),
                     *path = g_build_filename(work, ".locks", NULL),
-                    *name = g_strconcat(purpose, " ", c->name, NULL),
-                    *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+                    *benchmark = g_path_get_dirname(case_name);
     if (lab->locks < 0 && g_mkdir_with_parents(work, 0777) == 0)
         lab->locks = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    hash[15] = '\0'; /* 60 bits */
-    struct flock byte = {.l_type = F_WRLCK, .l_start = g_ascii_strtoll(hash, NULL, 16), .l_len = 1};
-    if (fcntl(lab->locks, F_OFD_SETLK, &byte) == 0 || (errno != EAGAIN && errno != EACCES))
-        return true;
-    return tr_fail(
-        error, TR_ERROR_USAGE,
-        "another treering is measuring %s into %s; wait for it, or choose another folder", c->name,
-        lab->given);
+    struct flock lock = lock_for(case_name, purpose, with_all_cases);
+    return fcntl(lab->locks, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES) ||
+           fail_as_taken(lab, with_all_cases ? benchmark : case_name, error);
+}
+
+static bool is_taken(const tr_lab *lab, struct flock lock)
+{
+    return fcntl(lab->locks, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+bool tr_lab_require_unlocked(const tr_lab *lab, const char *case_name, const char *purpose,
+                             GError **error)
+{
+    return !is_taken(lab, lock_for(case_name, purpose, false)) ||
+           fail_as_taken(lab, case_name, error);
 }
 
 bool tr_lab_is_shared(const tr_lab *lab)
 {
-    struct flock all = {.l_type = F_WRLCK};
-    return fcntl(lab->locks, F_OFD_GETLK, &all) == 0 && all.l_type != F_UNLCK;
+    return is_taken(lab, (struct flock){.l_type = F_WRLCK});
 }
 
 char *tr_lab_shown(const tr_lab *lab, const char *name)

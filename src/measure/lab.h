@@ -31,9 +31,14 @@ tr_lab *tr_lab_new(const char *folder, bool is_alone, tr_notes *notes);
 void tr_lab_free(tr_lab *lab);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_lab, tr_lab_free)
 
-/** Takes a lock on a case for one `purpose`, until the lab is freed. Fails if another lab has it.
- */
-bool tr_lab_lock(tr_lab *lab, const tr_case *c, const char *purpose, GError **error);
+/** Takes a lock for one `purpose` on a case, or on all cases of its benchmark, until the lab is
+ * freed. Fails if another lab has it. */
+bool tr_lab_lock(tr_lab *lab, const char *case_name, const char *purpose, bool with_all_cases,
+                 GError **error);
+
+/** Fails in the same way, but takes no lock. The lab has to have some lock already. */
+bool tr_lab_require_unlocked(const tr_lab *lab, const char *case_name, const char *purpose,
+                             GError **error);
 
 /** Whether another lab has a lock in the same folder. */
 bool tr_lab_is_shared(const tr_lab *lab);

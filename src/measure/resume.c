@@ -9,15 +9,20 @@
 #include "measure/changes.h"
 #include "measure/trial.h"
 
+/* The kernel looks through all of a file's locks for each new one. */
+enum { MAX_SINGLE_LOCKS = 500 };
+
 bool tr_claim_cases(tr_lab *lab, const GPtrArray *cases, tr_claim claim, GError **error)
 {
     for (size_t i = 0; i < cases->len; i++)
         if (!tr_check_case(lab, cases->pdata[i], error))
             return false;
+    bool is_large = cases->len > MAX_SINGLE_LOCKS;
     for (size_t i = 0; i < cases->len; i++) {
         const tr_case *c = cases->pdata[i];
-        if (((claim & TR_CLAIM_TO_SUBMIT) && !tr_lab_lock(lab, c, "submit", error)) ||
-            ((claim & TR_CLAIM_TO_RUN) && !tr_lab_lock(lab, c, "run", error)))
+        if (((claim & TR_CLAIM_TO_SUBMIT) &&
+             !tr_lab_lock(lab, c->name, "submit", is_large, error)) ||
+            ((claim & TR_CLAIM_TO_RUN) && !tr_lab_lock(lab, c->name, "run", is_large, error)))
             return false;
     }
     return true;
@@ -140,6 +145,10 @@ bool tr_set_records_aside(tr_lab *lab, const GPtrArray *cases, bool spares_other
 {
     g_autoptr(GArray) runs = survey(lab, cases, error);
     g_autofree char *aside = name_aside(lab), *shown = tr_lab_shown(lab, aside);
+    for (size_t i = 0; runs && i < runs->len; i++)
+        if (!tr_lab_require_unlocked(lab, g_array_index(runs, stored_run, i).case_name, "run",
+                                     error))
+            return false;
     size_t moved = 0;
     for (size_t i = 0; runs && i < runs->len; i++) {
         const stored_run *run = &g_array_index(runs, stored_run, i);
@@ -147,9 +156,8 @@ bool tr_set_records_aside(tr_lab *lab, const GPtrArray *cases, bool spares_other
             continue;
         g_autofree char *work = g_build_filename(".work", run->case_name, NULL),
                         *jobs = g_build_filename(".jobs", run->case_name, NULL);
-        const tr_case other = {.name = run->case_name};
-        if (!tr_lab_lock(lab, &other, "run", error) || !move_below(lab, aside, run->name, error) ||
-            !move_below(lab, aside, work, error) || !move_below(lab, aside, jobs, error))
+        if (!move_below(lab, aside, run->name, error) || !move_below(lab, aside, work, error) ||
+            !move_below(lab, aside, jobs, error))
             return false;
         moved++;
     }

@@ -127,3 +127,13 @@ def test_a_held_job_says_why_it_waits_and_refuses_a_later_build():
         assert f"job {job} of app/run is pending: JobHeldUser" in told
         assert "app changed since the job was submitted" in waiting.stderr.read()
     assert (waiting.returncode, records()) == (1, [])
+
+
+def test_a_new_build_needs_fresh_also_for_jobs():
+    command = ("run", "--slurm", *ONCE)
+    run(*command, "--", script("app", "true"))
+    (old,) = records()
+    assert "app has changed" in fails(*command, "--", script("app", "true; true"))
+    run(*command, "--fresh", "--", "./app")
+    (new,) = records()
+    assert int(new["job"]["job_id"]) > int(old["job"]["job_id"])
