@@ -12,6 +12,7 @@ enum { MAX_REDACTED_BYTES = 256 << 10, MAX_READ_BYTES = 64 << 20 };
 typedef struct {
     char *stamp, *hash, *expected;
     bool is_output;
+    GHashTable *kept_by; /* a set of cases' names */
 } entry;
 
 struct tr_file_hashes {
@@ -24,6 +25,7 @@ static void free_entry(void *data)
     g_free(e->stamp);
     g_free(e->hash);
     g_free(e->expected);
+    g_hash_table_unref(e->kept_by);
     g_free(e);
 }
 
@@ -45,6 +47,7 @@ static entry *entry_of(tr_file_hashes *hashes, const char *path)
     entry *e = g_hash_table_lookup(hashes->entries, path);
     if (!e) {
         e = g_new0(entry, 1);
+        e->kept_by = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         g_hash_table_insert(hashes->entries, g_strdup(path), e);
     }
     return e;
@@ -124,6 +127,22 @@ bool tr_file_was_written(tr_file_hashes *hashes, const char *path)
 void tr_file_mark_as_output(tr_file_hashes *hashes, const char *path)
 {
     entry_of(hashes, path)->is_output = true;
+}
+
+void tr_file_mark_as_kept(tr_file_hashes *hashes, const char *path, const char *case_name)
+{
+    g_hash_table_add(entry_of(hashes, path)->kept_by, g_strdup(case_name));
+}
+
+bool tr_file_was_kept(tr_file_hashes *hashes, const char *path, const char *case_name)
+{
+    GHashTable *cases = entry_of(hashes, path)->kept_by;
+    return case_name ? g_hash_table_contains(cases, case_name) : g_hash_table_size(cases) > 0;
+}
+
+void tr_file_expect_nothing(tr_file_hashes *hashes, const char *path)
+{
+    g_clear_pointer(&entry_of(hashes, path)->expected, g_free);
 }
 
 bool tr_file_expect(tr_file_hashes *hashes, const char *path, const char *hash)

@@ -21,8 +21,15 @@ bool tr_file_was_written(tr_file_hashes *hashes, const char *path);
 
 void tr_file_mark_as_output(tr_file_hashes *hashes, const char *path);
 
+/** A run of this case has left the file as it was. */
+void tr_file_mark_as_kept(tr_file_hashes *hashes, const char *path, const char *case_name);
+
+/** Whether one has; with NULL, one of any case. */
+bool tr_file_was_kept(tr_file_hashes *hashes, const char *path, const char *case_name);
+
 /** The first call for a path fixes the hash that all runs have to have. Returns whether it fits. */
 bool tr_file_expect(tr_file_hashes *hashes, const char *path, const char *hash);
+void tr_file_expect_nothing(tr_file_hashes *hashes, const char *path);
 
 /** A new text that changes whenever the file is written; NULL if there is no regular file. */
 char *tr_file_stamp(const char *path);

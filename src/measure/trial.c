@@ -48,25 +48,39 @@ static bool require_same_files(tr_lab *lab, const tr_fingerprint *f, GError **er
     return changes->len == 0 || fail_as_changed(changes, "between two runs", error);
 }
 
-/* A file that has been written during a run is that run's output, unless it is the program or a
- * library. */
-static bool leave_out_outputs(tr_lab *lab, const tr_trial_setup *s, tr_fingerprint *f,
-                              GError **error)
+/* Another case may write a data file that this one only names. */
+static bool is_known_input(const tr_lab *lab, const tr_trial_setup *s, const tr_fingerprint *f,
+                           const tr_pair *file)
 {
+    bool is_data = tr_pairs_get(f->parts[TR_PART_DATA], file->name);
+    return strcmp(file->text, s->program->path) == 0 ||
+           g_ptr_array_find_with_equal_func(s->program->own_libraries, file->text, g_str_equal,
+                                            NULL) ||
+           tr_file_was_kept(lab->hashes, file->text, is_data ? s->c->name : NULL);
+}
+
+/* A file that has been written during a run is that run's output, unless earlier runs have shown it
+ * to be an input. Then somebody has edited it. A warm-up leaves that open, since it has no record.
+ */
+static bool sort_out_written_files(tr_lab *lab, const tr_record *r, tr_fingerprint *f,
+                                   GError **error)
+{
+    const tr_trial_setup *s = r->setup;
     g_autoptr(tr_notes) changes = tr_notes_new();
     TR_EACH_PAIR (file, f->paths) {
-        if (!tr_file_was_written(lab->hashes, file->text))
-            continue;
-        if (strcmp(file->text, s->program->path) != 0 &&
-            !g_ptr_array_find_with_equal_func(s->program->own_libraries, file->text, g_str_equal,
-                                              NULL)) {
+        if (!tr_file_was_written(lab->hashes, file->text)) {
+            if (r->outcome->ending == TR_ENDED_OK)
+                tr_file_mark_as_kept(lab->hashes, file->text, s->c->name);
+        } else if (is_known_input(lab, s, f, file)) {
+            g_autofree char *before = g_strdup(tr_file_last_hash(lab->hashes, file->text));
+            if (g_strcmp0(before, tr_file_hash(lab->hashes, file->text)) != 0)
+                tr_note(changes, "%s", file->name);
+        } else if (r->repetition == 0 && !tr_file_was_kept(lab->hashes, file->text, NULL)) {
+            tr_file_expect_nothing(lab->hashes, file->text);
+        } else {
             tr_file_mark_as_output(lab->hashes, file->text);
             tr_fingerprint_remove_file(f, file->name);
-            continue;
         }
-        g_autofree char *before = g_strdup(tr_file_last_hash(lab->hashes, file->text));
-        if (g_strcmp0(before, tr_file_hash(lab->hashes, file->text)) != 0)
-            tr_note(changes, "%s", file->name);
     }
     return changes->len == 0 || fail_as_changed(changes, "during a run", error);
 }
@@ -193,7 +207,7 @@ static bool run_and_record(tr_lab *lab, const tr_trial_setup *s, int repetition,
         .fingerprint = f,
         .outcome = outcome,
         .busy = tr_load_add_run(&lab->load, start, outcome->wall_s, outcome->cpu_s, is_all_ours)};
-    return leave_out_outputs(lab, s, f, error) &&
+    return sort_out_written_files(lab, &record, f, error) &&
            finish(lab, (ended_run){record, &launch, log, probe, since_ns}, error);
 }
 

@@ -138,6 +138,21 @@ def test_a_build_in_the_middle_of_a_sweep_stops_it(edited, when):
     )
 
 
+@pytest.mark.parametrize("edited", ["deck", "job.sh"])
+def test_an_input_that_is_edited_during_a_run_is_not_taken_for_an_output(edited):
+    write("deck", "a")
+    write("job.sh", f'echo >> calls; [ "$(wc -l < calls)" != 3 ] || echo "#" >> {edited}\n')
+    assert f"{edited} changed during a run" in fails("run", "--", "sh", "job.sh", "deck")
+    assert len(records()) == 1
+
+
+def test_a_file_that_only_some_cases_write_is_an_output():
+    write("out", "old")
+    app = script("app", '[ $1 = 1 ] || date +%N >> "$2"')
+    run("run", "-p", "n=1,2", "--", app, "{n}", "out")
+    assert len(records()) == 6
+
+
 def test_fresh_sets_everything_aside_and_deletes_nothing():
     run(*sweep("1,2", "--", script("app", "echo old")))
     old = {path.name: path.read_bytes() for path in Path("runs/app").iterdir()}
