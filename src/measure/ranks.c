@@ -74,7 +74,7 @@ bool tr_check_ranks(const tr_rank_evidence *e, int *ranks, tr_notes *warnings, G
     bool is_lone = first && started == 1 && first->launcher == TR_STARTED_BY_NOTHING_KNOWN;
     bool may_have_more =
         is_lone && (tr_may_start_own_ranks(s) || tr_mentions_launcher(s->files.text->str));
-    bool is_counted = reported > 0 && !may_have_more && (first->size > 0 || !e->reports_were_lost);
+    bool is_counted = first && !may_have_more && (first->size > 0 || !e->reports_were_lost);
     *ranks = mpi.size > 0 ? mpi.size : is_counted ? started : 0;
     if (asked > 0 && *ranks > 0 && *ranks != asked)
         return tr_fail(error, TR_ERROR_USAGE,
