@@ -1,5 +1,7 @@
 """Reading, analysing and modelling profiles."""
 
+import itertools
+import math
 from pathlib import Path
 
 import synthetic_cali
@@ -102,6 +104,20 @@ def models(folder: Path) -> None:
         (own,) = in_turn(ours("model", file, "--method", method, "--predict", "p=256"))
         ratio = f"{peer.seconds / own.seconds:.0f} times faster than Extra-P ({peer.seconds:.1f} s)"
         report(f"model --method {method}, 1,000 kernels", own, ratio)
+
+    def one_kernel(names: str, points: list[tuple[int, ...]]) -> Command:
+        kernels = extrap.measure({"a": lambda *at: 9 + math.prod(at)}, points, noise=0.05)
+        return ours("model", extrap.text(folder / f"{len(points)}.txt", names, kernels))
+
+    short, long, grid = in_turn(
+        one_kernel("p", [(p,) for p in range(1, 101)]),
+        one_kernel("p", [(p,) for p in range(1, 1001)]),
+        one_kernel("pnkm", list(itertools.product((2, 4, 8, 16, 32), repeat=4))),
+    )
+    report("model, 1,000 points", long, f"{long.seconds / short.seconds:.1f} times 100 points")
+    report(
+        "model, a grid of 5^4 points", grid, f"{grid.seconds / short.seconds:.0f} times 100 points"
+    )
 
 
 CASES = [ensemble, ranks, trees, large_trees, cube_reports, databases, models]

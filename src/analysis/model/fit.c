@@ -79,7 +79,7 @@ static void finish_batch(void *data, size_t first, size_t end)
             kernel->forecasts[t] = row[t].forecast;
         tr_coordinate at[MAX_AHEAD];
         tr_estimate estimates[MAX_AHEAD];
-        tr_outlook outlook = {rungs[0], at, estimates};
+        tr_outlook outlook = {rungs[0], row[asked].forecast.value, at, estimates};
         for (size_t k = 0; k < j->models->dimensions; k++) {
             kernel->reach.x[k] = rungs->x[k] * tr_find_reach(row + asked + k * TR_RUNG_COUNT);
             for (size_t r = k * TR_RUNG_COUNT + 1; r < (k + 1) * TR_RUNG_COUNT; r++) {

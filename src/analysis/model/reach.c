@@ -46,6 +46,7 @@ typedef struct {
     const char *name;
     double largest, target, reach;
     bool is_within;
+    bool is_joint; /* it is out of reach only because it goes far in several parameters */
 } way;
 
 /* With less reach than this, the intervals are too wide at the measurements themselves. */
@@ -61,6 +62,10 @@ static way way_to(const tr_models *models, const tr_kernel *kernel, size_t targe
             (!w.name || at->x[k] / kernel->reach.x[k] > w.target / w.reach))
             w = (way){models->parameters[k], largest.x[k], at->x[k], kernel->reach.x[k],
                       w.is_within};
+    size_t beyond = 0;
+    for (size_t k = 0; k < models->dimensions; k++)
+        beyond += at->x[k] > largest.x[k];
+    w.is_joint = !w.is_within && beyond > 1 && w.reach >= w.target;
     /* The reach is interpolated, and the target's own interval knows better. */
     w.reach = w.is_within ? fmax(w.reach, w.target) : fmin(w.reach, 0.9 * w.target);
     return w;
@@ -71,6 +76,8 @@ char *tr_reach_text(const tr_models *models, const tr_kernel *kernel, size_t tar
     way w = way_to(models, kernel, target);
     if (!w.name || isinf(w.reach))
         return NULL;
+    if (w.is_joint)
+        return g_strdup("The runs carry that far in each parameter alone, but not in all at once.");
     if (!w.is_within && w.reach < NO_REACH * w.largest)
         return g_strdup_printf("The runs scatter too much to carry beyond %s=%s.", w.name,
                                tr_number_exact(w.largest).text);
@@ -85,6 +92,8 @@ char *tr_reach_remedy(const tr_models *models, const tr_kernel *kernel, size_t t
     way w = way_to(models, kernel, target);
     if (!w.name || w.is_within)
         return NULL;
+    if (w.is_joint)
+        return g_strdup("--advise names the run that would help most.");
     double factor = w.reach / w.largest, next = fmin(2 * w.largest, w.target),
            needed = fmax(w.target / factor, next);
     if (factor < NO_REACH)

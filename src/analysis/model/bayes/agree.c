@@ -46,36 +46,51 @@ static double scatter_of(const tr_kernel *kernel)
     return sum / (double)kernel->count;
 }
 
-/* The measurements, loosened by their scatter and their distance, and so that many count like five;
- * and then the forecasts, as if they had been measured. */
-static tr_observation *join_points(const tr_kernel *kernel, const tr_outlook *o)
+/* Loosened by their scatter and their distance, and so that many count like five. */
+static void add_measurements(GArray *points, const tr_kernel *kernel, const tr_outlook *o)
 {
-    tr_observation *points = g_new0(tr_observation, kernel->count + o->count);
     double crowding = fmax((double)kernel->count / 5, 1), scatter = scatter_of(kernel);
     for (size_t i = 0; i < kernel->count; i++) {
-        double slack = LEAST_SLACK + PAST_SLACK * distance(&kernel->points[i].at, &o->largest);
-        points[i] = kernel->points[i];
-        points[i].relative_variance += crowding * (scatter + slack * slack);
+        tr_observation point = kernel->points[i];
+        double slack = LEAST_SLACK + PAST_SLACK * distance(&point.at, &o->largest);
+        point.relative_variance += crowding * (scatter + slack * slack);
+        g_array_append_val(points, point);
     }
-    for (size_t i = 0; i < o->count; i++) {
-        double slack = FORECAST_SLACK * distance(&o->at[i], &o->largest);
-        points[kernel->count + i] = (tr_observation){.at = o->at[i],
-                                                     .value = o->estimates[i].forecast.value,
-                                                     .relative_variance = slack * slack};
-    }
-    return points;
+}
+
+/* As if it had been measured. */
+static void add_forecast(GArray *points, const tr_outlook *o, const tr_coordinate *at, double value)
+{
+    double slack = fmax(FORECAST_SLACK * distance(at, &o->largest), LEAST_SLACK);
+    g_array_append_vals(
+        points, &(tr_observation){.at = *at, .value = value, .relative_variance = slack * slack},
+        1);
+}
+
+static void refit(tr_kernel *kernel, const GArray *points, const tr_prior *prior)
+{
+    g_auto(tr_values) values = tr_prepare_values(
+        &(tr_kernel){.points = (tr_observation *)(void *)points->data, .count = points->len},
+        prior->dimensions);
+    if (values.count == 0)
+        return;
+    tr_evidence e = {values.points, values.count, prior->dimensions, .holds_forecasts = true};
+    g_auto(tr_formulas) formulas = tr_weigh_formulas(&e, prior->space, prior->terms);
+    tr_choose_formula(&formulas, &values, kernel);
 }
 
 void tr_make_formula_agree(tr_kernel *kernel, const tr_outlook *o, const tr_prior *prior)
 {
     if (!is_positive(kernel, o) || agrees(kernel, o))
         return;
-    g_autofree tr_observation *points = join_points(kernel, o);
-    g_auto(tr_values) values = tr_prepare_values(
-        &(tr_kernel){.points = points, .count = kernel->count + o->count}, prior->dimensions);
-    if (values.count == 0)
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(tr_observation));
+    for (size_t i = 0; i < o->count; i++)
+        add_forecast(points, o, &o->at[i], o->estimates[i].forecast.value);
+    add_measurements(points, kernel, o);
+    refit(kernel, points, prior);
+    if (agrees(kernel, o) || !(o->now > 0))
         return;
-    tr_evidence e = {values.points, values.count, prior->dimensions, .holds_forecasts = true};
-    g_auto(tr_formulas) formulas = tr_weigh_formulas(&e, prior->space, prior->terms);
-    tr_choose_formula(&formulas, &values, kernel);
+    /* Values that scatter by orders of magnitude pull any fit down to the least of them. */
+    add_forecast(g_array_set_size(points, (guint)o->count), o, &o->largest, o->now);
+    refit(kernel, points, prior);
 }

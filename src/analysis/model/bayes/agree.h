@@ -6,6 +6,7 @@
 /** The forecasts at some points beyond `largest`, each along one parameter. */
 typedef struct {
     tr_coordinate largest;
+    double now; /* the forecast there */
     const tr_coordinate *at;
     const tr_estimate *estimates;
     size_t count;

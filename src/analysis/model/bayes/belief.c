@@ -179,7 +179,7 @@ static tr_law *laws_at(const tr_belief *b, const tr_coordinate *at, const tr_coo
     if (b->trend_share == 0)
         return laws;
 
-    size_t k = tr_farthest_parameter(&b->lines, target);
+    size_t k = tr_leading_parameter(&b->lines, target);
     const tr_trend *trend = tr_nearest_trend(&b->lines, k, target);
     tr_law *added = laws + *count;
     size_t more = tr_trend_laws(trend, at->x[k], other ? other->x[k] : NAN, added);

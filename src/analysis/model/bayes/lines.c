@@ -34,35 +34,51 @@ static double factor_between(double a, double b)
     return a == b ? 1 : fmax(a, b) / fmax(fmin(a, b), 1e-30);
 }
 
+/* The factor by which the trend's line passes by a point. */
+static double miss(const tr_trend *trend, size_t parameter, const tr_coordinate *at)
+{
+    double factor = 1;
+    for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
+        factor *= k == parameter ? 1 : factor_between(at->x[k], tr_trend_end(trend)->x[k]);
+    return factor;
+}
+
+/* The factor by which a point lies beyond the trend's end; below 1 if it does not. */
+static double beyond(const tr_trend *trend, size_t parameter, const tr_coordinate *at)
+{
+    return at->x[parameter] / tr_trend_end(trend)->x[parameter];
+}
+
 const tr_trend *tr_nearest_trend(const tr_lines *lines, size_t parameter, const tr_coordinate *at)
 {
     const GPtrArray *trends = lines->trends[parameter];
     const tr_trend *nearest = trends->pdata[0];
     double least = INFINITY;
     for (size_t i = 0; i < trends->len; i++) {
-        const tr_coordinate *end = tr_trend_end(trends->pdata[i]);
-        double distance = 1;
-        for (size_t k = 0; k < lines->dimensions; k++)
-            if (k != parameter || at->x[k] > end->x[k])
-                distance *= factor_between(at->x[k], end->x[k]);
-        if (distance < least) {
-            least = distance;
-            nearest = trends->pdata[i];
-        }
+        const tr_trend *trend = trends->pdata[i];
+        double distance = miss(trend, parameter, at) * fmax(beyond(trend, parameter, at), 1);
+        nearest = distance < least ? trend : nearest;
+        least = fmin(least, distance);
     }
     return nearest;
 }
 
-size_t tr_farthest_parameter(const tr_lines *lines, const tr_coordinate *at)
+size_t tr_leading_parameter(const tr_lines *lines, const tr_coordinate *at)
 {
-    size_t farthest = 0;
-    double most = 0;
+    size_t farthest = 0, nearest = 0;
+    double most = 1, least_miss = INFINITY, its_beyond = 0;
     for (size_t k = 0; k < lines->dimensions; k++) {
-        double beyond = at->x[k] / tr_trend_end(tr_nearest_trend(lines, k, at))->x[k];
-        farthest = beyond > most ? k : farthest;
-        most = fmax(most, beyond);
+        const tr_trend *trend = tr_nearest_trend(lines, k, at);
+        double own = beyond(trend, k, at), own_miss = miss(trend, k, at);
+        farthest = own > most ? k : farthest;
+        most = fmax(most, own);
+        if (own_miss < least_miss || (own_miss == least_miss && own < its_beyond)) {
+            nearest = k;
+            least_miss = own_miss;
+            its_beyond = own;
+        }
     }
-    return farthest;
+    return most > 1 ? farthest : nearest;
 }
 
 /* The logarithm of the factor by which the formula changes; 0 where it has none. */

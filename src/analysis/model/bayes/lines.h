@@ -15,9 +15,9 @@ typedef struct {
 tr_lines tr_follow_lines(const tr_evidence *evidence, const tr_axis_kind *kinds, bool is_rate);
 void tr_lines_clear(tr_lines *lines);
 
-/** The parameter in which `at` goes farthest beyond the measurements. This and the following need a
- *  line along every parameter. */
-size_t tr_farthest_parameter(const tr_lines *lines, const tr_coordinate *at);
+/** The parameter in which `at` goes farthest beyond the measurements, or else the one whose line
+ * passes nearest. This and the following need a line along every parameter. */
+size_t tr_leading_parameter(const tr_lines *lines, const tr_coordinate *at);
 
 /** The trend along a parameter whose line passes nearest to `at`. */
 const tr_trend *tr_nearest_trend(const tr_lines *lines, size_t parameter, const tr_coordinate *at);

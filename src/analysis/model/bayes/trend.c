@@ -231,18 +231,20 @@ const tr_coordinate *tr_trend_end(const tr_trend *trend)
 /* Up to the last point, all filters share the best one's path, and leave it over the last gap. */
 static void interpolate(const tr_trend *t, double u, tr_law *laws)
 {
+    const double steepest = 3; /* before the first point */
     size_t gap = 1;
     while (t->path[gap].u < u)
         gap++;
-    double from = t->path[gap - 1].u, to = t->path[gap].u, along = (u - from) / (to - from),
-           away = fmin(fabs(u - from), to - u);
+    double from = t->path[gap - 1].u, to = t->path[gap].u, away = fmin(fabs(u - from), to - u);
     for (size_t i = 0; i < t->filter_count; i++) {
         const filter *f = &t->filters[i];
-        double end = gap + 1 == t->count ? f->level : t->path[gap].level;
-        laws[i] =
-            (tr_law){f->weight, t->sign * ((1 - along) * t->path[gap - 1].level + along * end),
-                     fmin(f->level_variance + f->variance.white + f->slope_variance * away * away,
-                          TR_MAX_VARIANCE)};
+        double start = t->path[gap - 1].level,
+               end = gap + 1 == t->count ? f->level : t->path[gap].level,
+               slope = (end - start) / (to - from),
+               variance = f->level_variance + f->variance.white + f->slope_variance * away * away;
+        slope = u < from ? CLAMP(slope, -steepest, steepest) : slope;
+        laws[i] = (tr_law){f->weight, t->sign * (start + slope * (u - from)),
+                           fmin(variance, TR_MAX_VARIANCE)};
     }
 }
 
