@@ -17,7 +17,7 @@ typedef struct {
 } shape;
 
 /* The first two are no change, and the old value times a factor. */
-static size_t list_shapes(shape shapes[TR_GAP_SHAPES], double change_prior)
+static void list_shapes(shape shapes[TR_GAP_SHAPES], double change_prior)
 {
     static const double POWERS[][2] = {{-1, 0.1}, {0, 0.3},  {0.5, 0.2},
                                        {1, 0.3},  {2, 0.07}, {3, 0.03}};
@@ -32,7 +32,7 @@ static size_t list_shapes(shape shapes[TR_GAP_SHAPES], double change_prior)
         shapes[count++] = (shape){POWER, CONSTANT, power, 0.075 * prior};
         shapes[count++] = (shape){POWER, OLD, power, 0.075 * prior};
     }
-    return count;
+    G_STATIC_ASSERT(TR_GAP_SHAPES == 4 + 3 * G_N_ELEMENTS(POWERS));
 }
 
 static double column_at(column c, double power, const tr_gap *at, double largest)
@@ -91,7 +91,8 @@ tr_gap_forecast tr_forecast_gap(const tr_gap *gaps, size_t count, double target,
     double squares = 0, excess = INFINITY, top = -INFINITY, total = 0;
     for (size_t i = 0; i < count; i++)
         squares += gaps[i].gap * gaps[i].gap / gaps[i].variance;
-    for (size_t s = 0, all = list_shapes(shapes, change_prior); s < all; s++) {
+    list_shapes(shapes, change_prior);
+    for (size_t s = 0; s < TR_GAP_SHAPES; s++) {
         fits[s] = fit_shape(&shapes[s], gaps, count, &(tr_gap){target, old});
         excess = fmin(excess, (squares - fits[s].explained) / (double)(count - fits[s].columns));
     }

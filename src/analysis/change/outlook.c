@@ -48,7 +48,7 @@ static tr_gap measure_gap(const tr_scale_study *s, const tr_scale_runs *scale, c
 {
     const double alpha = 0.5; /* the interval is not used */
     size_t olds = scale->runs[TR_OLD], news = scale->runs[TR_NEW], width = 1 + s->regions;
-    g_autofree double *old = g_new(double, 2 * olds + news);
+    g_autofree double *old = g_new0(double, 2 * olds + news);
     double *wholes = old + olds, *new = wholes + olds;
     for (size_t r = 0; r < olds; r++) {
         old[r] = sum_row(scale->rows[TR_OLD] + r * width, sum, size);

@@ -66,8 +66,7 @@ static inline double spread_at(const history *h, size_t at)
     return h->left[at - 1].variance + h->right[at].variance + h->wander * h->noise.usual[at];
 }
 
-/* A new benchmark is often unsettled, so its first level is vague until it has a few more points.
- */
+/* A new benchmark is often unsettled, so a first level of four or five points counts as vague. */
 static double log_evidence(const history *h, size_t at)
 {
     double unsettled = at < TR_SHORTEST_LEVEL + 2 ? 2.5 : 0, usual = h->noise.usual[at],

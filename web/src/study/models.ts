@@ -219,7 +219,7 @@ function modelsCard(study: Study, targets: Targets): Child {
     title: "Models",
     subtitle:
       `${study.data.metrics[0].name}, ${models.kind}, at ${targets.label()}, with 90% intervals. ` +
-      `${targets.isWithinReach() ? "" : "The runs do not carry that far. "}` +
+      (targets.isWithinReach() ? "" : "The runs do not carry that far. ") +
       `Regions are ranked and coloured by ${ranking}. Enter plots one.`,
     tree,
     columns: columnsOf(study, targets, kernels, colour),

@@ -199,9 +199,10 @@ tr_trend *tr_follow_trend(const tr_observation *line, size_t count, tr_trend_axi
     t->ceiling = find_ceiling(line, count, t->sign);
     t->filter_count = 0;
     t->count = count;
-    for (size_t i = count; i-- > 0;) { /* a 0 stands at half of the next value */
+    for (size_t i = 0; i < count;
+         i++) { /* only the first can be 0, which stands at half the second */
         double x = line[i].at.x[axis.parameter];
-        t->path[i].u = x > 0 ? log(x) : t->path[i + 1].u - M_LN2;
+        t->path[i].u = log(x > 0 ? x : line[1].at.x[axis.parameter] / 2);
     }
     double first = t->sign * log(line->value);
     for (size_t i = 0; i < TR_MAX_TREND_LAWS; i++)
