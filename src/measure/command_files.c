@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "base/text.h"
+#include "measure/python_modules.h"
 
 enum { MAX_SCRIPT_BYTES = 256 << 10, MAX_SCRIPTS = 16 };
 
@@ -126,6 +127,8 @@ tr_command_files tr_find_command_files(tr_lookup lookup, char *const *words)
         add_names_within(&s, text, scripts->pdata[i]);
         g_string_append_printf(s.found.text, "%s\n", text);
     }
+    g_autofree char *directory = tr_path_from(lookup.directory, "");
+    tr_add_python_modules(s.found.code, directory, words);
     return s.found;
 }
 

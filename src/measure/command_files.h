@@ -1,4 +1,4 @@
-/* The files that a command names: in its words, and in the shell scripts that those lead to. */
+/* The files that a command names: in its words, and in the scripts that those lead to. */
 #pragma once
 
 #include "measure/benchmark.h"

@@ -63,6 +63,26 @@ def test_a_changed_file_is_named(words, edited):
     assert f"{Path(edited).name} has changed" in fails(*sweep("1,2", *words))
 
 
+@pytest.mark.parametrize("start", [["python3", "src/app.py"], ["python3", "-m", "src.app"]])
+@pytest.mark.parametrize(
+    "edited", ["solver.py", "grid/__init__.py", "grid/mesh.py", "grid/cells.py", "fast.abi3.so"]
+)
+def test_a_module_that_a_python_script_imports_counts(start, edited):
+    write("src/app.py", "if False:\n    import os, solver as s\n    from grid import (\n mesh)\n")
+    write("src/grid/mesh.py", "from .cells import count\nimport fast\n")
+    folder = "src" if "-m" not in start else "."
+    if folder == ".":
+        Path("src/grid").rename("grid")
+    for name in ("solver.py", "grid/__init__.py", "grid/cells.py", "fast.abi3.so", "unused.py"):
+        write(f"{folder}/{name}", "count = 1\n")
+    run(*sweep(1, "--", *start))
+    write(f"{folder}/unused.py", "count = 2\n")
+    run(*sweep(1, "--", *start))
+    with open(f"{folder}/{edited}", "a") as file:
+        file.write("count = 2\n")
+    assert f"{Path(edited).name} has changed" in fails(*sweep("1,2", "--", *start))
+
+
 def test_a_library_of_the_same_build_counts_also_behind_a_script():
     library(1)
     compile_c("int f(void); int main(void) { return f(); }", "-o", "app", "-L.", "-lf")
