@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "formats/profile/reader.h"
+#include "formats/source.h"
 
 typedef struct {
     GArray *files;

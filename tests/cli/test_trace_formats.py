@@ -384,7 +384,8 @@ def test_damage_gives_a_result_or_one_line(name):
 
 
 def test_what_is_no_trace_or_more_than_one():
-    assert "not a trace: expected OTF2" in fails("trace", per_rank("p/a.cali", "main 1"))
+    assert "not a trace: expected OTF2" in fails("trace", write("notes.txt", "Dear all,"))
+    assert "profile in the format 'caliper'" in fails("trace", per_rank("p/a.cali", "main 1"))
     assert "no trace in this folder" in fails("trace", "p")
     assert "holds no calls" in fails("trace", chrome({"ph": "i", "ts": 1}))
     for folder in ("two/a", "two/b"):

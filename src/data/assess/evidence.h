@@ -58,7 +58,7 @@ typedef struct {
     const char *build;    /* a hash of its scripts and own libraries too */
 } tr_program_id;
 
-typedef struct {
+typedef struct tr_evidence {
     tr_program_id program;
     double green, amber; /* the thresholds */
     double busy;         /* the share of the node that others took before the runs */

@@ -73,7 +73,7 @@ typedef struct {
     char decimal_mark; /* also for tables of results; 0 to go by their numbers */
 } tr_profile_loader;
 
-typedef struct {
+typedef struct tr_ledger {
     GArray *entries;
     GArray *failures;
     GArray *numbers; /* NaN where there is none */

@@ -45,7 +45,7 @@ typedef enum {
 
 typedef struct tr_player tr_player;
 
-typedef struct {
+typedef struct tr_trace {
     char *path;
     const char *format;
     double ticks_per_s;

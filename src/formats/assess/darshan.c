@@ -120,9 +120,10 @@ static bool read_darshan(tr_evidence *e, tr_stream *in, GError **error)
            tr_fail(error, TR_ERROR_INPUT, "%s: a time of reading or writing is no number", path);
 }
 
-static bool sniff_darshan(tr_str head)
+static bool sniff_darshan(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, "# darshan log version:");
 }
 
-const tr_tool tr_tool_darshan = {sniff_darshan, read_darshan};
+const tr_reader tr_reader_darshan = {
+    .holds = "the output of darshan-parser", .sniff = sniff_darshan, .add_evidence = read_darshan};

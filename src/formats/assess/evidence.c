@@ -6,11 +6,6 @@
 #include "formats/assess/saved.h"
 #include "formats/assess/tools.h"
 
-static const tr_tool *const TOOLS[] = {
-    &tr_tool_saved, &tr_tool_likwid_bench,   &tr_tool_likwid_topology, &tr_tool_darshan,
-    &tr_tool_ncu,   &tr_tool_likwid_perfctr, &tr_tool_nvidia_smi,
-};
-
 double tr_leading_number(tr_str text)
 {
     double value = NAN;
@@ -18,20 +13,17 @@ double tr_leading_number(tr_str text)
     return tr_scan_number(text.at, text.at + text.size, &value) && isfinite(value) ? value : NAN;
 }
 
-static const tr_tool *recognise(tr_str head)
+static const tr_reader *recognise(const char *path, tr_str head)
 {
+    const tr_reader *tool = tr_find_reader(TR_READS_EVIDENCE, path, head, true);
     /* A record may quote a tool, as the last output of a run that failed. */
-    bool is_json = head.size > 0 && *head.at == '{';
-    for (size_t i = 0; i < (is_json ? 1 : G_N_ELEMENTS(TOOLS)); i++)
-        if (TOOLS[i]->sniff(head))
-            return TOOLS[i];
-    return NULL;
+    return tool && tool != &tr_reader_saved && *head.at == '{' ? NULL : tool;
 }
 
 /* What an editor or a spreadsheet did to a tool's output, if that is why it cannot be read. */
-static const char *find_damage(tr_str head, const tr_tool *tool)
+static const char *find_damage(tr_str head, const tr_reader *tool)
 {
-    if (tool && tool != &tr_tool_saved && tr_fault_of_line_ends(head))
+    if (tool && tool != &tr_reader_saved && tr_fault_of_line_ends(head))
         return tr_fault_of_line_ends(head);
     return tr_str_holds(head, "TABLE;Group ") || tr_str_holds(head, "TABLE;Region ") ||
                    tr_str_holds(head, "TABLE\tGroup ") || tr_str_holds(head, "TABLE\tRegion ")
@@ -48,7 +40,7 @@ bool tr_evidence_read(tr_evidence *e, const char *path, GError **error)
     g_autoptr(tr_stream) in = is_file ? tr_stream_open(file, NULL, error) : NULL;
     if (is_file && !in)
         return false;
-    const tr_tool *tool = in ? recognise(tr_stream_head(in)) : NULL;
+    const tr_reader *tool = in ? recognise(file, tr_stream_head(in)) : NULL;
     const char *damage = in ? find_damage(tr_stream_head(in), tool) : NULL;
     if (damage)
         return tr_fail(error, TR_ERROR_INPUT, "%s:1: %s", path, damage);
@@ -57,5 +49,5 @@ bool tr_evidence_read(tr_evidence *e, const char *path, GError **error)
                        "%s: not an assessment, a machine, or the output of LIKWID, darshan-parser, "
                        "ncu or nvidia-smi",
                        path);
-    return tool->read(e, in, error);
+    return tool->add_evidence(e, in, error);
 }

@@ -300,11 +300,13 @@ static bool read_counters(tr_evidence *e, tr_stream *in, GError **error)
                                  "the group FLOPS_DP, FLOPS_SP, MEM or MEM_DP");
 }
 
-static bool sniff_counters(tr_str head)
+static bool sniff_counters(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, "Runtime (RDTSC) [s]") || tr_str_holds(head, "\nCPU clock:") ||
            tr_str_holds(head, "Cannot get access to MSRs") || tr_str_holds(head, "Group 1: ") ||
            tr_str_holds(head, "Group 1 Raw,");
 }
 
-const tr_tool tr_tool_likwid_perfctr = {sniff_counters, read_counters};
+const tr_reader tr_reader_likwid_perfctr = {.holds = "the output of likwid-perfctr",
+                                            .sniff = sniff_counters,
+                                            .add_evidence = read_counters};

@@ -70,12 +70,13 @@ static bool read_bench(tr_evidence *e, tr_stream *in, GError **error)
                                     "triad or stream"));
 }
 
-static bool sniff_bench(tr_str head)
+static bool sniff_bench(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, "LIKWID MICRO BENCHMARK");
 }
 
-const tr_tool tr_tool_likwid_bench = {sniff_bench, read_bench};
+const tr_reader tr_reader_likwid_bench = {
+    .holds = "the output of likwid-bench", .sniff = sniff_bench, .add_evidence = read_bench};
 
 static double size_in_bytes(tr_str text)
 {
@@ -113,9 +114,11 @@ static bool read_topology(tr_evidence *e, tr_stream *in, GError **error)
            (h.cores >= 1 || tr_fail_at(error, in, "expected 'Sockets:' and 'Cores per socket:'"));
 }
 
-static bool sniff_topology(tr_str head)
+static bool sniff_topology(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, "Hardware Thread Topology");
 }
 
-const tr_tool tr_tool_likwid_topology = {sniff_topology, read_topology};
+const tr_reader tr_reader_likwid_topology = {.holds = "the output of likwid-topology",
+                                             .sniff = sniff_topology,
+                                             .add_evidence = read_topology};

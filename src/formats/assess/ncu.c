@@ -141,9 +141,10 @@ static bool read_ncu(tr_evidence *e, tr_stream *in, GError **error)
     return tr_stream_ok(in, error) && add_operations(e, &p, tr_stream_path(in), failure, error);
 }
 
-static bool sniff_ncu(tr_str head)
+static bool sniff_ncu(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, "==PROF==") || tr_str_holds(head, "==ERROR==") || sniff_heading(head);
 }
 
-const tr_tool tr_tool_ncu = {sniff_ncu, read_ncu};
+const tr_reader tr_reader_ncu = {
+    .holds = "the output of ncu", .sniff = sniff_ncu, .add_evidence = read_ncu};

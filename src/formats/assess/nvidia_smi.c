@@ -85,10 +85,11 @@ static bool read_samples(tr_evidence *e, tr_stream *in, GError **error)
             tr_fail(error, TR_ERROR_INPUT, "%s: no sample has a GPU's utilisation", path));
 }
 
-static bool sniff_samples(tr_str head)
+static bool sniff_samples(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_str_holds(head, UTILISATION_HEADING) ||
            is_dmon_heading(tr_str_take_until(&head, '\n'));
 }
 
-const tr_tool tr_tool_nvidia_smi = {sniff_samples, read_samples};
+const tr_reader tr_reader_nvidia_smi = {
+    .holds = "the output of nvidia-smi", .sniff = sniff_samples, .add_evidence = read_samples};

@@ -291,13 +291,15 @@ static bool is_assessment(tr_str head)
     return tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" ASSESSMENT_FORMAT "\"");
 }
 
-static bool sniff_saved(tr_str head)
+static bool sniff_saved(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return is_assessment(head) ||
            (tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" MACHINE_FORMAT "\""));
 }
 
-const tr_tool tr_tool_saved = {sniff_saved, read_saved};
+const tr_reader tr_reader_saved = {.holds = "a saved assessment or a machine's ceilings",
+                                   .sniff = sniff_saved,
+                                   .add_evidence = read_saved};
 
 bool tr_is_saved_assessment(const char *path)
 {

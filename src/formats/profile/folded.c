@@ -1,6 +1,6 @@
 /* Folded stacks: "main;solve;dot 5" gives the last name an exclusive value of 5. */
 #include "base/number.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 /* Splits off the last word, if it is a number after a blank. A sample may have no stack before it.
  */

@@ -1,7 +1,7 @@
 /* Reading many files at once. The result never depends on threads or on the order of the paths. */
 #pragma once
 
-#include "formats/profile/reader.h"
+#include "formats/profile/read.h"
 
 typedef struct {
     tr_read_opts read;

@@ -1,6 +1,6 @@
 /* pyinstrument's JSON: nested frames, each with its inclusive time. */
 #include "formats/json_profile.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     tr_run *run;

@@ -5,7 +5,7 @@
 #include "base/unpack.h"
 #include "formats/headings.h"
 #include "formats/json_profile.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     tr_run *run;

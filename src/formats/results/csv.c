@@ -55,7 +55,7 @@ static bool has_heading(const GPtrArray *headings, tr_label label)
 }
 
 /* One with columns for regions and for times is a profile for each commit, and is read as that. */
-bool tr_is_results_csv(tr_str head)
+static bool sniff_csv(const char *path G_GNUC_UNUSED, tr_str head)
 {
     char separator = tr_find_separator(head);
     g_autoptr(tr_rows) rows = tr_rows_new(head, separator);
@@ -263,7 +263,7 @@ static bool add_rows(tr_ledger *ledger, table *t, char decimal_mark, GError **er
     return true;
 }
 
-bool tr_import_csv(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_csv(tr_ledger *ledger, tr_source *source, GError **error)
 {
     g_auto(table) t = {.sheet = tr_sheet_new(),
                        .settings = g_ptr_array_new(),
@@ -283,3 +283,6 @@ bool tr_import_csv(tr_ledger *ledger, tr_source *source, GError **error)
         tr_note(source->notes, "%s: %s", source->path, (char *)t.sheet->notes->pdata[i]);
     return true;
 }
+
+const tr_reader tr_reader_results_csv = {
+    .holds = "a table of commits and their results", .sniff = sniff_csv, .import = import_csv};

@@ -5,7 +5,6 @@
 #include "formats/find.h"
 #include "formats/profile/load.h"
 #include "formats/results/importers.h"
-#include "formats/results/own.h"
 
 void tr_draft_settings(tr_ledger *ledger, const tr_json_doc *doc, const tr_json *object,
                        const char *prefix)
@@ -47,30 +46,16 @@ tr_gauge tr_guess_gauge(const char *name, const char *unit)
                       meaning.category == TR_CATEGORY_SIZE ? TR_BETTER_LOWER : meaning.better};
 }
 
-static tr_importer *find_importer(const char *path, tr_str head)
+static bool sniff_record(const char *path, tr_str head)
 {
-    static GRegex *bencher;
-    g_autofree char *start = g_utf8_make_valid(head.at, (gssize)MIN(head.size, 4096));
-    if (tr_reader_record.sniff(path, head))
-        return tr_import_record;
-    if (tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" TR_RESULTS_FORMAT "\""))
-        return tr_import_own_results;
-    if (tr_head_has_key(head, '{', "context") && tr_head_has_key(head, '{', "benchmarks"))
-        return tr_import_google_benchmark;
-    if (tr_head_has_key(head, '{', "results") && tr_head_has_key(head, '{', "command"))
-        return tr_import_hyperfine;
-    if (tr_str_holds(head, "\"entries\"") && tr_str_holds(head, "\"lastUpdate\""))
-        return tr_import_action_data;
-    if (tr_text_matches(
-            &bencher,
-            "^\\s*(\\{\\s*\"([^\"\\\\]|\\\\.)*+\"\\s*:\\s*){2}\\{\\s*\"(lower_|upper_)?value\"",
-            start))
-        return tr_import_bencher;
-    return tr_is_results_csv(head) ? tr_import_csv : NULL;
+    return tr_reader_record.sniff(path, head);
 }
 
+const tr_reader tr_reader_recorded_results = {
+    .holds = "a run record", .sniff = sniff_record, .import = tr_import_record};
+
 /* Sets `*importer` to NULL, and succeeds, if the file is for the readers of profiles. */
-static bool import_file(tr_ledger *ledger, const char *path, tr_importer **importer,
+static bool import_file(tr_ledger *ledger, const char *path, const tr_reader **importer,
                         tr_notes *notes, GError **error)
 {
     g_autoptr(GPtrArray) runs = tr_runs_new();
@@ -81,15 +66,15 @@ static bool import_file(tr_ledger *ledger, const char *path, tr_importer **impor
                         .format = "record"};
     ledger->source++;
     bool ok = tr_source_open(&source, path, error);
-    *importer = ok ? find_importer(path, tr_stream_head(source.in)) : NULL;
-    ok = ok && (!*importer || (*importer)(ledger, &source, error));
+    *importer = ok ? tr_find_reader(TR_READS_RESULTS, path, tr_stream_head(source.in), true) : NULL;
+    ok = ok && (!*importer || (*importer)->import(ledger, &source, error));
     tr_source_close(&source);
     return ok;
 }
 
 bool tr_import_stored(tr_ledger *ledger, const char *path, GError **error)
 {
-    tr_importer *importer = NULL;
+    const tr_reader *importer = NULL;
     return import_file(ledger, path, &importer, NULL, error) &&
            (importer ||
             tr_fail(error, TR_ERROR_INPUT, "%s: not a run record or a file of results", path));
@@ -124,11 +109,11 @@ bool tr_import(tr_ledger *ledger, const char *path, GArray *originals, tr_notes 
     for (size_t f = 0; files && f < files->len; f++) {
         char *file = g_array_index(files, tr_found, f).path;
         g_autoptr(GError) failure = NULL;
-        tr_importer *importer = NULL;
+        const tr_reader *importer = NULL;
         if (import_file(ledger, file, &importer, notes, &failure)) {
             if (!importer)
                 g_ptr_array_add(rest, file);
-            if (originals && importer == tr_import_record)
+            if (originals && importer == &tr_reader_recorded_results)
                 g_array_append_vals(originals,
                                     &(tr_original){ledger->entries->len - 1, g_strdup(file)}, 1);
         } else if (g_error_matches(failure, TR_ERROR, TR_ERROR_FAILED_RUN)) {

@@ -1,17 +1,11 @@
-/* The formats that import.c chooses from. */
+/* What the readers of results share. */
 #pragma once
 
 #include "data/history/ledger.h"
 #include "formats/json_profile.h"
+#include "formats/reader.h"
 
-/** Each takes the file that `source` has open. */
-typedef bool tr_importer(tr_ledger *ledger, tr_source *source, GError **error);
-
-tr_importer tr_import_record, tr_import_own_results, tr_import_google_benchmark,
-    tr_import_hyperfine, tr_import_bencher, tr_import_action_data, tr_import_csv;
-
-/** True if a text starts like a table of commits, benchmarks and values. */
-bool tr_is_results_csv(tr_str head);
+bool tr_import_record(tr_ledger *ledger, tr_source *source, GError **error);
 
 /** Adds an entry for each of `runs`, which it takes over. */
 bool tr_import_profiles(tr_ledger *ledger, GPtrArray *runs, GError **error);

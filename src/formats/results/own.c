@@ -50,7 +50,7 @@ static bool draft_result(tr_ledger *ledger, const tr_json_doc *doc, const tr_jso
     return true;
 }
 
-bool tr_import_own_results(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_own_results(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *root = tr_source_json(source, error),
                   *results = tr_json_get(root, "results", TR_JSON_ARRAY);
@@ -73,3 +73,11 @@ bool tr_import_own_results(tr_ledger *ledger, tr_source *source, GError **error)
             return false;
     return true;
 }
+
+static bool sniff_own_results(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    return tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" TR_RESULTS_FORMAT "\"");
+}
+
+const tr_reader tr_reader_own_results = {
+    .holds = "a file of stored results", .sniff = sniff_own_results, .import = import_own_results};

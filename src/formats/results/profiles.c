@@ -7,7 +7,7 @@
 #include "data/profile/measure.h"
 #include "data/vocabulary/labels.h"
 #include "formats/profile/own/record.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 #include "formats/results/importers.h"
 
 static double sum_of_roots(const double *values, const tr_run *run)

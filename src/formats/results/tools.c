@@ -44,7 +44,7 @@ static bool draft_iteration(tr_ledger *ledger, tr_source *source, const tr_json 
 }
 
 /* Aggregates are no samples; but where a benchmark has nothing else, its median is taken. */
-bool tr_import_google_benchmark(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_google_benchmark(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *root = tr_source_json(source, error),
                   *rows = list_in(source, root, "benchmarks", error),
@@ -88,7 +88,7 @@ static const tr_json *next_number(const tr_json *list, size_t index)
                : NULL;
 }
 
-bool tr_import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *results = list_in(source, tr_source_json(source, error), "results", error);
     if (!results)
@@ -124,7 +124,7 @@ bool tr_import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
     return true;
 }
 
-bool tr_import_bencher(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_bencher(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *root = tr_source_json(source, error);
     if (!root)
@@ -185,7 +185,7 @@ static bool import_action_run(tr_ledger *ledger, tr_source *source, const char *
 
 /* It is JSON after "window.BENCHMARK_DATA = ". That is blanked, so that errors name the right
  * place. */
-bool tr_import_action_data(tr_ledger *ledger, tr_source *source, GError **error)
+static bool import_action_data(tr_ledger *ledger, tr_source *source, GError **error)
 {
     tr_str text;
     if (!tr_stream_rest(source->in, &text, error))
@@ -210,3 +210,41 @@ bool tr_import_action_data(tr_ledger *ledger, tr_source *source, GError **error)
     }
     return true;
 }
+
+static bool sniff_google_benchmark(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    return tr_head_has_key(head, '{', "context") && tr_head_has_key(head, '{', "benchmarks");
+}
+
+const tr_reader tr_reader_google_benchmark = {.holds = "the output of Google Benchmark",
+                                              .sniff = sniff_google_benchmark,
+                                              .import = import_google_benchmark};
+
+static bool sniff_hyperfine(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    return tr_head_has_key(head, '{', "results") && tr_head_has_key(head, '{', "command");
+}
+
+const tr_reader tr_reader_hyperfine = {
+    .holds = "the output of hyperfine", .sniff = sniff_hyperfine, .import = import_hyperfine};
+
+static bool sniff_action_data(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    return tr_str_holds(head, "\"entries\"") && tr_str_holds(head, "\"lastUpdate\"");
+}
+
+const tr_reader tr_reader_action_data = {.holds = "a history of github-action-benchmark",
+                                         .sniff = sniff_action_data,
+                                         .import = import_action_data};
+
+static bool sniff_bencher(const char *path G_GNUC_UNUSED, tr_str head)
+{
+    static GRegex *bencher;
+    g_autofree char *start = g_utf8_make_valid(head.at, (gssize)MIN(head.size, 4096));
+    return tr_text_matches(
+        &bencher,
+        "^\\s*(\\{\\s*\"([^\"\\\\]|\\\\.)*+\"\\s*:\\s*){2}\\{\\s*\"(lower_|upper_)?value\"", start);
+}
+
+const tr_reader tr_reader_bencher = {
+    .holds = "a file in Bencher's format", .sniff = sniff_bencher, .import = import_bencher};

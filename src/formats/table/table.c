@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "data/vocabulary/labels.h"
 #include "formats/headings.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 #include "formats/table/reshape.h"
 #include "formats/table/roles.h"
 #include "formats/table/spellings.h"

@@ -5,7 +5,6 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "formats/source.h"
 #include "formats/trace/chrome_split.h"
 #include "formats/trace/format.h"
 #include "formats/trace/pairing.h"
@@ -378,5 +377,5 @@ static bool sniff_chrome(const char *path G_GNUC_UNUSED, tr_str head)
               has_key(head, "\"systemTraceEvents\""))));
 }
 
-const tr_trace_format tr_format_chrome = {
-    .name = "chrome", .file_per_rank = true, .sniff = sniff_chrome, .open = open_chrome};
+const tr_reader tr_reader_chrome = {
+    .name = "chrome", .file_per_rank = true, .sniff = sniff_chrome, .open_trace = open_chrome};

@@ -227,5 +227,5 @@ static bool sniff_database(const char *path G_GNUC_UNUSED, tr_str head)
     return tr_str_skip(&head, "HPCTOOLKITtrce");
 }
 
-const tr_trace_format tr_format_hpctoolkit_trace = {
-    .name = "hpctoolkit-trace", .sniff = sniff_database, .open = open_database};
+const tr_reader tr_reader_hpctoolkit_trace = {
+    .name = "hpctoolkit-trace", .sniff = sniff_database, .open_trace = open_database};

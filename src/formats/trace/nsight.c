@@ -1,7 +1,6 @@
 /* What `nsys export --type sqlite` writes. Tables and columns come and go between versions, so each
  * query is made for the schema at hand. A process is a rank; its threads and GPU streams are
  * tracks. */
-#include "formats/source.h"
 #include "formats/trace/format.h"
 
 #if TR_HAVE_SQLITE
@@ -372,5 +371,5 @@ static bool sniff_nsight(const char *path G_GNUC_UNUSED, tr_str head)
            (tr_str_holds(head, "StringIds") || tr_str_holds(head, "globalTid"));
 }
 
-const tr_trace_format tr_format_nsight = {
-    .name = "nsight", .file_per_rank = true, .sniff = sniff_nsight, .open = open_nsight};
+const tr_reader tr_reader_nsight = {
+    .name = "nsight", .file_per_rank = true, .sniff = sniff_nsight, .open_trace = open_nsight};

@@ -3,20 +3,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/find.h"
-#include "formats/source.h"
+#include "formats/refusal.h"
 #include "formats/trace/format.h"
-
-static const tr_trace_format *const FORMATS[] = {&tr_format_otf2, &tr_format_projections,
-                                                 &tr_format_chrome, &tr_format_nsight,
-                                                 &tr_format_hpctoolkit_trace};
-
-const tr_trace_format *tr_trace_format_of(const char *path, tr_str head)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
-        if (FORMATS[i]->sniff(path, head))
-            return FORMATS[i];
-    return NULL;
-}
 
 bool tr_is_exported_trace(tr_str head)
 {
@@ -30,14 +18,14 @@ bool tr_is_trace_file(const char *path)
 {
     g_autoptr(tr_stream) in =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? tr_stream_open(path, NULL, NULL) : NULL;
-    return in && tr_trace_format_of(path, tr_stream_head(in));
+    return in && tr_find_reader(TR_READS_TRACE, tr_stream_path(in), tr_stream_head(in), false);
 }
 
-tr_trace *tr_trace_open_as(const tr_trace_format *format, const char *path, const GPtrArray *files,
+tr_trace *tr_trace_open_as(const tr_reader *format, const char *path, const GPtrArray *files,
                            bool accepts_cuts, GError **error)
 {
     g_autoptr(tr_trace) trace = tr_trace_new(path, format->name, accepts_cuts);
-    if (!format->open(trace, files, error))
+    if (!format->open_trace(trace, files, error))
         return NULL;
     if (trace->tracks->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_INPUT, "%s: the trace holds no calls", path);
@@ -73,23 +61,16 @@ bool tr_is_trace(const char *path)
 
 static bool fail_foreign(const tr_stream *in, GError **error)
 {
-    const char *path = tr_stream_path(in);
-    tr_str head = tr_stream_head(in);
-    const char *cause =
-        head.size == 0 ? "the file is empty"
-        : tr_path_has_extension(path, ".nsys-rep") || tr_path_has_extension(path, ".qdrep")
-            ? "Nsight's own format is closed; convert it with `nsys export --type sqlite`"
-        : tr_str_skip(&head, "PROJECTIONS-RECORD")
-            ? "this is the log of one processor; name the .sts file, or the folder"
-        : tr_path_has_extension(path, ".evt") || tr_path_has_extension(path, ".def")
-            ? "this is a part of an archive; name the .otf2 file, or the folder"
-            : "not a trace: expected OTF2, Projections, Chrome JSON, Nsight's SQLite or "
-              "HPCToolkit's trace.db";
-    return tr_stream_ok(in, error) && tr_fail(error, TR_ERROR_FOREIGN, "%s: %s", path, cause);
+    g_autofree char *explanation = tr_explain_unread(TR_READS_TRACE, in);
+    return tr_stream_ok(in, error) &&
+           tr_fail(error, TR_ERROR_FOREIGN, "%s: not a trace: %s", tr_stream_path(in),
+                   explanation ? explanation
+                               : "expected OTF2, Projections, Chrome JSON, Nsight's SQLite or "
+                                 "HPCToolkit's trace.db");
 }
 
 /* Adds the file to `files` if it is a trace. `*format` stays theirs while they all have one. */
-static bool consider(const tr_found *file, GPtrArray *files, const tr_trace_format **format,
+static bool consider(const tr_found *file, GPtrArray *files, const tr_reader **format,
                      GError **error)
 {
     if (!file->named && is_lesser_part(file->path))
@@ -98,7 +79,8 @@ static bool consider(const tr_found *file, GPtrArray *files, const tr_trace_form
         return tr_fail(error, TR_ERROR_INPUT, "%s: a trace has to be a file, not a pipe",
                        file->path);
     g_autoptr(tr_stream) in = tr_stream_open(file->path, NULL, file->named ? error : NULL);
-    const tr_trace_format *own = in ? tr_trace_format_of(file->path, tr_stream_head(in)) : NULL;
+    const tr_reader *own =
+        in ? tr_find_reader(TR_READS_TRACE, tr_stream_path(in), tr_stream_head(in), false) : NULL;
     if (!own)
         return !file->named || (in && fail_foreign(in, error));
     if (!file->named && tr_is_exported_trace(tr_stream_head(in)))
@@ -122,7 +104,7 @@ tr_trace *tr_trace_open(const char *const *paths, size_t count, bool accepts_cut
 {
     g_autoptr(GArray) found = tr_find_files(paths, count, NULL, error);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    const tr_trace_format *format = NULL;
+    const tr_reader *format = NULL;
     for (size_t i = 0; found && i < found->len; i++)
         if (!consider(&g_array_index(found, tr_found, i), files, &format, error))
             return NULL;

@@ -461,4 +461,4 @@ static bool sniff_otf2(const char *path, tr_str head)
     return tr_path_has_extension(path, ".otf2") || is_anchor(head);
 }
 
-const tr_trace_format tr_format_otf2 = {.name = "otf2", .sniff = sniff_otf2, .open = open_otf2};
+const tr_reader tr_reader_otf2 = {.name = "otf2", .sniff = sniff_otf2, .open_trace = open_otf2};

@@ -1,7 +1,6 @@
 /* A trace as a run of a study, so that every command on profiles reads traces too. */
 
 #include "data/trace/excerpt.h"
-#include "formats/profile/reader.h"
 #include "formats/trace/format.h"
 
 enum { TIME, VISITS, BYTES_SENT, FIRST_COUNTER };
@@ -106,10 +105,10 @@ static bool add_run(tr_source *source, tr_trace *trace, GError **error)
     return true;
 }
 
-static bool defer(tr_source *source, const tr_trace_format *format, GError **error)
+static bool defer(tr_source *source, const tr_reader *format, GError **error)
 {
     tr_str head = tr_stream_head(source->in);
-    bool may_state_rank = format == &tr_format_nsight ||
+    bool may_state_rank = format == &tr_reader_nsight ||
                           tr_str_holds(head, "\"distributedInfo\"") ||
                           tr_str_holds(head, "\"dummy\"");
     *source->deferral =
@@ -122,7 +121,8 @@ static bool defer(tr_source *source, const tr_trace_format *format, GError **err
 static bool read_trace(tr_source *source, GError **error)
 {
     const GPtrArray *files = source->files;
-    const tr_trace_format *format = tr_trace_format_of(files->pdata[0], tr_stream_head(source->in));
+    const tr_reader *format =
+        tr_find_reader(TR_READS_TRACE, files->pdata[0], tr_stream_head(source->in), false);
     if (!format || !g_file_test(files->pdata[0], G_FILE_TEST_IS_REGULAR))
         return tr_fail(error, TR_ERROR_INPUT, "%s: a trace has to be a file, not a pipe",
                        source->path);
@@ -146,7 +146,7 @@ static bool read_trace(tr_source *source, GError **error)
 
 static bool sniff_trace(const char *path, tr_str head)
 {
-    return tr_trace_format_of(path, head);
+    return tr_find_reader(TR_READS_TRACE, path, head, false);
 }
 
 const tr_reader tr_reader_trace = {.name = "trace", .sniff = sniff_trace, .read = read_trace};

@@ -371,5 +371,5 @@ static bool sniff_projections(const char *path, tr_str head)
            (tr_str_holds(head, "PROCESSORS") || tr_str_holds(head, "VERSION"));
 }
 
-const tr_trace_format tr_format_projections = {
-    .name = "projections", .sniff = sniff_projections, .open = open_projections};
+const tr_reader tr_reader_projections = {
+    .name = "projections", .sniff = sniff_projections, .open_trace = open_projections};

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "formats/profile/caliper/meaning.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct tr_cali_context tr_cali_context;
 

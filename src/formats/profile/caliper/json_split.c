@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/json_profile.h"
 #include "formats/profile/caliper/meaning.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     const char *name;

@@ -5,7 +5,7 @@
 #include "formats/profile/cube/anchor.h"
 #include "formats/profile/cube/values.h"
 #include "formats/profile/names.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     tr_run *run;

@@ -2,7 +2,7 @@
 #include "base/zip.h"
 #include "formats/json_profile.h"
 #include "formats/profile/extrap/experiment.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 static bool read_coordinate(const tr_experiment *e, const tr_json *list, tr_coordinate *at,
                             GError **error)

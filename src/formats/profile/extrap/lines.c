@@ -2,7 +2,7 @@
  */
 #include "formats/json_profile.h"
 #include "formats/profile/extrap/experiment.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 /* `copy` has to outlive the document. Semicolons in names stay. */
 static tr_json_doc *parse_line(tr_str line, GString *copy)

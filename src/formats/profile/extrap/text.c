@@ -2,7 +2,7 @@
  */
 #include "base/number.h"
 #include "formats/profile/extrap/experiment.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     size_t blanks; /* before its name */

@@ -4,7 +4,7 @@
 #include "base/tally.h"
 #include "formats/headings.h"
 #include "formats/profile/graph/callgrind_names.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 enum { OBJECTS, FILES, FUNCTIONS, TABLES };
 

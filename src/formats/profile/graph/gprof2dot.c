@@ -4,7 +4,7 @@
 #include "base/tally.h"
 #include "formats/headings.h"
 #include "formats/profile/graph/graph.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 enum { MAX_NAME_LINES = 200 };
 

@@ -4,7 +4,7 @@
 #include "formats/headings.h"
 #include "formats/profile/graph/graph.h"
 #include "formats/profile/graph/marshal.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 enum { TIME, CALLS };
 

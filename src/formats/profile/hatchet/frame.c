@@ -3,8 +3,8 @@
 #include "formats/json_profile.h"
 #include "formats/profile/caliper/meaning.h"
 #include "formats/profile/hatchet/columns.h"
-#include "formats/profile/reader.h"
 #include "formats/profile/shared_tree.h"
+#include "formats/reader.h"
 
 typedef struct {
     const tr_json *json;

@@ -1,7 +1,7 @@
 /* Hatchet's literal: an array of nested nodes, each with a frame and its metrics. */
 #include "formats/json_profile.h"
 #include "formats/profile/hatchet/columns.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     tr_run *run;

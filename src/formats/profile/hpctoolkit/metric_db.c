@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "data/profile/dense.h"
 #include "formats/profile/hpctoolkit/experiment.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 /* The name is EXECUTABLE-RANK-THREAD-HOST-PID-N.metric-db, and the first part may hold dashes. */
 static bool location_in_name(const char *path, tr_location *where, GError **error)

@@ -5,7 +5,7 @@
 #include "base/blob.h"
 #include "base/bytes.h"
 #include "formats/profile/hpctoolkit/meta_db.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 enum { PROFILE_BYTES = 40, VALUE_BYTES = 10, INDEX_BYTES = 12, ID_BYTES = 16 };
 

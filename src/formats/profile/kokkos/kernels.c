@@ -7,7 +7,7 @@
 #include "formats/headings.h"
 #include "formats/json_profile.h"
 #include "formats/profile/kokkos/repair.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 typedef struct {
     tr_run *run;

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/profile/own/probe_ranks.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 static void describe_process(tr_run *run, const tr_probe_file *p)
 {

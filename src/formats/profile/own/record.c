@@ -4,7 +4,7 @@
 #include "base/secrets_json.h"
 #include "formats/json_profile.h"
 #include "formats/profile/own/record_code.h"
-#include "formats/profile/reader.h"
+#include "formats/reader.h"
 
 static int word_in(const tr_json *object, const char *key, const char *const *words, int usual)
 {

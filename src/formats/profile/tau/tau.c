@@ -8,8 +8,8 @@
 #include "base/unpack.h"
 #include "base/xml.h"
 #include "formats/headings.h"
-#include "formats/profile/reader.h"
 #include "formats/profile/tau/paths.h"
+#include "formats/reader.h"
 
 typedef struct {
     double calls, exclusive, inclusive;

@@ -1,77 +1,28 @@
-#include "formats/profile/reader.h"
+#include "formats/profile/read.h"
 
-/* Those that are surest of a file come first. */
-static const tr_reader *const READERS[] = {
-    &tr_reader_record,
-    &tr_reader_probe,
-    &tr_reader_trace,
-    &tr_reader_cali,
-    &tr_reader_json_split,
-    &tr_reader_cube,
-    &tr_reader_hpctoolkit_xml,
-    &tr_reader_hpctoolkit_v4,
-    &tr_reader_tau,
-    &tr_reader_timemory,
-    &tr_reader_kokkos_stack_json,
-    &tr_reader_kokkos_kernels_json,
-    &tr_reader_pyinstrument,
-    &tr_reader_hatchet,
-    &tr_reader_hatchet_literal,
-    &tr_reader_extrap_text,
-    &tr_reader_extrap_json,
-    &tr_reader_extrap_saved,
-    &tr_reader_callgrind,
-    &tr_reader_gprof2dot,
-    &tr_reader_pstats,
-    &tr_reader_kokkos_kernels_dat,
-    &tr_reader_kokkos_stack_text,
-
-    &tr_reader_extrap_lines,
-    &tr_reader_table,
-    &tr_reader_folded,
-};
-
-char *tr_whole_of(const char *path, const tr_reader **reader)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
-        char *whole = READERS[i]->whole ? READERS[i]->whole(path) : NULL;
-        if (whole) {
-            *reader = READERS[i];
-            return whole;
-        }
-    }
-    return NULL;
-}
+#include "formats/refusal.h"
 
 static const tr_reader *recognise(const tr_stream *in, bool named, GError **error)
 {
     const char *path = tr_stream_path(in);
     tr_str head = tr_stream_head(in);
-    bool claimed = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
-        if (READERS[i]->sniff && (!READERS[i]->only_if_named || (named && !claimed)) &&
-            READERS[i]->sniff(path, head))
-            return READERS[i];
-        claimed |= READERS[i]->claims && READERS[i]->claims(path, head);
-    }
+    const tr_reader *reader = tr_find_reader(TR_READS_PROFILE, path, head, named);
+    /* Any line of JSON passes for a table. */
+    if (reader && reader->only_if_named && *head.at == '{' &&
+        tr_find_reader(TR_READS_RESULTS, path, head, false))
+        reader = NULL;
+    bool claimed = !reader && tr_is_claimed(path, head);
     /* A file that could not be opened or unpacked at all may have been a profile. */
-    if ((claimed || head.size == 0) && !tr_stream_ok(in, error))
-        return NULL;
+    if (reader || ((claimed || head.size == 0) && !tr_stream_ok(in, error)))
+        return reader;
 
     tr_error_code code = claimed ? TR_ERROR_INPUT : TR_ERROR_FOREIGN;
+    g_autofree char *explanation = tr_explain_unread(TR_READS_PROFILE, in);
     tr_str start = {head.at, 0};
     while (start.size < MIN(head.size, 30) && g_ascii_isprint(head.at[start.size]))
         start.size++;
-    if (head.size == 0)
-        g_set_error(error, TR_ERROR, code, "%s:1: the file is empty", path);
-    else if (tr_str_skip(&head, "\xFF\xFE") || tr_str_skip(&head, "\xFE\xFF"))
-        g_set_error(error, TR_ERROR, code, "%s:1: the file is UTF-16; save it as UTF-8", path);
-    else if (tr_str_skip(&head, "PK\x03\x04"))
-        g_set_error(error, TR_ERROR, code,
-                    "%s:1: the file is a workbook or a zip archive; save it as CSV, or unpack it",
-                    path);
-    else if (tr_fault_of_line_ends(head))
-        g_set_error(error, TR_ERROR, code, "%s:1: %s", path, tr_fault_of_line_ends(head));
+    if (explanation)
+        g_set_error(error, TR_ERROR, code, "%s:1: %s", path, explanation);
     else if (tr_path_has_extension(path, ".csv") || tr_path_has_extension(path, ".tsv"))
         g_set_error(error, TR_ERROR, code,
                     "%s:1: expected a row of headings that are no numbers, such as "
