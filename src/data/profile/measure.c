@@ -328,7 +328,8 @@ static void reduce_folds(double *out, const tr_measure *measure, const tr_column
     }
     bool derived = column->metric.kind != tr_measure_kind(measure);
     g_autofree tr_fold *made = derived && !column->derived ? tr_fold_other_view(column, run) : NULL;
-    const tr_fold *folds = made ? made : derived ? column->derived : column->stored;
+    const tr_fold *folds = !derived ? column->stored : made ? made : column->derived;
+    g_assert(folds);
     /* An absent rank took no time, but it has no ratio and no shortest call. */
     size_t counted = column->metric.combine == TR_COMBINE_SUM ? count : 0;
     for (size_t row = 0; row < run->rows; row++)

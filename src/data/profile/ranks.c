@@ -134,7 +134,7 @@ static bool is_blocking_call(const char *name)
 
 static uint8_t *find_waits(const tr_tree *tree)
 {
-    uint8_t *kinds = g_new(uint8_t, tree->count);
+    uint8_t *kinds = g_new0(uint8_t, tree->count + 1);
     for (size_t row = 0; row < tree->count; row++) {
         tr_node up = tree->parent[row];
         kinds[row] = up != TR_NO_NODE && kinds[up] != NO_WAIT ? IN_WAIT

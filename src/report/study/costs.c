@@ -113,11 +113,13 @@ static bool mean_extremes(const point *at, const tr_measure *measure, tr_extreme
         }
     }
     size_t counted = tr_count_runs_with_zeros(at->runs, measure);
-    *low = g_new(double, nodes);
-    *high = g_new(double, nodes);
-    for (size_t i = 0; i < 2 * nodes; i++) {
-        tr_tally_fill(&tallies[i], counted);
-        (i < nodes ? *low : *high)[i % nodes] = tr_tally_mean(&tallies[i]);
+    *low = tr_missing_values(nodes);
+    *high = tr_missing_values(nodes);
+    for (size_t node = 0; node < nodes; node++) {
+        tr_tally_fill(&tallies[node], counted);
+        tr_tally_fill(&tallies[nodes + node], counted);
+        (*low)[node] = tr_tally_mean(&tallies[node]);
+        (*high)[node] = tr_tally_mean(&tallies[nodes + node]);
     }
     return true;
 }
