@@ -23,6 +23,7 @@ typedef enum {
 } tr_view;
 
 /** How the values of the ranks become one. A rank that never entered a region counts as 0.
+ *  A mean or a minimum is over the ranks, and a sum or a maximum over all their threads.
  *  A file that is already reduced has one value, which every choice returns. */
 typedef enum {
     TR_REDUCE_MEAN = 0,

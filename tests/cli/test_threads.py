@@ -181,6 +181,6 @@ def test_cpu_samples_are_no_wall_time():
     for threads in 1, 2:
         write(f"p.{threads}.folded", f"main;parallel 900\nmain;serial {100 * threads}\n")
     command = "scaling", "p.{threads}.folded", "--scaling", "strong"
-    assert "is no wall time. Pass --reduce sum" in fails(*command)
+    assert "is no wall time. Give `treering scaling` --reduce sum" in fails(*command)
     assert "efficiency is 90.9%; serial" in run(*command, "--reduce", "sum").stdout  # 1000 / 1100
     assert "efficiency is 45.5%" in run(*command, "--reduce", "max").stdout

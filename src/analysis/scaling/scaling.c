@@ -129,9 +129,9 @@ static bool check_wall_time(const tr_scaling *s, GError **error)
         bool knows_ranks = run->locations->len > 0 || tr_measure_is_total(measure, run);
         if (run->sums_threads && !(adds_ranks && knows_ranks))
             return tr_fail(error, TR_ERROR_USAGE,
-                           "%s: '%s' adds up all threads, so it is no wall time. Pass --reduce sum "
-                           "to see how the total work grows, or --reduce max if each file is of "
-                           "one thread",
+                           "%s: '%s' adds up all threads, so it is no wall time. Give `treering "
+                           "scaling` --reduce sum to see how the total work grows, or --reduce max "
+                           "if each file is of one thread",
                            run->path, name);
     }
     return true;

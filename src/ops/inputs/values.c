@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 // clang-format off
-#define REDUCE_OPTION {"reduce", "mean|sum|min|max|none", "how to reduce over ranks (default: mean)", TR_STUDY(reduce)}
+#define REDUCE_OPTION {"reduce", "mean|sum|min|max|none", "mean (the default) or min of the ranks; sum or max of all threads", TR_STUDY(reduce)}
 // clang-format on
 
 const tr_option tr_reduce_section[] = {REDUCE_OPTION, {0}};
