@@ -1,5 +1,6 @@
 """Ranks and their threads: what a mean over the ranks is, and whose imbalance is whose."""
 
+import json
 import random
 import re
 
@@ -7,7 +8,7 @@ import numpy
 import pytest
 from profiles import tree, write
 from pytest import approx
-from support import ask, by_path, fails, run, values
+from support import ROOT, ask, by_path, fails, run, values
 from writers import cube
 from writers.model import Profile
 
@@ -164,6 +165,21 @@ def test_folded_and_kept_ranks_agree_and_add_up_to_the_longest_threads():
     assert sum(kept.values()) == approx(wall)
     assert own_times(as_cube(ranks)) == approx(kept)
     assert by_path(ask("imbalance", as_cube(ranks)), "mean") == approx(kept)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_records_root_is_the_process_and_no_threads_own_time(ranks):
+    time = {"name": "time", "unit": "s", "kind": "inclusive", "combine": "sum"}
+    profile = {
+        "regions": [{"name": "serial", "parent": None}, {"name": "loop", "parent": None}],
+        "locations": [{"rank": r, "thread": t} for r in range(ranks) for t in (0, 1)],
+        "metrics": [time | {"values": [[3, None] * ranks, [6, 6] * ranks]}],
+    }
+    record = json.loads((ROOT / "tests/stored/record-1.json").read_text())
+    record |= {"profile": profile, "result": {"time": 10}, "figures": []}
+    file = write("record.json", json.dumps(record))
+    assert own_times(file) == approx({"run": 1, "run/serial": 3, "run/loop": 6})
+    assert {row["total_saving"] for row in ask("imbalance", file)} == {0}
 
 
 def test_real_profiles(corpus):

@@ -215,6 +215,18 @@ static void keep_working_threads(tr_samples *list, const tr_column *column, cons
     *list = kept;
 }
 
+/* A process's time was not measured on its threads, so only the rank has a value. */
+static void keep_rank_value(tr_samples *root, const tr_run *run, const tr_measure *measure)
+{
+    tr_measure mean = *measure;
+    mean.reduce = TR_REDUCE_MEAN;
+    g_autofree double *values = tr_measure_rows(&mean, run);
+    if (root->capacity > 0)
+        g_free(root->at);
+    *root = (tr_samples){0};
+    tr_samples_add(root, TR_COMBINE_SUM, 0, values[0]);
+}
+
 static comparison compare(const tr_run *run, const tr_measure *measure)
 {
     const tr_column *column = tr_measure_column(measure, run);
@@ -222,6 +234,8 @@ static comparison compare(const tr_run *run, const tr_measure *measure)
     if (column->by_rank && run->located_ranks == 1) {
         for (size_t row = 0; row < run->rows; row++)
             keep_working_threads(&c.lists[row], column, run);
+        if (run->root_is_process)
+            keep_rank_value(&c.lists[0], run, measure);
         c.between = "threads";
         c.peers = run->locations->len;
         return c;

@@ -84,6 +84,7 @@ static bool map_rows(mover *m, GError **error)
             return false;
         movers += target != TR_NO_NODE;
     }
+    m->new->root_is_process = m->old->root_is_process && m->to_row[0] == 0;
     m->merges = movers > m->new->tree->count;
     for (guint i = 0; i < m->touched->len; i++)
         m->row_of[g_array_index(m->touched, tr_node, i)] = TR_NO_NODE;

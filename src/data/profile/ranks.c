@@ -464,7 +464,8 @@ tr_thread_spread *tr_thread_spreads(const tr_column *column, const tr_run *run,
     g_autoptr(tr_merger) m = group_threads(column, run);
     tr_thread_spread *spreads = g_new(tr_thread_spread, run->rows + 1);
     for (size_t row = 0; row < run->rows; row++)
-        spreads[row] = tr_merger_spread(m, &lists[row]);
+        spreads[row] = is_process(m, (tr_node)row) ? (tr_thread_spread){NAN, NAN}
+                                                   : tr_merger_spread(m, &lists[row]);
     return spreads;
 }
 
