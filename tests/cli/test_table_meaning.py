@@ -102,7 +102,7 @@ def test_weak_scaling(form):
     assert efficiency(WEAK[form], "weak") == pytest.approx(0.8)
 
 
-SEVERAL = "# small\n# cores time\n1 2\n4 2\n# large\n# cores time\n1 16\n4 5\n"
+SEVERAL = "# small\n# cores time\n1 2\n4 2\n# large\n# cores time\n#  8  OOM\n1 16\n4 5\n"
 OPEN = {
     "the direction": (column("score", 8, 9, 10), "weak", "--better lower"),
     "two points prove nothing": ("cores,foo\n1,16\n4,5\n", "strong", "--better lower"),
@@ -147,6 +147,7 @@ OPEN = {
         "strong",
         "--group-by size",
     ),
+    "a limit that is set": ("np,time,max_level\n1,16,0\n4,5,0\n1,9,1\n4,9,1\n", "strong", "--where max_level=0"),
     "a gap": (
         "region,1 rank (s),4 ranks (s),8 ranks (s)\nsolve,15,4,--\nio,1,1,1\n",
         "strong",

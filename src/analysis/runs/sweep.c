@@ -25,7 +25,7 @@ static GPtrArray *settings(const GArray *varying, const GPtrArray *runs, const t
 }
 
 /* How likely a key is to be the x axis, the least first. */
-typedef enum { CONSEQUENCE, NAME, NUMBER, COUNT, RANKS } axis_kind;
+typedef enum { CONSEQUENCE, NAME, NUMBER, SIZE, COUNT, RANKS } axis_kind;
 
 static axis_kind axis_kind_of(const tr_key *key, const tr_key *ranks)
 {
@@ -39,12 +39,13 @@ static axis_kind axis_kind_of(const tr_key *key, const tr_key *ranks)
     bool is_finer = ranks &&
                     (meaning.counts == TR_RESOURCE_CORES || meaning.counts == TR_RESOURCE_RANKS) &&
                     !meaning.per && key->values->len > ranks->values->len;
-    return key == ranks || is_finer                ? RANKS
-           : meaning.category == TR_CATEGORY_COUNT ? COUNT
-                                                   : NUMBER;
+    if (key == ranks || is_finer)
+        return RANKS;
+    bool is_size = meaning.category == TR_CATEGORY_SIZE || meaning.category == TR_CATEGORY_AMOUNT;
+    return meaning.category == TR_CATEGORY_COUNT ? COUNT : is_size ? SIZE : NUMBER;
 }
 
-/* Of one kind, the key with the most values; then one that counts cores, threads or GPUs. */
+/* Of one kind, the key with the most values; then any but nodes. */
 static bool is_better_axis(const tr_key *key, const tr_key *best, const tr_key *ranks)
 {
     axis_kind kind = axis_kind_of(key, ranks), best_kind = axis_kind_of(best, ranks);

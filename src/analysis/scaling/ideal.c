@@ -144,8 +144,7 @@ static bool check_against_values(const tr_scaling *s, const tr_meaning *meaning,
                                                             : "");
     bool is_for_each = meaning->per || meaning->category == TR_CATEGORY_EFFICIENCY,
          is_progress = s->depends_on_work && s->opts.kind == TR_SCALING_WEAK;
-    /* Caches can make a share of the same problem faster, but not one of a larger problem. */
-    double most_power = s->opts.kind == TR_SCALING_WEAK ? 0.2 : 0.6;
+    double most_power = is_for_each ? 0.6 : 0.2; /* caches can speed up each rank a good deal */
     if (is_rate && (is_for_each || is_progress) && resources >= 2 &&
         gain > ideal_gain * pow(resources, most_power))
         return tr_fail(

@@ -188,9 +188,11 @@ static tr_category other_category(const fraction *f)
     if (f->all_above & TR_WORD_REPEAT && !is_plural && !f->has_statistic &&
         (all_are(&f->above, REPEAT) || is_numbered) && !(f->all_above & TR_WORD_WHOLE))
         return TR_CATEGORY_REPEAT;
-    if (f->has_statistic || f->all_above & TR_WORD_VALUE || is_only(f, " total overall "))
-        return f->all_above & (TR_WORD_SIZE | TR_WORD_STEP | TR_WORD_WORK) ? TR_CATEGORY_UNKNOWN
-                                                                           : TR_CATEGORY_VALUE;
+    /* "avg" and "max comm" are measured, but "max_level" is set. */
+    bool is_summary = f->has_statistic && all_are(&f->above, TR_WORD_WHOLE | TR_WORD_PHASE | TR_WORD_REPEAT);
+    if ((is_summary || f->all_above & TR_WORD_VALUE || is_only(f, " total overall ")) &&
+        !(f->all_above & (TR_WORD_SIZE | TR_WORD_STEP | TR_WORD_WORK)))
+        return TR_CATEGORY_VALUE;
     if (is_only(f, " n ") || has_word(&f->above, " size "))
         return TR_CATEGORY_SIZE;
     if (f->all_above & (TR_WORD_SIZE | TR_WORD_WORK) &&

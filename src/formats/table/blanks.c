@@ -197,6 +197,9 @@ void tr_continue_headings(tr_str line, tr_str text, const GArray *columns, GPtrA
 {
     g_autoptr(GArray) words = g_array_new(false, false, sizeof(tr_str));
     part_at_gaps(text, words);
+    for (size_t w = 0; w < words->len; w++)
+        if (is_number(*cell_at(words, w))) /* a row that is commented out */
+            return;
     bool is_indented = words->len > 0 && cell_at(words, 0)->at > line.at + 2;
     if (words->len != columns->len && (!is_indented || tr_str_holds(line, "\t")))
         return;

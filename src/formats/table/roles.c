@@ -279,16 +279,16 @@ static bool recurs(const tr_sheet_column *column)
 /* Where the columns that are known lie. */
 typedef struct {
     const tr_sheet_column *regions;      /* NULL unless there are several */
-    size_t first_parameter, first_value; /* the number of columns if there is none */
+    size_t first_parameter, first_value, first_main; /* the last is a time or a rate; past the end if none */
     size_t last_unknown;
-    bool has_sweep, has_main; /* a count that varies; a time or a rate */
+    bool has_sweep; /* a count or a size varies */
 } surroundings;
 
 static surroundings look_around(const tr_sheet *sheet)
 {
     const tr_sheet_column *regions = tr_sheet_find(sheet, TR_ROLE_REGION);
     size_t none = sheet->columns->len;
-    surroundings s = {regions && varies(regions) ? regions : NULL, none, none,
+    surroundings s = {regions && varies(regions) ? regions : NULL, none, none, none,
                       .has_sweep = is_sweep(sheet)};
     for (size_t c = 0; c < none; c++) {
         const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
@@ -296,8 +296,8 @@ static surroundings look_around(const tr_sheet *sheet)
             s.first_parameter = MIN(s.first_parameter, c);
         if (column->role == TR_ROLE_VALUE)
             s.first_value = MIN(s.first_value, c);
-        s.has_main |=
-            column->role == TR_ROLE_VALUE && column->meaning.category <= TR_CATEGORY_VALUE;
+        if (column->role == TR_ROLE_VALUE && column->meaning.category <= TR_CATEGORY_VALUE)
+            s.first_main = MIN(s.first_main, c);
         s.last_unknown = column->role == TR_ROLE_UNKNOWN && !is_text(column) ? c : s.last_unknown;
     }
     return s;
@@ -313,13 +313,13 @@ static bool is_parameter(const tr_sheet *sheet, size_t c, const surroundings *s)
         return is_shared_by_regions(column, s->regions);
     if (is_text(column) || tr_name_is(TR_LABEL_CIRCUMSTANCE, column->heading))
         return true;
-    bool says_so = false;
+    bool says_so = false, has_main = s->first_main < sheet->columns->len;
     if (tr_phase_in(column->heading) || tr_repeat_in(column->heading, &says_so) >= 0)
         return false;
-    if (recurs(column) && (s->has_main || c < s->first_parameter || is_whole(sheet, column)))
+    if (recurs(column) && (has_main || c < s->first_parameter || is_whole(sheet, column)))
         return true;
-    return is_whole(sheet, column) && c < s->first_value &&
-           (s->has_main || !s->has_sweep || c < s->first_parameter ||
+    return is_whole(sheet, column) && c < (has_main ? s->first_main : s->first_value) &&
+           (has_main || !s->has_sweep || c < s->first_parameter ||
             column->meaning.category == TR_CATEGORY_AMOUNT);
 }
 

@@ -63,11 +63,21 @@ static bool is_rule(tr_str text)
     return has_only(text, "-=:+|_*,; \t") && !has_only(text, "|,; \t");
 }
 
-/* Markdown's emphasis is no part of a cell. */
-static void strip_emphasis(tr_csv *csv)
+static void strip_escapes(char *cell)
+{
+    char *to = cell;
+    for (const char *from = cell; *from; from++)
+        if (*from != '\\' || !from[1] || !strchr("[]()_*#", from[1]))
+            *to++ = *from;
+    *to = '\0';
+}
+
+/* Markdown's emphasis and escapes are no part of a cell. */
+static void strip_markup(tr_csv *csv)
 {
     for (size_t c = 0; csv->separator == '|' && c < csv->starts->len; c++) {
         char *cell = (char *)tr_csv_cell(csv, c);
+        strip_escapes(cell);
         size_t size = strlen(cell), marks = strspn(cell, "*`");
         if (marks == 0 || size <= 2 * marks || strspn(cell + size - marks, "*`") != marks)
             continue;
@@ -91,7 +101,7 @@ static GPtrArray *headings_in(const tr_rows *rows, const gap_line *line)
         return tr_part_headings(line->whole, line->text, rows->columns);
     g_autoptr(tr_csv) csv = tr_csv_new(line->text, rows->csv->separator);
     tr_csv_next(csv);
-    strip_emphasis(csv);
+    strip_markup(csv);
     return copy_cells(csv);
 }
 
@@ -209,7 +219,7 @@ static bool read_line(tr_rows *rows, gap_line *line)
         csv->rest = before;
         csv->next_line--;
         tr_csv_next(csv);
-        strip_emphasis(csv);
+        strip_markup(csv);
         line->text = tr_str_between(before.at, csv->rest.at);
         line->kind = kind_of_cells(rows);
     }
