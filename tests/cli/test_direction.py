@@ -88,6 +88,11 @@ def test_every_form_of_a_history_has_the_same_step(form):
     assert step(SAVED[form]) == ("c08", 0.5, "worse")
 
 
+def test_a_history_that_is_not_utf8_is_refused():
+    file = write("h.csv", "commit,benchmark,time\na,L\xf6ser,1\n".encode("cp1252"))
+    assert "UTF-8" in fails("history", "changes", file)
+
+
 @pytest.mark.parametrize("columns", ["benchmark,value", "benchmark,time", "region,time"])
 def test_a_date_that_can_be_read_in_two_ways_is_an_error(columns):
     file = write("h.csv", f"commit,date,{columns}\na,2026-01-01,x,1\nb,03/04/2026,x,1\n")

@@ -147,7 +147,11 @@ OPEN = {
         "strong",
         "--group-by size",
     ),
-    "a limit that is set": ("np,time,max_level\n1,16,0\n4,5,0\n1,9,1\n4,9,1\n", "strong", "--where max_level=0"),
+    "a limit that is set": (
+        "np,time,max_level\n1,16,0\n4,5,0\n1,9,1\n4,9,1\n",
+        "strong",
+        "--where max_level=0",
+    ),
     "a gap": (
         "region,1 rank (s),4 ranks (s),8 ranks (s)\nsolve,15,4,--\nio,1,1,1\n",
         "strong",

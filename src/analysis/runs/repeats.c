@@ -12,19 +12,44 @@ bool tr_any_group_differs(const GPtrArray *groups, const char *key)
     return false;
 }
 
-/* How many of `others` still differ inside a point once its runs are split by `key`. */
-static size_t left_unexplained(const GPtrArray *points, const tr_key *key, const GPtrArray *others)
+/* The runs at each point, split by further keys. */
+typedef struct {
+    GPtrArray *parts;       /* of tr_group */
+    GPtrArray *unexplained; /* the keys that still differ within one of those */
+    GPtrArray *owned;
+} split;
+
+static void clear_split(split *s)
+{
+    g_ptr_array_unref(s->parts);
+    g_ptr_array_unref(s->unexplained);
+    g_ptr_array_unref(s->owned);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(split, clear_split)
+
+static split split_by(const GPtrArray *points, const GPtrArray *mixed, const GPtrArray *by)
+{
+    split s = {g_ptr_array_new(), g_ptr_array_new(),
+               g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    for (size_t p = 0; p < points->len; p++) {
+        GPtrArray *own = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
+        if (!own) /* no run at this point has the key */
+            continue;
+        g_ptr_array_add(s.owned, own);
+        g_ptr_array_extend(s.parts, own, NULL, NULL);
+    }
+    for (size_t k = 0; k < mixed->len; k++)
+        if (tr_any_group_differs(s.parts, ((const tr_key *)mixed->pdata[k])->name))
+            g_ptr_array_add(s.unexplained, mixed->pdata[k]);
+    return s;
+}
+
+static size_t left_unexplained(const GPtrArray *points, const tr_key *key, const GPtrArray *mixed)
 {
     g_autoptr(GPtrArray) by = g_ptr_array_new();
     g_ptr_array_add(by, (char *)key->name);
-    g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
-    for (size_t p = 0; p < points->len; p++) {
-        g_autoptr(GPtrArray) parts = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
-        for (size_t k = 0; parts && k < others->len; k++)
-            if (tr_any_group_differs(parts, ((const tr_key *)others->pdata[k])->name))
-                g_hash_table_add(left, others->pdata[k]);
-    }
-    return g_hash_table_size(left);
+    g_auto(split) s = split_by(points, mixed, by);
+    return s.unexplained->len;
 }
 
 static guint most_runs(const GPtrArray *points)
@@ -63,29 +88,18 @@ static const tr_key *likely_cause(const GPtrArray *points, const GPtrArray *mixe
     return best;
 }
 
-/* Appends ",KEY" for each further key that it takes to part the runs into repeats. */
-static void add_further_causes(const GPtrArray *points, const GPtrArray *mixed, const tr_key *cause,
-                               int most, GString *names)
+/* "A,B": `cause`, and the further keys that it takes to part the runs into repeats. */
+static char *all_causes(const GPtrArray *points, const GPtrArray *mixed, const tr_key *cause)
 {
-    g_autoptr(GPtrArray) by = g_ptr_array_new(), parts = g_ptr_array_new(),
-                         left = g_ptr_array_new();
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_ptr_array_add(by, (char *)cause->name);
-    for (size_t p = 0; p < points->len; p++) {
-        GPtrArray *own = tr_group_runs(((tr_group *)points->pdata[p])->runs, by, NULL);
-        if (!own) /* no run at this point has the key */
-            continue;
-        g_ptr_array_add(owned, own);
-        g_ptr_array_extend(parts, own, NULL, NULL);
+    enum { MAX_CAUSES = 5 };
+    g_autoptr(GPtrArray) by = g_ptr_array_new();
+    while (cause && by->len < MAX_CAUSES) {
+        g_ptr_array_add(by, (char *)cause->name);
+        g_auto(split) s = split_by(points, mixed, by);
+        cause = likely_cause(s.parts, s.unexplained);
     }
-    for (size_t k = 0; k < mixed->len; k++)
-        if (tr_any_group_differs(parts, ((const tr_key *)mixed->pdata[k])->name))
-            g_ptr_array_add(left, mixed->pdata[k]);
-    if (left->len == 0 || most == 0)
-        return;
-    const tr_key *next = likely_cause(parts, left);
-    g_string_append_printf(names, ",%s", next->name);
-    add_further_causes(parts, left, next, most - 1, names);
+    g_ptr_array_add(by, NULL);
+    return g_strjoinv(",", (char **)by->pdata);
 }
 
 /* "KEY=VALUE" for the value that most runs have, as a word for the shell. */
@@ -114,7 +128,6 @@ static char *usual_condition(const GPtrArray *points, const tr_key *key)
 
 static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError **error)
 {
-    enum { MAX_FURTHER = 4 };
     const tr_key *best = likely_cause(points, mixed);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (size_t k = 0; k < mixed->len; k++)
@@ -125,12 +138,11 @@ static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError *
         p++;
     const tr_group *point = points->pdata[p];
     const tr_run *run = point->runs->pdata[0];
-    g_autoptr(GString) causes = g_string_new(best->name);
-    add_further_causes(points, mixed, best, MAX_FURTHER, causes);
+    g_autofree char *causes = all_causes(points, mixed, best);
 
     g_autofree char *values = tr_describe_values(best->values), *also = tr_text_list(others, 7),
                     *where = usual_condition(points, best), *key = tr_text_shell_word(best->name),
-                    *keys = tr_text_shell_word(causes->str);
+                    *keys = tr_text_shell_word(causes);
     bool may_be_regions = strcmp(run->format, "table") == 0 && run->rows == 1 && others->len == 0 &&
                           isnan(((const tr_meta *)best->values->pdata[0])->number);
     g_autofree char *as_regions =

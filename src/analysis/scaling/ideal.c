@@ -5,7 +5,7 @@
 static const char *name_of(const tr_scaling *s)
 {
     const tr_quantity *quantity = &s->opts.quantity;
-    return quantity->key ? quantity->key : quantity->measure.metric->family;
+    return quantity->measure.metric ? quantity->measure.metric->family : quantity->key;
 }
 
 static tr_meaning meaning_of(const tr_scaling *s)

@@ -158,7 +158,9 @@ const char *tr_key_that_counts(const tr_scaling *s, tr_resource resource)
         if (count.counts == resource && !count.per && is_stated && is_same_part)
             return key;
     }
-    tr_meaning axis = tr_meaning_of(s->resource ? s->resource : "", NULL);
+    if (!s->resource)
+        return NULL;
+    tr_meaning axis = tr_meaning_of(s->resource, NULL);
     bool lies_within = axis.per
                            ? axis.per == resource
                            : axis.counts == TR_RESOURCE_THREADS && !strchr(s->resource, '*') &&

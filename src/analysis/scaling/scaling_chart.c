@@ -157,7 +157,7 @@ tr_chart *tr_scaling_chart(const tr_scaling *s, tr_scaling_plot plot, size_t top
             "a chart of the loss needs one group of runs, and an exclusive metric that adds up");
         return NULL;
     }
-    g_autoptr(GPtrArray) axis = tr_group_runs(s->study->runs, s->sweep->x_keys, NULL);
+    g_autoptr(GPtrArray) axis = tr_group_runs(s->runs, s->sweep->x_keys, NULL);
     drawing d = {.scaling = s, .plot = plot, .chart = tr_chart_new(TR_CHART_LINE), .axis = axis};
     lay_axes(&d);
     d.chart->title = tr_experiment_title(&(tr_group){.runs = s->study->runs}, s->opts.kind);
@@ -166,7 +166,7 @@ tr_chart *tr_scaling_chart(const tr_scaling *s, tr_scaling_plot plot, size_t top
     for (size_t c = 0; plot != TR_PLOT_LOSS && c < s->curves->len; c++)
         add_whole(&d, &curves[c], lone ? "whole run" : curves[c].group->label,
                   lone ? TR_ROLE_WHOLE : TR_ROLE_PLAIN);
-    if (lone)
+    if (lone && (s->has_regions || plot == TR_PLOT_LOSS))
         add_regions(&d, curves, top);
     for (size_t c = 0; plot != TR_PLOT_LOSS && c < s->curves->len; c++)
         add_ideal(&d, c);

@@ -189,7 +189,8 @@ static tr_category other_category(const fraction *f)
         (all_are(&f->above, REPEAT) || is_numbered) && !(f->all_above & TR_WORD_WHOLE))
         return TR_CATEGORY_REPEAT;
     /* "avg" and "max comm" are measured, but "max_level" is set. */
-    bool is_summary = f->has_statistic && all_are(&f->above, TR_WORD_WHOLE | TR_WORD_PHASE | TR_WORD_REPEAT);
+    bool is_summary =
+        f->has_statistic && all_are(&f->above, TR_WORD_WHOLE | TR_WORD_PHASE | TR_WORD_REPEAT);
     if ((is_summary || f->all_above & TR_WORD_VALUE || is_only(f, " total overall ")) &&
         !(f->all_above & (TR_WORD_SIZE | TR_WORD_STEP | TR_WORD_WORK)))
         return TR_CATEGORY_VALUE;

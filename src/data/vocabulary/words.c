@@ -97,38 +97,45 @@ static void add_word(tr_words *words, tr_str text, uint32_t classes)
     memcpy(word->text, text.at, MIN(text.size, sizeof word->text - 1));
 }
 
-/* Adds `text` as at most `most` known words, or adds nothing. Short words would be found inside
- * any other, so only a leading "n" and a unit at the end count. */
-static bool add_known(tr_words *words, tr_str text, int most)
+/* Short words would be found inside any other, so only a leading "n" and a unit at the end count.
+ */
+static bool may_be_piece(tr_str whole, size_t start, size_t end)
+{
+    tr_str piece = {whole.at + start, end - start};
+    if (piece.size <= 2 && !(end == whole.size || (start == 0 && tr_str_is(piece, "n"))))
+        return false;
+    uint32_t classes = classes_of(piece);
+    return piece.size > 2 || start == 0 ? classes : classes & TR_WORD_TIME_UNIT;
+}
+
+/* Adds `text` as known words, each as long as it can be; or adds nothing. */
+static bool add_known(tr_words *words, tr_str text)
 {
     uint32_t classes = classes_of(text);
-    size_t before = words->count;
     if (classes) {
         add_word(words, text, classes);
         return true;
     }
-    for (size_t size = text.size - 1; most > 1 && size > 0; size--) {
-        tr_str start = {text.at, size}, rest = {text.at + size, text.size - size};
-        bool fits = (size > 2 || tr_str_is(start, "n")) &&
-                    (rest.size > 2 || classes_of(rest) & TR_WORD_TIME_UNIT);
-        if (!fits || !(classes = classes_of(start)))
-            continue;
-        add_word(words, start, classes);
-        if (add_known(words, rest, most - 1))
-            return true;
-        words->count = before;
+    size_t end_of[sizeof words->at->text] = {
+        0}; /* of the word at each place, if the rest is words too */
+    for (size_t start = text.size; start-- > 0;)
+        for (size_t end = text.size; end > start && !end_of[start]; end--)
+            if ((end == text.size || end_of[end]) && may_be_piece(text, start, end))
+                end_of[start] = end;
+    for (size_t start = 0; end_of[0] && start < text.size; start = end_of[start]) {
+        tr_str piece = {text.at + start, end_of[start] - start};
+        add_word(words, piece, classes_of(piece));
     }
-    return false;
+    return end_of[0];
 }
 
 static void add_letters(tr_words *words, tr_str text)
 {
-    enum { MAX_RUN_TOGETHER = 4 };
     char lower[sizeof words->at->text] = "";
     tr_str word = {lower, MIN(text.size, sizeof lower - 1)};
     for (size_t i = 0; i < word.size; i++)
         lower[i] = g_ascii_tolower(text.at[i]);
-    if (add_known(words, word, MAX_RUN_TOGETHER))
+    if (add_known(words, word))
         return;
     tr_str unprefixed = {lower + 1, word.size - 1};
     if (word.size > 3 && strchr("kmgt", *lower) && classes_of(unprefixed) & TR_WORD_WORK) {

@@ -82,6 +82,8 @@ static bool take_field(table *t, tr_sheet_column *column)
 static tr_role role_of(const table *t, const tr_sheet_column *column, bool has_results)
 {
     const tr_meaning *m = &column->meaning;
+    if (t->fields[VALUE] && column == t->fields[VALUE])
+        return TR_ROLE_VALUE;
     bool has_numbers = column->survey.numbers > 0 && column->survey.numbers >= column->survey.texts;
     if (column->survey.numbers + column->survey.texts == 0 || !*column->heading ||
         tr_name_is(TR_LABEL_CIRCUMSTANCE, column->heading) ||
@@ -135,7 +137,7 @@ static bool choose_columns(table *t, char decimal_mark, GError **error)
     }
     for (size_t i = 0; i < others->len; i++) {
         tr_sheet_column *column = others->pdata[i];
-        column->role = column == t->fields[VALUE] ? TR_ROLE_VALUE : role_of(t, column, has_results);
+        column->role = role_of(t, column, has_results);
         if (column->role == TR_ROLE_PARAMETER)
             g_ptr_array_add(t->settings, column);
     }

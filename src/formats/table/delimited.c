@@ -203,35 +203,54 @@ static bool add_rows(tr_sheet *sheet, tr_str text, const GArray *tables, const t
     return true;
 }
 
+static bool read_tables(tr_sheet *sheet, tr_str text, const tr_table_opts *opts, GError **error)
+{
+    /* Most files are one table, and are read in one pass. */
+    if ((!opts->number || strcmp(opts->number, "all") == 0) &&
+        add_rows(sheet, text, NULL, opts, NULL) && sheet->columns->len > 0)
+        return true;
+    tr_sheet_clear(sheet);
+    g_autoptr(GArray) tables = list_tables(text, sheet->separator);
+    keep_likely(tables, sheet->notes);
+    return choose_tables(tables, opts->number, error) && add_rows(sheet, text, tables, opts, error);
+}
+
+/* A title or a comment may be in any encoding. */
+static bool require_utf8(const tr_sheet *sheet, const char *path, GError **error)
+{
+    bool ok = true;
+    for (size_t c = 0; ok && c < sheet->columns->len; c++) {
+        const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        ok = tr_require_utf8(path, column->heading, error);
+        for (size_t row = 0; ok && row < column->cells->len; row++)
+            ok = tr_require_utf8(path, tr_sheet_cell(column, row), error);
+    }
+    return ok;
+}
+
 bool tr_sheet_read_delimited(tr_sheet *sheet, tr_stream *in, const tr_table_opts *opts,
                              GError **error)
 {
-    const char *wanted = opts->number, *path = tr_stream_path(in);
+    const char *path = tr_stream_path(in);
     tr_str text;
     if (!tr_stream_rest(in, &text, error))
         return false;
     if (!(sheet->separator = tr_find_separator(text)))
         return tr_fail(
             error, TR_ERROR_INPUT, "%s:1: %s", path,
-            tr_starts_with_headings(text)
+            memchr(text.at, '\0', text.size) ? "the table has a NUL byte in it; save it as UTF-8"
+            : tr_starts_with_headings(text)
                 ? "there are no values below the headings"
                 : "expected a row of headings, such as 'cores,seconds', above rows of numbers");
-    /* Most files are one table, and are read in one pass. */
-    if ((!wanted || strcmp(wanted, "all") == 0) && add_rows(sheet, text, NULL, opts, NULL) &&
-        sheet->columns->len > 0)
-        return true;
-    tr_sheet_clear(sheet);
-    g_autoptr(GArray) tables = list_tables(text, sheet->separator);
-    keep_likely(tables, sheet->notes);
-    if (choose_tables(tables, wanted, error) && add_rows(sheet, text, tables, opts, error))
-        return true;
-    g_prefix_error(error, "%s:", path);
-    return false;
+    if (!read_tables(sheet, text, opts, error)) {
+        g_prefix_error(error, "%s:", path);
+        return false;
+    }
+    return g_utf8_validate_len(text.at, text.size, NULL) || require_utf8(sheet, path, error);
 }
 
 /* The headings of a very wide table may fill all of the head. */
 bool tr_is_delimited(tr_str head)
 {
-    return tr_find_separator(head) ||
-           (!memchr(head.at, '\0', head.size) && tr_starts_with_headings(head));
+    return tr_find_separator(head) || tr_starts_with_headings(head);
 }

@@ -178,7 +178,7 @@ bool tr_sheet_gather_counts(tr_sheet *sheet, GError **error)
     g_autoptr(GPtrArray) labels = find_labels(sheet, &s);
     tr_sheet_column *corner = labels->len > 0 ? labels->pdata[0] : NULL;
     const char *key = tr_resource_name(counts ? counts : TR_RESOURCE_RANKS);
-    if (labels->len == 1 && labels_quantities(corner))
+    if (corner && labels->len == 1 && labels_quantities(corner))
         return transpose(sheet, &s, corner,
                          corner->meaning.category == TR_CATEGORY_COUNT ? corner->heading : key,
                          error);

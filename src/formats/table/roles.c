@@ -278,8 +278,9 @@ static bool recurs(const tr_sheet_column *column)
 
 /* Where the columns that are known lie. */
 typedef struct {
-    const tr_sheet_column *regions;      /* NULL unless there are several */
-    size_t first_parameter, first_value, first_main; /* the last is a time or a rate; past the end if none */
+    const tr_sheet_column *regions; /* NULL unless there are several */
+    size_t first_parameter, first_value,
+        first_main; /* the last is a time or a rate; past the end if none */
     size_t last_unknown;
     bool has_sweep; /* a count or a size varies */
 } surroundings;

@@ -54,8 +54,9 @@ char *tr_sheet_heading(const char *text)
 
 void tr_sheet_rename(tr_sheet_column *column, const char *heading)
 {
-    g_autofree char *old = column->heading;
-    column->heading = tr_sheet_heading(heading);
+    char *plain = tr_sheet_heading(heading);
+    g_free(column->heading);
+    column->heading = plain;
     column->meaning = tr_meaning_of(column->heading, NULL);
 }
 

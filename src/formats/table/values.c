@@ -96,7 +96,7 @@ tr_metric tr_column_metric(const tr_sheet *sheet, const tr_sheet_column *column,
 
 double *tr_column_values(const tr_sheet_column *column)
 {
-    double *values = g_new(double, column->cells->len + 1);
+    double *values = g_new0(double, column->cells->len + 1);
     tr_cell_number number;
     for (size_t row = 0; row < column->cells->len; row++)
         values[row] = !tr_sheet_number(column, row, &number) ? NAN

@@ -208,6 +208,10 @@ static GPtrArray *read_scaling(const tr_study *study, tr_scaling_opts opts, tr_n
         if (is_open)
             opts.kind = i == 0 ? TR_SCALING_STRONG : TR_SCALING_WEAK;
         tr_scaling *scaling = tr_scaling_new(study, &opts, i == 0 ? notes : NULL, error);
+        if (!scaling && is_open)
+            g_prefix_error(error,
+                           "--scaling does not say what kind of study this is, and as %s scaling, ",
+                           tr_scaling_name(opts.kind));
         if (!scaling)
             return NULL;
         g_ptr_array_add(readings, scaling);

@@ -129,7 +129,7 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
                                  .opts = opts->scaling,
                                  .run_index = g_hash_table_new(NULL, NULL)};
     r.adds_up = tr_measure_adds_up(&r.measure, study);
-    r.opts.quantity = (tr_quantity){.measure = r.measure};
+    r.opts.quantity = (tr_quantity){.measure = r.measure, .is_default = opts->metrics->len == 0};
     r.opts.sweep = (tr_sweep_opts){x_keys, group_by, ignored};
     for (size_t i = 0; i < study->runs->len; i++)
         g_hash_table_insert(r.run_index, study->runs->pdata[i], GSIZE_TO_POINTER(i));
