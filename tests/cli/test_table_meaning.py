@@ -225,5 +225,24 @@ def test_no_other_column_stands_in_for_a_time_that_cannot_be_read():
     assert "t.csv:2: expected a number under 'time'" in refusal(text, "strong")
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (STRONG["Markdown"], []),
+        (STRONG["repeats"].replace("15,17", "16,16").replace("4,6", "5,5"), []),
+        ("# cores  comm  total time\n1  1  0m16s\n4  2  0m5s\n", []),
+        ("Cores,1,4\nTime (s),16,5\n", []),
+        (SEVERAL, ["--table", "2"]),
+        ("1 16\n4 5\n", ["--headings", "cores,time"]),
+    ],
+)
+def test_an_assessment_reads_its_timings_alike(text, options):
+    def assess(text, *options):
+        done = run("assess", "--timings", write("t.csv", text), "--node-cores", 4, *options)
+        return [line for line in done.stdout.splitlines() if line and "for repeats" not in line]
+
+    assert assess(text, *options) == assess("cores,seconds\n1,16\n4,5\n")
+
+
 def test_a_unit_is_shown_once():
     assert "[s] [s]" not in run("tree", write("t.csv", "region,time [s]\na,1\n")).stdout

@@ -152,3 +152,9 @@ def test_showing_a_result_leaves_its_file_alone(pair):
     assert "solve" in str(result)
     assert len(result.to_json()) == len(result.to_pandas()) == written.count("\n") - 1
     assert Path("flat.csv").read_text() == written
+
+
+def test_keywords_settle_what_a_table_leaves_open():
+    write("t.dat", "# small\n1 2\n4 1\n# large\n1 10\n4 8\n")
+    study = treering.read("t.dat", table=2, headings=["nodes", "score"], columns="alternatives")
+    assert "80.0%" in str(study.scaling("weak", better="higher", ideal="constant"))

@@ -140,8 +140,7 @@ static bool check_against_values(const tr_scaling *s, const tr_meaning *meaning,
             "or --ideal linear if it is%s",
             name_of(s), is_rate ? "grow" : "fall", s->resource,
             is_rate ? "a rate for each of them" : "a sum over them",
-            is_rate && meaning->coverage == TR_COVERS_WHOLE ? "; or --better lower if it is a time"
-                                                            : "");
+            is_rate && !strchr(name_of(s), '/') ? "; or --better lower if it is a time" : "");
     bool is_for_each = meaning->per || meaning->category == TR_CATEGORY_EFFICIENCY,
          is_progress = s->depends_on_work && s->opts.kind == TR_SCALING_WEAK;
     double most_power = is_for_each ? 0.6 : 0.2; /* caches can speed up each rank a good deal */

@@ -64,7 +64,10 @@ static bool check_is_only_count(tr_scaling *s, const char *x, GError **error)
         if (!tr_any_group_differs(s->sweep->groups, counts->pdata[k]))
             continue;
         total = count.counts == TR_RESOURCE_CORES && !count.per ? counts->pdata[k] : total;
-        other = is_for_each(&count, &axis) || is_for_each(&axis, &count) ? counts->pdata[k] : other;
+        bool is_in_nodes = count.counts == TR_RESOURCE_THREADS && axis.counts == TR_RESOURCE_NODES;
+        other = is_in_nodes || is_for_each(&count, &axis) || is_for_each(&axis, &count)
+                    ? counts->pdata[k]
+                    : other;
     }
     s->resource = other && total ? total : x;
     if (!other || total)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/assess/evidence.h"
+#include "formats/source.h"
 
 /** Adds what the file says. It is told by its content: a saved assessment or the folder of one, the
  *  JSON of `treering machine`, or the output of LIKWID, darshan-parser, ncu or nvidia-smi. Anything
@@ -15,7 +16,7 @@ bool tr_is_saved_assessment(const char *path);
 /** What a table of timings cannot say for itself; NULL and 0 to work it out. */
 typedef struct {
     const char *time_column;
-    char decimal_mark;
+    tr_table_opts table; /* which says nothing here of the columns' roles */
 } tr_timings_opts;
 
 /** Adds a table of run times against cores or nodes, as a spreadsheet saves it. */

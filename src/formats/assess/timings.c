@@ -75,9 +75,9 @@ static bool find_time(parser *p, const char *given, GError **error)
  * be further results, so those are only named. */
 static bool check_is_one_experiment(const parser *p, const tr_sheet_column *column, GError **error)
 {
-    if (!*column->heading || tr_is_result(column->meaning.category) ||
-        column->meaning.category == TR_CATEGORY_REPEAT || tr_name_is_incidental(column->heading) ||
-        tr_name_is(TR_LABEL_REMARK, column->heading))
+    if (!*column->heading || (tr_phase_in(column->heading) && column->survey.texts == 0) ||
+        tr_is_result(column->meaning.category) || column->meaning.category == TR_CATEGORY_REPEAT ||
+        tr_name_is_incidental(column->heading) || tr_name_is(TR_LABEL_REMARK, column->heading))
         return true;
     const char *firsts[2] = {NULL}; /* of the texts, and of the numbers */
     for (size_t row = 0; row < column->cells->len; row++) {
@@ -195,8 +195,8 @@ static bool tidy(tr_sheet *sheet, tr_timings_opts opts, GError **error)
                 ? TR_ROLE_VALUE
                 : TR_ROLE_UNKNOWN;
     }
-    return opts.time_column || (tr_sheet_settle_marks(sheet, opts.decimal_mark, error) &&
-                                tr_sheet_gather_repeats(sheet, TR_COLUMNS_UNSTATED, error));
+    return opts.time_column || (tr_sheet_settle_marks(sheet, opts.table.decimal_mark, error) &&
+                                tr_sheet_gather_repeats(sheet, opts.table.columns, error));
 }
 
 static bool read_rows(tr_evidence *e, parser *p, tr_timings_opts opts, GArray *timings,
@@ -210,7 +210,7 @@ static bool read_rows(tr_evidence *e, parser *p, tr_timings_opts opts, GArray *t
     }
     p->unit_s = unit_of(p->sheet, p->columns[TIME]);
     bool ok = tr_sheet_check_headings(p->sheet, error) &&
-              tr_sheet_settle_marks(p->sheet, opts.decimal_mark, error);
+              tr_sheet_settle_marks(p->sheet, opts.table.decimal_mark, error);
     for (size_t row = 0; ok && row < p->sheet->lines->len; row++)
         ok = read_row(p, row, timings, &e->intra.serial_seconds, error);
     return ok;
@@ -225,7 +225,7 @@ bool tr_evidence_read_timings(tr_evidence *e, const char *path, tr_timings_opts 
     g_autoptr(tr_sheet) sheet = tr_sheet_new();
     g_autoptr(GArray) timings = g_array_new(false, false, sizeof(tr_timing));
     parser p = {sheet};
-    if (!tr_sheet_read_delimited(sheet, in, &(tr_table_opts){0}, error))
+    if (!tr_sheet_read_delimited(sheet, in, &opts.table, error))
         return false;
     if (!read_rows(e, &p, opts, timings, error)) {
         g_prefix_error(error, "%s:", path);

@@ -87,9 +87,9 @@ static bool read_inputs(tr_request *r, tr_evidence *e, GError **error)
     g_autoptr(GPtrArray) profiles = tr_read_evidence_among(r, e, r->inputs, error);
     if (!profiles || !tr_refuse_groups(r, error))
         return false;
+    tr_timings_opts how = {o->time_column, tr_table_options(r)};
     for (size_t i = 0; i < o->timings->len; i++)
-        if (!tr_evidence_read_timings(e, o->timings->pdata[i],
-                                      (tr_timings_opts){o->time_column, tr_decimal_mark(r)}, error))
+        if (!tr_evidence_read_timings(e, o->timings->pdata[i], how, error))
             return false;
     if (profiles->len == 0)
         return true;

@@ -74,6 +74,22 @@ char tr_decimal_mark(const tr_request *r)
     return "\0.,"[r->study.decimal];
 }
 
+tr_table_opts tr_table_options(tr_request *r)
+{
+    const tr_study_options *o = &r->study;
+    tr_split_keys(r, o->parameter_columns, NULL);
+    tr_split_keys(r, o->value_columns, NULL);
+    tr_split_keys(r, o->headings, NULL);
+    return (tr_table_opts){.number = o->table,
+                           .headings = o->headings,
+                           .columns = o->columns,
+                           .region = o->region_column,
+                           .parameters = o->parameter_columns,
+                           .values = o->value_columns,
+                           .kind = o->stored,
+                           .decimal_mark = tr_decimal_mark(r)};
+}
+
 static bool needs_ranks(const tr_request *r, bool everything)
 {
     return everything || r->study.keep_ranks || tr_each_rank(r) || r->study.files_as_ranks;
@@ -103,9 +119,6 @@ static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everyth
     if (!check_metadata(o->metadata, error))
         return NULL;
     tr_split_keys(r, o->path_attributes, NULL);
-    tr_split_keys(r, o->parameter_columns, NULL);
-    tr_split_keys(r, o->value_columns, NULL);
-    tr_split_keys(r, o->headings, NULL);
     g_autofree const char **attributes = g_new0(const char *, o->path_attributes->len + 1);
     for (size_t i = 0; i < o->path_attributes->len; i++)
         attributes[i] = o->path_attributes->pdata[i];
@@ -113,14 +126,7 @@ static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everyth
         .read = {.path_attributes = *attributes ? attributes : NULL,
                  .split_by = o->split_by,
                  .detail = o->detail,
-                 .table = {.number = o->table,
-                           .headings = o->headings,
-                           .columns = o->columns,
-                           .region = o->region_column,
-                           .parameters = o->parameter_columns,
-                           .values = o->value_columns,
-                           .kind = o->stored,
-                           .decimal_mark = tr_decimal_mark(r)},
+                 .table = tr_table_options(r),
                  .time_unit = UNITS[o->time_unit],
                  .partial_traces = o->partial,
                  .function_totals = o->function_totals && !tr_follows_paths(r),

@@ -39,6 +39,9 @@ bool tr_refuse_groups(const tr_request *r, GError **error);
 /** '.' or ',' after --decimal; otherwise 0. */
 char tr_decimal_mark(const tr_request *r);
 
+/** What the options say on how to read a table. */
+tr_table_opts tr_table_options(tr_request *r);
+
 /** Before loading: says that only the main time, those after --metric and `name` will be used.
  *  It may be called again with further names. NULL adds none. */
 void tr_read_only(tr_request *r, const char *name);
