@@ -63,6 +63,17 @@ def test_measurements_are_kept_although_they_are_no_input(name, text):
     assert f"{name} holds measurements" in message
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("slurm-9.out", "slurm-10.out"), ("small.log", "large.log"), ("1", "2")]
+)
+def test_the_first_file_of_a_glob_is_kept_although_no_reader_knows_it(first, second):
+    write(first, "Segmentation fault\n"), write(second, "main;a 3\n")
+    assert "one more input" in assert_kept(first, "tree", "-o", first, second)
+    Path(first).unlink()
+    for _ in range(2):
+        run("tree", "-o", first, second)
+
+
 def test_the_other_options_that_write_files_keep_them_too():
     write("t.csv", TIMES), write("other.csv", TIMES)
     assert_kept("t.csv", "model", "t.csv", "--out", "t.csv")

@@ -157,8 +157,41 @@ bool tr_spare_inputs(const tr_request *request, const char *path, GError **error
                    path);
 }
 
+/* "runs/slurm-#.out" for "runs/slurm-4711.out". */
+static char *without_numbers(const char *path)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("\\d+", path, G_REGEX_RAW, 0);
+    return g_strjoinv("#", parts);
+}
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+/* A glob after -o gives it the first of the inputs. No reader need know that file: it may be the
+ * log of a job that crashed. */
+static bool is_named_like_an_input(const tr_request *request, const char *path)
+{
+    static GRegex *of_results;
+    const char *extension = extension_of(path);
+    bool is_telling = !tr_text_matches(&of_results, "^(|\\.(csv|json|md|txt))\\z", extension);
+    g_autofree char *pattern = without_numbers(path);
+    for (size_t i = 0; i < request->inputs->len; i++) {
+        const char *input = request->inputs->pdata[i];
+        g_autofree char *other = input ? without_numbers(input) : NULL;
+        if (input && g_file_test(input, G_FILE_TEST_IS_REGULAR) &&
+            (strcmp(pattern, other) == 0 ||
+             (is_telling && strcmp(extension, extension_of(input)) == 0)))
+            return true;
+    }
+    return false;
+}
+
 /* `table` is the text that would replace the file, if that is a table. */
-static bool spare_measurements(const char *path, const char *table, GError **error)
+static bool spare_measurements(const tr_request *request, const char *path, const char *table,
+                               GError **error)
 {
     struct stat file;
     if (!has_content(path, &file) || is_marked(path, &file))
@@ -166,16 +199,18 @@ static bool spare_measurements(const char *path, const char *table, GError **err
     g_autofree char *head = read_head(path);
     if (is_our_document(head) || (table && have_same_headings(head, table)))
         return true;
-    return !holds_measurements(path) ||
-           tr_fail(error, TR_ERROR_USAGE,
-                   "%s holds measurements, which the result would replace; name another file for "
-                   "it, or remove that one first",
-                   path);
+    const char *reason = holds_measurements(path)                ? "holds measurements"
+                         : is_named_like_an_input(request, path) ? "looks like one more input"
+                                                                 : NULL;
+    return !reason || tr_fail(error, TR_ERROR_USAGE,
+                              "%s %s, which the result would replace; name another file for "
+                              "it, or remove that one first",
+                              path, reason);
 }
 
 bool tr_may_replace(const tr_request *request, const char *path, GError **error)
 {
-    return tr_spare_inputs(request, path, error) && spare_measurements(path, NULL, error);
+    return tr_spare_inputs(request, path, error) && spare_measurements(request, path, NULL, error);
 }
 
 static bool save(const tr_request *request, tr_sink *sink, const char *path, const char *table,
@@ -183,8 +218,8 @@ static bool save(const tr_request *request, tr_sink *sink, const char *path, con
 {
     if (!path)
         return tr_sink_commit(sink, NULL, error);
-    if (!tr_spare_inputs(request, path, error) || !spare_measurements(path, table, error) ||
-        !tr_sink_commit(sink, path, error))
+    if (!tr_spare_inputs(request, path, error) ||
+        !spare_measurements(request, path, table, error) || !tr_sink_commit(sink, path, error))
         return false;
     tr_mark_result(path);
     return true;

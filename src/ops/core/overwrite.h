@@ -6,8 +6,8 @@
 /** Fails if `path` is one of the request's inputs, under any name. */
 bool tr_spare_inputs(const tr_request *request, const char *path, GError **error);
 
-/** The same, and fails if it holds measurements. An earlier result may be
- *  replaced, and so may a file that treering does not read. */
+/** The same, and fails if it holds measurements or is named like the inputs. An earlier result may
+ * be replaced, and so may a file that treering does not read. */
 bool tr_may_replace(const tr_request *request, const char *path, GError **error);
 
 /** Says that the file, as it is now, is a result. */
