@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from treering._columns import Columns
-from treering._errors import InputError
+from treering._errors import InputError, UsageError
 from treering._library import decode
 from treering._options import Input, Option, PathLike
 from treering._task import Question, Task
@@ -81,7 +81,10 @@ class Result:
 
     @cached_property
     def _text(self) -> str:
-        return (self._task.output or decode(self._task.render("text", {}))).rstrip("\n")
+        try:
+            return (self._task.output or decode(self._task.render("text", {}))).rstrip("\n")
+        except UsageError:  # it only wrote a chart or a page
+            return f"<treering.Result of {self._question.name}>"
 
     def __repr__(self) -> str:
         return self._text

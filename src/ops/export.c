@@ -139,6 +139,10 @@ static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
 {
     const result *made = a->result;
     const options *o = a->request->options;
+    int asked = out->options->format; /* by a program that renders the analysis */
+    bool is_json = o->format == CHROME || o->format == HATCHET;
+    if (asked != TR_NOT_GIVEN && asked != TR_FORMAT_TEXT && !(asked == TR_FORMAT_JSON && is_json))
+        return tr_fail(error, TR_ERROR_USAGE, "`export` gives no table");
     if (o->format == CHROME)
         return tr_export_chrome(out->sink, &made->trace.excerpt, made->arrows, error);
     const tr_export_column *columns = &g_array_index(made->columns, tr_export_column, 0);

@@ -73,3 +73,16 @@ def test_a_result_holds_no_lock_and_no_open_file():
     added = treering.command("history add", "store.git", "h.csv")
     assert len(os.listdir("/proc/self/fd")) == files
     assert added.to_pandas()["runs"].tolist() == [1]
+
+
+def test_an_export_is_not_passed_off_as_another_form():
+    dot = treering.command("export", write("a.folded", "main;solve 3\n"), format="dot")
+    assert str(dot).startswith("digraph")
+    for form in (dot.to_json, dot.to_markdown, dot.to_pandas):
+        with pytest.raises(treering.UsageError, match="gives no table"):
+            form()
+
+
+def test_a_result_that_only_wrote_a_page_can_be_shown():
+    result = treering.command("report", write("a.folded", "main;solve 3\n"), output="a.html")
+    assert repr(result) == "<treering.Result of report>"
