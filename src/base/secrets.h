@@ -25,6 +25,10 @@ bool tr_secrets_learn_words(tr_secrets *known, const char *const *words);
  * variable whose value it is. `known` and `name` may be NULL. */
 char *tr_redact_setting(const tr_secrets *known, const char *name, const char *text);
 
+/** The name to pass for a parameter, a table's column or metadata. These tell runs apart, so a name
+ * that has other meanings too, such as `pass` or `key`, marks no secret there. */
+const char *tr_name_as_label(const char *name);
+
 static inline char *tr_redact(const char *text)
 {
     return tr_redact_setting(NULL, NULL, text);

@@ -24,9 +24,10 @@ static bool is_command(const char *name, const tr_json *value)
 /* Keys are texts too: an input deck's line may end up in one. */
 static void name_members(const tr_json *root, const tr_json *object, const char **names)
 {
+    bool has_labels = g_strcmp0(names[object - root], "parameters") == 0;
     TR_JSON_EACH (key, object)
-        if (object != root || key[1].type == TR_JSON_ARRAY) /* the root's "key" is no secret */
-            names[key + 1 - root] = key->string;
+        if (object != root || key[1].type != TR_JSON_STRING) /* the root's "key" is no secret */
+            names[key + 1 - root] = has_labels ? tr_name_as_label(key->string) : key->string;
 }
 
 /* A new array of field, in the order of the text. */

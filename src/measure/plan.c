@@ -168,7 +168,7 @@ static char *name_case(const tr_case *c, tr_secrets *known)
     g_autoptr(GString) label = g_string_new(c->parameters->len == 0 ? "run" : "");
     for (size_t k = 0; k < c->parameters->len; k++) {
         const tr_pair *p = &g_array_index(c->parameters, tr_pair, k);
-        g_autofree char *value = tr_redact_setting(known, p->name, p->text);
+        g_autofree char *value = tr_redact_setting(known, tr_name_as_label(p->name), p->text);
         g_string_append_printf(label, "%s%s=%s", k > 0 ? "," : "", p->name, value);
     }
     g_autofree char *folder = safe_name(c->benchmark->name), *file = safe_name(label->str);

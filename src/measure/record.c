@@ -26,6 +26,7 @@ char *tr_record_key(const tr_case *c, bool redacts)
 {
     g_autoptr(GPtrArray) words = command_of(c);
     g_autoptr(tr_secrets) known = tr_secrets_here();
+    tr_secrets_learn_words(known, (const char *const *)words->pdata);
     g_auto(GStrv) clean = tr_redact_words(known, (const char *const *)words->pdata);
     g_autoptr(GString) all = g_string_new(c->benchmark->probe ? "probe" : "");
     for (char **word = redacts ? clean : (char **)words->pdata; *word; word++)
@@ -33,7 +34,9 @@ char *tr_record_key(const tr_case *c, bool redacts)
     const GArray *lists[] = {c->parameters, c->benchmark->variables};
     for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
         TR_EACH_PAIR (pair, lists[l]) {
-            g_autofree char *text = tr_redact_setting(known, pair->name, pair->text);
+            const char *name =
+                lists[l] == c->parameters ? tr_name_as_label(pair->name) : pair->name;
+            g_autofree char *text = tr_redact_setting(known, name, pair->text);
             g_string_append_printf(all, "\n%s=%s", pair->name, redacts ? text : pair->text);
         }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);

@@ -102,7 +102,59 @@ def test_an_assessment_has_no_secret():
 
 
 def test_cases_that_could_not_be_told_apart_are_refused():
-    assert "another name" in fails("run", "-p", "token=word,char", "--", "echo", "{token}")
+    assert "another name" in fails("run", "-p", "token=FAKE1,FAKE2", "--", "echo", "{token}")
+
+
+LABELS = {
+    "token": ["word", "sentencepiece"],
+    "pass": ["unroll4", "O2-vectorize"],
+    "key": [hashlib.sha1(bytes([i])).hexdigest() for i in (1, 2)],
+}
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_a_sweep_keeps_a_parameter_that_only_sounds_like_a_secret(name):
+    run(
+        "run", *ONCE, "-p", f"{name}={','.join(LABELS[name])}", "--", "true", f"--{name}={{{name}}}"
+    )
+    assert {record["parameters"][name] for record in records()} == set(LABELS[name])
+    run("history", "add", "store", "runs", "--commit", "v1")
+    rows = ask("history", "export", "store", "--no-regions", "-m", "time")
+    assert len({row["configuration"] for row in rows}) == 2
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_a_table_keeps_a_column_that_only_sounds_like_a_secret(name):
+    first, second = LABELS[name]
+    write("t.csv", f"region,ranks,{name},time\nall,1,{first},100\nall,1,{second},10\n")
+    rows = run("table", "t.csv", "--where", f"{name}={second}", "--format", "csv").stdout
+    assert [row.split(",")[-1] for row in rows.splitlines()[1:]] == ["10"]
+
+
+def test_a_password_that_is_a_plain_word_is_hidden_wherever_it_is_passed_on():
+    words = ("true", "--password={word}", "letmein")
+    job = ENVIRONMENT | {"DB_PASSWORD": "letmein"}
+    start("run", *ONCE, "-p", "word=sunshine", "--", *words, env=job)
+    (record,) = records()
+    assert record["command"] == ["true", "--password=***", "***"]
+    assert record["parameters"] == {"word": "***"}
+    assert not list(Path("runs").glob("*/*sunshine*"))
+
+
+def test_a_user_name_in_a_url_is_not_taken_out_of_paths():
+    job = ENVIRONMENT | {"REMOTE": "https://jsmith01@git.invalid/app.git"}
+    start("run", *ONCE, "--", "true", "/home/jsmith01/mesh", env=job)
+    assert records()[0]["command"] == ["true", "/home/jsmith01/mesh"]
+
+
+def test_commands_of_one_file_that_differ_in_a_hidden_value_stay_apart():
+    results = [{"command": f"lex --token FAKE{t}", "times": [t] * 3} for t in (1, 5)]
+    write("h.json", json.dumps({"results": results}))
+    rows = ask("compare", "h.json", "h.json")["benchmarks"]
+    assert {row["benchmark"]: row["old"] for row in rows} == {
+        "lex --token ***": 1,
+        "lex --token *** (2)": 5,
+    }
 
 
 def test_old_records_are_stored_without_secrets_in_one_series():

@@ -32,6 +32,7 @@ static const char *const TEXTS[] = {
     "https://data.invalid/mesh?key=«abc»&n=4&X-Amz-Signature=«def»",
     "mpiexec -genv API_TOKEN «letmein» -n 4 lmp -var password «letmein» -var n 4",
     "variable password string «letmein»",
+    "password index «letmein»", /* what a record has of that line, under the key "variable" */
     "machine db.invalid login me password «hunter2»",
     "mysql -u me -p«pw» db",
     "sshpass -p «pw» ssh host",
@@ -39,6 +40,20 @@ static const char *const TEXTS[] = {
     "./app «eyJhbGciOiJub25lIn0.eyJtYWRlIjoidXAifQ.»",
     "read «-----BEGIN RSA PRIVATE KEY-----\nbWFkZSB1cA==\n-----END RSA PRIVATE KEY-----» twice",
     "--pass=«hunter2» --key=«9f8e7d6c5b4a39281706» --password=«123456»",
+    "SLURM_JWT=«abc» GITHUB_PAT=«abc» GITHUB_TOKEN_RO=«Zq81xPw» API_KEY_PROD=«Zq81xPw»",
+    "starccm+ -power -podkey «abc» --key «3f2a0000-1234-4abc-8def-0123456789ab»",
+    "mpirun --mca db_password «letmein» app; setenv API_TOKEN «letmein»",
+    "-DAPI_KEY=\\\"«abc»\\\" -DTOKEN='\"«abc»\"' -DSECRET=\"\\\"«abc»\\\"\" -O2",
+    "{\\\"password\\\": \\\"«a b»\\\"} password=\"«a\\\"b»\" password=«a'b» n=4",
+    "<password>«a b»</password> <Parameter name=\"token\" type=\"string\" value=\"«Zq81xPw»\"/>",
+    "{\"name\": \"API_TOKEN\", \"value\": \"«abc»\"} conf['password'] = '«abc»'",
+    "Command '['app', '--token', '«abc»', '--password', '--size', '4']' failed",
+    "app --password \\\n  «abc» 10",
+    "\033[1mpassword:\033[0m «abc»",
+    "Invalid API key: «abc», with password '«letmein»'",
+    "--db me:«pw»@db.invalid:5432/x https://me@corp.invalid:«pw»@db.invalid/x",
+    "sqlplus -s me/«pw»@db; ipmitool -U me -P «pw» sdr; curl -sSu me:«pw» host",
+    "token=«Zq81xPw» token=«topsecret» https://data.invalid/?token=«word»",
 
     "--max_tokens=512 max_token=512 --tokens 4k --tokenizer=bpe --eos-token=</s> token=7",
     "time per token: 12.5 ms, low_pass=20000000",
@@ -49,6 +64,12 @@ static const char *const TEXTS[] = {
     "docker run -u 1000:1000 image",
     "./token input1 --mode token mesh1.dat",
     "wrong password for user",
+    "Mesh::refine@plt loop:12@solver.c image:latest@sha256:ab",
+    "app/token=word bench[token=sentencepiece] token=16777216",
+    "gpaw --mode pw PBE_600eV --pass=loop-unroll-4 --pass LoopVectorize",
+    "PASS: test_solver_3d; PASS test_solver_2d; Unexpected token: 'nx_global' at line 3",
+    "--password-hash=argon2id --secret-sharing=shamir3 python -u run.py:main",
+    "std::vector<token>::size() std::map<int, password> table",
     "Lexer::token::next() std::map<key, value> BM_Hash/key:1024",
     "--auth=kerberos --author=Someone1 --design=level42 --signal=SIGUSR1",
     "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08 task-queue-with-a-long-name",
@@ -112,6 +133,12 @@ TEST(a_document_keeps_its_other_bytes)
     assert_string_equal(text->str, "{\"in\": {\"password\": \"***\" }}");
 }
 
+TEST(a_name_loses_only_what_is_surely_a_secret)
+{
+    g_autofree char *clean = tr_redact_setting(NULL, "name", "opt pass=unroll4 --token=abc");
+    assert_string_equal(clean, "opt pass=unroll4 --token=***");
+}
+
 TEST(a_text_need_not_be_unicode)
 {
     g_autofree char *clean = tr_redact("\xff token=\xfe\xfd \xfc");
@@ -125,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_value_in_a_command_ends_with_its_word),
         cmocka_unit_test(a_known_secret_is_found_anywhere_unless_it_is_a_common_word),
         cmocka_unit_test(a_document_keeps_its_other_bytes),
+        cmocka_unit_test(a_name_loses_only_what_is_surely_a_secret),
         cmocka_unit_test(a_text_need_not_be_unicode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

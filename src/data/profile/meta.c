@@ -56,7 +56,8 @@ void tr_metadata_redact(tr_metadata *metadata)
     for (size_t i = 0; i < metadata->entries->len; i++) {
         tr_meta *meta = &g_array_index(metadata->entries, tr_meta, i);
         g_autofree char *clean =
-            isnan(meta->number) ? tr_redact_setting(NULL, meta->key, meta->text) : NULL;
+            isnan(meta->number) ? tr_redact_setting(NULL, tr_name_as_label(meta->key), meta->text)
+                                : NULL;
         if (clean && strcmp(clean, meta->text) != 0) {
             clear_meta(meta);
             meta->text = g_steal_pointer(&clean);

@@ -88,27 +88,44 @@ static const tr_json *next_number(const tr_json *list, size_t index)
                : NULL;
 }
 
+/* Two commands of one file are two benchmarks, even if they differ only in what is hidden. `names`
+ * owns the result, and leads from each name to its command. */
+static const char *name_command(GHashTable *names, const char *command)
+{
+    g_autofree char *clean = tr_redact(command);
+    char *name = g_strdup(clean);
+    for (int n = 2; g_hash_table_contains(names, name) &&
+                    strcmp(g_hash_table_lookup(names, name), command) != 0;
+         n++) {
+        g_free(name);
+        name = g_strdup_printf("%s (%d)", clean, n);
+    }
+    g_hash_table_replace(names, name, (char *)command);
+    return name;
+}
+
 static bool import_hyperfine(tr_ledger *ledger, tr_source *source, GError **error)
 {
     const tr_json *results = list_in(source, tr_source_json(source, error), "results", error);
     if (!results)
         return false;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TR_JSON_EACH (result, results) {
         const char *command = tr_json_string_in(result, "command");
         const tr_json *times = tr_json_get(result, "times", TR_JSON_ARRAY),
                       *codes = tr_json_get(result, "exit_codes", TR_JSON_ARRAY), *time = NULL;
         if (!command || !next_number(times, 0))
             return tr_json_fail(error, source->doc, result, "expected a 'command' and its 'times'");
+        const char *name = name_command(names, command);
         for (size_t run = 0; (time = next_number(times, run)); run++) {
             const tr_json *code = next_number(codes, run),
                           *memory = next_number(
                               tr_json_get(result, "memory_usage_byte", TR_JSON_ARRAY), run);
             tr_draft_settings(ledger, source->doc,
                               tr_json_get(result, "parameters", TR_JSON_OBJECT), "");
-            tr_draft_setting(ledger, TR_BENCHMARK, command);
+            tr_draft_setting(ledger, TR_BENCHMARK, name);
             if (codes && (!code || code->number != 0)) {
-                g_autofree char *shown = tr_redact(command);
-                tr_note(source->notes, "left out the failed runs of '%s'", shown);
+                tr_note(source->notes, "left out the failed runs of '%s'", name);
                 tr_draft_failure(ledger,
                                  tr_describe_ending(false, code ? code->number : NAN, NAN, NULL));
                 continue;
