@@ -118,6 +118,18 @@ def test_the_new_version_is_built_with_its_untracked_sources(parts):
     assert "with uncommitted changes" in text
 
 
+def test_a_new_version_that_does_not_build_is_a_verdict_that_quotes_the_error():
+    enter_repository()
+    write("Makefile", "app.o: app.c\n\tcc -c app.c\n")
+    write("app.c", "int n;\n")
+    commit()
+    write("app.c", "int n = nowhere;\n")
+    verdicts, (row,), text = gate("--ref", "HEAD", "--build", "make", "--", "true", status=1)
+    assert verdicts == {"the build": "failed"}
+    assert re.match(r"exited with 2: app.c:1:9: error: .*nowhere", row["reason"])
+    assert "nowhere" in text
+
+
 def test_what_a_build_left_cannot_pass_for_the_new_version():
     enter_repository()
     write("Makefile", "cost: source\n\tcp source cost\n")

@@ -163,7 +163,7 @@ static bool prepare(const tr_request *r, tr_two_versions *v, tr_scale_target tar
     if (!tr_check_out_versions(v, o->reference, r->notes, error))
         return false;
     read_old_campaign(o, v, r->notes);
-    return !o->build || tr_build_versions(v, o->build, error);
+    return !o->build || tr_build_versions(v, o->build, r->notes, error);
 }
 
 static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold,

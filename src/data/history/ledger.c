@@ -123,6 +123,21 @@ void tr_draft_failure(tr_ledger *ledger, char *ending)
     g_string_truncate(setup, 0);
 }
 
+/* The first line that reports an error, or else the last with any words. What make and mpirun print
+ * after an error does not say what it was. */
+static const char *find_cause(char **lines)
+{
+    static GRegex *errors, *words;
+    const char *last = "";
+    for (char **line = lines; *line; line++) {
+        g_strstrip(*line);
+        if (tr_text_matches(&errors, "(^|: )(fatal )?error( on proc \\d+)?: +[^-\\d. ]", *line))
+            return *line;
+        last = tr_text_matches(&words, "[^-=_ ]", *line) ? *line : last;
+    }
+    return last;
+}
+
 char *tr_describe_ending(bool is_timeout, double exit_status, double signal, const char *output)
 {
     enum { LONGEST = 200 };
@@ -131,9 +146,9 @@ char *tr_describe_ending(bool is_timeout, double exit_status, double signal, con
         g_string_printf(text, "was ended by signal %.0f", signal);
     else if (!is_timeout && exit_status > 0)
         g_string_printf(text, "exited with %.0f", exit_status);
-    g_autofree char *all = g_strchomp(tr_redact(output ? output : ""));
-    const char *last = strrchr(all, '\n');
-    g_autofree char *line = tr_text_shorten(last ? last + 1 : all, LONGEST);
+    g_autofree char *all = tr_redact(output ? output : "");
+    g_auto(GStrv) lines = g_strsplit(all, "\n", -1);
+    g_autofree char *line = tr_text_shorten(find_cause(lines), LONGEST);
     if (*line && !is_timeout)
         g_string_append_printf(text, ": %s", line);
     return g_string_free(text, false);
@@ -183,7 +198,7 @@ const tr_setup *tr_ledger_setup(tr_ledger *ledger, tr_str spelling)
     tr_str rest = spelling;
     for (const char *pair[2]; take_texts(&rest, pair, 2);) {
         g_autofree char *key = tr_redact(pair[0]),
-                        *value = tr_redact_setting(NULL, pair[0], pair[1]);
+                        *value = tr_redact_setting(NULL, tr_name_as_label(pair[0]), pair[1]);
         spell(clean, key);
         spell(clean, value);
     }

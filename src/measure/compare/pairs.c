@@ -217,9 +217,19 @@ static void add_gone_cases(tr_comparison *c, const GPtrArray *gone)
     }
 }
 
+static tr_comparison *fail_build(const tr_two_versions *versions, double threshold)
+{
+    tr_comparison *c = tr_comparison_new(versions->sides[TR_OLD].name, versions->sides[TR_NEW].name,
+                                         threshold, true);
+    tr_comparison_fail(c, "the build", versions->failed_build);
+    return c;
+}
+
 tr_comparison *tr_run_pairs(tr_two_versions *versions, tr_pairing rules, tr_executor *executor,
                             tr_notes *notes, GError **error)
 {
+    if (versions->failed_build)
+        return fail_build(versions, rules.threshold);
     size_t cases = versions->sides[TR_NEW].cases->len;
     g_autoptr(tr_gate) gate = tr_gate_new(cases, rules.fixed_pairs, rules.seed);
     g_autoptr(GArray) standings = g_array_new(false, false, sizeof(standing));

@@ -25,6 +25,7 @@ void tr_two_versions_free(tr_two_versions *v)
     }
     g_array_unref(v->worktrees);
     g_ptr_array_unref(v->gone);
+    g_free(v->failed_build);
     g_free(v->scratch);
     g_free(v->top);
     g_free(v);
@@ -176,9 +177,16 @@ bool tr_check_out_versions(tr_two_versions *v, const char *reference, tr_notes *
     return true;
 }
 
-static bool build(tr_two_versions *v, size_t side, const char *command, GError **error)
+static char *build_log(const tr_two_versions *v, size_t side)
 {
-    g_autofree char *log = g_strdup_printf("%s/%s-build.txt", v->scratch, TR_SIDE_WORDS[side]);
+    return g_strdup_printf("%s/%s-build.txt", v->scratch, TR_SIDE_WORDS[side]);
+}
+
+/* If the build fails, `*ending` is a new text that says how. */
+static bool build(tr_two_versions *v, size_t side, const char *command, char **ending,
+                  GError **error)
+{
+    g_autofree char *log = build_log(v, side);
     tr_process shell = {(char *[]){"/bin/sh", "-c", (char *)command, NULL},
                         .directory = v->sides[side].lab->directory, .log = log};
     tr_outcome outcome;
@@ -190,15 +198,23 @@ static bool build(tr_two_versions *v, size_t side, const char *command, GError *
     if (outcome.ending == TR_ENDED_INTERRUPTED)
         return tr_fail(error, TR_ERROR_USAGE, "interrupted");
     v->keeps_logs = true;
-    g_autofree char *ending = tr_explain_outcome(&outcome, log);
-    return tr_fail(error, TR_ERROR_USAGE, "the build of %s %s; its output is in %s",
-                   v->sides[side].name, ending, log);
+    *ending = tr_explain_outcome(&outcome, log);
+    return true;
 }
 
-/* The new one goes first, since it is the one that may not build. */
-bool tr_build_versions(tr_two_versions *v, const char *command, GError **error)
+bool tr_build_versions(tr_two_versions *v, const char *command, tr_notes *notes, GError **error)
 {
-    return build(v, TR_NEW, command, error) && build(v, TR_OLD, command, error);
+    g_autofree char *old_ending = NULL, *old_log = build_log(v, TR_OLD),
+                    *new_log = build_log(v, TR_NEW);
+    if (!build(v, TR_NEW, command, &v->failed_build, error) ||
+        !build(v, TR_OLD, command, &old_ending, error))
+        return false;
+    if (old_ending)
+        return tr_fail(error, TR_ERROR_USAGE, "the build of %s %s; its output is in %s",
+                       v->sides[TR_OLD].name, old_ending, old_log);
+    if (v->failed_build)
+        tr_note(notes, "the output of the build is in %s", new_log);
+    return true;
 }
 
 char *tr_old_version_of(const tr_two_versions *v, const char *path)

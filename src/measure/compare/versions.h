@@ -16,11 +16,12 @@ typedef struct {
 
 typedef struct {
     tr_code_version sides[TR_SIDES];
-    GPtrArray *gone;   /* the titles of the cases that only the old version's campaign has */
-    char *scratch;     /* in the cache, which all nodes of a cluster see */
-    bool keeps_logs;   /* since a message names one */
-    GArray *worktrees; /* empty for two commands */
-    char *top;         /* of the user's work tree; NULL for two commands */
+    GPtrArray *gone;    /* the titles of the cases that only the old version's campaign has */
+    char *scratch;      /* in the cache, which all nodes of a cluster see */
+    bool keeps_logs;    /* since a message names one */
+    GArray *worktrees;  /* empty for two commands */
+    char *top;          /* of the user's work tree; NULL for two commands */
+    char *failed_build; /* how the new version's build ended; NULL unless it failed */
 } tr_two_versions;
 
 /** Two versions with labs, whose benchmarks, cases and names the caller is to give. `records` is
@@ -34,8 +35,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_two_versions, tr_two_versions_free)
 bool tr_check_out_versions(tr_two_versions *versions, const char *reference, tr_notes *notes,
                            GError **error);
 
-/** Runs a shell command in each of those work trees. */
-bool tr_build_versions(tr_two_versions *versions, const char *command, GError **error);
+/** Runs a shell command in each of those work trees. It is an error if the old version does not
+ * build, since the fault may then be in the command. For the new one, it sets `failed_build`. */
+bool tr_build_versions(tr_two_versions *versions, const char *command, tr_notes *notes,
+                       GError **error);
 
 /** The old version's copy of one of the user's files, as a new text; NULL if it has none. */
 char *tr_old_version_of(const tr_two_versions *versions, const char *path);
