@@ -133,7 +133,7 @@ static bool holds_measurements(const char *path)
     g_autoptr(GError) as_profile = NULL, as_evidence = NULL, as_results = NULL;
     if (tr_is_trace(path))
         return true;
-    g_autoptr(GPtrArray) runs =
+    G_GNUC_UNUSED g_autoptr(GPtrArray) runs =
         tr_load(&path, 1, &(tr_load_opts){.are_guesses = true}, NULL, &as_profile);
     if (is_recognised(as_profile))
         return true;
