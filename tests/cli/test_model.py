@@ -1,6 +1,7 @@
 """`treering model`: its inputs, its default method, and what is built on that."""
 
 import itertools
+import json
 import math
 import random
 import re
@@ -276,6 +277,23 @@ def test_expect_fails_only_for_significantly_faster_growth():
     assert (
         "1 region grows faster than expected" in start("model", file, "--expect", "p log p").stdout
     )
+
+
+@pytest.mark.parametrize(("power", "rule"), [(1, "1"), (2, "p")])
+def test_expect_finds_a_whole_power_too_much_in_single_noisy_runs(power, rule):
+    """The values grow 13 times more than the rule allows, and the noise is 20%."""
+    rng, points = random.Random(1), (27, 64, 125, 216, 343)
+    lines = ["PARAMETER p", "POINTS " + " ".join(map(str, points)), "METRIC time"]
+    for region in range(40):
+        lines += [
+            f"REGION r{region}",
+            *(f"DATA {p**power * rng.lognormvariate(0, 0.2)}" for p in points),
+        ]
+    done = start(
+        "model", write("noisy.txt", "\n".join(lines) + "\n"), "--expect", rule, "-f", "json"
+    )
+    assert done.returncode == 1
+    assert sum(row["fails"] for row in json.loads(done.stdout)) >= 38
 
 
 def test_expect_does_not_cry_wolf():

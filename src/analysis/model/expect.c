@@ -100,8 +100,8 @@ static void judge(void *data, size_t first, size_t end)
             continue;
         g_autoptr(tr_belief) belief = tr_believe(&j->kernels[i], j->prior);
         v->fitted = j->kernels[i];
-        if (!j->models->averaged)
-            tr_belief_formula(belief, &v->fitted);
+        tr_belief_formula(belief,
+                          &v->fitted); /* the best fit, which no cautious forecast has tamed */
         for (size_t k = 0; k < j->models->dimensions; k++) {
             double chance =
                 v->bound.named[k] ? tr_belief_faster(belief, k, v->bound.growths[k]) : 0;

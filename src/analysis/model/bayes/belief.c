@@ -57,6 +57,16 @@ static size_t formula_count(const tr_belief *b)
     return b->formulas.posterior.candidates->len + b->formulas.knees->len;
 }
 
+static double share_among_formulas(const tr_belief *b, size_t i)
+{
+    const tr_formulas *f = &b->formulas;
+    size_t candidates = f->posterior.candidates->len;
+    double log_weight = i < candidates
+                            ? candidate_at(b, i)->log_weight
+                            : g_array_index(f->knees, tr_knee, i - candidates).log_weight;
+    return exp(log_weight - f->log_evidence);
+}
+
 /* Never 0, so that the trends still answer where no formula is above 0. */
 static double share_of(double log_odds)
 {
@@ -92,12 +102,8 @@ static void share_weights(tr_belief *b)
                          ? trend_share_of_several(b)
                          : share_of(b->lines.log_evidence[0] - f->log_evidence + log(TREND_ODDS));
     b->weights = g_new(double, formula_count(b));
-    for (size_t i = 0; i < formula_count(b); i++) {
-        double log_weight = i < candidates
-                                ? candidate_at(b, i)->log_weight
-                                : g_array_index(f->knees, tr_knee, i - candidates).log_weight;
-        b->weights[i] = (1 - b->trend_share) * exp(log_weight - f->log_evidence);
-    }
+    for (size_t i = 0; i < formula_count(b); i++)
+        b->weights[i] = (1 - b->trend_share) * share_among_formulas(b, i);
     for (size_t i = candidates; i < formula_count(b); i++) {
         b->trend_share += (1 - KNEE_TRUST) * b->weights[i];
         b->weights[i] *= KNEE_TRUST;
@@ -229,24 +235,29 @@ static bool is_faster(const tr_belief *b, tr_formula formula, size_t parameter, 
     return tr_growth_compare(tr_formula_growth(&formula, parameter), growth) > 0;
 }
 
+/* A trend speaks only of its latest slope, which stays open in noisy data however much they have
+ * grown. The formulas see the whole range, so it is enough if they alone are sure. */
 double tr_belief_faster(const tr_belief *b, size_t parameter, tr_growth growth)
 {
     if (b->values.count == 0)
         return b->values.offset > 0 && tr_growth_compare((tr_growth){0}, growth) > 0;
     const tr_formulas *f = &b->formulas;
     size_t candidates = f->posterior.candidates->len;
-    double chance = 0;
+    double of_all = 0, of_formulas = 0;
     for (size_t i = 0; i < formula_count(b); i++) {
         tr_formula formula =
             i < candidates
                 ? tr_candidate_formula(&f->posterior, candidate_at(b, i))
                 : tr_knee_formula(&g_array_index(f->knees, tr_knee, i - candidates), true);
-        chance += is_faster(b, formula, parameter, growth) ? b->weights[i] : 0;
+        if (is_faster(b, formula, parameter, growth)) {
+            of_all += b->weights[i];
+            of_formulas += share_among_formulas(b, i);
+        }
     }
     if (b->trend_share > 0 && b->values.unit > 0)
-        chance += b->trend_share *
+        of_all += b->trend_share *
                   tr_trend_faster(tr_nearest_trend(&b->lines, parameter, &b->largest), growth);
-    return fmin(chance, 1);
+    return fmin(fmax(of_all, of_formulas), 1);
 }
 
 /* As for a normal law with the same moments, where a measurement removes the share of the variance
