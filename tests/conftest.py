@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-OUT_OF_TIME = "there was no time left; `make test` runs all"
+OUT_OF_TIME = "there was no time left"
 STARTED = time.monotonic()
 
 
@@ -38,6 +38,13 @@ def pytest_runtest_setup(item):
     seconds = item.config.getoption("within")
     if seconds is not None and time.monotonic() - STARTED > seconds:
         pytest.skip(OUT_OF_TIME)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_report_teststatus(report):
+    if report.skipped and OUT_OF_TIME in str(report.longrepr):
+        return "left for make test", "", ""
+    return None
 
 
 def fail_needless_skip(report):

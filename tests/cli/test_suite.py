@@ -47,4 +47,4 @@ def test_a_quick_run_starts_near_the_change_and_ends_in_time():
     }
     done = run_suite(files, "--near", "src/analysis/trace/waits.c", "--within", "1000")
     assert "test_waits.py::test_sender PASSED" in done.stdout
-    assert "1 passed, 1 skipped" in done.stdout
+    assert "1 passed, 1 left for make test" in done.stdout
