@@ -15,7 +15,7 @@ static tr_comparison *compare_with_itself(const char *path, const tr_history_que
         if (!tr_read_results(ledger, path, NULL, NULL, NULL))
             return NULL;
     return tr_compare_recorded(ledger, ledger->source / 2 + 1, (const char *[]){path, path}, query,
-                               0.05, NULL, NULL);
+                               0.05, (tr_scale_target){0}, NULL, NULL);
 }
 
 void use_file(const char *path)
