@@ -51,6 +51,8 @@ debian|EZTrace|program eztrace|eztrace libeztrace-dev|
 debian|the OTF2 tools|program otf2-print|otf2-tools|
 debian|Chromium|program chromium|chromium|
 debian|zsh|program zsh|zsh|
+debian|perf|program perf|linux-perf|
+debian|Open MPI beside MPICH|CXX=mpicxx.openmpi compiles '#include <mpi.h>'|libopenmpi-dev|
 debian|groff|program groff|groff-base|
 debian|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sbatch|slurmctld slurmd slurm-client munge|
 debian|hpcc|program hpcc|hpcc|
