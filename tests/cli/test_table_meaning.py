@@ -70,6 +70,7 @@ STRONG = {
     "  1       10         64\n  4       32         64\n",
     "a cell left empty": "cores  speedup  time\n    1             16\n    4      3.2     5\n",
     "tabs for alignment": "threads\t\ttime\n1\t16\n4\t\t\t5\n",
+    "more words than numbers": "cc mode np time status\ngcc omp 1 16 ok\ngcc omp 4 5 ok\n",
     "indented": "    cores, time\n    1, 16\n    4, 5\n",
     "among prose": "We ran 3 cases.\nSize: 768\n\n"
     "GPUs  time\n----  ----\n1  16\n4  5\n\nIt took 2 days.\n",

@@ -3,6 +3,7 @@
 #include "data/vocabulary/labels.h"
 #include "formats/results/importers.h"
 #include "formats/table/rows.h"
+#include "formats/table/separator.h"
 #include "formats/table/spellings.h"
 #include "formats/table/tidy.h"
 #include "formats/table/values.h"

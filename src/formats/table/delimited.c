@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/table/heading_rows.h"
 #include "formats/table/rows.h"
+#include "formats/table/separator.h"
 #include "formats/table/sheet.h"
 
 /* How likely a table is to hold the measurements. */

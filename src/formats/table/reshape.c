@@ -187,7 +187,7 @@ bool tr_sheet_gather_counts(tr_sheet *sheet, GError **error)
     g_autofree char *value = first->category == TR_CATEGORY_TIME
                                  ? heading_of_time(first)
                                  : g_strdup(names_values ? corner->heading : "value");
-    for (size_t i = 0; !counts && i < labels->len; i++)
+    for (size_t i = 0; corner && !counts && i < labels->len; i++)
         key = labels_counts(labels->pdata[i], &s) ? "column" : key;
     if (corner && (names_values || !*corner->heading))
         tr_sheet_rename(corner, corner->survey.texts > 0     ? "name"

@@ -122,8 +122,9 @@ static bool are_values(const GArray *cells, size_t table_width)
             return false;
         values += ends_in_value = is_value(cell);
     }
-    return cells->len > 1 && (2 * values >= cells->len ||
-                              (ends_in_value && (cells->len == table_width || values > 1)));
+    bool fills_table = cells->len == table_width;
+    return cells->len > 1 && (2 * values >= cells->len || (ends_in_value && fills_table) ||
+                              (values > 1 && (ends_in_value || fills_table)));
 }
 
 /* That of the open table, or else of the line that may be its headings. */
@@ -181,7 +182,7 @@ static line_kind kind_of_cells(const tr_rows *rows)
     return kind_of_words(rows);
 }
 
-/* Without a blank after it, '#' may start a name, such as "#3". */
+/* Without a blank after it, '#' may start a name in a row of CSV, such as "#pragma". */
 static bool take_comment_mark(const tr_rows *rows, tr_str *text)
 {
     bool is_name = !by_blanks(rows) && rows->headings && text->size > 1 && text->at[1] != ' ' &&
@@ -353,7 +354,7 @@ static void start_table(tr_rows *rows, GPtrArray *headings, size_t line, size_t 
         !headings || tr_meaning_of(headings->pdata[0], NULL).category == TR_CATEGORY_COUNT;
 }
 
-static double first_number(const tr_rows *rows)
+double tr_rows_first_number(const tr_rows *rows)
 {
     double number = NAN;
     return tr_parse_number(tr_str_of(tr_csv_cell(rows->csv, 0)), &number) ? number : NAN;
@@ -367,7 +368,7 @@ static bool starts_again(const tr_rows *rows)
     for (size_t i = 0; i < rows->gap->len; i++)
         empty += gap_at(rows, i)->whole.size == 0;
     hash_titles(rows, rows->gap->len, &title);
-    return rows->starts_with_count && first_number(rows) < rows->first_number &&
+    return rows->starts_with_count && tr_rows_first_number(rows) < rows->first_number &&
            (title.at || (by_blanks(rows) && empty > 1));
 }
 
@@ -435,56 +436,10 @@ bool tr_rows_next(tr_rows *rows)
             tr_fit_values(rows->line, rows->columns, rows->cells);
             set_cells(rows);
         }
-        rows->first_number = rows->starts_with_count ? first_number(rows) : NAN;
+        rows->first_number = rows->starts_with_count ? tr_rows_first_number(rows) : NAN;
         return true;
-    }
-    return false;
-}
-
-/* Each number that stands under a heading counts, and those of a table without headings a little.
- * Almost any text has words between blanks, so there the table has to be evident. */
-static size_t score_separator(tr_str text, char separator)
-{
-    enum { ROWS_TO_JUDGE_BY = 200, UNDER_HEADING = 4 };
-    g_autoptr(tr_rows) rows = tr_rows_new(text, separator);
-    size_t score = 0, bare = 0, table = 0;
-    bool has_axis = false, starts_with_numbers = true;
-    for (size_t count = 0; count < ROWS_TO_JUDGE_BY && tr_rows_next(rows); count++) {
-        if (rows->table != table && rows->headings) {
-            tr_heading_row row = tr_judge_headings(rows->headings);
-            has_axis |=
-                row.axes > 0 && (row.known > 1 || row.has_counts || !isnan(first_number(rows)));
-            score += tr_are_sure_headings(&row) && separator != ' ';
-        }
-        table = rows->table;
-        starts_with_numbers &= !isnan(first_number(rows));
-        for (size_t c = 0; tr_rows_width(rows) <= rows->width && c < rows->width; c++) {
-            bool is_number = tr_cell_is_number(tr_csv_cell(rows->csv, c));
-            bare += is_number && !rows->headings;
-            score += is_number && rows->headings && *(char *)rows->headings->pdata[c];
-        }
     }
     for (size_t i = 0; i < rows->gap->len; i++)
         rows->has_prose |= gap_at(rows, i)->kind == TEXT;
-    bool is_plain = starts_with_numbers && !rows->has_prose;
-    return (separator != ' ' || has_axis || is_plain ? UNDER_HEADING * score : 0) +
-           (is_plain ? bare : 0);
-}
-
-char tr_find_separator(tr_str text)
-{
-    enum { BYTES_TO_JUDGE_BY = 1 << 18 };
-    text.size = MIN(text.size, BYTES_TO_JUDGE_BY);
-    char best = 0;
-    size_t best_score = 0;
-    for (const char *separator = TR_CSV_SEPARATORS " "; *separator; separator++) {
-        bool may_part = !memchr(text.at, '\0', text.size) &&
-                        (*separator == ' ' || memchr(text.at, *separator, text.size));
-        size_t score = may_part ? score_separator(text, *separator) : 0;
-        if (score > best_score) {
-            best = *separator;
-            best_score = score;
-        }
-    }
-    return best;
+    return false;
 }

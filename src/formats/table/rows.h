@@ -25,10 +25,6 @@ typedef struct {
     bool starts_with_count; /* the table's first column counts resources, or has no heading */
 } tr_rows;
 
-/** What parts the cells of the tables that `text` starts with: a blank for any run of them, and 0
- * if there is no table. */
-char tr_find_separator(tr_str text);
-
 tr_rows *tr_rows_new(tr_str text, char separator);
 void tr_rows_free(tr_rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_rows, tr_rows_free)
@@ -38,3 +34,6 @@ bool tr_rows_next(tr_rows *rows);
 
 /** How many cells the row has, up to the last that is not empty. */
 size_t tr_rows_width(const tr_rows *rows);
+
+/** The number in its first cell, or NaN. */
+double tr_rows_first_number(const tr_rows *rows);
