@@ -25,7 +25,8 @@ typedef struct {
      *  NULL if it is none. Parts with the same whole are read together, and are not sniffed. */
     char *(*whole)(const char *path);
 
-    /* A reader has one of these. It may still find that the file is foreign (TR_ERROR_FOREIGN). */
+    /* A reader has one of these, or two. It may still find that the file is foreign
+     * (TR_ERROR_FOREIGN). */
 
     /** Adds runs to the source. */
     bool (*read)(tr_source *source, GError **error);
@@ -44,20 +45,25 @@ extern const tr_reader tr_reader_record, tr_reader_probe, tr_reader_cali, tr_rea
     tr_reader_kokkos_kernels_dat, tr_reader_kokkos_kernels_json, tr_reader_hatchet,
     tr_reader_hatchet_literal, tr_reader_pyinstrument, tr_reader_callgrind, tr_reader_gprof2dot,
     tr_reader_pstats, tr_reader_extrap_text, tr_reader_extrap_json, tr_reader_extrap_saved,
-    tr_reader_extrap_lines, tr_reader_table, tr_reader_folded, tr_reader_trace;
+    tr_reader_extrap_lines, tr_reader_table, tr_reader_folded, tr_reader_trace,
+    tr_reader_speedscope, tr_reader_perf_data, tr_reader_perf_script, tr_reader_pprof,
+    tr_reader_gprof, tr_reader_mpip, tr_reader_log, tr_reader_gptl_ranks;
 /* Traces. */
 extern const tr_reader tr_reader_otf2, tr_reader_projections, tr_reader_chrome, tr_reader_nsight,
     tr_reader_hpctoolkit_trace;
 /* Results. */
 extern const tr_reader tr_reader_recorded_results, tr_reader_own_results,
     tr_reader_google_benchmark, tr_reader_hyperfine, tr_reader_action_data, tr_reader_bencher,
-    tr_reader_results_csv;
+    tr_reader_results_csv, tr_reader_pytest_benchmark, tr_reader_asv, tr_reader_reframe;
 /* Evidence. */
 extern const tr_reader tr_reader_saved, tr_reader_likwid_bench, tr_reader_likwid_topology,
     tr_reader_darshan, tr_reader_ncu, tr_reader_likwid_perfctr, tr_reader_nvidia_smi;
 
 /** The reader of that kind for a file that starts with `head`; or NULL. */
 const tr_reader *tr_find_reader(tr_reads kind, const char *path, tr_str head, bool is_named);
+
+/** True for the name of a benchmark harness's format, whose runs are no profiles of a process. */
+bool tr_format_holds_results(const char *name);
 
 /** True if a file without a reader is damaged, and not foreign. */
 bool tr_is_claimed(const char *path, tr_str head);

@@ -17,9 +17,7 @@ static const struct {
      "\x7F"
      "ELF",
      "this is a program; `treering profile -- PROGRAM` measures one"},
-    {0, "PERFILE2",
-     "this is perf's own data; convert it with `perf script | stackcollapse-perf.pl`"},
-    {0, "gmon", "this is gprof's own data; convert it with `gprof PROGRAM | gprof2dot`"},
+    {0, "gmon", "this is gprof's own data; read what `gprof PROGRAM FILE` prints"},
     {0, "HPCRUN-", "this is what hpcrun measured; make a database of it with hpcprof"},
     {0, "PROJECTIONS-RECORD",
      "this is the log of one processor; name the .sts file, or the folder"},

@@ -31,10 +31,11 @@ typedef struct {
     const char *split_by;               /* Caliper: this one's values become regions' children */
     tr_detail detail;                   /* HPCToolkit */
     tr_table_opts table;
-    const char *time_unit; /* for times whose file does not say */
-    bool keep_ranks;       /* keep each rank's values, not only their fold */
-    bool partial_traces;   /* one that is cut off gives what it has */
-    bool function_totals;  /* of a call graph, in place of a tree that is estimated from it */
+    const struct tr_patterns *patterns; /* logs: the user's own dialect, which tr_load finds */
+    const char *time_unit;              /* for times whose file does not say */
+    bool keep_ranks;                    /* keep each rank's values, not only their fold */
+    bool partial_traces;                /* one that is cut off gives what it has */
+    bool function_totals; /* of a call graph, in place of a tree that is estimated from it */
     /* If not NULL, a reader may leave out the values of all metrics but these and the main time. */
     const GPtrArray *only_metrics;
     bool only_exclusive; /* and inclusive ones that the file has as exclusive too */

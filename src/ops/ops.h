@@ -6,7 +6,7 @@
 extern const tr_op tr_op_info, tr_op_tree, tr_op_table, tr_op_flat, tr_op_imbalance, tr_op_diff,
     tr_op_stats, tr_op_scaling, tr_op_analyze, tr_op_model, tr_op_flame, tr_op_export,
     tr_op_history, tr_op_machine, tr_op_assess, tr_op_roofline, tr_op_trace, tr_op_report,
-    tr_op_hotspots, tr_op_lines;
+    tr_op_hotspots, tr_op_lines, tr_op_patterns;
 
 /* These have no command. */
 extern const tr_op tr_op_read, tr_op_metadata, tr_op_metrics;

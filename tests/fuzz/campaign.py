@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cli import profiles
-from writers import extrap, kokkos, traces, trees
+from writers import extrap, kokkos, logs, others, traces, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
 
@@ -90,12 +90,22 @@ def trace_seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
             yield name.removesuffix("-pairs"), max(path.iterdir()).read_bytes()
         else:
             yield name, joined(path.parent, "trace.db", "meta.db", "profile.db")
-    logs = traces.projections(scratch / "logs", traces.TWO_PROCESSORS).parent
-    yield "projections", joined(logs, "app.sts", "app.0.log", "app.1.log")
+    folder = traces.projections(scratch / "logs", traces.TWO_PROCESSORS).parent
+    yield "projections", joined(folder, "app.sts", "app.0.log", "app.1.log")
     yield "events", rng.randbytes(600)
 
 
+def log_seeds() -> Iterator[tuple[str, bytes]]:
+    then = "\n--next file--\n"
+    yield from (("log", text.encode()) for text in logs.LOGS.values())
+    yield "gptl", (logs.gptl() + then + logs.GPTL_SUMMARY).encode()
+    yield "patterns", (logs.PATTERNS + then + logs.wave()).encode()
+    yield from others.PROFILES.items()
+    yield from (("harness", text.encode()) for text in others.HARNESSES.values())
+
+
 def seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
+    yield from log_seeds()
     yield from trace_seeds(scratch)
     profile = random_profile(1, 5, 2, ["a", "b"])
     for name, write in WRITERS.items():

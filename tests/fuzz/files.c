@@ -16,6 +16,10 @@
 #define IS_TRACE 0
 #endif
 
+#ifndef FIRST_INPUT /* the files before it are only found beside the others */
+#define FIRST_INPUT 0
+#endif
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char NEXT_FILE[] = "\n--next file--\n";
@@ -60,8 +64,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                   .function_totals = size % 5 == 0,
                                   .detail = (tr_detail)(size % 3)}};
     g_autoptr(GError) error = NULL;
-    GPtrArray *runs = tr_load((const char *const *)paths, IS_TRACE ? 1 : g_strv_length(paths),
-                              &opts, NULL, &error);
+    GPtrArray *runs =
+        tr_load((const char *const *)paths + FIRST_INPUT,
+                IS_TRACE ? 1 : g_strv_length(paths) - FIRST_INPUT, &opts, NULL, &error);
     g_autoptr(tr_study) study = runs ? tr_study_new(runs, &error) : NULL;
     g_assert((study == NULL) == (error != NULL));
     for (size_t m = 0; study && m < study->metrics->len; m++) {

@@ -5,7 +5,8 @@
 
 enum { WORST = 5, BINS = 10 };
 
-/* The profiler's minimum or maximum of what it averaged in `mean`: "max#X" for "avg#X". */
+/* The profiler's minimum or maximum of what it averaged in `mean`: "max#X" for "avg#X", or
+ * "max X" for "X". */
 static const tr_column *find_extreme(const tr_run *run, const tr_metric *mean, tr_combine combine,
                                      tr_kind kind)
 {
@@ -13,6 +14,8 @@ static const tr_column *find_extreme(const tr_run *run, const tr_metric *mean, t
         const tr_column *column = run->columns->pdata[i];
         const tr_metric *m = &column->metric;
         g_autoptr(GString) family = g_string_new(m->family);
+        if (g_str_has_suffix(m->family, mean->family) && family->len == strlen(mean->family) + 4)
+            g_string_erase(family, 0, 4);
         g_string_replace(family, "maximum", "average", 1);
         g_string_replace(family, combine == TR_COMBINE_MAX ? "Max" : "Min", "Avg", 1);
         g_string_replace(family, combine == TR_COMBINE_MAX ? "max" : "min", "avg", 1);

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
+#include "formats/log/log.h"
 #include "formats/profile/gather.h"
 #include "formats/profile/lookalikes.h"
 
@@ -18,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const tr_load_opts *opts;
+    tr_read_opts read;
     GArray *units;
     outcome *outcomes;
     bool reads_deferred;           /* the second round, for traces */
@@ -52,7 +54,7 @@ static void *work(void *data)
         tr_source source = {.path = unit->path,
                             .files = unit->files,
                             .finding = unit->finding,
-                            .opts = &j->opts->read,
+                            .opts = &j->read,
                             .progress_kib = &j->read_kib,
                             .deferral = may_defer ? &result->deferral : NULL,
                             .runs = result->runs,
@@ -196,7 +198,7 @@ static bool check_inputs(const job *j, const char *const *paths, size_t count, c
             return tr_fail(error, TR_ERROR_INPUT, "%s: no profile%s%s in this folder or below it%s",
                            paths[i], ending ? " named *" : "", ending ? ending : "",
                            ending ? ""
-                                  : "; tables, folded stacks and job outputs have to be named");
+                                  : "; tables, folded stacks and Kokkos reports have to be named");
         tr_note(notes, "left out %s: no profile in this folder", paths[i]);
     }
     return read->len > 0 || tr_fail(error, TR_ERROR_INPUT,
@@ -210,7 +212,8 @@ static bool report_failed_runs(const GPtrArray *failed, size_t others, tr_notes 
     g_autofree char *list = tr_text_list(failed, 3);
     if (failed->len > 0 && others == 0)
         return tr_fail(error, TR_ERROR_INPUT,
-                       "%s: every run failed or timed out; each record has the end of its output",
+                       "%s: every run failed or timed out; each record or log has the end of its "
+                       "output",
                        list);
     if (failed->len > 0)
         tr_note(notes, "left out %u run%s that failed or timed out: %s", failed->len,
@@ -235,6 +238,11 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
     g_autofree outcome *outcomes = g_new0(outcome, units->len);
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     job j = {.opts = opts, .units = units, .outcomes = outcomes, .finished = finished};
+    g_autoptr(tr_patterns) patterns = NULL;
+    if (!tr_patterns_find(&patterns, opts->log_patterns, paths, count, error))
+        return NULL;
+    j.read = opts->read;
+    j.read.patterns = patterns;
     read_all(&j);
     read_deferred(&j);
 
@@ -271,6 +279,8 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
         !check_inputs(&j, paths, count, served, read, notes, error))
         return NULL;
     note_lookalikes(read, passed_over, notes);
+    tr_drop_logged_copies(runs, notes);
+    tr_note_unknown_ranks(runs, notes);
     gather_notes(runs, notes);
     return g_steal_pointer(&runs);
 }

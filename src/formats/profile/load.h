@@ -5,6 +5,7 @@
 
 typedef struct {
     tr_read_opts read;
+    const char *log_patterns;  /* the path of a file of them; NULL to look for one */
     const GPtrArray *metadata; /* "KEY=VALUE", for every run; or NULL */
     const char *pattern;       /* that names have to fit, and that gives metadata; or NULL */
     const char *ending;        /* of the names to take from folders; NULL for all */

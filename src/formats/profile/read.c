@@ -1,9 +1,12 @@
 #include "formats/profile/read.h"
 
+#include "formats/log/log.h"
 #include "formats/refusal.h"
 
-static const tr_reader *recognise(const tr_stream *in, bool named, GError **error)
+static const tr_reader *recognise(const tr_source *source, GError **error)
 {
+    const tr_stream *in = source->in;
+    bool named = source->finding != TR_FOUND_IN_FOLDER;
     const char *path = tr_stream_path(in);
     tr_str head = tr_stream_head(in);
     const tr_reader *reader = tr_find_reader(TR_READS_PROFILE, path, head, named);
@@ -11,6 +14,9 @@ static const tr_reader *recognise(const tr_stream *in, bool named, GError **erro
     if (reader && reader->only_if_named && *head.at == '{' &&
         tr_find_reader(TR_READS_RESULTS, path, head, false))
         reader = NULL;
+    const tr_patterns *own = source->opts->patterns;
+    if (own && (!reader || reader->only_if_named) && tr_file_is_log(path, head, own))
+        reader = &tr_reader_log;
     bool claimed = !reader && tr_is_claimed(path, head);
     /* A file that could not be opened or unpacked at all may have been a profile. */
     if (reader || ((claimed || head.size == 0) && !tr_stream_ok(in, error)))
@@ -79,7 +85,7 @@ bool tr_read_source(tr_source *source, const tr_reader *reader, const GPtrArray 
 {
     bool ok = tr_source_open(source, source->files->pdata[0], error);
     if (ok && !reader)
-        reader = recognise(source->in, source->finding != TR_FOUND_IN_FOLDER, error);
+        reader = recognise(source, error);
     source->format = reader ? reader->name : NULL;
     ok = ok && reader && reader->read(source, error);
     tr_source_close(source);

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "formats/results/importers.h"
+#include "formats/results/harness.h"
 
 static const tr_json *list_in(tr_source *source, const tr_json *object, const char *key,
                               GError **error)
@@ -228,22 +228,122 @@ static bool import_action_data(tr_ledger *ledger, tr_source *source, GError **er
     return true;
 }
 
+/* "BM_fill/1024/n:8/threads:4/real_time" has the parameters arg, n and threads. */
+static char *name_family(const tr_ledger *ledger G_GNUC_UNUSED, const tr_setup *setup,
+                         tr_metadata *parameters)
+{
+    static GRegex *how_timed;
+    g_auto(GStrv) parts = g_strsplit(tr_setup_get(setup, TR_BENCHMARK), "/", -1);
+    GString *family = g_string_new(parts[0]);
+    size_t unnamed = 0;
+    for (char **part = parts + 1; *part; part++) {
+        const char *colon = strrchr(*part, ':'), *value = colon ? colon + 1 : *part;
+        double number = 0;
+        if (!tr_parse_number(tr_str_of(value), &number) ||
+            tr_text_matches(&how_timed, "^(iterations|repeats|min_(warmup_)?time):", *part)) {
+            g_string_append_printf(family, "/%s", *part);
+            continue;
+        }
+        g_autofree char *key = colon           ? g_strndup(*part, (size_t)(colon - *part))
+                               : unnamed++ > 0 ? g_strdup_printf("arg%zu", unnamed)
+                                               : g_strdup("arg");
+        tr_metadata_add_written(parameters, key, value);
+    }
+    return g_string_free(family, false);
+}
+
+static bool read_google_benchmark(tr_source *source, GError **error)
+{
+    return tr_read_harness(source, import_google_benchmark, name_family, error);
+}
+
 static bool sniff_google_benchmark(const char *path G_GNUC_UNUSED, tr_str head)
 {
     return tr_head_has_key(head, '{', "context") && tr_head_has_key(head, '{', "benchmarks");
 }
 
-const tr_reader tr_reader_google_benchmark = {.holds = "the output of Google Benchmark",
+const tr_reader tr_reader_google_benchmark = {.name = "google-benchmark",
+                                              .holds = "the output of Google Benchmark",
                                               .sniff = sniff_google_benchmark,
+                                              .read = read_google_benchmark,
                                               .import = import_google_benchmark};
+
+/* The command with "{n}" wherever it has the value of the parameter n. */
+static char *put_back_parameters(const tr_setup *setup)
+{
+    GString *name = g_string_new(NULL);
+    const GArray *settings = setup->run->metadata.entries;
+    for (const char *at = tr_setup_get(setup, TR_BENCHMARK); *at;) {
+        const tr_meta *found = NULL;
+        for (size_t i = 0; i < settings->len; i++) {
+            const tr_meta *meta = &g_array_index(settings, tr_meta, i);
+            if (strcmp(meta->key, TR_BENCHMARK) != 0 && *meta->text &&
+                g_str_has_prefix(at, meta->text) &&
+                (!found || strlen(meta->text) > strlen(found->text)))
+                found = meta;
+        }
+        if (found)
+            g_string_append_printf(name, "{%s}", found->key);
+        else
+            g_string_append_c(name, *at);
+        at += found ? strlen(found->text) : 1;
+    }
+    return g_string_free(name, false);
+}
+
+static size_t count_fields(const char *name)
+{
+    size_t count = 0;
+    for (; *name; name++)
+        count += *name == '{';
+    return count;
+}
+
+static bool fits(const char *name, const tr_setup *setup)
+{
+    g_autoptr(GString) command = g_string_new(name);
+    const GArray *settings = setup->run->metadata.entries;
+    for (size_t i = 0; i < settings->len; i++) {
+        const tr_meta *meta = &g_array_index(settings, tr_meta, i);
+        g_autofree char *field = g_strconcat("{", meta->key, "}", NULL);
+        g_string_replace(command, field, meta->text, 0);
+    }
+    return strcmp(command->str, tr_setup_get(setup, TR_BENCHMARK)) == 0;
+}
+
+/* A value may be in a command by chance, as 1 is in "gzip -1 file1". Of the names that the file's
+ * commands suggest, the right one fits this command and has the fewest parameters. */
+static char *name_scan(const tr_ledger *ledger, const tr_setup *setup,
+                       tr_metadata *parameters G_GNUC_UNUSED)
+{
+    enum { MAX_TRIED = 64 };
+    char *best = put_back_parameters(setup);
+    for (size_t i = 0; i < MIN(ledger->setups->len, MAX_TRIED); i++) {
+        char *other = put_back_parameters(ledger->setups->pdata[i]);
+        bool is_better = count_fields(other) > 0 && count_fields(other) < count_fields(best) &&
+                         fits(other, setup);
+        g_free(is_better ? best : other);
+        best = is_better ? other : best;
+    }
+    return best;
+}
+
+static bool read_hyperfine(tr_source *source, GError **error)
+{
+    return tr_read_harness(source, import_hyperfine, name_scan, error);
+}
 
 static bool sniff_hyperfine(const char *path G_GNUC_UNUSED, tr_str head)
 {
-    return tr_head_has_key(head, '{', "results") && tr_head_has_key(head, '{', "command");
+    return tr_head_has_key(head, '{', "results") && tr_head_has_key(head, '{', "command") &&
+           (tr_head_has_key(head, '{', "mean") || tr_head_has_key(head, '{', "times"));
 }
 
-const tr_reader tr_reader_hyperfine = {
-    .holds = "the output of hyperfine", .sniff = sniff_hyperfine, .import = import_hyperfine};
+const tr_reader tr_reader_hyperfine = {.name = "hyperfine",
+                                       .holds = "the output of hyperfine",
+                                       .sniff = sniff_hyperfine,
+                                       .read = read_hyperfine,
+                                       .import = import_hyperfine};
 
 static bool sniff_action_data(const char *path G_GNUC_UNUSED, tr_str head)
 {

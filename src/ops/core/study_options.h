@@ -11,7 +11,7 @@ enum { TR_EACH_RANK = TR_REDUCE_MAX + 1 };
 typedef struct {
     /* How to read the files. */
     GPtrArray *metadata, *path_attributes, *parameter_columns, *value_columns, *headings;
-    const char *pattern, *split_by, *region_column, *table;
+    const char *pattern, *log_patterns, *split_by, *region_column, *table;
     int time_unit, decimal, threads;
     tr_detail detail;
     tr_kind stored;

@@ -11,6 +11,7 @@ extern const tr_option tr_reading_section[], tr_format_section[], tr_run_section
 // clang-format off
 #define TR_PARTIAL_OPTION {"partial", NULL, "read what there is of a trace or a callgrind file that is cut off", TR_STUDY(partial)}
 #define TR_DECIMAL_OPTION {"decimal", "point|comma", "tables: the decimal mark, where the numbers leave it open", TR_STUDY(decimal), .first = 1}
+#define TR_LOG_PATTERNS_OPTION {"log-patterns", "FILE", "logs: how your program prints its timers (default: treering.patterns)", TR_STUDY(log_patterns)}
 #define TR_READING_SECTIONS {"Reading", tr_reading_section}, {"Single formats", tr_format_section}
 #define TR_INPUT_SECTIONS {"Runs", tr_run_section}, {"Regions", tr_region_section}, TR_READING_SECTIONS
 #define TR_USUAL_SECTIONS {"Values", tr_metric_section}, TR_INPUT_SECTIONS, {"Output", tr_output_section}

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "formats/headings.h"
 #include "formats/json_profile.h"
+#include "formats/log/log.h"
 #include "formats/profile/kokkos/repair.h"
 #include "formats/reader.h"
 
@@ -198,17 +199,17 @@ static bool read_text(tr_source *source, GError **error)
     return tr_stream_ok(source->in, error);
 }
 
-/* The report comes last, so a long output is searched to its end; a pipe can be read only once. */
+/* The report comes last, so a long output is searched to its end. */
 static bool sniff_text(const char *path, tr_str head)
 {
-    if (tr_str_holds(head, BEGIN) || head.size < TR_HEAD_BYTES || memchr(head.at, '\0', head.size))
-        return tr_str_holds(head, BEGIN);
-    g_autoptr(tr_stream) in =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? tr_stream_open(path, NULL, NULL) : NULL;
+    if (tr_str_holds(head, BEGIN))
+        return true;
+    g_autoptr(GString) tail = g_string_new(NULL);
+    g_autoptr(tr_stream) in = tr_open_for_search(path, head, tail);
     for (tr_str line; in && tr_stream_line(in, &line);)
         if (tr_str_holds(line, BEGIN))
             return true;
-    return false;
+    return tr_str_holds((tr_str){tail->str, tail->len}, " KOKKOS PROFILING REPORT");
 }
 
 const tr_reader tr_reader_kokkos_stack_text = {
