@@ -46,6 +46,11 @@ target_link_libraries(treering_core PUBLIC PkgConfig::GLIB m ${CMAKE_DL_LIBS}
   PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT PkgConfig::ZIP
           optional::CAIRO optional::LIBDW optional::OTF2 optional::SQLITE)
 
+if(SKBUILD) # a wheel carries only the libraries that are linked
+  target_link_libraries(treering_core PRIVATE optional::CAPSTONE)
+  target_compile_definitions(treering_core PRIVATE TR_LINKS_CAPSTONE)
+endif()
+
 # Running programs.
 layer(treering_measure STATIC src/measure)
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

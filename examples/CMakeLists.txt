@@ -3,7 +3,8 @@ without_sanitizers()
 find_package(OpenMP QUIET COMPONENTS C)
 function(solver name)
   add_executable(${name} solver.c)
-  target_link_libraries(${name} PRIVATE treering::regions OpenMP::OpenMP_C m ${ARGN})
+  target_compile_options(${name} PRIVATE -g) # for lines, and for inlined functions
+  target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C m ${ARGN})
 endfunction()
 
 if(OpenMP_C_FOUND)

@@ -1,6 +1,6 @@
 /* A Jacobi solver for Poisson's equation on a rectangle, with OpenMP, and with MPI over strips of
  * rows. It has a flaw that real codes have: one thread of one rank does the statistics, so they
- * stop the rest from scaling.
+ * stop the rest from scaling. It has no annotations; treering finds its functions by sampling.
  *
  *     solver [-r ROWS] [-c COLUMNS] [-s STEPS] [-b BLOCK] [-v serial|parallel]
  *
@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <treering/probe.h>
 #include <unistd.h>
 #ifdef WITH_MPI
 #include <mpi.h>
@@ -31,18 +30,13 @@ static void sweep(problem *p)
 {
     const long n = p->columns;
     const double source = 1 / (double)(n * n);
-#pragma omp parallel
-    {
-        tr_region_begin("sweep");
-#pragma omp for nowait
-        for (long i = 1; i <= p->rows; i++) {
-            const double *u = p->u + i * n;
-            double *next = p->next + i * n;
-            for (long first = 1; first < n - 1; first += p->block)
-                for (long j = first; j < first + p->block && j < n - 1; j++)
-                    next[j] = (u[j - n] + u[j + n] + u[j - 1] + u[j + 1] + source) / 4;
-        }
-        tr_region_end("sweep");
+#pragma omp parallel for
+    for (long i = 1; i <= p->rows; i++) {
+        const double *u = p->u + i * n;
+        double *next = p->next + i * n;
+        for (long first = 1; first < n - 1; first += p->block)
+            for (long j = first; j < first + p->block && j < n - 1; j++)
+                next[j] = (u[j - n] + u[j + n] + u[j - 1] + u[j + 1] + source) / 4;
     }
     double *old = p->u;
     p->u = p->next;
@@ -65,12 +59,10 @@ static void exchange_halos(const problem *p)
     int n = (int)p->columns;
     int above = p->rank > 0 ? p->rank - 1 : MPI_PROC_NULL,
         below = p->rank + 1 < p->ranks ? p->rank + 1 : MPI_PROC_NULL;
-    tr_region_begin("halo");
     MPI_Sendrecv(p->u + n, n, MPI_DOUBLE, above, 0, p->u + (p->rows + 1) * n, n, MPI_DOUBLE, below,
                  0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Sendrecv(p->u + p->rows * n, n, MPI_DOUBLE, below, 1, p->u, n, MPI_DOUBLE, above, 1,
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    tr_region_end("halo");
 }
 
 static double statistics(const problem *p)
@@ -114,17 +106,12 @@ static double now_s(void)
 static void solve(problem *p)
 {
     double start = now_s(), result = 0;
-    tr_region_begin("solve");
     for (long step = 1; step <= p->steps; step++) {
         exchange_halos(p);
         sweep(p);
-        if (step % STEPS_BETWEEN_STATISTICS == 0 || step == p->steps) {
-            tr_region_begin("statistics");
+        if (step % STEPS_BETWEEN_STATISTICS == 0 || step == p->steps)
             result = statistics(p);
-            tr_region_end("statistics");
-        }
     }
-    tr_region_end("solve");
     double updates = (double)(p->all_rows * p->columns * p->steps);
     if (p->rank == 0)
         printf("entropy: %.6f\nrate: %.1f Mcells/s\n", result, updates / (now_s() - start) / 1e6);

@@ -29,6 +29,9 @@ build|libzip|library libzip|libzip-dev|libzip
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
 build|cairo|library cairo|libcairo2-dev|cairo freetype xorg-xorgproto
+build|libunwind|library libunwind-generic|libunwind-dev|libunwind
+build|libdw|library libdw|libdw-dev|elfutils xz zstd bzip2
+build|Capstone|library capstone|libcapstone-dev|libcapstone
 build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
 build|libarchive|library libarchive|libarchive-dev|libarchive
@@ -46,6 +49,7 @@ test|Open MPI|CXX=mpicxx compiles '#include <mpi.h>'|libopenmpi-dev|openmpi
 web|Node.js|program npm|nodejs npm|nodejs
 debian|MPICH|program mpicc.mpich|mpich libmpich-dev|
 debian|mpi4py|[ -d /usr/lib/python3/dist-packages/mpi4py ]|python3-mpi4py|
+debian|clang 14 with OpenMP|CXX=clang++-14 compiles '#include <omp.h>'|clang-14 libomp-14-dev|
 debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
 debian|EZTrace|program eztrace|eztrace libeztrace-dev|
 debian|the OTF2 tools|program otf2-print|otf2-tools|

@@ -123,6 +123,10 @@ static tr_study *collect_profile(const tr_lab *lab, const ended_run *run)
         (!profile || (named->len == 0 && strcmp(tr_study_run(profile, 0)->format, "probe") != 0)))
         tr_note(lab->notes, "the probe saw no region, MPI call or file in %s%s", s->program->path,
                 tr_probe_has_entered(run->probe) ? "" : "; it cannot enter a static program");
+    else if (tr_pairs_get(s->c->benchmark->probe_variables, TR_SAMPLE_VARIABLE) &&
+             named->len == 0 && !tr_study_run(profile, 0)->code)
+        tr_note(lab->notes, "there are no samples, since the probe could not load "
+                            "libtreering-unwind.so from its folder, or libunwind with it");
     return profile;
 }
 

@@ -160,7 +160,7 @@ def test_the_fence_that_kokkos_makes_for_a_tool_counts_for_its_kernel():
 
 
 @with_mpi
-def test_mpi_calls_are_under_their_regions_for_every_rank():
+def test_the_examples_mpi_calls_are_counted_for_every_rank():
     solver = [EXAMPLES / "solver-mpi", "-r", 30, "-c", 10, "-s", 8]
     measure(
         "--probe",
@@ -188,8 +188,8 @@ def test_mpi_calls_are_under_their_regions_for_every_rank():
         1280,
         640,
     ]  # 8 steps x 80 bytes a side
-    assert totals("calls")["solve/halo/MPI_Sendrecv"] == 3 * 8 * 2
-    assert totals("bytes")["solve/statistics/MPI_Gather"] == 2 * 30 * 10 * 8
+    assert totals("calls")["MPI_Sendrecv"] == 3 * 8 * 2
+    assert totals("bytes")["MPI_Gather"] == 2 * 30 * 10 * 8
     alone = subprocess.check_output(list(map(str, [EXAMPLES / "solver", *solver[1:]])), text=True)
     assert alone.splitlines()[0] in log()
 
@@ -217,18 +217,19 @@ def test_the_example_campaigns(name):
     done = start("run", "-c", path, *ONCE, "-p", "steps=8", *only, env=environment)
     assert done.returncode == 0, done.stderr
     (advised,) = re.findall(r"treering (scaling .*)", path.read_text())
-    assert {"statistics", "sweep"} <= {row["name"] for row in ask(*advised.split())}
+    assert "sweep" in {row["name"] for row in ask(*advised.split())}
     assert all(record["profile"]["source"] == "probe" for record in records())
 
 
 @pytest.mark.release_only
 def test_the_demo_gives_a_verdict_a_chart_and_a_report():
-    demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "40"]
+    demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "200"]
     output = subprocess.check_output(demo, text=True, env=ENVIRONMENT)
     assert re.search(r"At threads=\d the efficiency is .*\nThe chart is demo/loss.svg\n", output)
     assert output.endswith("demo/report.html\n")
     assert Path("demo/report.html").is_file()
-    assert any("statistics" in text for text in svg_texts("demo/loss.svg"))
+    assert re.search(r"%.* entropy +statistics\n", output)
+    assert any("sweep" in text for text in svg_texts("demo/loss.svg"))
 
 
 def test_files_of_version_1_are_read_whole():

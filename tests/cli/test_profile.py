@@ -60,6 +60,7 @@ def test_cpp_names_are_plain_and_inlined_functions_are_seen(compiler):
     times = own()
     for name in "mesh::Grid<double>::relax", "mesh::inlined", "hidden":
         assert times[f"main/{name}"] == about(0.03)
+    assert times["main/logarithms/log"] > 0.015  # whose code has another name, or none
 
 
 @needs("gfortran")

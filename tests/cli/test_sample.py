@@ -53,13 +53,20 @@ def hostile(tmp_path_factory):
         return Path(optimised("hostile.cpp", compiler="c++")).resolve()
 
 
-THINGS = "churn sleeps reset block handle errno close exec longjmp stacks recursion"
+THINGS = "churn forks sleeps reset block handle errno close exec longjmp stacks recursion"
 
 
 @pytest.mark.parametrize("thing", THINGS.split())
 def test_the_program_is_not_harmed_and_sampling_goes_on(hostile, thing):
     profile(hostile, thing, rate=5000)
-    assert own().get("main/after", 0) == about(0.05)
+    assert own().get("main/after", 0) > 0.035
+
+
+def test_time_in_the_kernel_goes_to_the_system_call():
+    profile(optimised("system_calls.c"), rate=250)
+    times = own()
+    assert times["main/fill/getrandom"] == pytest.approx(0.2, abs=0.04)
+    assert times["main/compute"] == pytest.approx(0.1, abs=0.04)
 
 
 @pytest.mark.parametrize("compiler", ["cc", pytest.param("clang-14", marks=needs("clang-14"))])

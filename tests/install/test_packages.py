@@ -100,6 +100,14 @@ def test_the_command_analyses_draws_reports_and_measures(prefix):
 
 @each("tarball", "wheel")
 @pytest.mark.skipif(not shutil.which("mpicc.mpich"), reason="there is no MPICH")
+def test_a_program_is_sampled_down_to_its_instructions(prefix):
+    shell("cc", "-O2", ROOT / "tests/programs/sample/loops.c", "-o", "app")
+    shell(prefix / "bin/treering", "profile", "-o", "runs", "--", "./app")
+    shown = shell(prefix / "bin/treering", "hotspots", "runs")
+    assert "chain" in shown
+    assert "Instructions in the hot loops" in shown
+
+
 def test_the_probe_sees_an_mpi_that_the_package_was_not_built_with(prefix):
     source = ROOT / "tests/programs/probe/mpi_calls.c"
     subprocess.run(["mpicc.mpich", source, "-o", "app"], check=True)

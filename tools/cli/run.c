@@ -173,7 +173,7 @@ const tr_op cli_run = {
     .operands = "-- COMMAND... | --campaign FILE",
     .summary = "Measure a program for every combination of parameters, here or through Slurm.",
     .examples =
-        "  treering run --param threads=1,2,4 --repeat 5 --probe -o runs -- ./app -t {threads}\n"
+        "  treering run --param threads=1,2,4 --repeat 5 --sample -o runs -- ./app -t {threads}\n"
         "  treering run --param ranks=8,64,512 --derive 'size=100*ranks' --slurm -- ./app {size}\n"
         "  treering run --campaign nightly.campaign -o runs\n",
     .sections = {{"Benchmark", cli_benchmark_options, offsetof(options, measuring)},

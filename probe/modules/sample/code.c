@@ -21,9 +21,9 @@ static atomic_uint unloading, unload_count;
 
 /* One thread at a time studies new addresses. Nobody waits long for it, since the program may have
  * stopped that thread. It works on a stack of its own, since a signal may arrive on a small one. */
-static PROBE_THREAD_LOCAL bool holds_lock;
+static PROBE_THREAD_LOCAL char this_thread;
 static struct {
-    atomic_bool is_locked;
+    char *_Atomic owner; /* one word, so that a signal handler can tell whether it is its thread */
     ucontext_t caller, worker;
     uintptr_t address;
     sample_code *result;
@@ -35,19 +35,19 @@ static struct {
 static bool lock(void)
 {
     uint64_t limit_ns = probe_now_ns() + PATIENCE_NS;
-    while (atomic_exchange(&study.is_locked, true)) {
-        if (holds_lock || probe_now_ns() > limit_ns)
+    for (char *owner = NULL; !atomic_compare_exchange_strong(&study.owner, &owner, &this_thread);
+         owner = NULL) {
+        if (owner == &this_thread || probe_now_ns() > limit_ns)
             return false;
         syscall(SYS_sched_yield);
     }
-    return holds_lock = true;
+    return true;
 }
 
 static void unlock(void)
 {
-    if (holds_lock)
-        study.is_locked = false;
-    holds_lock = false;
+    if (study.owner == &this_thread)
+        study.owner = NULL;
 }
 
 static void lock_for_fork(void)
@@ -58,7 +58,7 @@ static void lock_for_fork(void)
 /* If another thread was inside libunwind at the fork, the child must stay out of it. */
 static void unlock_in_child(void)
 {
-    if (!holds_lock)
+    if (study.owner != &this_thread)
         find_rule = NULL;
     unloading = 0;
     unlock();
@@ -107,8 +107,9 @@ static void describe_call(sample_code *code)
     uintptr_t after = code->address + 1;
     code->ends_call = sample_are_readable(after - SAMPLE_LONGEST_CALL, SAMPLE_LONGEST_CALL) &&
                       sample_follows_call((const uint8_t *)after, &code->callee);
-    if (code->callee < code->image->start || code->callee + 8 > code->image->end ||
-        !sample_are_readable(code->callee, 8) || sample_is_stub((const uint8_t *)code->callee))
+    if (code->callee == 0 || code->callee < code->image->start ||
+        code->callee + 8 > code->image->end || !sample_are_readable(code->callee, 8) ||
+        sample_is_stub((const uint8_t *)code->callee))
         code->callee = 0;
 }
 
@@ -178,7 +179,7 @@ PROBE_WRAPPER(int, dlclose, (void *library))
 {
     __auto_type real = PROBE_REAL(dlclose);
     unloading++;
-    if (study.is_locked && !holds_lock && lock())
+    if (study.owner && lock())
         unlock();
     int result = real(library), saved = errno;
     sample_images_forget_unloaded();

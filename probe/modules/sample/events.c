@@ -1,23 +1,28 @@
 /* Both clocks run on the thread's CPU time, so neither fires while it sleeps. perf_event_open's
  * task clock keeps any period. Where that call is forbidden, a timer takes its place, which fires
- * only on the kernel's tick. */
+ * only on the kernel's tick.
+ *
+ * The task clock stays silent in system calls, whose time would go to some later sample. So the
+ * timer also runs beside it, and fires when a few of its signals have not come. */
 #include "modules/sample/events.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "modules/sample/memory.h"
 
 /* Real-time signals queue while they are blocked, and a full queue ends the process. So the clock
  * gets credit for a few signals, which the handler renews. */
-enum { CREDIT = 32, MAX_FIRST_FD = 2048 };
+enum { CREDIT = 32, SILENT_PERIODS = 2, MAX_FIRST_FD = 2048 };
 
 static const uint64_t COUNTERS[SAMPLE_COUNTERS] = {
     PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CACHE_MISSES};
@@ -25,8 +30,18 @@ static const uint64_t COUNTERS[SAMPLE_COUNTERS] = {
 static struct {
     uint64_t period_ns;
     int first_fd; /* far above the program's, whose numbers so stay the same */
+    bool has_gentle_timer;
     atomic_bool allows_perf, has_used_timer, lacks_counters, has_counted;
 } process;
+
+/* Older kernels send a timer's signal in the middle of a system call, which may cut a long transfer
+ * short. There the timer runs only if there is no other clock. */
+static bool has_gentle_timer(void)
+{
+    struct utsname system;
+    return uname(&system) == 0 &&
+           strverscmp(system.release, strcmp(system.machine, "x86_64") == 0 ? "5.10" : "5.17") >= 0;
+}
 
 void sample_events_prepare(uint64_t period_ns, bool allows_perf)
 {
@@ -34,6 +49,7 @@ void sample_events_prepare(uint64_t period_ns, bool allows_perf)
     getrlimit(RLIMIT_NOFILE, &files);
     process.first_fd = files.rlim_cur / 2 < MAX_FIRST_FD ? (int)(files.rlim_cur / 2) : MAX_FIRST_FD;
     process.period_ns = period_ns;
+    process.has_gentle_timer = has_gentle_timer();
     process.allows_perf = allows_perf;
     process.lacks_counters = !allows_perf;
 }
@@ -113,17 +129,25 @@ static struct timespec timespec_of(uint64_t ns)
 }
 
 /* By system calls, since libc's functions need librt and malloc before glibc 2.34. */
-static bool start_timer(sample_events *events)
+static bool create_timer(sample_events *events)
 {
     struct sigevent delivery = {.sigev_notify = SIGEV_THREAD_ID,
                                 .sigev_signo = PROBE_SIGNAL,
                                 .sigev_value.sival_ptr = &process};
     delivery._sigev_un._tid = (pid_t)syscall(SYS_gettid);
-    struct itimerspec times = {timespec_of(process.period_ns), timespec_of(random_period(5, 100))};
-    events->has_timer =
-        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &delivery, &events->timer) == 0;
-    process.has_used_timer = true;
+    return syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &delivery, &events->timer) == 0;
+}
+
+static bool set_timer(const sample_events *events, uint64_t first_ns)
+{
+    struct itimerspec times = {timespec_of(process.period_ns), timespec_of(first_ns)};
     return events->has_timer && syscall(SYS_timer_settime, events->timer, 0, &times, NULL) == 0;
+}
+
+static void postpone_timer(const sample_events *events)
+{
+    if (process.has_gentle_timer)
+        set_timer(events, SILENT_PERIODS * process.period_ns);
 }
 
 static void close_counters(sample_events *events)
@@ -151,12 +175,18 @@ static void start_counters(sample_events *events)
 
 static bool start_clock(sample_events *events)
 {
-    return (process.allows_perf && start_task_clock(events)) || start_timer(events);
+    if (process.allows_perf && start_task_clock(events)) {
+        postpone_timer(events);
+        return true;
+    }
+    process.has_used_timer = true;
+    return set_timer(events, random_period(5, 100));
 }
 
 bool sample_events_start(sample_events *events)
 {
     start_counters(events);
+    events->has_timer = create_timer(events);
     return start_clock(events);
 }
 
@@ -195,7 +225,10 @@ bool sample_events_accept(sample_events *events, const siginfo_t *info)
         return info->si_value.sival_ptr == &process;
     if ((info->si_code != POLL_IN && info->si_code != POLL_HUP) || info->si_fd < process.first_fd)
         return false;
-    if (events && info->si_fd == events->clock.fd && --events->until_renewal == 0)
+    if (!events || info->si_fd != events->clock.fd)
+        return true;
+    postpone_timer(events);
+    if (--events->until_renewal == 0)
         renew_credit(events);
     return true;
 }

@@ -17,7 +17,7 @@ typedef struct {
     sample_event clock;
     void *mapping;          /* keeps the clock going if the program closes its descriptor */
     unsigned until_renewal; /* signals */
-    int timer;              /* if there is no `clock` */
+    int timer;
     bool has_timer;
 
     sample_event counters[SAMPLE_COUNTERS];

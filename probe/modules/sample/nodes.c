@@ -8,7 +8,7 @@ enum { BUCKET_BITS = 14, LONGEST_REST_NS = 50000000 };
 
 static sample_node *_Atomic *buckets;
 static atomic_uint_least64_t crowded_out;
-static atomic_bool has_call;
+static atomic_bool has_opened;
 
 void sample_nodes_start(void)
 {
@@ -16,7 +16,7 @@ void sample_nodes_start(void)
     sample_arena_clear(&sample_thread_arena);
     buckets = sample_allocate(&sample_thread_arena, sizeof *buckets << BUCKET_BITS);
     crowded_out = 0;
-    has_call = false;
+    has_opened = false;
 }
 
 static sample_node *add_node(sample_node *parent, int thread, sample_kind kind, const void *key)
@@ -31,8 +31,8 @@ static sample_node *add_node(sample_node *parent, int thread, sample_kind kind, 
     }
     if (scope)
         scope->node = node;
-    if (kind == SAMPLE_CALL || kind == SAMPLE_WAIT)
-        has_call = true;
+    if (kind > SAMPLE_THREAD)
+        has_opened = true;
     node->parent = parent;
     node->key = key;
     node->scope = scope;
@@ -108,17 +108,17 @@ void sample_claim(sample_scope *scope, sample_node *sample)
     sample->running_ns += scope->running_ns;
     sample->absent_ns += scope->preempted_ns;
     if (scope->blocked_ns > 0) {
-        bool stays = top->kind == SAMPLE_TEAM || top->kind == SAMPLE_WORKER || !scope->last_sample;
-        (stays ? top : common_caller(top, scope->last_sample, sample))->absent_ns +=
+        bool stays = top->kind == SAMPLE_TEAM || top->kind == SAMPLE_WORKER || !scope->last_place;
+        (stays ? top : common_caller(top, scope->last_place, sample))->absent_ns +=
             scope->blocked_ns;
     }
     scope->running_ns = scope->preempted_ns = scope->blocked_ns = 0;
-    scope->last_sample = sample;
+    scope->last_place = sample;
 }
 
-bool sample_nodes_have_call(void)
+bool sample_nodes_have_opened(void)
 {
-    return has_call;
+    return has_opened;
 }
 
 static uint32_t id_of(const sample_node *node)
@@ -154,13 +154,13 @@ static void write_node(const sample_node *node)
                     node->counts[1], node->counts[2]);
 }
 
-/* No sample follows to claim the rest. A little of it belongs with the last one. */
+/* No sample follows to claim the rest. A little of it belongs to the last place. */
 static void hand_out_rest(sample_scope *scope)
 {
-    sample_node *top = scope->node, *heir = scope->last_sample;
+    sample_node *top = scope->node, *heir = scope->last_place;
     if (scope->running_ns > LONGEST_REST_NS && !sample_is_call(scope))
         heir = sample_child(top, top->thread, SAMPLE_LOST, NULL);
-    scope->last_sample = NULL;
+    scope->last_place = NULL;
     sample_claim(scope, heir ? heir : top);
 }
 

@@ -46,7 +46,7 @@ struct sample_scope {
 
     /* Its own time that no sample has claimed yet. */
     uint64_t running_ns, preempted_ns, blocked_ns;
-    sample_node *last_sample;
+    sample_node *last_place; /* of a sample, or from where a scope was opened */
 
     const sample_node *end; /* the stack that ended a region, or a thread's creator's at its end */
     uint64_t calls;
@@ -66,7 +66,8 @@ sample_node *sample_add_stack(sample_node *top, const sample_stack *stack);
 /** Gives a sample the time that its scope has not handed out yet. */
 void sample_claim(sample_scope *scope, sample_node *sample);
 
-bool sample_nodes_have_call(void);
+/** True if there is any scope but the threads' own. */
+bool sample_nodes_have_opened(void);
 
 /** Hands out what is left, and prints all nodes. */
 void sample_nodes_write(void);

@@ -29,7 +29,7 @@ typedef struct {
     uint64_t given_ns;           /* up to when its time has been given to scopes */
     uint64_t checked_ns, cpu_ns; /* the clocks when they were last compared */
     long blockings;              /* voluntary context switches up to then */
-    uint64_t samples, dropped;
+    uint64_t samples, dropped, rests_until_ns;
     sample_events events;
     sample_sites sites;
 } sampled_thread;
@@ -116,7 +116,6 @@ static void end_abandoned_call(sampled_thread *t, uintptr_t stack_address)
 static void take_sample(sampled_thread *t, const ucontext_t *context)
 {
     sample_registers registers = sample_registers_of(context);
-    advance(t, probe_now_ns());
     end_abandoned_call(t, registers.at[SAMPLE_SP]);
     sample_node *node = t->scope->node;
     if (!sample_is_call(t->scope)) {
@@ -131,6 +130,18 @@ static void take_sample(sampled_thread *t, const ucontext_t *context)
     sample_events_count(&t->events, node->counts);
 }
 
+/* If a sample takes longer than the period, the next signal is there when the handler returns. So
+ * the program gets as long as the sample took, and always makes progress. */
+static void take_sample_unless_resting(sampled_thread *t, const ucontext_t *context)
+{
+    uint64_t start_ns = probe_now_ns();
+    if (start_ns < t->rests_until_ns)
+        return;
+    advance(t, start_ns);
+    take_sample(t, context);
+    t->rests_until_ns = 2 * probe_now_ns() - start_ns;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)number;
@@ -138,7 +149,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     bool is_tick = sample_events_accept(self ? &self->events : NULL, info);
     sampled_thread *t = is_tick ? acquire() : NULL;
     if (t) {
-        take_sample(t, context);
+        take_sample_unless_resting(t, context);
         release(t);
     }
     errno = saved;
@@ -162,6 +173,7 @@ static sample_node *open_scope(sampled_thread *t, sample_kind kind, const char *
     sample_node *node = sample_node_here(&t->sites, t->scope->node, kind, name);
     if (node) {
         advance(t, now_ns);
+        t->scope->last_place = node->parent;
         push(t, node, token ? token : node);
     }
     return node;
@@ -319,7 +331,7 @@ static void note_creators_place(sample_scope *thread)
     const sample_node *site = thread->node->parent;
     const sample_scope *scope = site ? threads[site->thread]->scope : NULL;
     if (scope && (sample_is_call(scope) || !thread->end))
-        thread->end = sample_is_call(scope) ? scope->node : scope->last_sample;
+        thread->end = sample_is_call(scope) ? scope->node : scope->last_place;
 }
 
 static void end_thread(void)
@@ -382,7 +394,7 @@ static bool has_data(void)
     for (int number = 0; number < PROBE_MAX_THREADS; number++)
         if (threads[number] && threads[number]->samples > 0)
             return true;
-    return sample_nodes_have_call();
+    return sample_nodes_have_opened();
 }
 
 static void write_section(void)

@@ -1,5 +1,7 @@
 #include "modules/sample/unwind.h"
 
+#include <stdlib.h>
+
 #include "modules/sample/memory.h"
 
 enum {
@@ -7,7 +9,6 @@ enum {
     SEARCH_BYTES = 64 << 10, /* BLAS kernels keep buffers of up to 32 KiB in their frames */
     BOTTOM_BYTES = 256,      /* the entry points of the loader and of the program differ a little */
     LONGEST_FUNCTION = 128 << 10,
-    MAX_STALE_FRAMES = 8,
 };
 
 typedef struct {
@@ -51,7 +52,8 @@ static inline uintptr_t evaluate(walk *w, const sample_term *term, const sample_
 static inline void add_frame(sample_stack *stack, const sample_code *code)
 {
     bool repeats = stack->count > 0 && stack->frames[stack->count - 1] == code;
-    if (!repeats && !code->is_probe && code->rule.kind != SAMPLE_OUTERMOST)
+    if (!repeats && !code->is_probe && code->rule.kind != SAMPLE_OUTERMOST &&
+        code->rule.kind != SAMPLE_SIGNALLED)
         stack->frames[stack->count++] = code;
 }
 
@@ -103,56 +105,60 @@ static bool follow(walk *w, frame *f)
     return false;
 }
 
-static bool is_called_by(const sample_code *callee, const sample_code *caller)
+/* Whether the caller's instruction names the lost function. */
+static bool names_callee(walk *w, const sample_code *caller, const sample_code *lost)
 {
-    if (callee->rule.function != 0)
-        return caller->callee == callee->rule.function;
-    return caller->callee != 0 && callee->address - caller->callee < LONGEST_FUNCTION;
+    if (caller->callee == 0 || lost->rule.function != 0)
+        return caller->callee != 0 && caller->callee == lost->rule.function;
+    const sample_code *start = lost->address - caller->callee < LONGEST_FUNCTION
+                                   ? sample_code_at(caller->callee, true, &w->is_unknown)
+                                   : NULL;
+    return start && start->rule.function == 0;
 }
 
-static bool may_have_called(const sample_code *caller, const sample_code *callee)
+/* The lost frame may still hold return addresses from earlier calls and signals. Most of those are
+ * in libc, which calls no such code. */
+static bool may_call_through_pointer(const sample_code *caller)
 {
-    return caller && caller->ends_call && !caller->is_probe &&
-           (caller->callee == 0 || is_called_by(callee, caller));
+    return caller->callee == 0 && !caller->is_probe &&
+           caller->image != sample_image_at((uintptr_t)abort);
 }
 
-/* The lost frame may still hold return addresses from what its caller called before. Where that
- * caller's instruction names the lost function, the frames between the two are such. */
-static void remove_stale_frames(sample_stack *stack, size_t first, const sample_code *lost)
+/* Keeps the frames only if the rules lead all the way from `caller`. */
+static bool try_caller(walk *w, frame caller, uintptr_t slot)
 {
-    const sample_code **frames = stack->frames;
-    for (size_t i = first + 1; i < stack->count && i < first + MAX_STALE_FRAMES; i++) {
-        if (frames[i]->callee != frames[i - 1]->rule.function && is_called_by(lost, frames[i])) {
-            memmove(frames + first, frames + i, (stack->count - i) * sizeof *frames);
-            stack->count -= i - first;
-            return;
-        }
-    }
+    sample_stack *stack = w->stack;
+    size_t count = stack->count, slot_count = stack->slot_count;
+    add_slot(stack, slot, caller.code->address + 1);
+    if (follow(w, &caller) && caller.registers.at[SAMPLE_SP] + BOTTOM_BYTES >= stack->bottom)
+        return true;
+    stack->count = count;
+    stack->slot_count = slot_count;
+    return false;
 }
 
 /* Hand-written and generated code often has no rules, or wrong ones; OpenBLAS's kernels do. Its
- * caller is then the nearest return address on the stack from which the rules lead all the way. */
-static bool search(walk *w, const frame *lost)
+ * caller is then the nearest return address on the stack from which the rules lead all the way.
+ * That one's frame pointer is either unchanged, or was saved right below the address. */
+static bool search(walk *w, const frame *lost, bool by_name)
 {
-    sample_stack *stack = w->stack;
     w->is_guessing = true;
-    size_t count = stack->count, slot_count = stack->slot_count;
-    uintptr_t start = lost->registers.at[SAMPLE_SP], word = 0;
+    uintptr_t start = lost->registers.at[SAMPLE_SP], word = 0, below = 0;
     for (uintptr_t at = start; at < start + SEARCH_BYTES && has_room(w) && load(w, at, &word);
-         at += sizeof word) {
+         at += sizeof word, below = word) {
         if (!sample_image_at(word - 1))
             continue;
         frame caller = {lost->registers, sample_code_at(word - 1, true, &w->is_unknown)};
-        if (!may_have_called(caller.code, lost->code))
+        if (!caller.code || !caller.code->ends_call ||
+            !(by_name ? names_callee(w, caller.code, lost->code)
+                      : may_call_through_pointer(caller.code)))
             continue;
         caller.registers.at[SAMPLE_SP] = at + sizeof word;
-        add_slot(stack, at, word);
-        if (follow(w, &caller) && caller.registers.at[SAMPLE_SP] + BOTTOM_BYTES >= stack->bottom) {
-            remove_stale_frames(stack, count, lost->code);
+        if (try_caller(w, caller, at))
             return true;
-        }
-        stack->count = count;
-        stack->slot_count = slot_count;
+        caller.registers.at[SAMPLE_FP] = below;
+        if (below > at && try_caller(w, caller, at))
+            return true;
     }
     return false;
 }
@@ -166,6 +172,6 @@ bool sample_unwind(const sample_registers *registers, sample_stack *stack)
     if (stack->is_whole && stack->bottom == 0)
         stack->bottom = f.registers.at[SAMPLE_SP];
     if (f.code && !stack->is_whole && SAMPLE_CALLS_PUSH)
-        stack->is_whole = search(&w, &f);
+        stack->is_whole = search(&w, &f, true) || search(&w, &f, false);
     return f.code && !w.is_unknown;
 }

@@ -13,8 +13,8 @@ typedef struct {
 } sample_slot;
 
 typedef struct {
-    /* The innermost first. A frame that repeats the one before, the probe's own frames and the
-     * thread's entry point are left out. */
+    /* The innermost first. A frame that repeats the one before, the probe's own frames, the
+     * kernel's for a signal, and the thread's entry point are left out. */
     const sample_code *frames[SAMPLE_MAX_FRAMES];
     size_t count;
     bool is_whole; /* it reaches the thread's entry point */

@@ -315,11 +315,22 @@ static double *if_absent(const tr_merger *m, tr_node row, surplus *s)
     return m->is_parallel && m->is_parallel[row] ? &s->parallel : &s->serial;
 }
 
+/* A sampled time is a microsecond or more; what is less comes from a subtraction. */
+static bool has_workers(const tr_merger *m, const tr_samples *exclusive)
+{
+    for (const tr_sample *s = exclusive->at; s < exclusive->at + exclusive->count; s++)
+        if (s->location != rank_at(m, s->location)->lead && s->value > 1e-7)
+            return true;
+    return false;
+}
+
 void tr_merger_compare(tr_merger *m, tr_node row, const tr_samples *exclusive)
 {
     if (is_process(m, row))
         return;
     start_row(m, exclusive);
+    if (m->run->code)
+        m->is_parallel[row] |= has_workers(m, exclusive);
     for (const tr_sample *s = exclusive->at; s < exclusive->at + exclusive->count; s++) {
         thread *t = &m->threads[s->location];
         rank *r = rank_at(m, s->location);

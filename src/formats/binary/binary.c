@@ -7,6 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "formats/binary/imports.h"
 #include "formats/binary/inlines.h"
 #include "formats/binary/names.h"
 #include "formats/binary/spans.h"
@@ -28,7 +29,9 @@ struct tr_binary {
     Dwfl_Module *module;
     int machine;
     GArray *symbols, *sections;
-    tr_inlines *inlines; /* NULL until it is needed */
+    /* NULL until they are needed. */
+    tr_inlines *inlines;
+    GArray *imports;
 };
 
 /* The link's checksum is of the whole file, so the build id is the quicker test. */
@@ -165,6 +168,7 @@ tr_binary *tr_binary_open(const char *path, const char *build_id, GError **error
 void tr_binary_free(tr_binary *binary)
 {
     g_clear_pointer(&binary->inlines, tr_inlines_free);
+    g_clear_pointer(&binary->imports, g_array_unref);
     g_array_unref(binary->symbols);
     g_array_unref(binary->sections);
     dwfl_end(binary->session);
@@ -207,6 +211,15 @@ tr_str tr_binary_code(const tr_binary *binary, uint64_t start, size_t size_bytes
     return (tr_str){(const char *)data->d_buf + offset, MIN(size_bytes, data->d_size - offset)};
 }
 
+const char *tr_binary_import_at(tr_binary *binary, uint64_t address)
+{
+    if (!binary->imports)
+        binary->imports = tr_read_imports(dwfl_module_getelf(binary->module, &(GElf_Addr){0}));
+    const tr_import *import = tr_span_find(binary->imports, tr_slot_of_call(binary, address + 1));
+    g_autofree char *name = import ? tr_function_name(import->symbol) : NULL;
+    return g_intern_string(name);
+}
+
 int tr_binary_machine(const tr_binary *binary)
 {
     return binary->machine;
@@ -240,6 +253,11 @@ tr_str tr_binary_code(const tr_binary *binary G_GNUC_UNUSED, uint64_t start G_GN
                       size_t size_bytes G_GNUC_UNUSED)
 {
     return tr_str_of("");
+}
+
+const char *tr_binary_import_at(tr_binary *binary G_GNUC_UNUSED, uint64_t address G_GNUC_UNUSED)
+{
+    return NULL;
 }
 
 int tr_binary_machine(const tr_binary *binary G_GNUC_UNUSED)

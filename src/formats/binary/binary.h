@@ -29,6 +29,10 @@ void tr_binary_frames(tr_binary *binary, uint64_t address, uint64_t start, bool 
 /** True if the address is in the procedure linkage table. */
 bool tr_binary_is_stub(const tr_binary *binary, uint64_t address);
 
+/** The name of the other library's function that the call at `address`, its last byte, goes to.
+ *  Interned. NULL for any other instruction. */
+const char *tr_binary_import_at(tr_binary *binary, uint64_t address);
+
 /** Borrows the machine code at `start`. It is empty if the file has none there. */
 tr_str tr_binary_code(const tr_binary *binary, uint64_t start, size_t size_bytes);
 

@@ -70,6 +70,7 @@ void tr_inlines_free(tr_inlines *inlines)
 }
 
 /* Functions are found in namespaces, modules, classes, and other functions and their blocks. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_NESTING deep
 static void index_functions(Dwarf_Die *parent, int depth, GArray *functions)
 {
     function_span f;
@@ -87,6 +88,7 @@ static void index_functions(Dwarf_Die *parent, int depth, GArray *functions)
 }
 
 /* Moves `die` to the next inlined call inside it that holds the address. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_NESTING deep
 static bool descend(Dwarf_Die *die, uint64_t address, int depth)
 {
     Dwarf_Die child;

@@ -34,20 +34,29 @@ struct tr_decoder {
     GRegex *scalar, *vector, *branch;
 };
 
+static bool load_capstone(tr_decoder *d, G_GNUC_UNUSED GError **error)
+{
+#ifdef TR_LINKS_CAPSTONE
+#define LOAD(name) d->name = cs_##name;
+#else
+#define LOAD(name) d->name = dlsym(library, "cs_" #name);
+    void *library = dlopen("libcapstone.so." G_STRINGIFY(CS_API_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return tr_fail(error, TR_ERROR_USAGE, "Capstone is missing: %s", dlerror());
+#endif
+    CAPSTONE_FUNCTIONS(LOAD)
+    return true;
+}
+
 tr_decoder *tr_decoder_new(int machine, GError **error)
 {
     if (machine != EM_X86_64 && machine != EM_AARCH64) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "only x86-64 and AArch64 are known");
         return NULL;
     }
-    void *library = dlopen("libcapstone.so." G_STRINGIFY(CS_API_MAJOR), RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "Capstone is missing: %s", dlerror());
-        return NULL;
-    }
     tr_decoder d = {.is_x86 = machine == EM_X86_64};
-#define LOAD(name) d.name = dlsym(library, "cs_" #name);
-    CAPSTONE_FUNCTIONS(LOAD)
+    if (!load_capstone(&d, error))
+        return NULL;
     /* The second architecture, which changed its name in Capstone 6. */
     const cs_arch aarch64 = (cs_arch)(CS_ARCH_ARM + 1);
     if (d.open(d.is_x86 ? CS_ARCH_X86 : aarch64, d.is_x86 ? CS_MODE_64 : 0, &d.handle) != 0) {

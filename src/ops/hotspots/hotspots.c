@@ -4,7 +4,7 @@
 #include "ops/inputs/study.h"
 #include "render/json.h"
 
-enum { USUAL_FUNCTIONS = 10, USUAL_LINES = 5 };
+enum { USUAL_FUNCTIONS = 10, USUAL_LINES = 5, LONGEST_NAME = 50 };
 
 typedef struct {
     const char *source;
@@ -88,10 +88,11 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 {
     const result *made = a->result;
     const tr_hotspots *h = made->hotspots;
-    g_autoptr(tr_table) activities = tr_activities_table(h),
-                        functions = tr_functions_table(h, tr_output_rows(out, USUAL_FUNCTIONS)),
-                        lines =
-                            tr_hot_lines_table(h, made->sources, tr_output_rows(out, USUAL_LINES));
+    g_autoptr(tr_table)
+        activities = tr_activities_table(h),
+        functions = tr_functions_table(h, tr_output_rows(out, USUAL_FUNCTIONS),
+                                       tr_output_is_for_people(out) ? LONGEST_NAME : SIZE_MAX),
+        lines = tr_hot_lines_table(h, made->sources, tr_output_rows(out, USUAL_LINES));
     tr_table *tables[] = {activities, functions, lines};
     if (out->style.format == TR_FORMAT_JSON) {
         write_json(h, tables, out);

@@ -24,12 +24,13 @@
 static volatile sig_atomic_t received;
 static sigjmp_buf escape;
 
-extern "C" NOINLINE void after()
+NOINLINE void after()
 {
     WORK(0.05);
 }
 
-static NOINLINE int refine(int depth)
+// NOLINTNEXTLINE(misc-no-recursion): for a deep stack
+NOINLINE int refine(int depth)
 {
     std::vector<int> cells(100 + depth, depth);
     if (depth == 0)
@@ -60,6 +61,16 @@ static void churn()
         other.join();
         int status = 1;
         CHECK(waitpid(child, &status, 0) == child && status == 0);
+    }
+}
+
+static void fork_often()
+{
+    for (int i = 0; i < 100; i++) {
+        pid_t child = fork();
+        if (child == 0)
+            _exit(0);
+        CHECK(waitpid(child, nullptr, 0) == child);
     }
 }
 
@@ -141,7 +152,8 @@ static void use_small_stacks()
     sigaltstack(&stack, nullptr);
 }
 
-static NOINLINE int recurse(int depth)
+// NOLINTNEXTLINE(misc-no-recursion): for a deep stack
+NOINLINE int recurse(int depth)
 {
     static volatile int sum;
     if (depth == 0)
@@ -153,6 +165,7 @@ int main(int, char **argv)
 {
     std::map<std::string, void (*)()> things = {
         {"churn", churn},
+        {"forks", fork_often},
         {"sleeps", short_sleeps},
         {"reset", reset_signals},
         {"block", block_signals},

@@ -2,6 +2,7 @@
  *
  * With -DNO_PERF, perf_event_open is forbidden. With -DCOUNTERS, each hardware counter counts the
  * nanoseconds of CPU time. Both need -rdynamic. */
+#undef _GNU_SOURCE
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -39,7 +40,8 @@ NOINLINE void norm(double seconds)
     WORK(seconds);
 }
 
-NOINLINE void solve(void)
+void solve(void);
+EXPORTED void solve(void)
 {
     stencil();
     norm(0.1);

@@ -26,7 +26,8 @@ NOINLINE void gather(void)
     WORK(0.05);
 }
 
-NOINLINE int run(void)
+int run(void);
+EXPORTED int run(void)
 {
     predict();
     gather();

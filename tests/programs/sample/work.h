@@ -2,8 +2,10 @@
  * true profile is the same on a busy machine. */
 #include <time.h>
 
-#define NOINLINE __attribute__((noinline))
-#define CPU_NOW(t) (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(t)), (t).tv_sec + 1e-9 * (t).tv_nsec)
+#define NOINLINE static __attribute__((noinline))
+#define EXPORTED __attribute__((noinline))
+#define CPU_NOW(t)                                                                                 \
+    (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(t)), (double)(t).tv_sec + 1e-9 * (double)(t).tv_nsec)
 #define WORK(seconds)                                                                              \
     do {                                                                                           \
         struct timespec t_;                                                                        \

@@ -91,7 +91,9 @@ static bool is_hidden(tr_owner inside, tr_owner owner)
            (inside == TR_OWNER_OPENMP && owner == TR_OWNER_SYSTEM);
 }
 
-static void enter_frame(resolver *r, position *p, const tr_place *place)
+/* `caller` may be NULL. A function of the system is called what its caller calls it, with and
+ * without the system's debug packages. */
+static void enter_frame(resolver *r, position *p, const tr_place *place, const tr_place *caller)
 {
     const char *name = place->frames[0].function;
     if (is_hidden(p->inside, place->owner))
@@ -106,8 +108,12 @@ static void enter_frame(resolver *r, position *p, const tr_place *place)
                          (p->awaits_main && !g_str_equal(name, "exit"));
         return;
     }
-    if (p->awaits_main && !place->has_symbol)
+    if (p->awaits_main && !place->has_symbol && place->function > 0)
         name = "main";
+    const char *imported = place->owner == TR_OWNER_SYSTEM && caller && caller->binary
+                               ? tr_binary_import_at(caller->binary, caller->address)
+                               : NULL;
+    name = imported ? imported : name;
     p->inside = place->owner;
     p->has_entered = true;
     p->awaits_main = p->is_idle = false;
@@ -138,8 +144,11 @@ static void find_stack(resolver *r, uint32_t index)
         p->has_entered = true;
         return;
     }
-    p->place = tr_places_add(r->paths->places, raw);
-    enter_frame(r, p, tr_places_at(r->paths->places, p->place));
+    tr_places *places = r->paths->places;
+    const tr_place *caller =
+        r->raw[raw->parent].kind == TR_RAW_FRAME ? tr_places_at(places, p->place) : NULL;
+    p->place = tr_places_add(places, raw);
+    enter_frame(r, p, tr_places_at(places, p->place), caller);
 }
 
 /* Second pass: the nodes. */
@@ -150,14 +159,15 @@ static tr_node extend(resolver *r, const position *scope, tr_node known, tr_node
                       tr_node stack)
 {
     const tr_tree *stacks = r->paths->stacks;
-    if (stack == known || stack == TR_NO_NODE)
-        return node;
-    node = extend(r, scope, known, node, stacks->parent[stack]);
-    if (node == scope->node && common_ancestor(stacks, stack, scope->anchor) == stack)
-        return node;
-    if (is_named(r->paths->tree, node, stacks->name[stack]))
-        return node;
-    return tr_tree_adopt(r->paths->tree, node, stacks, stack, r->error ? NULL : &r->error);
+    for (size_t length = length_of(stacks, known); length < length_of(stacks, stack); length++) {
+        tr_node next = stack;
+        while (stacks->depth[next] > length)
+            next = stacks->parent[next];
+        bool is_above = node == scope->node && common_ancestor(stacks, next, scope->anchor) == next;
+        if (!is_above && !is_named(r->paths->tree, node, stacks->name[next]))
+            node = tr_tree_adopt(r->paths->tree, node, stacks, next, r->error ? NULL : &r->error);
+    }
+    return node;
 }
 
 static void place_region(resolver *r, const tr_raw_node *raw, position *p)
@@ -190,18 +200,22 @@ static void place_thread(resolver *r, uint32_t index, position *p)
 static void find_node(resolver *r, uint32_t index)
 {
     const tr_raw_node *raw = &r->raw[index];
-    position *p = &r->at[index];
-    const position *parent = raw->parent == TR_NO_RAW_NODE ? NULL : &r->at[raw->parent];
-    p->node = parent ? parent->node : TR_NO_NODE;
+    position *p = r->at + index;
     p->anchor = p->stack;
-    p->team = parent && r->raw[raw->parent].thread == raw->thread ? parent->team : TR_NO_RAW_NODE;
+    p->node = TR_NO_NODE;
+    p->team = TR_NO_RAW_NODE;
+    if (raw->parent == TR_NO_RAW_NODE)
+        return;
+    const position *parent = &r->at[raw->parent];
+    p->node = parent->node;
+    p->team = r->raw[raw->parent].thread == raw->thread ? parent->team : TR_NO_RAW_NODE;
     if (raw->kind == TR_RAW_TEAM && p->team == TR_NO_RAW_NODE)
         p->team = index;
     if (raw->kind == TR_RAW_REGION)
         place_region(r, raw, p);
     else if (raw->kind == TR_RAW_THREAD && raw->thread != 0)
         place_thread(r, index, p);
-    else if (raw->kind < TR_RAW_THREAD && parent)
+    else if (raw->kind < TR_RAW_THREAD)
         p->node = extend(r, &r->at[p->scope],
                          raw->parent == p->scope ? parent->base : parent->stack, p->node, p->stack);
 }
@@ -331,10 +345,11 @@ bool tr_paths_add(tr_paths *paths, const tr_sample_section *section, GArray *val
                   GError **error)
 {
     size_t count = 0;
-    resolver r = {paths, section, tr_sample_section_nodes(section, &count), NULL, values, spots};
-    g_autoptr(GHashTable) team_nodes = r.team_nodes =
+    const tr_raw_node *raw = tr_sample_section_nodes(section, &count);
+    g_autofree position *positions = g_new0(position, count + 1);
+    g_autoptr(GHashTable) team_nodes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-    g_autofree position *positions = r.at = g_new(position, count);
+    resolver r = {paths, section, raw, positions, values, spots, .team_nodes = team_nodes};
     for (uint32_t i = 0; i < count && !r.error; i++)
         find_stack(&r, i);
     for (int others = 0; others < 2; others++) /* the first thread's go first */

@@ -6,8 +6,11 @@ from spack_repo.builtin.build_systems.cmake import CMakePackage
 OPTIONAL = {
     "archive": ("libarchive@3.3.3:", "Read files compressed with xz, zstd or bzip2"),
     "cairo": ("cairo+ft+fc+png+pdf", "Draw PNG and PDF charts"),
+    "capstone": ("capstone@4:", "Decode the instructions of hot loops"),
     "curl": ("curl@7.62:", "Post comments on pull requests"),
     "hwloc": ("hwloc@2:", "Describe the topology and pin threads"),
+    "libdw": ("elfutils", "Name the functions and lines of samples"),
+    "libunwind": ("libunwind", "Sample programs"),
     "mpi": ("mpi", "Measure MPI calls, and spread large traces over processes"),
     "otf2": ("otf2@3:", "Read OTF2 traces"),
     "sqlite": ("sqlite@3:", "Index histories and read Nsight Systems traces"),
