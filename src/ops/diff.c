@@ -4,22 +4,40 @@
 
 enum { USUAL_ROWS = 20 };
 
-static const tr_option own_options[] = {TR_TOP_OPTION, {0}};
+typedef struct {
+    tr_side_options sides;
+    tr_better better;
+} options;
+
+static const tr_option own_options[] = {
+    TR_TOP_OPTION,
+    {"better", "lower|higher", "whether the metric is a cost or a rate, if its name does not tell",
+     TR_OWN(better), .first = TR_BETTER_LOWER},
+    {0},
+};
 
 typedef struct {
     const tr_study *study;
     tr_sides sides;
     tr_measure measure;
+    tr_better better;
 } result;
 
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
+    const options *o = r->options;
     result *made = a->result;
     tr_read_only(r, NULL);
     made->study = tr_load_sides(a, r->options, &made->sides, error);
-    return made->study &&
-           tr_chosen_measure(r, made->study, TR_VIEW_EXCLUSIVE, &made->measure, error) &&
-           tr_measure_require(&made->measure, made->study, error);
+    if (!made->study ||
+        !tr_chosen_measure(r, made->study, TR_VIEW_EXCLUSIVE, &made->measure, error) ||
+        !tr_measure_require(&made->measure, made->study, error))
+        return false;
+    made->better = o->better ? o->better : made->measure.metric->better;
+    if (made->better == TR_BETTER_UNKNOWN)
+        tr_note(r->notes, "'%s' has no speedup without --better lower or --better higher",
+                made->measure.metric->family);
+    return true;
 }
 
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
@@ -29,7 +47,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     tr_sides sides = made->sides;
     size_t within_noise = 0;
     g_autoptr(tr_table) table =
-        tr_diff_table(made->study, sides, measure, tr_output_rows(out, USUAL_ROWS),
+        tr_diff_table(made->study, sides, measure, made->better, tr_output_rows(out, USUAL_ROWS),
                       tr_output_is_for_people(out) ? &within_noise : NULL);
     g_autofree char *summary = tr_diff_summary(made->study, sides, measure);
     tr_output_line(out, "%s, %s: %u old run%s against %u new, the largest change first",
@@ -54,7 +72,7 @@ const tr_op tr_op_diff = {
         "  treering diff before.cali after.cali\n"
         "  treering diff profiles/ --old-where ranks=27 --new-where ranks=512 --inclusive\n",
     .sections = {{"Sides", tr_side_section}, {NULL, own_options}, TR_USUAL_SECTIONS},
-    .options_size = sizeof(tr_side_options),
+    .options_size = sizeof(options),
     .result_size = sizeof(result),
     .run = run,
     .write = write_result,

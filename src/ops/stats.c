@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *percentiles, *compared;
     bool correlate;
     double alpha;
+    tr_better better;
 } options;
 
 typedef struct {
@@ -23,6 +24,8 @@ static const tr_option own_options[] = {
      TR_OWN(compared), .greed = TR_WORDS},
     {"alpha", "X", "the level of that test (default: 0.05)", TR_OWN(alpha), .min = 1e-9, .max = 0.5,
      .usual = 0.05},
+    {"better", "lower|higher", "which mean that test prefers, if the metric's name does not tell",
+     TR_OWN(better), .first = TR_BETTER_LOWER},
     {0},
 };
 
@@ -74,7 +77,12 @@ static tr_table *compare(tr_request *r, const tr_study *study, const GArray *mea
     g_ptr_array_add(both, &a);
     g_ptr_array_add(both, &b);
     tr_note_mixed_groups(study->runs, both, false, r->notes);
-    return tr_compare_groups(study, &a, &b, &g_array_index(measures, tr_measure, 0), o->alpha);
+    const tr_measure *measure = &g_array_index(measures, tr_measure, 0);
+    tr_better better = o->better ? o->better : measure->metric->better;
+    if (better == TR_BETTER_UNKNOWN)
+        tr_note(r->notes, "no mean of '%s' is preferred without --better lower or --better higher",
+                measure->metric->family);
+    return tr_compare_groups(study, &a, &b, measure, better, o->alpha);
 }
 
 static tr_table *describe(tr_request *r, const tr_study *study, const GArray *measures,

@@ -99,3 +99,15 @@ def test_a_date_that_can_be_read_in_two_ways_is_an_error(columns):
     assert "h.csv:3: '03/04/2026' may have the day or the month first" in fails(
         "history", "changes", file
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "speedup", "preferred"),
+    [([], None, None), (["--better", "lower"], 0.5, "np=1"), (["--better", "higher"], 2, "np=2")],
+)
+def test_diff_and_stats_judge_only_with_a_direction(options, speedup, preferred):
+    table = write("t.csv", "np,foo\n1,9.75\n1,10.25\n2,19.75\n2,20.25\n")
+    (row,) = ask("diff", table, "--old-where", "np=1", "--new-where", "np=2", *options)
+    assert (row["ratio"], row["speedup"]) == (2, speedup)
+    (row,) = ask("stats", table, "--compare", "np=1", "np=2", *options)
+    assert row["mean_preferred"] == preferred

@@ -71,7 +71,7 @@ export interface ViewData {
 export interface MetricData {
   name: string;
   unit: string;
-  higherIsBetter: boolean;
+  better: "lower" | "higher" | "unknown";
   absentIsZero: boolean; // a run that lacks a region spent nothing there
   wholes?: ArrayRef; // of each run, if the regions add up
   views: ViewData[];

@@ -188,7 +188,7 @@ tr_table *tr_correlate_runs(const tr_study *study, tr_ensemble ensemble, const t
 
 /* The distances and scores are Thicket's, whose Hellinger distance is the usual one squared. */
 static void compare(tr_table *table, const tr_tally *a, const tr_tally *b,
-                    const char *const *labels, bool higher_is_better, double critical)
+                    const char *const *labels, tr_better better, double critical)
 {
     double m1 = tr_tally_mean(a), m2 = tr_tally_mean(b), v1 = tr_tally_variance(a),
            v2 = tr_tally_variance(b);
@@ -216,12 +216,13 @@ static void compare(tr_table *table, const tr_tally *a, const tr_tally *b,
     };
     tr_table_numbers(table, numbers, G_N_ELEMENTS(numbers));
     bool differs = fabs(welch.statistic) > critical;
-    tr_table_text(table, differs ? labels[(m2 > m1) == higher_is_better] : NULL);
+    bool prefers_b = (m2 > m1) == (better == TR_BETTER_HIGHER);
+    tr_table_text(table, differs && better != TR_BETTER_UNKNOWN ? labels[prefers_b] : NULL);
     tr_table_text(table, differs && s1 != s2 ? labels[s2 < s1] : NULL);
 }
 
 tr_table *tr_compare_groups(const tr_study *study, const tr_group *a, const tr_group *b,
-                            const tr_measure *measure, double alpha)
+                            const tr_measure *measure, tr_better better, double alpha)
 {
     const char *unit = measure->metric->unit;
     tr_table *table = tr_table_new(study->tree);
@@ -260,8 +261,7 @@ tr_table *tr_compare_groups(const tr_study *study, const tr_group *a, const tr_g
             critical[count] = tr_t_critical(alpha, (double)count - 2);
         tr_table_node(table, node);
         tr_table_text(table, study->tree->name[node]);
-        compare(table, &first[node], &second[node], labels,
-                measure->metric->better == TR_BETTER_HIGHER, critical[count]);
+        compare(table, &first[node], &second[node], labels, better, critical[count]);
     }
     tr_table_rank(table, 0, "t", true, SIZE_MAX);
     return table;

@@ -19,4 +19,4 @@ tr_table *tr_correlate_runs(const tr_study *study, tr_ensemble ensemble, const t
 
 /** Compares two groups, region by region, the most certain difference first. */
 tr_table *tr_compare_groups(const tr_study *study, const tr_group *a, const tr_group *b,
-                            const tr_measure *measure, double alpha);
+                            const tr_measure *measure, tr_better better, double alpha);

@@ -30,7 +30,7 @@ static bool is_sampling_noise(const tr_tree *tree, tr_node node, const double va
 }
 
 tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure *measure,
-                        size_t top, size_t *within_noise)
+                        tr_better better, size_t top, size_t *within_noise)
 {
     const double sample_s[] = {seconds_per_sample(sides.old, measure),
                                seconds_per_sample(sides.new, measure)};
@@ -50,7 +50,7 @@ tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure 
         {.name = "new", .unit = unit},
         {.name = "change", .unit = unit},
         {.name = "ratio"},
-        {.name = "speedup"},
+        {.name = "speedup", .detail = better == TR_BETTER_UNKNOWN},
         {.name = "p_value", .detail = !repeats},
         {.name = "only", .type = TR_CELL_TEXT, .detail = !one_sided},
     };
@@ -71,13 +71,11 @@ tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure 
         }
         tr_table_node(table, node);
         tr_table_text(table, study->tree->name[node]);
-        const double numbers[] = {before,
-                                  after,
-                                  tr_or_zero(after) - tr_or_zero(before),
-                                  after / before,
-                                  measure->metric->better == TR_BETTER_HIGHER ? after / before
-                                                                              : before / after,
-                                  tr_welch_test(&old[node], &new[node]).p};
+        double speedup = better == TR_BETTER_HIGHER  ? after / before
+                         : better == TR_BETTER_LOWER ? before / after
+                                                     : NAN;
+        const double numbers[] = {before,         after,   tr_or_zero(after) - tr_or_zero(before),
+                                  after / before, speedup, tr_welch_test(&old[node], &new[node]).p};
         tr_table_numbers(table, numbers, G_N_ELEMENTS(numbers));
         tr_table_text(table, isnan(before) ? "new" : isnan(after) ? "old" : NULL);
         if (is_sampled)

@@ -11,7 +11,7 @@ typedef struct {
  * side only changes by its whole value, and has no ratio. If `within_noise` is not NULL, it counts
  * the changes that sampling alone explains, and they get no rows. */
 tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure *measure,
-                        size_t top, size_t *within_noise);
+                        tr_better better, size_t top, size_t *within_noise);
 
 /** "Total time [s]: 15 -> 9 (-6, 0.6 times)". NULL if the values do not add up to a total. */
 char *tr_diff_summary(const tr_study *study, tr_sides sides, const tr_measure *measure);

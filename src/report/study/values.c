@@ -186,7 +186,7 @@ static void put_metric(const layout *l, const tr_measure *measure)
     tr_json_open(w, NULL, '{');
     tr_page_put_name(r->page, "name", tr_metric_stem(metric->name, &(tr_view){0}));
     tr_page_put_name(r->page, "unit", metric->unit);
-    tr_json_put_flag(w, "higherIsBetter", metric->better == TR_BETTER_HIGHER);
+    tr_json_put_text(w, "better", TR_BETTER_WORDS[metric->better]);
     tr_json_put_flag(w, "absentIsZero",
                      tr_count_runs_with_zeros(r->study->runs, measure) > 0 && adds_up);
     if (adds_up) {

@@ -140,7 +140,7 @@ function readTwo(study: Study, metric: MetricData, view: ViewData, old: Side, no
   const changes = after.map((value, node) => format.difference(value, before[node]));
   const largest = peak(changes);
   const colour = (node: number) =>
-    heat(((metric.higherIsBetter ? -1 : 1) * changes[node]) / largest);
+    heat(((metric.better === "higher" ? -1 : 1) * changes[node]) / largest);
   const columns = [
     numberColumn(format.titled("old", metric.unit), (node: number) => before[node]),
     numberColumn(format.titled("new", metric.unit), (node: number) => after[node]),
@@ -206,7 +206,9 @@ export function treeView(study: Study): Child {
     kind,
     kind[0].toUpperCase() + kind.slice(1),
   ]);
-  const legend = ". Widths are of the new side; red got worse, and blue better.";
+  const colours =
+    metric.better === "unknown" ? "red grew, and blue shrank" : "red got worse, and blue better";
+  const legend = `. Widths are of the new side; ${colours}.`;
   return [
     filterNotice(study, selection),
     toolbar(
