@@ -62,6 +62,19 @@ STRONG = {
     "remarks": column("time", "16 s (1.0x)", "9 s*", "5 s \u2705"),
     "a rate by its unit": column("result", "10 fps", "19 fps", "32 fps"),
     "counts with remarks": "GPUs,time\n1x A100,16\n4x A100,5\n",
+    "a status": "np,time,State\n1,16,COMPLETED\n2,0.2,TIMEOUT\n4,5,COMPLETED\n8,0.1,FAILED\n",
+    "an exit code": "np,time,exit code\n1,16,0\n4,5,0\n4,0.1,139\n",
+    "Slurm's exit code": "NCPUS|Elapsed|ExitCode\n1|00:00:16|0:0\n4|00:00:05|0:0\n8|00:00:01|0:9\n",
+    "states that are regions": "state,np,time\nrunning,1,15\ntotal,1,16\nrunning,4,1\ntotal,4,5\n",
+    "the logarithm of a count": "log2(ranks),time\n1,16\n3,5\n",
+    "the logarithm of a time": "ranks,log10 time\n1,1.20411998\n4,0.69897000\n",
+    "a logarithm beside its number": "ranks,log(ranks),time,log(time)\n1,0,16,1.2\n4,0.6,5,0.7\n",
+    "binary thousands": "cores,time\n512,16\n1k,9\n2k,5\n",
+    "decimal thousands": "cores,time\n500,16\n1K,9\n2K,5\n",
+    "a grid of processes": "procs,time\n1x1,16\n2x1,9\n2x2,5\n",
+    "ranks by threads": "MPI x OMP,time\n2x1,16\n2x4,5\n",
+    "real over simulated time": "nodes,seconds per simulated day\n1,16\n4,5\n",
+    "simulated over real time": "nodes,simulated days per hour\n1,10\n4,32\n",
     "a row of units": "cores,result\n,(GB/s)\n1,10\n4,32\n",
     "gnuplot": "# built with -O2\n#\n# nodes  time  std\n\n 1  16  0.3\n 4   5  0.1 # noisy\n",
     "NumPy": "# procs time\n1.000e+00 1.600e+01\n4.000e+00 5.000e+00\n",
@@ -170,6 +183,9 @@ OPEN = {
         "strong",
         "--group-by a,b",
     ),
+    "grids of one size": ("np,time\n1,16\n1x4,9\n2x2,5\n", "strong", "--where shape!=1x4"),
+    "a logarithm's base": ("log(np),time\n0,16\n2,5\n", "strong", "--headings log2(np),time"),
+    "more steps": ("np,steps,time\n1,100,16\n4,400,20\n", "strong", "--work steps"),
     "several tables": (SEVERAL, "strong", "--table 2"),
     "no headings": ("1 16\n2 9\n4 5\n", "strong", "--headings ranks,time"),
 }
@@ -243,6 +259,11 @@ def test_an_assessment_reads_its_timings_alike(text, options):
         return [line for line in done.stdout.splitlines() if line and "for repeats" not in line]
 
     assert assess(text, *options) == assess("cores,seconds\n1,16\n4,5\n")
+
+
+def test_a_time_for_each_simulated_day_is_in_seconds():
+    table = write("t.csv", STRONG["real over simulated time"])
+    assert "value [s]" in run("scaling", table, "--scaling", "strong").stdout
 
 
 def test_a_unit_is_shown_once():

@@ -102,6 +102,35 @@ static bool check_size_is_fixed(const tr_scaling *s, GError **error)
     return true;
 }
 
+/* People run more steps on more resources, to keep the runs long enough to time. */
+static bool check_steps_are_fixed(const tr_scaling *s, GError **error)
+{
+    const double tolerance = 1.2; /* an adaptive step may vary with the rounding */
+    const tr_metric *metric = s->opts.quantity.measure.metric;
+    if (!metric || !metric->is_time ||
+        tr_meaning_of(metric->family, NULL).coverage == TR_COVERS_STEP ||
+        metric->kind == TR_KIND_OTHER)
+        return true;
+    g_autoptr(GPtrArray) settings = keys_of(s, TR_CATEGORY_SETTING);
+    for (size_t k = 0; k < settings->len; k++) {
+        const char *key = settings->pdata[k];
+        if (!tr_name_is(TR_LABEL_STEPS, key) || strcmp(key, s->sweep->x_keys->pdata[0]) == 0)
+            continue;
+        for (size_t g = 0; g < s->sweep->points->len; g++) {
+            const GPtrArray *points = s->sweep->points->pdata[g];
+            double ratio = tr_mean_of_keys(points->pdata[points->len - 1], key) /
+                           tr_mean_of_keys(points->pdata[0], key);
+            g_autofree char *word = tr_text_shell_word(key);
+            if (ratio > tolerance || ratio < 1 / tolerance)
+                return tr_fail(error, TR_ERROR_USAGE,
+                               "%s changes with %s; pass --work %s to compare the time for each "
+                               "step, or --ignore-key %s if the runs solve one problem",
+                               key, s->resource, word, word);
+        }
+    }
+    return true;
+}
+
 static bool fail_without_count(const char *x, bool is_number, GError **error)
 {
     g_autofree char *word = tr_text_shell_word(x);
@@ -145,7 +174,7 @@ bool tr_settle_resource(tr_scaling *s, tr_notes *notes, GError **error)
         return true;
     return check_is_only_count(s, x, error) &&
            (kind != TR_SCALING_STRONG || s->opts.work || !tr_scaling_is_of_table(s) ||
-            check_size_is_fixed(s, error));
+            (check_size_is_fixed(s, error) && check_steps_are_fixed(s, error)));
 }
 
 const char *tr_key_that_counts(const tr_scaling *s, tr_resource resource)

@@ -16,11 +16,14 @@ typedef enum {
     TR_LABEL_MODULE,
     TR_LABEL_SOURCE_FILE,
     TR_LABEL_REMARK, /* or a row's number */
+    TR_LABEL_STATUS, /* how a run ended, in a word */
+    TR_LABEL_EXIT_CODE,
     /* Columns and keys alike. */
     TR_LABEL_COMMIT,
     TR_LABEL_DATE,
     TR_LABEL_BENCHMARK,
     TR_LABEL_MACHINE,
+    TR_LABEL_STEPS, /* how many a run takes */
     /* Keys. */
     TR_LABEL_CIRCUMSTANCE, /* differs between true repeats: when, where, by whom, which repeat */
     TR_LABEL_RESULT,       /* surely no setting, unlike "stop_time" or "memory" */

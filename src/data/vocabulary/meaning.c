@@ -8,6 +8,8 @@ enum {
     TIMED = TR_WORD_TIME | TR_WORD_TIME_UNIT,
 };
 
+static const char SIMULATED[] = " simulated simulation sim model ";
+
 /* A name as a fraction: "Mcells per second per node" has two words below the line. */
 typedef struct {
     tr_words above, below;
@@ -71,6 +73,7 @@ static bool qualifies(const tr_word *word, const tr_word *next)
     return (word->classes & (RESOURCE | TR_WORD_WHOLE) && next->classes & TR_WORD_TIME_UNIT &&
             !is_among(next, " s ms us ns ")) ||
            (word->classes & RESOURCE && next->classes & RESOURCE) ||
+           (is_among(word, SIMULATED) && next->classes & (TIMED | TR_WORD_STEP)) ||
            word->classes & TR_WORD_DIGITS || is_among(word, " numa ");
 }
 
@@ -141,6 +144,10 @@ static bool take_count(const fraction *f, tr_meaning *m)
 /* Simulated over real time is a rate, as "ns/day" is. Real over simulated time is a cost. */
 static tr_category compare_times(const fraction *f)
 {
+    if (has_word(&f->below, SIMULATED))
+        return TR_CATEGORY_TIME;
+    if (has_word(&f->above, " simulated "))
+        return TR_CATEGORY_RATE;
     const char *above = time_unit_in(&f->above), *below = time_unit_in(&f->below);
     bool is_tiny_above = tr_unit_seconds(above) < 1, is_tiny_below = tr_unit_seconds(below) < 1;
     return is_tiny_above == is_tiny_below ? TR_CATEGORY_VALUE

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "data/vocabulary/labels.h"
 #include "formats/assess/evidence.h"
+#include "formats/table/notations.h"
 #include "formats/table/reshape.h"
 #include "formats/table/roles.h"
 #include "formats/table/spellings.h"
@@ -184,7 +185,9 @@ static bool read_row(const parser *p, size_t row, GArray *timings, double *seria
 static bool tidy(tr_sheet *sheet, tr_timings_opts opts, GError **error)
 {
     tr_sheet_drop_footers(sheet);
-    if (!opts.time_column && !tr_sheet_gather_counts(sheet, error))
+    tr_sheet_drop_failures(sheet);
+    if ((!opts.time_column && !tr_sheet_gather_counts(sheet, error)) ||
+        !tr_sheet_expand_notations(sheet, error))
         return false;
     for (size_t c = 0; c < sheet->columns->len; c++) {
         tr_sheet_column *column = tr_sheet_column_at(sheet, c);

@@ -277,6 +277,7 @@ static bool import_csv(tr_ledger *ledger, tr_source *source, GError **error)
     if (!tr_sheet_read_delimited(t.sheet, source->in, &opts, error))
         return false;
     tr_sheet_drop_footers(t.sheet);
+    tr_sheet_drop_failures(t.sheet);
     if (!add_rows(ledger, &t, opts.decimal_mark, error)) {
         g_prefix_error(error, "%s:", source->path);
         return false;

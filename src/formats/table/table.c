@@ -6,6 +6,7 @@
 #include "data/vocabulary/labels.h"
 #include "formats/headings.h"
 #include "formats/reader.h"
+#include "formats/table/notations.h"
 #include "formats/table/reshape.h"
 #include "formats/table/roles.h"
 #include "formats/table/spellings.h"
@@ -418,7 +419,9 @@ static bool add_runs(tr_source *source, tr_sheet *sheet, GError **error)
 static bool find_meaning(tr_sheet *sheet, const tr_table_opts *opts, GError **error)
 {
     bool names_values = opts->values && opts->values->len > 0;
-    if (!names_values && !tr_sheet_gather_counts(sheet, error))
+    tr_sheet_drop_failures(sheet);
+    if ((!names_values && !tr_sheet_gather_counts(sheet, error)) ||
+        !tr_sheet_expand_notations(sheet, error))
         return false;
     tr_sheet_tidy_counts(sheet);
     if (!tr_sheet_assign_roles(sheet, opts, error) ||

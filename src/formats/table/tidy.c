@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "data/vocabulary/labels.h"
 #include "formats/table/cells.h"
 
 static double number_or_zero(const char *cell, char decimal_mark)
@@ -56,6 +57,62 @@ void tr_sheet_drop_footers(tr_sheet *sheet)
         tr_note(sheet->notes, "left out the totals or notes from line %zu on",
                 g_array_index(sheet->lines, size_t, rows));
     keep_first_rows(sheet, rows);
+}
+
+/* Copies a row to an earlier place, to close the gap that others left. */
+static void move_row(tr_sheet *sheet, size_t from, size_t to)
+{
+    for (size_t c = 0; to < from && c < sheet->columns->len; c++) {
+        GPtrArray *cells = tr_sheet_column_at(sheet, c)->cells;
+        cells->pdata[to] = cells->pdata[from];
+    }
+    g_array_index(sheet->lines, size_t, to) = g_array_index(sheet->lines, size_t, from);
+}
+
+/* Slurm writes an exit code with the signal, as "0:9". */
+static bool says_success(const char *cell, bool is_code)
+{
+    static GRegex *code, *word;
+    return (is_code && tr_text_matches(&code, "^0([:.]0)?$", cell)) ||
+           tr_text_matches(
+               &word, "^(ok|success(ful)?|pass(ed)?|completed?|done|finished|true|yes)$", cell);
+}
+
+static bool says_failure(const char *cell, bool is_code)
+{
+    static GRegex *code, *word;
+    return (is_code && tr_text_matches(&code, "^-?(0:)?[1-9]", cell)) ||
+           tr_text_matches(&word,
+                           "fail|^(error|crash|abort|kill|cancel|segfault|preempted|time[d _]*out"
+                           "|out.of.me)|^(oom|dnf|running|pending|false|no)$",
+                           cell);
+}
+
+static void drop_failures_in(tr_sheet *sheet, const tr_sheet_column *status, bool is_code)
+{
+    size_t rows = sheet->lines->len, kept = 0;
+    bool any_succeeded = false;
+    for (size_t row = 0; !any_succeeded && row < rows; row++)
+        any_succeeded = says_success(tr_sheet_cell(status, row), is_code);
+    if (!any_succeeded)
+        return;
+    for (size_t row = 0; row < rows; row++)
+        if (!says_failure(tr_sheet_cell(status, row), is_code))
+            move_row(sheet, row, kept++);
+    if (kept < rows)
+        tr_note(sheet->notes, "left out %zu row%s whose '%s' shows a run that did not succeed",
+                rows - kept, tr_plural(rows - kept), status->heading);
+    keep_first_rows(sheet, kept);
+}
+
+void tr_sheet_drop_failures(tr_sheet *sheet)
+{
+    for (size_t c = 0; c < sheet->columns->len; c++) {
+        const tr_sheet_column *column = tr_sheet_column_at(sheet, c);
+        bool is_code = tr_name_is(TR_LABEL_EXIT_CODE, column->heading);
+        if (is_code || tr_name_is(TR_LABEL_STATUS, column->heading))
+            drop_failures_in(sheet, column, is_code);
+    }
 }
 
 static bool is_serial(const char *cell)
@@ -113,11 +170,7 @@ static void settle_serial_rows(tr_sheet *sheet, tr_sheet_column *column)
             continue;
         }
         column->cells->pdata[row] = serial ? (char *)"1" : column->cells->pdata[row];
-        for (size_t c = 0; kept < row && c < sheet->columns->len; c++) {
-            GPtrArray *cells = tr_sheet_column_at(sheet, c)->cells;
-            cells->pdata[kept] = cells->pdata[row];
-        }
-        g_array_index(sheet->lines, size_t, kept++) = g_array_index(sheet->lines, size_t, row);
+        move_row(sheet, row, kept++);
     }
     keep_first_rows(sheet, kept);
 }

@@ -6,6 +6,9 @@
 /** Drops footnotes, and a last row that sums up the others; notes both. Needs no roles. */
 void tr_sheet_drop_footers(tr_sheet *sheet);
 
+/** Leaves out the rows of runs that failed, by a column such as "status" or "exit code". */
+void tr_sheet_drop_failures(tr_sheet *sheet);
+
 /** Makes "4" of "4 threads" in a column that has only such cells. A row for the "serial" program
  *  counts as 1, or is left out with a note if there is a row for 1. Needs no roles. */
 void tr_sheet_tidy_counts(tr_sheet *sheet);

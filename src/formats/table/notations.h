@@ -1,0 +1,7 @@
+/* Columns whose cells stand for other numbers: logarithms, "2k" cores, and grids such as "2x4". */
+#pragma once
+
+#include "formats/table/sheet.h"
+
+/** Writes those numbers out. It may rename and add columns. */
+bool tr_sheet_expand_notations(tr_sheet *sheet, GError **error);
