@@ -1,5 +1,7 @@
 """Parts add up to their whole: in files that do not say what they hold, and in means over runs."""
 
+from glob import glob
+
 import pytest
 from profiles import per_rank, write
 from pytest import approx
@@ -26,7 +28,7 @@ def own(file, *options):
         ({"main": [10, 10, 10], "main->a": [2, 4, 32]}, [10, 2]),
         ({"a": [9], "a->b": [7], "a->b->c": [5], "a->b->c->d": [4]}, [2, 2, 1, 4]),
         ({"a": [9], "a->b": [1], "a->b->c": [5], "a->b->c->d": [4]}, [9, 1, 5, 4]),
-        ({"main": [10], "main->x->a": [4], "main->x->b": [5]}, [1, None, 4, 5]),
+        ({"main": [10, 12], "main->x->a": [4, 5], "main->x->b": [5, 6]}, [1, None, 4, 5]),
         ({"main()": [10], "init": [1], "loop": [8], "  a": [3], "  b": [4]}, [1, 1, 1, 3, 4]),
         ({"run->a": [3], "run->b": [4], "run->Total": [10]}, [None, 3, 4, 3]),
         ({"a": [30], "Total": [10]}, [30, 10]),
@@ -51,6 +53,21 @@ def test_where_the_data_leave_it_open_only_commands_that_need_it_stop():
     assert values(file, "--where", "p=1") == {"main": 100, "main/a": 1}
     assert len(ask("model", file)) == 2
     assert values(file, "--where", "p=1", "--inclusive", "--stored", "exclusive")["main"] == 101
+
+
+def test_one_caller_that_scales_like_its_callee_proves_nothing():
+    file = extrap({"main": [100, 50, 25], "main->a": [88, 44, 22]})
+    assert "Pass --stored inclusive or" in fails("scaling", file, "--scaling", "strong", "-q")
+    assert values(file, "--where", "p=1", "--inclusive", "--stored", "exclusive")["main"] == 188
+
+
+def test_callgrinds_files_for_the_threads_of_a_process_are_one_run():
+    for name, cost in ("70-01", 5), ("70-02", 30), ("71-01", 9):
+        lines = f"events: Ir\nfl=(1) a.c\nfn=(1) work\n1 {cost}\ntotals: {cost}\n"
+        write(f"runs/callgrind.out.{name}", lines)
+    write("runs/callgrind.out.70", "")
+    rows = ask("table", *sorted(glob("runs/*")), "-m", "Ir")
+    assert [row["metrics"]["Ir"] for row in rows] == [35, 9]
 
 
 @pytest.mark.parametrize(
@@ -99,6 +116,14 @@ def test_a_region_that_a_run_lacks_counts_as_0_in_a_mean(repeats):
 def test_changes_add_up_too(repeats):
     changes = ask("diff", repeats, "--old-where", "n=1", "--new-where", "n=2")
     assert by_path(changes, "change")["main/checkpoint"] == approx(-15)
+
+
+def test_a_model_counts_a_region_that_a_repetition_lacks_as_0():
+    for n in 1, 2, 4, 8, 16:
+        per_rank(f"runs/{n}a.cali", "main 1 {solve 10}", n=n)
+        per_rank(f"runs/{n}b.cali", "main 1 {solve 10, checkpoint 30}", n=n)
+    points = by_path(ask("model", "runs"), "measurements")["main/checkpoint"]
+    assert [point["mean"] for point in points] == [15] * 5
 
 
 def test_a_kernel_with_fewer_repetitions_is_not_0_in_the_others():

@@ -162,6 +162,13 @@ static void add_run(pile *piles, const tr_run *run, const tr_observing *how)
     tr_samples_free(lists, run->rows);
 }
 
+/* A repetition that lacks a region which another has spent nothing there. */
+static void add_zeros(pile *p, guint start, size_t repetitions)
+{
+    while (p->values && p->values->len > start && p->values->len - start < repetitions)
+        add_value(p, 0);
+}
+
 /* A saved experiment has one run at a point, with the statistics of the repetitions behind it. */
 static const tr_summary **find_summaries(const tr_group *point, const tr_measure *measure,
                                          size_t nodes)
@@ -190,9 +197,12 @@ static pile *gather_regions(const tr_models *models, const GPtrArray *points,
             starts[node] = piles[node].values ? piles[node].values->len : 0;
         for (size_t r = 0; r < point->runs->len; r++)
             add_run(piles, point->runs->pdata[r], how);
-        for (size_t node = 0; node < nodes; node++)
+        size_t repetitions = how->pool ? 0 : tr_count_runs_with_zeros(point->runs, &how->measure);
+        for (size_t node = 0; node < nodes; node++) {
+            add_zeros(&piles[node], starts[node], repetitions);
             add_point(&piles[node], &g_array_index(models->points, tr_coordinate, i), starts[node],
                       summaries ? summaries[node] : NULL, how);
+        }
     }
     return piles;
 }

@@ -161,13 +161,21 @@ static outer_region *compare_with_inside(const nesting *n, const char *metric)
     return regions;
 }
 
+/* One region may exceed those inside it by chance, and scale as they do. It is no chance if it
+ * equals them, or if all that it changes by is what they change by. */
+static bool follows_inside(const outer_region *r)
+{
+    return (r->whole.count > 1 && fabs(r->rest.mean) < 0.02 * r->whole.mean) ||
+           r->rest.squares < 0.001 * r->whole.squares;
+}
+
 /* EXCLUSIVE also if no region has a value beside those inside it, so that both kinds are one. */
 static verdict judge(const nesting *n, const char *metric)
 {
     enum { SEVERAL = 3 };
     g_autofree outer_region *regions = compare_with_inside(n, metric);
     size_t outer = 0, exceeded = 0, outgrown = 0, equalled = 0, filled = 0, explained = 0;
-    bool has_total = false;
+    bool has_total = false, any_follows = false;
     for (tr_node node = 0; node < n->paths->count; node++) {
         const outer_region *r = &regions[node];
         outer += r->whole.count > 0;
@@ -176,6 +184,7 @@ static verdict judge(const nesting *n, const char *metric)
         equalled += r->equalled > 1 && 2 * r->equalled > r->whole.count;
         filled += r->is_filled;
         explained += r->is_filled && r->rest.squares <= r->whole.squares;
+        any_follows |= follows_inside(r);
         has_total |= r->whole.count > 0 && is_total(n->paths, node);
     }
     if (has_total)
@@ -184,7 +193,7 @@ static verdict judge(const nesting *n, const char *metric)
         return OVERLAPPING;
     if (4 * exceeded >= outer)
         return EXCLUSIVE;
-    bool fits = outer >= SEVERAL ? filled > 0 : explained == outer;
+    bool fits = outer >= SEVERAL ? filled > 0 : explained == outer && (outer > 1 || any_follows);
     return fits && 20 * exceeded < outer ? INCLUSIVE : OPEN;
 }
 

@@ -1,7 +1,10 @@
 /* Valgrind's callgrind format, which cachegrind and several other profilers write too. */
+#include <glib/gstdio.h>
+
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/tally.h"
+#include "base/text.h"
 #include "formats/headings.h"
 #include "formats/profile/graph/callgrind_names.h"
 #include "formats/reader.h"
@@ -20,7 +23,8 @@ typedef struct {
     double *costs; /* of the line just read */
     /* Of the first event: the own costs so far, and what 'totals:' and 'summary:' say of them. */
     double sum, stated_sum, summary;
-    bool promises_sum, is_yappi;
+    double earlier_sum; /* of the threads whose files were read before */
+    bool promises_sum, is_yappi, has_file_per_thread;
 
     /* The lines that follow are of this function, and those of inlined code from `inner_file`. */
     const char *object, *file, *inner_file, *name;
@@ -214,7 +218,8 @@ static bool read_header(parser *p, tr_str key, tr_str value, GError **error)
     } else if (tr_str_is(key, "totals") || tr_str_is(key, "summary")) {
         double *sum = tr_str_is(key, "totals") ? &p->stated_sum : &p->summary;
         *sum = tr_add_present(*sum, is_number ? number : NAN);
-    } else if (!tr_str_is(key, "desc") && !tr_str_is(key, "event")) {
+    } else if (!tr_str_is(key, "desc") && !tr_str_is(key, "event") &&
+               !(p->has_file_per_thread && tr_str_is(key, "thread"))) {
         g_autofree char *name = tr_str_dup(key), *text = tr_str_dup(tr_str_trim(value));
         tr_metadata_add(&p->run->metadata, name, text, false);
         p->promises_sum |= tr_str_is(key, "creator") && g_str_has_prefix(text, "callgrind-");
@@ -251,7 +256,7 @@ static bool read_line(parser *p, tr_str line, GError **error)
 static void note_doubtful_totals(const parser *p)
 {
     for (tr_function f = 0; f < p->graph->functions->count; f++)
-        if (tr_graph_costs(p->graph, f)->inclusive > 1.01 * p->sum)
+        if (tr_graph_costs(p->graph, f)->inclusive > 1.01 * (p->earlier_sum + p->sum))
             tr_note(p->run->notes,
                     "some inclusive costs exceed the whole run, as those of a recursion do%s",
                     p->promises_sum ? "; give callgrind --separate-recs=2" : "");
@@ -287,6 +292,35 @@ static bool read_lines(parser *p, const tr_source *source, GError **error)
             "the file is cut off before its 'totals:' line; --partial reads what it has");
     if (is_cut_off(p, in))
         tr_note(p->run->notes, "this is a part of the run: the file is cut off");
+    if (fabs(p->sum - p->stated_sum) > 1e-9 * p->stated_sum)
+        tr_note(p->run->notes, "the costs add up to %.0f, but the 'totals:' line says %.0f", p->sum,
+                p->stated_sum);
+    return true;
+}
+
+/* The empty file that lies beside those of a process's threads. */
+static bool is_placeholder(const char *path)
+{
+    GStatBuf status;
+    if (!strstr(path, "callgrind.out.") || g_stat(path, &status) != 0 || status.st_size > 0)
+        return false;
+    g_autofree char *first_thread = g_strconcat(path, "-01", NULL);
+    return g_file_test(first_thread, G_FILE_TEST_EXISTS);
+}
+
+static bool read_files(parser *p, tr_source *source, GError **error)
+{
+    p->has_file_per_thread = source->files->len > 1;
+    for (size_t i = 0; i < source->files->len; i++) {
+        if (is_placeholder(source->files->pdata[i]))
+            continue;
+        p->earlier_sum += p->sum;
+        p->sum = 0;
+        p->stated_sum = p->summary = p->calls = NAN;
+        if (!tr_source_open(source, source->files->pdata[i], error) ||
+            !read_lines(p, source, error))
+            return false;
+    }
     if (p->graph->functions->count == 0) /* as the last dump of a run may be */
         return tr_fail(
             error, TR_ERROR_FOREIGN,
@@ -294,9 +328,6 @@ static bool read_lines(parser *p, const tr_source *source, GError **error)
             "or nothing was collected",
             source->path);
     note_doubtful_totals(p);
-    if (fabs(p->sum - p->stated_sum) > 1e-9 * p->stated_sum)
-        tr_note(p->run->notes, "the costs add up to %.0f, but the 'totals:' line says %.0f", p->sum,
-                p->stated_sum);
     return true;
 }
 
@@ -317,18 +348,15 @@ static bool read_callgrind(tr_source *source, GError **error)
                 .strings = strings,
                 .has_costs = has_costs,
                 .positions = 1,
-                .stated_sum = NAN,
-                .summary = NAN,
                 .object = "",
                 .file = "",
                 .inner_file = "",
                 .name = "",
-                .function = TR_NO_FUNCTION,
-                .calls = NAN};
+                .function = TR_NO_FUNCTION};
     p.run->sums_threads = true;
     for (int table = 0; table < TABLES; table++)
         p.names[table] = g_hash_table_new(NULL, NULL);
-    bool ok = read_lines(&p, source, error) && fill_run(&p, source, error);
+    bool ok = read_files(&p, source, error) && fill_run(&p, source, error);
     for (int table = 0; table < TABLES; table++)
         g_hash_table_unref(p.names[table]);
     g_free(p.costs);
@@ -358,5 +386,19 @@ static bool sniff_callgrind(const char *path G_GNUC_UNUSED, tr_str head)
             has_line(head, "summary: 0"));
 }
 
+/* With --separate-threads=yes, a dump is in "callgrind.out.PID-01", "callgrind.out.PID-02"...
+ * "callgrind.out.PID" itself stays empty. */
+static char *dump_of(const char *path)
+{
+    static GRegex *of_thread;
+    if (is_placeholder(path))
+        return g_strdup(path);
+    if (!tr_text_matches(&of_thread,
+                         "(^|/)callgrind\\.out\\.\\d+(\\.\\d+)?-\\d\\d+(\\.(gz|xz|zst|bz2))?$",
+                         path))
+        return NULL;
+    return g_strndup(path, (size_t)(strrchr(path, '-') - path));
+}
+
 const tr_reader tr_reader_callgrind = {
-    .name = "callgrind", .sniff = sniff_callgrind, .read = read_callgrind};
+    .name = "callgrind", .sniff = sniff_callgrind, .whole = dump_of, .read = read_callgrind};
