@@ -12,6 +12,10 @@ STEPS = "".join(
 RESIDUALS = "".join(
     f"{step:5} KSP Residual norm 1.{step * 7919:012}e-03\n" for step in range(10_000)
 )
+CYCLES = "".join(
+    f"cycle={step} time=4.{step * 7919:016}e-02 dt=8.2e-05 zone-cycles/wsec_step=1.67e+07\n"
+    for step in range(10_000)
+)
 
 
 def write_long(file: Path, head: str, filler: str, tail: str, size: int) -> Path:
@@ -24,9 +28,11 @@ def write_long(file: Path, head: str, filler: str, tail: str, size: int) -> Path
 
 def long_logs(folder: Path) -> None:
     head, sign, tail = logs.lammps().partition("Loop time")
+    start, end, summary = logs.PARTHENON.partition("Driver completed")
     for name, parts, word in [
         ("LAMMPS", (head, STEPS, sign + tail), "Loop time"),
         ("PETSc", ("", RESIDUALS, logs.PETSC), "KSPSolve"),
+        ("Parthenon", (start, CYCLES, end + summary), "walltime used"),
     ]:
         small = write_long(folder / "small.out", *parts, 10**7)
         large = write_long(folder / "large.out", *parts, 10**9)

@@ -1,9 +1,10 @@
 /* A cue of seven bytes or more covers one of the four-byte words that the text is cut into,
  * wherever it lies. So each word is looked up among the cues' first four shifts, and the cost is
- * the same for a hundred cues as for one. A shorter cue is found by its rarest byte. */
+ * the same for a hundred cues as for one. A shorter cue is found by its rarest byte.
+ * Most of a long log is rows of numbers, which are passed over faster still. */
 #include "formats/log/cues.h"
 
-enum { WORD = 4, LONG_CUE = 2 * WORD - 1, HASH_BITS = 14, WINDOW_BYTES = 4096 };
+enum { WORD = 4, LONG_CUE = 2 * WORD - 1, HASH_BITS = 14, WINDOW_BYTES = 4096, BLOCK_BYTES = 256 };
 
 typedef struct {
     tr_str cue;
@@ -12,8 +13,8 @@ typedef struct {
 } entry;
 
 struct tr_cues {
-    GArray *words, *bytes; /* of entry */
-    bool has_empty;
+    GArray *words, *bytes;       /* of entry */
+    bool has_empty, has_numeric; /* the second could be found among numbers */
     uint16_t first[1 << HASH_BITS];
 };
 
@@ -39,10 +40,29 @@ static inline uint32_t hash_at(const char *at)
     return word * 2654435761U >> (32 - HASH_BITS);
 }
 
+static inline bool is_numeric(unsigned char c)
+{
+    return c <= '9' || (c | ' ') == 'e';
+}
+
+/* In blocks of a fixed size, which compilers turn into vector instructions. */
+static bool are_numeric(const char *at, size_t size)
+{
+    for (size_t start = 0; start < size; start += BLOCK_BYTES) {
+        const char *block = at + MIN(start, size - BLOCK_BYTES);
+        unsigned char others = 0;
+        for (size_t i = 0; i < BLOCK_BYTES; i++)
+            others |= !is_numeric((unsigned char)block[i]);
+        if (others)
+            return false;
+    }
+    return true;
+}
+
 /* Logs are mostly blanks and numbers, and then words. */
 static int rarity(char c)
 {
-    return strchr(" 0123456789.-+eE", c) ? 0 : g_ascii_islower(c) ? 1 : strchr(":=|,", c) ? 2 : 3;
+    return is_numeric((unsigned char)c) ? 0 : g_ascii_islower(c) ? 1 : strchr(":=|,", c) ? 2 : 3;
 }
 
 static size_t rarest_stretch(tr_str cue, size_t size)
@@ -61,6 +81,7 @@ static size_t rarest_stretch(tr_str cue, size_t size)
 
 void tr_cues_add(tr_cues *cues, tr_str cue)
 {
+    cues->has_numeric |= cue.size > 0 && rarity(cue.at[rarest_stretch(cue, 1)]) == 0;
     if (cue.size == 0) {
         cues->has_empty = true;
     } else if (cue.size < LONG_CUE) {
@@ -115,6 +136,10 @@ const char *tr_cues_find(const tr_cues *cues, tr_str text)
     for (size_t start = 0; start < text.size; start += WINDOW_BYTES) {
         const char *at = text.at + start, *end = text.at + MIN(start + WINDOW_BYTES, text.size),
                    *found = end;
+        tr_str around = tr_str_between(at - MIN(start, LONG_CUE),
+                                       text.at + MIN(start + WINDOW_BYTES + LONG_CUE, text.size));
+        if (!cues->has_numeric && around.size >= BLOCK_BYTES && are_numeric(around.at, around.size))
+            continue;
         for (size_t i = 0; i < cues->bytes->len; i++)
             found = find_byte(&g_array_index(cues->bytes, entry, i), at, found, text);
         found = find_word(cues, at, found, text);
