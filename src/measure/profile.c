@@ -5,16 +5,34 @@
 #include "analysis/tree/ranks.h"
 #include "base/tally.h"
 #include "data/profile/measure.h"
+#include "formats/log/log.h"
 #include "formats/profile/load.h"
 #include "formats/profile/own/record.h"
 #include "formats/profile/own/record_code.h"
 
-static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, bool is_named,
+/* Takes out of `runs` those that were only found, and are no profiler's. Logs go to `logged`. */
+static void set_aside(GPtrArray *runs, GPtrArray *logged)
+{
+    for (guint i = 0; i < runs->len;) {
+        const tr_run *run = runs->pdata[i];
+        if (tr_run_is_logged(run))
+            g_ptr_array_add(logged, g_ptr_array_steal_index(runs, i));
+        else if (tr_format_holds_results(run->format))
+            g_ptr_array_remove_index(runs, i);
+        else
+            i++;
+    }
+}
+
+/* With `logged`, the paths are guesses. */
+static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, GPtrArray *logged,
                       tr_notes *notes)
 {
-    tr_load_opts opts = {.read.keep_ranks = true, .since_ns = since_ns, .are_guesses = !is_named};
+    tr_load_opts opts = {.read.keep_ranks = true, .since_ns = since_ns, .are_guesses = logged};
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) runs = count > 0 ? tr_load(paths, count, &opts, NULL, &error) : NULL;
+    if (runs && logged)
+        set_aside(runs, logged);
     g_autoptr(GPtrArray) joined =
         runs && runs->len > 1 ? tr_join_ranks(runs, &error) : g_steal_pointer(&runs);
     if (joined && joined->len > 1)
@@ -22,9 +40,32 @@ static tr_study *load(const char *const *paths, size_t count, int64_t since_ns, 
                 "no profile is recorded, since a run wrote several; choose one with --profile");
     tr_study *study =
         joined && joined->len == 1 ? tr_study_new(g_steal_pointer(&joined), &error) : NULL;
-    if (error && (is_named || error->code != TR_ERROR_FOREIGN))
+    if (error && (!logged || error->code != TR_ERROR_FOREIGN))
         tr_note(notes, "a run's profile is not recorded: %s", error->message);
     return study;
+}
+
+/* The log with the most regions. If that has several runs, none of them is the whole command. */
+static tr_study *choose_logged(GPtrArray *logged, tr_notes *notes)
+{
+    guint best = 0;
+    for (guint i = 1; i < logged->len; i++)
+        if (((const tr_run *)logged->pdata[i])->rows > ((const tr_run *)logged->pdata[best])->rows)
+            best = i;
+    if (logged->len == 0)
+        return NULL;
+    const tr_run *chosen = logged->pdata[best];
+    double seconds = tr_logged_seconds(chosen);
+    for (guint i = 0; i < logged->len; i++) {
+        const tr_run *other = logged->pdata[i];
+        if (strcmp(other->format, chosen->format) == 0 && tr_logged_seconds(other) != seconds) {
+            tr_note(notes, "no timers are recorded, since a run printed those of several");
+            return NULL;
+        }
+    }
+    GPtrArray *one = tr_runs_new();
+    g_ptr_array_add(one, g_ptr_array_steal_index(logged, best));
+    return tr_study_new(one, NULL);
 }
 
 /* Only the top level is looked at: a profiler writes a file there, or makes a folder. */
@@ -44,22 +85,32 @@ static GPtrArray *list_changes(const tr_traces *traces)
     return paths;
 }
 
+/* A profiler's file says more than the program's own timers, so those come last. */
 tr_study *tr_collect_profile(const tr_traces *t, tr_notes *notes)
 {
     if (t->named->len > 0)
-        return load((const char *const *)t->named->pdata, t->named->len, t->since_ns, true, notes);
-    tr_study *study = load(&t->probe, t->probe != NULL, 0, false, notes);
-    study = study ? study : load(&t->output, 1, 0, false, notes);
+        return load((const char *const *)t->named->pdata, t->named->len, t->since_ns, NULL, notes);
+    g_autoptr(GPtrArray) logged = tr_runs_new();
+    tr_study *study = load(&t->probe, t->probe != NULL, 0, logged, notes);
+    study = study ? study : load(&t->output, 1, 0, logged, notes);
     g_autoptr(GPtrArray) changes = study ? NULL : list_changes(t);
     study =
         study ? study
-              : load((const char *const *)changes->pdata, changes->len, t->since_ns, false, notes);
-    return study ? study : load(&t->log, t->log != NULL, 0, true, notes);
+              : load((const char *const *)changes->pdata, changes->len, t->since_ns, logged, notes);
+    study = study ? study : load(&t->log, t->has_kokkos_report, 0, NULL, notes);
+    if (study)
+        return study;
+    g_autoptr(GPtrArray) printed =
+        t->log ? tr_load(&t->log, 1, &(tr_load_opts){.are_guesses = true}, NULL, NULL) : NULL;
+    if (printed)
+        set_aside(printed, logged);
+    return choose_logged(logged, notes);
 }
 
 tr_study *tr_collect_probe_profile(const char *folder)
 {
-    return load(&folder, folder != NULL, 0, false, NULL);
+    g_autoptr(GPtrArray) logged = tr_runs_new();
+    return load(&folder, folder != NULL, 0, logged, NULL);
 }
 
 bool tr_probe_has_entered(const char *folder)

@@ -8,10 +8,11 @@ typedef struct {
     const GPtrArray *named; /* files or folders that have to be profiles */
     const char *probe;      /* the probe's folder, or NULL */
     const char *output;     /* the run's own folder */
-    const char *log;        /* if the output holds a report; or NULL */
+    const char *log;        /* what it printed; or NULL */
     const char *directory;  /* in which to look at what the run has changed; or NULL */
     const char *records;    /* the folder not to look into */
     int64_t since_ns;       /* by the clock of the files */
+    bool has_kokkos_report; /* in the log */
 } tr_traces;
 
 /** A study of one run, from the first of those places that has one. NULL, perhaps with a note, if

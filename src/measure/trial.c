@@ -114,7 +114,8 @@ static tr_study *collect_profile(const tr_lab *lab, const ended_run *run)
     tr_traces traces = {.named = named,
                         .probe = run->probe,
                         .output = s->output,
-                        .log = run->record.log->has_kokkos_report ? run->log : NULL,
+                        .log = run->log,
+                        .has_kokkos_report = run->record.log->has_kokkos_report,
                         .directory = lab->is_alone && !tr_lab_is_shared(lab) ? directory : NULL,
                         .records = lab->folder,
                         .since_ns = run->since_ns};
