@@ -3,6 +3,7 @@
 import gzip
 import json
 
+import profiles
 import pytest
 from pytest import approx
 from support import CORPUS, ask, by_path, fails, run, start, values
@@ -150,6 +151,14 @@ def test_a_folder_of_logs_is_a_study_that_names_its_failed_runs(tmp_path):
     assert efficiencies(tmp_path, "--metric", "timesteps/s") == approx([1, 0.8])
     assert "1 run that failed or timed out: " in run("info", tmp_path).stderr
     assert "killed.out: every run failed" in fails("tree", tmp_path / "killed.out")
+
+
+def test_profiles_take_the_place_of_the_logs_in_their_folder(tmp_path):
+    log = write(tmp_path / "a/job.out", logs.lammps())
+    profiles.spot(tmp_path / "b.cali", "main 1", "main 1")
+    assert list(values(tmp_path)) == ["main"]
+    assert "read only when named" in run("info", tmp_path).stderr
+    assert len(ask("info", tmp_path, log)["runs"]) == 2
 
 
 def test_of_a_log_and_the_screen_the_fuller_one_counts(tmp_path):

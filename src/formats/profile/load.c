@@ -115,6 +115,11 @@ static char *kinship(const tr_unit *unit, const char *kin)
     return g_string_free(key, false);
 }
 
+static bool is_profile(const tr_run *run)
+{
+    return !tr_run_is_logged(run) && !tr_format_holds_results(run->format);
+}
+
 /* A trace is read unless its folder, or one above, has a profile. */
 static void read_deferred(job *j)
 {
@@ -126,7 +131,7 @@ static void read_deferred(job *j)
     g_autoptr(GHashTable) profiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < j->units->len; i++)
-        if (j->outcomes[i].runs->len > 0)
+        if (j->outcomes[i].runs->len > 0 && is_profile(j->outcomes[i].runs->pdata[0]))
             g_hash_table_add(
                 profiled, g_path_get_dirname(g_array_index(j->units, tr_unit, i).files->pdata[0]));
     for (size_t i = 0; i < j->units->len; i++) {
@@ -145,6 +150,28 @@ static void read_deferred(job *j)
     j->reads_deferred = true;
     j->next_unit = 0;
     read_all(j);
+}
+
+/* In a folder with profiles, the logs and a harness's results are of the same runs. */
+static void prefer_profiles(const job *j, size_t inputs, tr_notes *notes)
+{
+    g_autofree bool *has_profile = g_new0(bool, inputs);
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    for (size_t i = 0; i < j->units->len && j->outcomes[i].runs; i++)
+        if (j->outcomes[i].runs->len > 0 && is_profile(j->outcomes[i].runs->pdata[0]))
+            has_profile[g_array_index(j->units, tr_unit, i).input] = true;
+    for (size_t i = 0; i < j->units->len && j->outcomes[i].runs; i++) {
+        const tr_unit *unit = &g_array_index(j->units, tr_unit, i);
+        GPtrArray *runs = j->outcomes[i].runs;
+        if (unit->finding != TR_FOUND_IN_FOLDER || !has_profile[unit->input] || runs->len == 0 ||
+            is_profile(runs->pdata[0]))
+            continue;
+        g_ptr_array_add(passed, unit->path);
+        g_ptr_array_set_size(runs, 0);
+    }
+    g_autofree char *list = tr_text_list(passed, 2);
+    if (passed->len > 0)
+        tr_note(notes, "the folder has profiles, so its logs are read only when named: %s", list);
 }
 
 /* The same note from many runs becomes one line. */
@@ -245,6 +272,7 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
     j.read.patterns = patterns;
     read_all(&j);
     read_deferred(&j);
+    prefer_profiles(&j, count, notes);
 
     g_autoptr(GPtrArray) runs = tr_runs_new();
     g_autoptr(GPtrArray) read = g_ptr_array_new(); /* the first file of each unit that gave a run */
@@ -275,7 +303,7 @@ GPtrArray *tr_load(const char *const *paths, size_t count, const tr_load_opts *o
         }
         g_ptr_array_extend_and_steal(runs, outcomes[i].runs);
     }
-    if (!ok || !report_failed_runs(failed, runs->len, notes, error) ||
+    if (!ok || (!opts->are_guesses && !report_failed_runs(failed, runs->len, notes, error)) ||
         !check_inputs(&j, paths, count, served, read, notes, error))
         return NULL;
     note_lookalikes(read, passed_over, notes);

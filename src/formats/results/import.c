@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/text.h"
 #include "formats/find.h"
+#include "formats/log/log.h"
 #include "formats/profile/load.h"
 #include "formats/results/importers.h"
 
@@ -92,6 +93,9 @@ static bool import_profiles(tr_ledger *ledger, const char *path, const GPtrArray
                       : ledger->loader.load
                           ? ledger->loader.load(ledger->loader.data, whole, notes, &failure)
                           : tr_load(&path, 1, &(tr_load_opts){0}, notes, &failure);
+    for (guint i = runs && !are_all ? runs->len : 0; i-- > 0;)
+        if (tr_run_is_logged(runs->pdata[i])) /* beside results, a log is of the same run */
+            g_ptr_array_remove_index(runs, i);
     if (runs)
         return tr_import_profiles(ledger, runs, error);
     if (!are_all && failure->code == TR_ERROR_FOREIGN)

@@ -37,7 +37,7 @@ static const tr_rule RULES[] = {
     {"Per MPI rank memory allocation", TR_BEGINS},
     {"Memory usage per proc", TR_BEGINS},
     {"ERROR on proc", TR_FAILS},
-    {"ERROR: ", TR_FAILS},
+    {"ERROR: {} ({}.cpp:{#})", TR_FAILS, .cue = "ERROR: "},
     {"Loop time of {#} on {} steps with {atoms} atoms", TR_TELLS},
     {"Loop time of {#} on {} steps with {particles} particles", TR_TELLS},
     {"Loop time of {#} on {#} procs ({#} MPI x {threads} OpenMP)"},

@@ -222,7 +222,7 @@ static bool read_data(tr_source *source, GError **error)
 static bool sniff_script(const char *path G_GNUC_UNUSED, tr_str head)
 {
     static GRegex *frames;
-    tr_str line = {0};
+    tr_str line = {head.at, 0};
     while (head.size > 0 && (line.size == 0 || *line.at == '#'))
         line = tr_str_take_until(&head, '\n');
     if (line.size > 4096 || !tr_str_holds(line, ":"))
