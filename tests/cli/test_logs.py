@@ -131,6 +131,8 @@ def test_a_run_says_what_it_ran_on(tmp_path):
     assert metadata(write(tmp_path / "dealii", LOGS["dealii"]))["dofs"] == 1048576
     assert values(tmp_path / "lammps", "--metric", "atom-step/s")["LAMMPS"] == 1.5e6
     assert values(tmp_path / "amrex", "--metric", "calls")["AMReX/Fill<2, 3>()"] == 40
+    stacked = write(tmp_path / "stacked", logs.TEUCHOS_STACKED)
+    assert values(stacked, "--metric", "max time")["Trilinos/solve"] == 10
     assert values(tmp_path / "petsc", "--metric", "min time")["PETSc/Main Stage/VecSet"] == 0.001
 
 

@@ -16,18 +16,17 @@ typedef enum {
     TR_REPORTS = 1 << 1, /* a library's report: a new run, unless its timers continue the last's */
     TR_TELLS = 1 << 2,   /* nothing more than that it is this dialect */
     TR_EARLY = 1 << 3,   /* settings that come before the banner or the report */
+    TR_LATE = 1 << 4,    /* and that may also come after it */
 
-    TR_BEGINS = 1 << 4, /* a run has failed if no line that ends follows */
-    TR_ENDS = 1 << 5,
-    TR_FAILS = 1 << 6,
-    TR_CLOSES = 1 << 7,  /* the table, if that has had a row; otherwise the line does nothing */
-    TR_OUTSIDE = 1 << 8, /* the rule is not tried in a table */
+    TR_BEGINS = 1 << 5, /* a run has failed if no line that ends follows */
+    TR_ENDS = 1 << 6,
+    TR_FAILS = 1 << 7,
+    TR_CLOSES = 1 << 8,  /* the table, if that has had a row; otherwise the line does nothing */
+    TR_OUTSIDE = 1 << 9, /* the rule is not tried in a table */
 
-    TR_LATE = 1 << 12, /* an early setting may also come within its run */
-
-    TR_REPLACES = 1 << 9,  /* a timer's earlier values, in place of adding to them */
-    TR_OVERLAPS = 1 << 10, /* see tr_timer */
-    TR_REPEATS = 1 << 11,  /* within its line */
+    TR_REPLACES = 1 << 10, /* a timer's earlier values, in place of adding to them */
+    TR_OVERLAPS = 1 << 11, /* see tr_timer */
+    TR_REPEATS = 1 << 12,  /* within its line */
 } tr_rule_effect;
 
 typedef struct {

@@ -25,7 +25,6 @@ static void take_stage(tr_timers *t, const tr_match *match)
 static const tr_rule RULES[] = {
     {"{} PETSc Performance Summary:", TR_REPORTS | TR_BEGINS, .opens = SUMMARY},
     {"{executable} on a {} named {hostname} with {ranks} process", .in = SUMMARY},
-    {"{} with {#} process{} and {gpus} {:CUDA|HIP|SYCL|GPU}", .in = SUMMARY},
     {"Using {threads} OpenMP threads", .in = SUMMARY},
     {"Using {:P(etsc|ETSc)} {:(Release Version|Development GIT revision:)} {version}",
      .in = SUMMARY},
