@@ -17,9 +17,10 @@ tr_quality tr_quality_of(const double *predicted, const double *actual, size_t c
         q.smape += size != 0 ? 200 * fabs(error) / size / n : 0;
     }
     q.normalised_rss = mean != 0 ? sqrt(q.rss) / mean : 0;
-    q.adjusted_r2 = factors == 0 || total == 0 ? 1
-                    : count > factors + 1 ? 1 - q.rss / total * (n - 1) / (n - (double)factors - 1)
-                                          : NAN;
+    q.adjusted_r2 = factors == 0 || q.rss + total == 0 ? 1
+                    : count > factors + 1 && total > 0
+                        ? 1 - q.rss / total * (n - 1) / (n - (double)factors - 1)
+                        : NAN;
     return q;
 }
 
