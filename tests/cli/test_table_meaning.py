@@ -69,6 +69,10 @@ STRONG = {
     "the logarithm of a count": "log2(ranks),time\n1,16\n3,5\n",
     "the logarithm of a time": "ranks,log10 time\n1,1.20411998\n4,0.69897000\n",
     "a logarithm beside its number": "ranks,log(ranks),time,log(time)\n1,0,16,1.2\n4,0.6,5,0.7\n",
+    "a solver that did not converge": "np,time,converged\n1,16,yes\n4,5,yes\n8,1,no\n",
+    "placeholders among repeats": "np,time\n1,16\n1,0\n4,5\n4,-1\n",
+    "statistics below the counts": "np,time\n1,16\n4,5\nmin,5\nmax,16\nmean,10.5\n",
+    "powers of two": "cores,time\n2^3,16\n2^5,5\n",
     "binary thousands": "cores,time\n512,16\n1k,9\n2k,5\n",
     "decimal thousands": "cores,time\n500,16\n1K,9\n2K,5\n",
     "a grid of processes": "procs,time\n1x1,16\n2x1,9\n2x2,5\n",
@@ -186,6 +190,7 @@ OPEN = {
     "grids of one size": ("np,time\n1,16\n1x4,9\n2x2,5\n", "strong", "--where shape!=1x4"),
     "a logarithm's base": ("log(np),time\n0,16\n2,5\n", "strong", "--headings log2(np),time"),
     "more steps": ("np,steps,time\n1,100,16\n4,400,20\n", "strong", "--work steps"),
+    "sides of a grid": ("npx,npy,time\n1,1,16\n2,2,5\n", "strong", "--resource 'npx*npy'"),
     "several tables": (SEVERAL, "strong", "--table 2"),
     "no headings": ("1 16\n2 9\n4 5\n", "strong", "--headings ranks,time"),
 }

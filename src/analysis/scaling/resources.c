@@ -80,6 +80,27 @@ static bool check_is_only_count(tr_scaling *s, const char *x, GError **error)
         product, alone);
 }
 
+/* "npx" may count processes or points, and is only one of their factors if "npy" varies too. */
+static bool check_is_no_grid_side(const tr_scaling *s, const char *x, GError **error)
+{
+    if (!tr_name_is(TR_LABEL_GRID_SIDE, x))
+        return true;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GString) product = g_string_new(x);
+    tr_add_numeric_keys(s->runs->pdata[0], keys);
+    for (size_t k = 0; k < keys->len; k++) {
+        const char *key = keys->pdata[k];
+        if (strcmp(key, x) != 0 && tr_name_is(TR_LABEL_GRID_SIDE, key) &&
+            tr_any_group_differs(s->sweep->groups, key))
+            g_string_append_printf(product, "*%s", key);
+    }
+    return product->len == strlen(x) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "several sides of a grid vary; pass --resource '%s' if they multiply to the "
+                   "processes, or else --resource with the key that counts those",
+                   product->str);
+}
+
 /* A table's rows may be of several problems, each on counts of its own. */
 static bool check_size_is_fixed(const tr_scaling *s, GError **error)
 {
@@ -172,7 +193,7 @@ bool tr_settle_resource(tr_scaling *s, tr_notes *notes, GError **error)
     s->resource = "ranks";
     if (is_size || kind == TR_SCALING_THROUGHPUT)
         return true;
-    return check_is_only_count(s, x, error) &&
+    return check_is_no_grid_side(s, x, error) && check_is_only_count(s, x, error) &&
            (kind != TR_SCALING_STRONG || s->opts.work || !tr_scaling_is_of_table(s) ||
             (check_size_is_fixed(s, error) && check_steps_are_fixed(s, error)));
 }

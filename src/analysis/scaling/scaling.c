@@ -31,6 +31,28 @@ static bool settle_kind(tr_scaling *s, tr_notes *notes, GError **error)
                     "weak (fixed work per rank), throughput (fixed ranks) or compare"));
 }
 
+/* No run takes no time, so people write 0 or -1 for one that failed or is still to be made. */
+static void drop_placeholders(tr_scaling *s, tr_notes *notes)
+{
+    const tr_measure *measure = &s->opts.quantity.measure;
+    tr_meaning meaning = tr_meaning_of(measure->metric->family, measure->metric->unit);
+    bool is_time = meaning.category == TR_CATEGORY_TIME &&
+                   (meaning.coverage == TR_COVERS_WHOLE || s->opts.quantity.is_default);
+    if (!is_time && meaning.category != TR_CATEGORY_RATE)
+        return;
+    guint kept = 0;
+    for (size_t i = 0; i < s->runs->len; i++)
+        if (!(tr_whole_run(s->runs->pdata[i], measure, measure->metric->kind != TR_KIND_OTHER) <=
+              0))
+            s->runs->pdata[kept++] = s->runs->pdata[i];
+    size_t left = s->runs->len - kept;
+    if (kept == 0 || left == 0)
+        return;
+    tr_note(notes, "left out %zu run%s whose '%s' is not above 0", left, tr_plural(left),
+            measure->metric->name);
+    g_ptr_array_set_size(s->runs, (int)kept);
+}
+
 static void choose_runs(tr_scaling *s, tr_notes *notes)
 {
     const tr_measure *measure = &s->opts.quantity.measure;
@@ -41,6 +63,8 @@ static void choose_runs(tr_scaling *s, tr_notes *notes)
     if (left > 0)
         tr_note(notes, "left out %zu run%s without '%s'", left, tr_plural(left),
                 measure->metric->name);
+    if (tr_scaling_is_of_table(s))
+        drop_placeholders(s, notes);
 }
 
 static bool has_regions(const tr_scaling *s)

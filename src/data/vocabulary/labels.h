@@ -25,6 +25,7 @@ typedef enum {
     TR_LABEL_MACHINE,
     TR_LABEL_STEPS, /* how many a run takes */
     /* Keys. */
+    TR_LABEL_GRID_SIDE,    /* may count the processes along one side of their grid */
     TR_LABEL_CIRCUMSTANCE, /* differs between true repeats: when, where, by whom, which repeat */
     TR_LABEL_RESULT,       /* surely no setting, unlike "stop_time" or "memory" */
     TR_LABEL_CONSEQUENCE,  /* a record's environment, deck and build follow from its parameters */

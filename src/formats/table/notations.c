@@ -69,6 +69,17 @@ static void expand_thousands(tr_sheet *sheet, tr_sheet_column *column)
     }
 }
 
+static void expand_powers(tr_sheet *sheet, tr_sheet_column *column)
+{
+    for (size_t row = 0; row < column->cells->len; row++) {
+        tr_str cell = tr_str_of(tr_sheet_cell(column, row));
+        double power = 0;
+        if ((tr_str_skip(&cell, "2^") || tr_str_skip(&cell, "2**")) &&
+            tr_parse_number(cell, &power))
+            set_number(sheet, column, row, exp2(power));
+    }
+}
+
 /* The product of "2x4x4"; NaN for any other text. */
 static double product_in(const char *cell, const GRegex *times)
 {
@@ -142,8 +153,10 @@ bool tr_sheet_expand_notations(tr_sheet *sheet, GError **error)
             (!tr_is_result(column->meaning.category) && holds_grids(column) &&
              !expand_grids(sheet, column, error)))
             return false;
-        if (column->meaning.category == TR_CATEGORY_COUNT)
+        if (column->meaning.category == TR_CATEGORY_COUNT) {
+            expand_powers(sheet, column);
             expand_thousands(sheet, column);
+        }
     }
     return true;
 }

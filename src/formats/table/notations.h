@@ -1,4 +1,5 @@
-/* Columns whose cells stand for other numbers: logarithms, "2k" cores, and grids such as "2x4". */
+/* Columns whose cells stand for other numbers: logarithms, "2k" or "2^11" cores, and grids such as
+ * "2x4". */
 #pragma once
 
 #include "formats/table/sheet.h"

@@ -23,6 +23,20 @@ static bool sums_up(const tr_sheet_column *column, size_t last)
     return false;
 }
 
+/* A word such as "mean" in place of a count. "max" on its own may be a run on all cores. */
+static bool names_statistic(const tr_sheet_column *column, size_t last)
+{
+    static GRegex *statistic;
+    const char *cell = tr_sheet_cell(column, last);
+    if (column->meaning.category != TR_CATEGORY_COUNT ||
+        !tr_cell_is_number(tr_sheet_cell(column, 0)))
+        return false;
+    if (g_ascii_strcasecmp(cell, "max") == 0)
+        return last + 1 < column->cells->len || !tr_cell_is_number(tr_sheet_cell(column, last - 1));
+    return tr_text_matches(&statistic,
+                           "^(total|sum|average|avg|mean|median|min|std|stde?dev|ideal):?$", cell);
+}
+
 static bool is_footer(const tr_sheet *sheet, size_t last)
 {
     static GRegex *summary;
@@ -30,6 +44,8 @@ static bool is_footer(const tr_sheet *sheet, size_t last)
     bool says_so = false, shows_it = false;
     for (size_t c = 0; c < sheet->columns->len; c++) {
         const char *cell = tr_sheet_cell(sheet->columns->pdata[c], last);
+        if (names_statistic(sheet->columns->pdata[c], last))
+            return true;
         filled += *cell != '\0';
         usual += *tr_sheet_cell(sheet->columns->pdata[c], 0) != '\0';
         numbers += tr_cell_is_number(cell);
