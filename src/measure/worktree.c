@@ -1,7 +1,7 @@
 #include "measure/worktree.h"
 
 #include "base/git.h"
-#include "measure/benchmark.h"
+#include "base/secrets.h"
 #include "measure/untracked.h"
 
 typedef struct {
@@ -90,4 +90,50 @@ void tr_remove_worktrees(const GArray *made)
         const tr_pair *tree = &g_array_index(made, tr_pair, i);
         g_free(tr_git(NULL, "-C", tree->text, "worktree", "remove", "--force", tree->name));
     }
+}
+
+const char *tr_path_within(const char *top, const char *path)
+{
+    size_t length = strlen(top);
+    return strncmp(top, path, length) == 0 && (path[length] == '/' || !path[length]) ? path + length
+                                                                                     : NULL;
+}
+
+bool tr_move_benchmark(tr_benchmark *b, const char *top, const char *tree, tr_notes *notes,
+                       GError **error)
+{
+    g_autofree char *folder = b->folder ? realpath(b->folder, NULL) : NULL,
+                    *program = g_find_program_in_path(*b->command);
+    if (folder) {
+        g_free(b->folder);
+        b->folder = tr_path_within(top, folder)
+                        ? g_strconcat(tree, tr_path_within(top, folder), NULL)
+                        : g_strdup(folder);
+        g_mkdir_with_parents(b->folder, 0777);
+    }
+    if (g_path_is_absolute(*b->command) && tr_path_within(top, *b->command))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "%s would be the same program for both versions; give its relative path",
+                       *b->command);
+    if (program && !strchr(*b->command, '/') && tr_path_within(top, program))
+        tr_note(notes, "both versions run %s, which is on the PATH", program);
+    g_auto(GStrv) words = tr_redact_words(NULL, (const char *const *)b->command);
+    for (char **word = words; *word; word++)
+        if (strstr(*word, top))
+            tr_note(notes, "both versions get the same %s; a relative path names each one's own",
+                    *word);
+    return true;
+}
+
+/* CI has other branches only as the remote's. */
+char *tr_resolve_commit(const char *reference, GError **error)
+{
+    g_autofree char *remote = g_strconcat("origin/", reference, NULL),
+                    *commit = tr_git_resolve(".", reference);
+    commit = commit ? commit : tr_git_resolve(".", remote);
+    if (!commit)
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
+                    "there is no commit '%s' here; a shallow clone may have to fetch it",
+                    reference);
+    return g_steal_pointer(&commit);
 }

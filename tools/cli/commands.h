@@ -5,7 +5,8 @@
 #include "ops/core/parse.h"
 #include "ops/ops.h"
 
-extern const tr_op cli_profile, cli_run, cli_compare, cli_comment, cli_completion, cli_manual;
+extern const tr_op cli_profile, cli_run, cli_compare, cli_bisect, cli_comment, cli_completion,
+    cli_manual;
 
 /** All of them, up to a NULL. */
 extern const tr_op *const cli_commands[];

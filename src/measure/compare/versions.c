@@ -6,7 +6,6 @@
 #include "base/ci.h"
 #include "base/context.h"
 #include "base/files.h"
-#include "base/secrets.h"
 #include "measure/compare/ending.h"
 #include "measure/worktree.h"
 
@@ -61,53 +60,6 @@ static char *tree_of(const tr_two_versions *v, size_t side)
     return g_strdup_printf("%s/%s-tree", v->scratch, TR_SIDE_WORDS[side]);
 }
 
-/* What follows `top` in a path within it; otherwise NULL. */
-static const char *within(const char *top, const char *path)
-{
-    size_t length = strlen(top);
-    return strncmp(top, path, length) == 0 && (path[length] == '/' || !path[length]) ? path + length
-                                                                                     : NULL;
-}
-
-/* A path into the user's own tree would be the same file for both versions. */
-static bool move_benchmark(tr_benchmark *b, const char *top, const char *tree, tr_notes *notes,
-                           GError **error)
-{
-    g_autofree char *folder = b->folder ? realpath(b->folder, NULL) : NULL,
-                    *program = g_find_program_in_path(*b->command);
-    if (folder) {
-        g_free(b->folder);
-        b->folder =
-            within(top, folder) ? g_strconcat(tree, within(top, folder), NULL) : g_strdup(folder);
-        g_mkdir_with_parents(b->folder, 0777);
-    }
-    if (g_path_is_absolute(*b->command) && within(top, *b->command))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "%s would be the same program for both versions; give its relative path",
-                       *b->command);
-    if (program && !strchr(*b->command, '/') && within(top, program))
-        tr_note(notes, "both versions run %s, which is on the PATH", program);
-    g_auto(GStrv) words = tr_redact_words(NULL, (const char *const *)b->command);
-    for (char **word = words; *word; word++)
-        if (strstr(*word, top))
-            tr_note(notes, "both versions get the same %s; a relative path names each one's own",
-                    *word);
-    return true;
-}
-
-/* CI has other branches only as the remote's. */
-static char *resolve(const char *reference, GError **error)
-{
-    g_autofree char *remote = g_strconcat("origin/", reference, NULL),
-                    *commit = tr_git_resolve(".", reference);
-    commit = commit ? commit : tr_git_resolve(".", remote);
-    if (!commit)
-        g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
-                    "there is no commit '%s' here; a shallow clone may have to fetch it",
-                    reference);
-    return g_steal_pointer(&commit);
-}
-
 /* GitLab's merged-results pipeline runs on a merge into the target branch's head. Against the point
  * at which the request branched off, it would answer for all that the target did since. */
 static const char *follow_merged_results(const char *reference, tr_notes *notes)
@@ -155,7 +107,7 @@ static bool check_out(tr_two_versions *v, size_t side, const char *commit, const
     own->lab->directory = g_canonicalize_filename(prefix, tree);
     g_mkdir_with_parents(own->lab->directory, 0777); /* git has no empty or ignored folders */
     for (size_t b = 0; b < own->benchmarks->len; b++)
-        if (!move_benchmark(own->benchmarks->pdata[b], v->top, tree, notes, error))
+        if (!tr_move_benchmark(own->benchmarks->pdata[b], v->top, tree, notes, error))
             return false;
     return true;
 }
@@ -169,7 +121,7 @@ bool tr_check_out_versions(tr_two_versions *v, const char *reference, tr_notes *
         return tr_fail(error, TR_ERROR_USAGE,
                        "--ref needs the current folder to be in a git repository");
     reference = follow_merged_results(reference, notes);
-    g_autofree char *commit = resolve(reference, error);
+    g_autofree char *commit = tr_resolve_commit(reference, error);
     if (!commit || !check_out(v, TR_OLD, commit, prefix, notes, error) ||
         !check_out(v, TR_NEW, NULL, prefix, notes, error))
         return false;
@@ -220,7 +172,7 @@ bool tr_build_versions(tr_two_versions *v, const char *command, tr_notes *notes,
 char *tr_old_version_of(const tr_two_versions *v, const char *path)
 {
     g_autofree char *real = realpath(path, NULL), *tree = tree_of(v, TR_OLD);
-    const char *rest = real ? within(v->top, real) : NULL;
+    const char *rest = real ? tr_path_within(v->top, real) : NULL;
     g_autofree char *old = rest ? g_strconcat(tree, rest, NULL) : NULL;
     return old && g_file_test(old, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&old) : NULL;
 }
