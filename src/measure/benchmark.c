@@ -235,6 +235,15 @@ bool tr_benchmark_sample(tr_benchmark *b, int rate, GError **error)
     return true;
 }
 
+void tr_benchmark_count(tr_benchmark *b)
+{
+    b->counts = true;
+    b->probe = false;
+    g_array_set_size(b->probe_variables, 0);
+    g_array_set_size(b->figures, 0);
+    g_ptr_array_set_size(b->profiles, 0);
+}
+
 static bool set_sampling(tr_benchmark *b, const char *key, const char *value, GError **error)
 {
     bool samples = false;

@@ -25,6 +25,7 @@ typedef struct {
     int repeat, warmup;
     double timeout_s; /* 0 for none */
     bool probe, pin;
+    bool counts;     /* instructions, in place of all else that is measured */
     bool is_literal; /* its texts have no {placeholders} */
 } tr_benchmark;
 
@@ -42,6 +43,10 @@ enum { TR_USUAL_SAMPLE_RATE = 250 };
 /** Turns the probe on, with `rate` samples for each CPU second. Fails if this build cannot sample.
  */
 bool tr_benchmark_sample(tr_benchmark *benchmark, int rate, GError **error);
+
+/** Has it count instructions. Its figures, probe and profiles would only measure Valgrind, and go.
+ */
+void tr_benchmark_count(tr_benchmark *benchmark);
 
 /** Reads "90", "10m" or "2h". `key` is for the message. */
 bool tr_parse_duration(const char *key, const char *value, double *seconds, GError **error);

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "measure/count.h"
 #include "measure/launcher.h"
 #include "measure/origin.h"
 #include "measure/preload.h"
@@ -80,8 +81,38 @@ static bool list_probe_variables(const tr_trial_setup *s, GArray *variables, GEr
     return tr_preload_probe(folder, variables, error);
 }
 
+/* Valgrind has to stand behind the launcher, or it would count that and miss other nodes. */
+static bool check_counting(const tr_trial_setup *s, GError **error)
+{
+    if (!s->c->benchmark->counts)
+        return true;
+    if (!needs_stand_ins(s) && (s->c->ranks > 1 || tr_mentions_launcher(s->files.text->str)))
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "--count cannot reach ranks that a script starts; give the launcher with --launcher");
+    return tr_check_counter(error);
+}
+
+static void add_counter(GStrvBuilder *words, const tr_trial_setup *s)
+{
+    g_autofree char *folder = g_build_filename(s->folder, "counts", NULL);
+    if (s->c->benchmark->counts && tr_make_folder(folder, NULL))
+        tr_add_counter(words, folder);
+}
+
+static char **with_counter(const tr_trial_setup *s)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    add_counter(words, s);
+    for (char **word = s->words; *word; word++)
+        g_strv_builder_add(words, *word);
+    return g_strv_builder_end(words);
+}
+
 bool tr_check_launch(const tr_trial_setup *s, GError **error)
 {
+    if (!check_counting(s, error))
+        return false;
     g_autoptr(GArray) variables = tr_pairs_new();
     g_autofree char *stand_in = needs_stand_ins(s) ? find_stand_in(error) : NULL;
     return (stand_in || !needs_stand_ins(s)) && list_probe_variables(s, variables, error);
@@ -228,6 +259,7 @@ static char **with_stand_ins(const tr_trial_setup *s, const char *stand_in, cons
         if (is_start) {
             g_strv_builder_add(words, stand_in);
             g_strv_builder_add(words, option);
+            add_counter(words, s);
             next++;
         }
         g_strv_builder_add(words, s->words[i]);
@@ -260,7 +292,9 @@ static bool reach_ranks(tr_launch *launch, const tr_trial_setup *s, const GArray
 bool tr_prepare_launch(tr_launch *launch, const tr_lab *lab, const tr_trial_setup *s,
                        GError **error)
 {
-    launch->argv = g_strdupv(s->words);
+    if (!check_counting(s, error))
+        return false;
+    launch->argv = with_counter(s);
     launch->environment = g_get_environ();
     launch->is_direct = is_direct(s);
     launch->has_stand_ins = needs_stand_ins(s);

@@ -28,7 +28,9 @@ char *tr_record_key(const tr_case *c, bool redacts)
     g_autoptr(tr_secrets) known = tr_secrets_here();
     tr_secrets_learn_words(known, (const char *const *)words->pdata);
     g_auto(GStrv) clean = tr_redact_words(known, (const char *const *)words->pdata);
-    g_autoptr(GString) all = g_string_new(c->benchmark->probe ? "probe" : "");
+    g_autoptr(GString) all = g_string_new(c->benchmark->probe    ? "probe"
+                                          : c->benchmark->counts ? "count"
+                                                                 : "");
     for (char **word = redacts ? clean : (char **)words->pdata; *word; word++)
         g_string_append_printf(all, " %zu:%s", strlen(*word), *word);
     const GArray *lists[] = {c->parameters, c->benchmark->variables};
@@ -99,9 +101,13 @@ static void put_result(tr_json_writer *w, const tr_record *r)
     const tr_outcome *o = r->outcome;
     const GArray *figures = r->setup->c->benchmark->figures;
     tr_json_open(w, "result", '{');
-    tr_json_put_number(w, "time", round(o->wall_s * 1e6) / 1e6);
-    tr_json_put_number(w, "cpu_time", round(o->cpu_s * 1e6) / 1e6);
-    tr_json_put_number(w, "peak_memory", o->peak_bytes);
+    if (r->setup->c->benchmark->counts) {
+        tr_json_put_number(w, TR_COUNT_METRIC, r->instructions);
+    } else {
+        tr_json_put_number(w, "time", round(o->wall_s * 1e6) / 1e6);
+        tr_json_put_number(w, "cpu_time", round(o->cpu_s * 1e6) / 1e6);
+        tr_json_put_number(w, "peak_memory", o->peak_bytes);
+    }
     tr_json_put_number(w, "exit_status", o->exit_status >= 0 ? (double)o->exit_status : NAN);
     tr_json_put_number(w, "signal", o->signal > 0 ? (double)o->signal : NAN);
     tr_json_put_number(w, "other_work", round(r->busy * 100) / 100);

@@ -18,6 +18,7 @@ typedef struct {
     const GArray *reports;    /* of tr_rank_report */
     int ranks;                /* 0 if that is unknown */
     const tr_notes *warnings; /* what weakens the measurement */
+    double instructions;      /* if they were counted */
     const tr_study *profile;  /* may be NULL */
 } tr_record;
 

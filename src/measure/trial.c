@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "measure/count.h"
 #include "measure/launcher.h"
 #include "measure/ranks.h"
 #include "measure/record.h"
@@ -156,6 +157,16 @@ static void tell_of(const tr_lab *lab, const tr_record *r)
                     g_array_index(figures, tr_figure, i).name);
 }
 
+/* Neither other work nor shared cores change a count, so it gets no warning of those. */
+static bool record_counts(const tr_lab *lab, tr_record *r, GError **error)
+{
+    g_autofree char *folder = g_build_filename(r->setup->folder, "counts", NULL);
+    g_autoptr(tr_study) counts = tr_collect_counts(folder, &r->instructions, error);
+    r->profile = counts;
+    tell_of(lab, r);
+    return counts && tr_write_record(lab, r, error);
+}
+
 static bool finish(const tr_lab *lab, ended_run run, GError **error)
 {
     tr_record *r = &run.record;
@@ -171,6 +182,8 @@ static bool finish(const tr_lab *lab, ended_run run, GError **error)
         return false;
     if (r->repetition == 0)
         return true;
+    if (is_ok && r->setup->c->benchmark->counts)
+        return record_counts(lab, r, error);
     g_autoptr(tr_study) profile =
         is_ok ? collect_profile(lab, &run) : tr_collect_probe_profile(run.probe);
     r->profile = profile;

@@ -29,6 +29,7 @@ const tr_option cli_benchmark_options[] = {
     {"keep-env", "NAME", "record this variable too; repeatable", TR_OWN(settings[CLI_KEEP_ENV])},
     {"probe", NULL, "measure regions, Kokkos kernels, MPI calls and file I/O", TR_OWN(probe)},
     {"sample", NULL, "the same, and sample the functions of any program", TR_OWN(sample)},
+    {"count", NULL, "count instructions under Valgrind, in place of measuring time", TR_OWN(count)},
     {"no-pin", NULL, "leave threads to the operating system", TR_OWN(no_pin)},
     {0},
 };
@@ -52,6 +53,12 @@ static bool apply_options(const options *o, tr_benchmark *b, GError **error)
                 return false;
     b->probe |= o->probe;
     b->pin &= !o->no_pin;
+    if (o->count && (o->probe || o->sample))
+        return tr_fail(
+            error, TR_ERROR_USAGE,
+            "--count names functions by itself, and goes with neither --probe nor --sample");
+    if (o->count)
+        tr_benchmark_count(b);
     return !o->sample || tr_benchmark_sample(b, TR_USUAL_SAMPLE_RATE, error);
 }
 

@@ -22,7 +22,7 @@ enum {
 typedef struct {
     GPtrArray *settings[CLI_SETTINGS], *only;
     const char *campaign, *name;
-    bool probe, sample, no_pin;
+    bool probe, sample, count, no_pin;
     int seed;
 } cli_measuring;
 

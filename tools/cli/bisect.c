@@ -4,6 +4,7 @@
 #include "cli/benchmarks.h"
 #include "cli/bisect_output.h"
 #include "cli/commands.h"
+#include "formats/profile/own/record.h"
 #include "measure/bisect/line.h"
 #include "measure/record.h"
 #include "measure/slurm.h"
@@ -30,7 +31,8 @@ static const tr_option own_options[] = {
     {"bad", "COMMIT", "a later one that is slow (default: HEAD)", TR_OWN(bad)},
     {"build", "COMMAND", "a shell command that builds a commit, in a work tree of its own",
      TR_OWN(build)},
-    {"threshold", "PERCENT", "the least change to look for (default: 2%)", TR_OWN(threshold)},
+    {"threshold", "PERCENT", "the least change to look for (default: 2%; with --count, 0.5%)",
+     TR_OWN(threshold)},
     {"metric", "NAME", "search by this metric or figure (default: the time)", 'm', TR_OWN(metric)},
     {"better", "lower|higher", "which way it improves, if its name and unit do not tell",
      TR_OWN(better)},
@@ -266,9 +268,11 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     const options *o = r->options;
     result *made = a->result;
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    g_ptr_array_add(metrics, (char *)(o->metric ? o->metric : "time"));
+    g_ptr_array_add(metrics, (char *)(o->metric            ? o->metric
+                                      : o->measuring.count ? TR_COUNT_METRIC
+                                                           : "time"));
     tr_bisect_rules rules = {.query = {.metrics = metrics, .better = o->better},
-                             .threshold = 0.02,
+                             .threshold = o->measuring.count ? 0.005 : 0.02,
                              .seed = cli_seed(&o->measuring)};
     if (!check_usage(r, error) ||
         !tr_parse_percent("threshold", o->threshold, &rules.threshold, error))

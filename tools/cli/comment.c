@@ -8,6 +8,7 @@
 #include "forge/post.h"
 #include "forge/sign_in.h"
 #include "formats/results/comparison.h"
+#include "ops/core/overwrite.h"
 #include "ops/inputs/history.h"
 #include "report/compare/markdown.h"
 #include "store/pictures.h"
@@ -20,6 +21,7 @@ typedef struct {
 
 static const tr_option own_options[] = {
     {"dry-run", NULL, "print the comment, and send nothing", TR_OWN(dry_run)},
+    TR_OUTPUT_OPTION("write the comment to this file, and send nothing"),
     {"key", "NAME", "keep a comment and a status of this name, beside those of other jobs",
      TR_OWN(key)},
     {"always", NULL, "post a new comment even if nothing has changed", TR_OWN(always)},
@@ -171,6 +173,13 @@ static bool post(const tr_analysis *a, const tr_comparison *comparison, GError *
     return tr_print(r, line, error);
 }
 
+static bool save(const tr_request *r, const char *body, GError **error)
+{
+    g_autoptr(tr_sink) sink = tr_sink_new(NULL);
+    g_string_append(sink->text, body);
+    return tr_save(r, sink, r->output.path, error);
+}
+
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     static GRegex *keys;
@@ -187,8 +196,10 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     if (!comparison)
         return false;
     a->gate_failed = tr_gate_fails(comparison);
-    g_autofree char *body = o->dry_run ? compose(o, comparison, NULL) : NULL;
-    return body ? tr_print(r, body, error) : post(a, comparison, error);
+    g_autofree char *body = o->dry_run || r->output.path ? compose(o, comparison, NULL) : NULL;
+    if (!body)
+        return post(a, comparison, error);
+    return r->output.path ? save(r, body, error) : tr_print(r, body, error);
 }
 
 const tr_op cli_comment = {

@@ -1,4 +1,5 @@
 #include "analysis/change/shift.h"
+#include "analysis/compare/held.h"
 #include "analysis/compare/recorded.h"
 #include "analysis/compare/views.h"
 #include "analysis/history/tracks.h"
@@ -6,11 +7,15 @@
 #include "base/secrets.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
+#include "formats/profile/own/record.h"
 #include "formats/results/comparison.h"
 #include "measure/compare/pairs.h"
 #include "ops/inputs/study.h"
 #include "report/compare/markdown.h"
 #include "store/read.h"
+
+/* Counts hardly vary, and are slow to take. An interval needs this many. */
+enum { COUNTED_PAIRS = 3 };
 
 typedef struct {
     const char *commands[TR_SIDES], *reference, *build, *records;
@@ -18,7 +23,7 @@ typedef struct {
     const char *threshold, *budget, *predict;
     int pairs;
     bool allows_missing;
-    GPtrArray *metrics, *benchmarks, *where, *ignored_keys, *better;
+    GPtrArray *metrics, *benchmarks, *where, *ignored_keys, *better, *regions;
 } options;
 
 typedef struct {
@@ -26,7 +31,10 @@ typedef struct {
 } result;
 
 static const tr_option verdict_options[] = {
-    {"threshold", "PERCENT", "the least change that matters (default: 5%)", TR_OWN(threshold)},
+    {"threshold", "PERCENT", "the least change that matters (default: 5%; with --count, 0.5%)",
+     TR_OWN(threshold)},
+    {"region", "NAME[=PERCENT]", "also judge this region by itself: 'solve*=10%'; repeatable",
+     TR_OWN(regions)},
     {"metric", "NAME", "judge this metric (default: the time and the figures); repeatable", 'm',
      TR_OWN(metrics)},
     {"better", "[NAME=]lower|higher",
@@ -166,13 +174,20 @@ static bool prepare(const tr_request *r, tr_two_versions *v, tr_scale_target tar
     return !o->build || tr_build_versions(v, o->build, r->notes, error);
 }
 
-static tr_comparison *measure(tr_request *r, tr_analysis *a, double threshold,
+static tr_comparison *measure(tr_request *r, tr_analysis *a, const GArray *held, double threshold,
                               tr_scale_target target, GError **error)
 {
     const options *o = r->options;
-    tr_pairing rules = {threshold,       o->pairs > 0 ? INFINITY : 30 * 60, o->pairs,
-                        o->metrics,      cli_seed(&o->measuring),           .better = o->better,
-                        .target = target};
+    tr_pairing rules = {threshold,
+                        o->pairs > 0 ? INFINITY : 30 * 60,
+                        o->pairs,
+                        o->metrics,
+                        cli_seed(&o->measuring),
+                        .better = o->better,
+                        .target = target,
+                        .held = held};
+    if (o->measuring.count && o->pairs == 0)
+        rules.fixed_pairs = COUNTED_PAIRS;
     if (o->budget && !tr_parse_duration("--budget", o->budget, &rules.budget_s, error))
         return NULL;
     g_ptr_array_add(r->inputs, NULL);
@@ -207,7 +222,10 @@ static void note_doubts(const tr_comparison *c, tr_notes *notes)
         const tr_judgement *j = tr_judgement_at(c, i);
         if (isnan(j->p) && !isnan(j->change))
             tr_note(notes, "a verdict needs at least 3 runs of each version");
-        else if (j->test == TR_TEST_T)
+        else if (j->verdict == TR_INCONCLUSIVE && j->test == TR_TEST_RANKS && c->is_paired &&
+                 strcmp(j->metric, "time") == 0)
+            tr_note(notes, "where times are too noisy for a verdict, --count judges instructions");
+        else if (j->test == TR_TEST_T && strcmp(j->metric, TR_COUNT_METRIC) != 0)
             tr_note(notes, "some runs are too few to be ranked, so their intervals assume noise "
                            "without outliers");
     }
@@ -225,6 +243,8 @@ static void write_tables(tr_output *out, const tr_comparison *c)
         const tr_judgement *j = tr_judgement_at(c, i);
         if (j->verdict == TR_FAILED)
             tr_output_line(out, "%s %s", j->benchmark, j->reason);
+        else if (j->reason)
+            tr_output_line(out, "%s: %s", j->benchmark, j->reason);
     }
     if (tr_table_rows(culprits) > 0 && tr_output_is_for_people(out)) {
         tr_output_line(out, "Where the change is, without what each region calls");
@@ -267,26 +287,49 @@ static bool deliver(const tr_analysis *a, GError **error)
     return tr_sink_commit(log.sink, NULL, error);
 }
 
+/* A name may hold an equals sign, as operator= does. */
+static bool parse_regions(tr_request *r, double threshold, GArray *held, GError **error)
+{
+    const options *o = r->options;
+    for (size_t i = 0; i < o->regions->len; i++) {
+        g_autofree char *name = g_strdup(o->regions->pdata[i]);
+        char *sign = strrchr(name, '=');
+        tr_held_region region = {.threshold = threshold};
+        if (sign && (g_ascii_isdigit(sign[1]) || g_str_has_suffix(sign, "%"))) {
+            *sign = '\0';
+            if (!tr_parse_percent("region", sign + 1, &region.threshold, error))
+                return false;
+        }
+        region.pattern = tr_request_keep(r, name);
+        g_array_append_val(held, region);
+    }
+    return true;
+}
+
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
-    double threshold = 0.05;
+    double threshold = o->measuring.count ? 0.005 : 0.05;
+    g_autoptr(GArray) held = g_array_new(false, false, sizeof(tr_held_region));
     tr_scale_target target;
     if (!check_usage(r, error) || !tr_parse_scale_target(o->predict, &target, error) ||
         !tr_check_directions(o->better, error) || !tr_check_output_folder(r, error) ||
-        !tr_parse_percent("threshold", o->threshold, &threshold, error))
+        !tr_parse_percent("threshold", o->threshold, &threshold, error) ||
+        !parse_regions(r, threshold, held, error))
         return false;
     tr_split_keys(r, o->ignored_keys, NULL);
     tr_history_query query = {.benchmarks = o->benchmarks,
                               .metrics = o->metrics,
                               .better = o->better,
                               .where = o->where,
-                              .ignored_keys = o->ignored_keys};
+                              .ignored_keys = o->ignored_keys,
+                              .held = held};
     g_autoptr(tr_comparison) comparison = o->reference || o->commands[TR_OLD]
-                                              ? measure(r, a, threshold, target, error)
+                                              ? measure(r, a, held, threshold, target, error)
                                               : compare_sets(r, &query, threshold, target, error);
     if (!comparison)
         return false;
+    tr_require_held_regions(comparison, held);
     if (o->allows_missing)
         tr_comparison_allow_missing(comparison, r->notes);
     if (comparison->judgements->len == 0)

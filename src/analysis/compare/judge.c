@@ -1,5 +1,6 @@
 #include "analysis/compare/judge.h"
 
+#include "analysis/compare/held.h"
 #include "analysis/history/subjects.h"
 #include "analysis/history/tracks.h"
 #include "analysis/history/views.h"
@@ -77,9 +78,13 @@ static void blame(tr_judgement *j, bool is_paired, const tr_tree *tree, const tr
     g_array_append_val(j->culprits, c);
 }
 
-static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha)
+/* `held` is NULL for the whole run. */
+static tr_judgement *judge(tr_comparison *c, const tr_track *track, const tr_held_region *held,
+                           double alpha)
 {
-    g_autofree char *title = tr_subject_title(track->subject);
+    g_autofree char *subject = tr_subject_title(track->subject),
+                    *title = held ? tr_held_title(subject, *held) : g_strdup(subject);
+    double threshold = held ? held->threshold : c->threshold;
     tr_judgement *j = tr_comparison_add(c, title, track->gauge.name, track->gauge.unit);
     g_auto(samples) s = samples_of(track, track->count);
     for (size_t side = 0; side < TR_SIDES; side++) {
@@ -98,8 +103,8 @@ static tr_judgement *judge(tr_comparison *c, const tr_track *track, double alpha
         j->better = TR_BETTER_HIGHER;
         cost = (tr_shift){-shift.size, -shift.high, -shift.low};
     }
-    j->verdict = tr_verdict_of(cost, c->threshold);
-    j->is_settled = tr_is_settled(cost, c->threshold) || isnan(cost.size);
+    j->verdict = tr_verdict_of(cost, threshold);
+    j->is_settled = tr_is_settled(cost, threshold) || isnan(cost.size);
     tr_judgement_set_change(j, expm1(shift.size));
     j->low = isfinite(expm1(shift.high)) ? expm1(shift.low) : NAN;
     j->high = isnan(j->low) ? NAN : expm1(shift.high);
@@ -121,7 +126,7 @@ static bool has_changed(const tr_comparison *like, const tr_track *track)
 {
     g_autoptr(tr_comparison) trial =
         tr_comparison_new(NULL, NULL, like->threshold, like->is_paired);
-    const tr_judgement *j = judge(trial, track, TR_FALSE_ALARM_CHANCE);
+    const tr_judgement *j = judge(trial, track, NULL, TR_FALSE_ALARM_CHANCE);
     return j->verdict == TR_SLOWER || j->verdict == TR_FASTER;
 }
 
@@ -159,15 +164,31 @@ static GArray *choose_tracks(const tr_comparison *comparison, const GPtrArray *t
     return g_steal_pointer(&chosen);
 }
 
-bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
-                     bool are_named, double alpha, tr_notes *notes, GError **error)
+static void judge_held_regions(tr_comparison *comparison, const tr_tree *tree,
+                               const GPtrArray *tracks, size_t whole, const GArray *held,
+                               double alpha)
 {
+    for (size_t r = 0; held && r < held->len; r++) {
+        const tr_held_region *region = &g_array_index(held, tr_held_region, r);
+        tr_track *track = tr_held_track(tree, tracks, whole, region->pattern);
+        if (has_old_runs(track))
+            judge(comparison, track, region, alpha);
+        tr_held_track_free(track);
+    }
+}
+
+bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrArray *tracks,
+                     const tr_history_query *query, double alpha, tr_notes *notes, GError **error)
+{
+    bool are_named = query->metrics && query->metrics->len > 0;
+    size_t tests_each = 1 + (query->held ? query->held->len : 0);
     g_autoptr(GArray) chosen = choose_tracks(comparison, tracks, are_named, notes, error);
     for (size_t i = 0; chosen && i < chosen->len; i++) {
         size_t t = g_array_index(chosen, size_t, i);
         const tr_track *whole = tracks->pdata[t];
-        tr_judgement *j =
-            judge(comparison, whole, alpha > 0 ? alpha : TR_FALSE_ALARM_CHANCE / chosen->len);
+        double level =
+            alpha > 0 ? alpha : TR_FALSE_ALARM_CHANCE / (double)(chosen->len * tests_each);
+        tr_judgement *j = judge(comparison, whole, NULL, level);
         if (isnan(j->change) && j->verdict != TR_MISSING)
             tr_note(notes, "'%s' is not above 0 in all runs, so it has no relative change",
                     j->metric);
@@ -180,6 +201,8 @@ bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
                 blame(j, comparison->is_paired, tree, region);
         }
         tr_rank_culprits(j);
+        judge_held_regions(comparison, tree, tracks, g_array_index(chosen, size_t, i), query->held,
+                           level);
     }
     return chosen;
 }
@@ -197,7 +220,5 @@ bool tr_judge_pairs(tr_comparison *comparison, const tr_ledger *ledger, const ch
     for (uint32_t e = 0; e < ledger->entries->len; e++)
         g_array_append_vals(placed, &(tr_placed){e, e % TR_SIDES}, 1);
     g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, placed, subjects, sorted, query, error);
-    return tracks &&
-           tr_judge_tracks(comparison, ledger->tree, tracks,
-                           query->metrics && query->metrics->len > 0, alpha, notes, error);
+    return tracks && tr_judge_tracks(comparison, ledger->tree, tracks, query, alpha, notes, error);
 }

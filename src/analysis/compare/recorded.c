@@ -194,7 +194,7 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
         return NULL;
     g_autoptr(tr_comparison) c =
         tr_comparison_new(inputs[TR_OLD], inputs[TR_NEW], threshold, false);
-    if (!tr_judge_tracks(c, ledger->tree, tracks, query->metrics->len > 0, 0, notes, error))
+    if (!tr_judge_tracks(c, ledger->tree, tracks, query, 0, notes, error))
         return NULL;
     add_failures(c, &s, subjects, sorted);
     bool has_match = c->judgements->len > tr_count_verdicts(c, TR_MISSING);

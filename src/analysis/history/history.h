@@ -6,6 +6,12 @@
 #include "analysis/history/ancestry.h"
 #include "data/history/ledger.h"
 
+/** The regions whose names fit a pattern, which a comparison judges by themselves. */
+typedef struct {
+    const char *pattern;
+    double threshold;
+} tr_held_region;
+
 /** What to take from a ledger. Zero and NULL mean the usual. The lists hold strings. */
 typedef struct {
     const GPtrArray *benchmarks, *regions; /* patterns with * and ?; regions go by their own name */
@@ -16,6 +22,7 @@ typedef struct {
     bool whole_only;                       /* no regions */
     bool with_provisional;
     bool keep_repeats; /* a point for each run, not for each commit; then no steps are looked for */
+    const GArray *held; /* of tr_held_region */
 } tr_history_query;
 
 typedef struct {

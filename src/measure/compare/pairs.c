@@ -101,8 +101,10 @@ static bool next_run(tr_planner *self, tr_trial *trial)
 static bool judge(const match *m, size_t index, bool blames, tr_comparison *into, tr_notes *notes,
                   GError **error)
 {
-    tr_history_query query = {
-        .metrics = m->rules.metrics, .better = m->rules.better, .whole_only = !blames};
+    tr_history_query query = {.metrics = m->rules.metrics,
+                              .better = m->rules.better,
+                              .whole_only = !blames && m->rules.held->len == 0,
+                              .held = m->rules.held};
     return tr_judge_pairs(into, standing_of(m, index)->ledger, name_of(m, index), &query,
                           tr_gate_alpha(m->gate), notes, error);
 }

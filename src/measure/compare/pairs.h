@@ -12,6 +12,7 @@ typedef struct {
     guint32 seed;
     const GPtrArray *better; /* as in a tr_history_query */
     tr_scale_target target;
+    const GArray *held; /* as in a tr_history_query */
 } tr_pairing;
 
 /** That the new version fails is a verdict. That the old one does is an error, unless the case may

@@ -216,7 +216,8 @@ static bool read_record(tr_source *source, GError **error)
         return tr_fail_other_json(error, source, "format");
     if (!tr_check_version(source->doc, TR_RECORD_VERSION, error))
         return false;
-    if (!status || !result || !(tr_json_number_in(result, "time") >= 0))
+    bool is_counted = result && tr_json_number_in(result, TR_COUNT_METRIC) >= 0;
+    if (!status || !result || !(is_counted || tr_json_number_in(result, "time") >= 0))
         return tr_json_fail(error, source->doc, root,
                             "expected a 'status', and a 'result' with its 'time'");
     tr_redact_json(source->doc, tr_json_get(profile, "regions", TR_JSON_ARRAY));
@@ -226,7 +227,7 @@ static bool read_record(tr_source *source, GError **error)
     tr_metric time = tr_metric_named("time", NULL, "s");
     time.kind = TR_KIND_INCLUSIVE;
     time.priority = 30;
-    tr_column *wall = tr_run_add_column(run, &time);
+    tr_column *wall = is_counted ? NULL : tr_run_add_column(run, &time);
     tr_tree_child(run->tree, TR_NO_NODE, tr_str_of(TR_RECORD_ROOT), NULL);
     run->root_is_process = true;
     tr_add_record_metadata(run, source->doc);
@@ -234,7 +235,8 @@ static bool read_record(tr_source *source, GError **error)
     if (profile && !read_profile(run, source->doc, profile, error))
         return false;
     run->reduced = run->locations->len == 0 && profile;
-    return add_results(run, wall, root, result, error) || tr_json_blame(source->doc, root, error);
+    return is_counted || add_results(run, wall, root, result, error) ||
+           tr_json_blame(source->doc, root, error);
 }
 
 static bool sniff_record(const char *path G_GNUC_UNUSED, tr_str head)
