@@ -1,5 +1,6 @@
 """What sampling costs, beside perf and gperftools."""
 
+import os
 import random
 import shutil
 import subprocess
@@ -9,13 +10,13 @@ from pathlib import Path
 from timing import TREERING, Command, cost, in_turn, ours, report
 
 BENCH = Path(__file__).parents[1]
-RATE = 250  # treering's default
+RATE = 200  # treering's default
 
 
 def lammps(steps: int) -> Command:
     deck = BENCH / "inputs/melt.lammps"
-    alone = ["env", "OMPI_MCA_ess_singleton_isolated=1", "OMPI_MCA_btl=self"]
-    return [*alone, "lmp", "-in", deck, "-var", "steps", steps, "-log", "none"]
+    os.environ.update(OMPI_MCA_ess_singleton_isolated="1", OMPI_MCA_btl="self")
+    return ["lmp", "-in", deck, "-var", "steps", steps, "-log", "none"]
 
 
 def perf_record(data: Path, rate: int) -> Command:
@@ -24,7 +25,8 @@ def perf_record(data: Path, rate: int) -> Command:
 
 def samplers(folder: Path) -> dict[str, Command]:
     """What to put before a command, for each one that is installed."""
-    found: dict[str, Command] = {"alone": [], "treering": [*ours("profile", "-o", folder), "--"]}
+    found: dict[str, Command] = {"alone": []}
+    found["treering"] = [*ours("profile", "-o", folder / "runs"), "--"]
     if shutil.which("perf"):
         found["perf"] = perf_record(folder / "perf.data", RATE)
     if library := find_library("profiler"):

@@ -36,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_benchmark, tr_benchmark_free)
 /** `key` is the name of an option. A later parameter, variable or figure replaces its namesake. */
 bool tr_benchmark_set(tr_benchmark *benchmark, const char *key, const char *value, GError **error);
 
-enum { TR_USUAL_SAMPLE_RATE = 250 };
+enum { TR_USUAL_SAMPLE_RATE = 200 };
 #define TR_CAN_SAMPLE (TR_HAVE_LIBUNWIND && TR_HAVE_LIBDW)
 #define TR_SAMPLE_VARIABLE "TREERING_PROBE_SAMPLE"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from assessing import node
-from measuring import ONCE, needs
+from measuring import ONCE, needs, script
 from sampling import VERSION, about, needs_sampling, optimised, own, profile
 from support import ROOT, ask, fails, run, start
 
@@ -26,6 +26,8 @@ def test_the_program_keeps_its_input_output_and_status():
     assert start("profile", "--", "sh", "-c", "kill -TERM $$").returncode == 128 + 15
     assert sorted(os.listdir("profiles")) == ["sh-1", "sh-2"]
     assert "is not an executable file" in fails("profile", "--", "./missing")
+    assert "app" in fails("profile", "-o", ".", "--", script("app", "touch ran"))
+    assert not Path("ran").exists()
 
 
 def test_the_screen_ends_with_a_command_that_works():

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/files.h"
 #include "cli/commands.h"
 #include "measure/program.h"
 #include "measure/resume.h"
@@ -20,7 +21,7 @@ static const tr_option own_options[] = {
     {"output", "DIR", "keep the record here (default: profiles/NAME-1, NAME-2, and so on)", 'o',
      TR_OWN(folder)},
     {"name", "NAME", "the program's name in the record", TR_OWN(name)},
-    {"rate", "N", "the samples for each CPU second (default: 250)", TR_OWN(rate),
+    {"rate", "N", "the samples for each CPU second (default: 200)", TR_OWN(rate),
      .usual = TR_USUAL_SAMPLE_RATE, .min = 1, .max = 10000},
     {"timeout", "TIME", "end the program after this long: 90, 10m", TR_OWN(timeout)},
     TR_TOP_OPTION,
@@ -50,6 +51,13 @@ static char *unused_folder(const tr_case *c)
         if (!g_file_test(folder, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&folder);
     }
+}
+
+/* Before the run, which would otherwise be in vain: after `-o .` the program may have that name. */
+static bool make_records_folder(const tr_lab *lab, const tr_case *c, GError **error)
+{
+    g_autofree char *record = tr_record_path(lab, c, 1), *folder = g_path_get_dirname(record);
+    return tr_make_folder(folder, error);
 }
 
 /* Other commands pass over the record of a run that did not succeed, but read the probe's files. */
@@ -91,7 +99,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     lab->is_attached = true;
     tr_outcome outcome;
     if (!tr_claim_cases(lab, cases, TR_CLAIM_ALL, error) ||
-        !tr_set_records_aside(lab, cases, false, error) ||
+        !tr_set_records_aside(lab, cases, false, error) || !make_records_folder(lab, c, error) ||
         !tr_run_trial(lab, c, 1, &outcome, error))
         return false;
     note_ending(&outcome, r->notes);

@@ -99,21 +99,24 @@ static sample_node *common_caller(sample_node *top, sample_node *before, sample_
     return after;
 }
 
-/* A thread is preempted where it runs. But where it blocked, outside all wrappers, only the samples
- * before and after tell. In a parallel region it blocks at barriers, and that stays with the scope.
- */
+/* A thread is preempted where it runs, which is as likely the last sample's place as this one's.
+ * Where it blocked, outside all wrappers, is some function that was running before and after. In a
+ * parallel region it blocks at barriers, and that stays with the scope. */
 void sample_claim(sample_scope *scope, sample_node *sample)
 {
     sample_node *top = scope->node;
     sample->running_ns += scope->running_ns;
-    sample->absent_ns += scope->preempted_ns;
+    uint64_t earlier_ns = scope->last_sample ? scope->preempted_ns / 2 : 0;
+    if (earlier_ns > 0)
+        scope->last_sample->absent_ns += earlier_ns;
+    sample->absent_ns += scope->preempted_ns - earlier_ns;
     if (scope->blocked_ns > 0) {
         bool stays = top->kind == SAMPLE_TEAM || top->kind == SAMPLE_WORKER || !scope->last_place;
         (stays ? top : common_caller(top, scope->last_place, sample))->absent_ns +=
             scope->blocked_ns;
     }
     scope->running_ns = scope->preempted_ns = scope->blocked_ns = 0;
-    scope->last_place = sample;
+    scope->last_sample = scope->last_place = sample;
 }
 
 bool sample_nodes_have_opened(void)

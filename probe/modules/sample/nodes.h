@@ -46,6 +46,7 @@ struct sample_scope {
 
     /* Its own time that no sample has claimed yet. */
     uint64_t running_ns, preempted_ns, blocked_ns;
+    sample_node *last_sample;
     sample_node *last_place; /* of a sample, or from where a scope was opened */
 
     const sample_node *end; /* the stack that ended a region, or a thread's creator's at its end */
