@@ -212,7 +212,7 @@ Call counts: {"App: all": {MinOverProcs: 3, MeanOverProcs: 3}}
 """
 TEUCHOS_STACKED = """\
 Driver: 10 [1]
-|   solve: 9 - 90% [2] {min=8    , max=10   , std dev=1}
+|   solve: 9 - 90% [2]   {min=8    , max=10   , std dev=1}
 |   |   Op: x:   6  - 66.7%  [30]
 |   |   Remainder: 3 - 33.3%
 |   Remainder: 1 - 10%

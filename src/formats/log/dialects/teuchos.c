@@ -33,7 +33,7 @@ static const tr_rule RULES[] = {
 
     {"{:\\|   }{}: {#} " SHARE "[{#}]", TR_REPORTS | TR_BEGINS | TR_OUTSIDE, .opens = STACK,
      .cue = "|   "},
-    {STACKED " {{min={min} , max={max}", .in = STACK},
+    {STACKED "  {{min={min} , max={max}", .in = STACK},
     {STACKED, .in = STACK},
     {"{indent:\\|   }{region:Remainder}: {time}", TR_CLOSES | TR_ENDS, STACK},
     {0},
