@@ -72,7 +72,7 @@ static bool add_process(tr_run *sum, tr_column *column, const tr_study *study, c
     return true;
 }
 
-/* The file that callgrind opens at a process's start stays empty if the process is replaced. */
+/* A dump may hold no costs, and the file of a process that was replaced is empty. */
 static bool add_file(tr_run *sum, tr_column *column, const char *path, double *total,
                      GError **error)
 {

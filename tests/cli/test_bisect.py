@@ -125,3 +125,9 @@ def test_ends_that_are_of_no_use_are_refused():
     assert "at the good commit, the build exited with 1" in message
     assert Path(message.split()[-1]).exists()
     assert git("worktree", "list").count("\n") == 0
+
+
+def test_one_failed_run_of_a_commit_that_works_is_repeated(tmp_path):
+    good, bad = history(100, 150)
+    app = f"echo >> {tmp_path}/runs; [ $(wc -l < {tmp_path}/runs) != 5 ] && cat source"
+    assert bisect("--good", good, "--", "sh", "-c", app)["commit"] == bad

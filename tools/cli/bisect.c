@@ -153,7 +153,7 @@ static char *identify(const result *made, const GPtrArray *cases)
 /* The two runs of a pair have to share their nodes, so one job does the whole search, and we replay
  * its records. Submitting looks at the program, so the bad commit is built here. */
 static bool search_in_job(const tr_request *r, tr_builds *builds, const tr_case *c,
-                          const GPtrArray *line, GError **error)
+                          const GPtrArray *line, char **log, GError **error)
 {
     const char *ends[] = {line->pdata[line->len - 1], line->pdata[line->len - 1]};
     const tr_build *bad = tr_build_commit(builds, ends[TR_NEW], error);
@@ -175,6 +175,8 @@ static bool search_in_job(const tr_request *r, tr_builds *builds, const tr_case 
     slurm->submit(slurm, &(tr_trial){side->lab, &side->c});
     slurm->wait(slurm, &finished, &failure);
     g_autofree char *queued = tr_slurm_describe_queue(slurm);
+    g_autofree char *folder = tr_case_folder(side->lab, c, "jobs");
+    *log = queued ? NULL : g_build_filename(folder, "log.txt", NULL);
     if (queued)
         tr_note(r->notes, "in the queue: %s", queued);
     tr_duel_free(duel);
@@ -188,8 +190,12 @@ static tr_bisection *search_case(const tr_request *r, tr_builds *builds, const t
     tr_bisection *b = tr_bisect(builds, c, rules, &is_hopeless, error);
     if (b && !b->is_finished && rules->only_replays && !tr_pause(0)) {
         g_clear_pointer(&b, tr_bisection_free);
-        if (search_in_job(r, builds, c, rules->line, error))
+        g_autofree char *log = NULL;
+        if (search_in_job(r, builds, c, rules->line, &log, error))
             b = tr_bisect(builds, c, rules, &is_hopeless, error);
+        g_autofree char *quote = b && !b->is_finished && log ? tr_quote_last_line(log) : NULL;
+        if (quote)
+            tr_note(r->notes, "the job ended early%s (see %s)", quote, log);
     }
     if (is_hopeless && !tr_slurm_case())
         tr_builds_remove(builds, true);
@@ -240,7 +246,7 @@ static bool search(const tr_request *r, tr_analysis *a, const GPtrArray *cases,
     a->gate_failed = !in_job && (!has_found || !is_finished);
     if (!is_finished)
         tr_note(r->notes, "%s; the builds and runs are kept in %s, and the same command goes on",
-                a->signal ? "interrupted" : "the job ended before the search did", builds->folder);
+                a->signal ? "interrupted" : "the search is not finished", builds->folder);
     if (!is_finished || in_job)
         return true;
     if (o->store && !add_to_store(r, builds, error))

@@ -46,7 +46,7 @@ void tr_bisection_free(tr_bisection *bisection)
     g_free(bisection);
 }
 
-/* The search is taken to need two commits more than halving would. */
+/* The search is taken to need its ends, and two commits more than halving would. */
 static void show_progress(const hunt *h, const char *doing, const char *commit)
 {
     double tried = g_hash_table_size(h->tried), likely = log2(h->rules->line->len) + 4;
@@ -116,7 +116,9 @@ static tr_pair_answer explain_failure(hunt *h, const tr_duel *duel,
     const tr_duellist *own = &duel->sides[side];
     if (tr_pause(0))
         return TR_PAIR_STOPPED;
-    /* The records are there, but their metric is not, or has no logarithm. */
+    if (!own->failure && duel->has_run)
+        tr_duel_discard_last(duel);
+    /* Without a failure, the metric is missing or has no logarithm. */
     g_autofree char *reason =
         own->failure ? g_strjoin(" ", h->result->title, own->failure, NULL)
         : h->error   ? g_strdup(h->error->message)
@@ -125,6 +127,16 @@ static tr_pair_answer explain_failure(hunt *h, const tr_duel *duel,
     g_autofree char *logs = tr_case_folder(own->lab, &own->c, "work");
     g_clear_error(&h->error);
     return pass_over(h, commits[side], reason, logs);
+}
+
+/* Of the next pair's costs; NaN if there is none. */
+static double next_difference(hunt *h, tr_duel *duel)
+{
+    g_autoptr(tr_comparison) pair = tr_duel_next(duel, &h->rules->query, h->rng, &h->error);
+    if (!pair || pair->judgements->len == 0)
+        return NAN;
+    const tr_judgement *j = tr_judgement_at(pair, 0);
+    return j->better == TR_BETTER_HIGHER ? -log1p(j->change) : log1p(j->change);
 }
 
 static tr_pair_answer measure_pair(void *data, size_t earlier, size_t later, double *difference)
@@ -137,13 +149,10 @@ static tr_pair_answer measure_pair(void *data, size_t earlier, size_t later, dou
     tr_duel *duel = find_duel(h, commits[TR_OLD], commits[TR_NEW]);
     if (duel && (tr_pause(0) || (h->rules->only_replays && !tr_duel_has_next(duel))))
         answer = TR_PAIR_STOPPED;
-    if (answer == TR_PAIR_MEASURED) {
+    if (duel && answer == TR_PAIR_MEASURED) {
         show_progress(h, "running", commits[TR_NEW]);
-        g_autoptr(tr_comparison) pair = tr_duel_next(duel, &h->rules->query, h->rng, &h->error);
-        const tr_judgement *j = pair && pair->judgements->len > 0 ? tr_judgement_at(pair, 0) : NULL;
-        *difference = !j                              ? NAN
-                      : j->better == TR_BETTER_HIGHER ? -log1p(j->change)
-                                                      : log1p(j->change);
+        duel->has_run = g_hash_table_contains(h->working, commits[TR_NEW]);
+        *difference = next_difference(h, duel);
         answer = isfinite(*difference) ? answer : explain_failure(h, duel, commits);
     }
     for (size_t side = 0; answer == TR_PAIR_MEASURED && side < TR_SIDES; side++) {

@@ -129,12 +129,17 @@ static bool has_failure(const tr_duel *duel)
 }
 
 /* Half a pair is of no use, and could be taken for the partner of a later run. */
-static void discard_pair(tr_duel *duel)
+static void discard_pair(const tr_duel *duel, int pair)
 {
-    for (tr_duellist *side = duel->sides; side < duel->sides + TR_SIDES; side++) {
-        g_autofree char *path = tr_record_path(side->lab, &side->c, next_pair(duel));
+    for (const tr_duellist *side = duel->sides; side < duel->sides + TR_SIDES; side++) {
+        g_autofree char *path = tr_record_path(side->lab, &side->c, pair);
         (void)remove(path);
     }
+}
+
+void tr_duel_discard_last(const tr_duel *duel)
+{
+    discard_pair(duel, next_pair(duel) - 1);
 }
 
 static bool run_pair(tr_duel *duel, GRand *rng)
@@ -145,10 +150,10 @@ static bool run_pair(tr_duel *duel, GRand *rng)
     g_autoptr(tr_executor) here = tr_local_executor_new();
     for (size_t side = 0; side < TR_SIDES; side++)
         g_clear_pointer(&duel->sides[side].failure, g_free);
-    discard_pair(duel);
+    discard_pair(duel, t.pair);
     duel->is_warm = tr_execute(&t.planner, here, NULL) && t.runs_left == 0 && !has_failure(duel);
     if (!duel->is_warm)
-        discard_pair(duel);
+        discard_pair(duel, t.pair);
     return duel->is_warm;
 }
 
@@ -163,7 +168,7 @@ static bool obtain_pair(tr_duel *duel, GRand *rng)
     for (int tries = 0; tries < TRIES && !tr_pause(0); tries++) {
         if (run_pair(duel, rng))
             return true;
-        if (*failure && next_pair(duel) == 1 && !tr_pause(0)) {
+        if (*failure && !duel->has_run && !tr_pause(0)) {
             if (tr_make_folder(folder, NULL))
                 g_file_set_contents(path, *failure, -1, NULL);
             break;

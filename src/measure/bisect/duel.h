@@ -18,6 +18,7 @@ typedef struct {
     tr_duellist sides[TR_SIDES];
     tr_ledger *pairs; /* each with its old run first */
     bool is_warm;
+    bool has_run; /* the later commit is known to, so a failure is no verdict on it */
 } tr_duel;
 
 /** Both commits have been built without a failure. Their records go below tr_duel_records. */
@@ -30,6 +31,9 @@ char *tr_duel_records(const tr_builds *builds);
 
 /** Whether the next pair, or the failure of the first, is on record. */
 bool tr_duel_has_next(const tr_duel *duel);
+
+/** Removes the records of the latest pair, so that another process runs it anew. */
+void tr_duel_discard_last(const tr_duel *duel);
 
 /** Adds the next pair, and returns a new comparison of that pair alone. NULL without an error if a
  * side has a `failure`, or after an interruption. */
