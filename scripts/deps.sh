@@ -42,6 +42,7 @@ python|Python 3.10|has_python|python3 python3-venv|python=3.12
 test|Ninja|program ninja|ninja-build|ninja
 test|cmocka|library cmocka|libcmocka-dev|cmocka
 test|openssl|program openssl|openssl|openssl
+count|valgrind|program valgrind|valgrind|valgrind
 test|valgrind|program valgrind|valgrind|valgrind
 test|git|program git|git|git
 test|a Fortran compiler|program gfortran|gfortran|fortran-compiler

@@ -1,6 +1,7 @@
-"""The scripts of the workflows in examples/ci, run in a scratch repository."""
+"""The scripts of the workflows in examples/ci, the action and the component, run in a scratch repository."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -91,3 +92,63 @@ def test_gitlab_does_not_blame_a_request_for_what_its_target_did_since(job, forg
     assert status("\n".join(lines), job | forge.gitlab_job() | variables) == 0
     (row,) = json.loads(Path("comparison.json").read_text())["benchmarks"]
     assert row["old"] == row["new"] == (2 if kind == "merged results" else 1)
+
+
+INPUTS = {"build": "cp source built", "options": "-m 'cost' --pairs 3"}
+
+
+def with_inputs(text, declared, placeholder):
+    """Fills in INPUTS and the defaults, as the service does."""
+    for name, spec in declared.items():
+        text = text.replace(placeholder % name, str(INPUTS.get(name, spec["default"])))
+    return text
+
+
+def stand_in_for_the_source(folder):
+    """A repository whose `make deps all` gives the treering under test."""
+    folder.mkdir()
+    (folder / "Makefile").write_text(f"deps:\nall:\n\tln -s {PROGRAM.parent} build\n")
+    git("-C", folder, "init", "-q")
+    git("-C", folder, "add", ".")
+    git("-C", folder, "-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-qm", "m")
+    return str(folder)
+
+
+def test_the_action_installs_compares_comments_and_stores(job, forge, tmp_path):
+    git("push", "-q", "origin", "main")
+    git("clone", "-q", "--depth", 1, f"file://{tmp_path}/remote.git", tmp_path / "shallow")
+    os.chdir(tmp_path / "shallow")
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    runner, request = job | {"PATH": "/usr/bin:/bin"}, forge.github_job()
+    runner["GITHUB_ACTION_PATH"] = stand_in_for_the_source(tmp_path / "action")
+    runner["GITHUB_PATH"] = str(tmp_path / "path")
+    action["inputs"]["token"]["default"] = request.pop("GITHUB_TOKEN")
+    statuses = []
+    for step in action["runs"]["steps"]:
+        variables = {
+            name: with_inputs(value, action["inputs"], "${{ inputs.%s }}")
+            for name, value in step.get("env", {}).items()
+        }
+        event = request if "pull_request" in step.get("if", "") else {}
+        statuses.append(status(step["run"], runner | event | variables))
+        runner["PATH"] = f"{(tmp_path / 'path').read_text().strip()}:/usr/bin:/bin"
+    assert statuses == [0, 0, 0, 1, 0]
+    assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
+    assert costs() == {2}
+
+
+def test_the_component_installs_compares_comments_and_stores(job, forge, tmp_path):
+    header, body = (ROOT / "templates/performance.yml").read_text().split("\n---\n")
+    declared = yaml.safe_load(header)["spec"]["inputs"]
+    declared["source"]["default"] = stand_in_for_the_source(tmp_path / "source")
+    jobs = yaml.safe_load(with_inputs(body, declared, "$[[ inputs.%s ]]"))
+    runner = job | {"PATH": "/usr/bin:/bin", "TMPDIR": str(tmp_path)}
+    for name, value in jobs[".treering"]["variables"].items():
+        runner[name] = value["value"] if isinstance(value, dict) else str(value)
+    statuses = [
+        status("\n".join(jobs[".treering"]["before_script"] + jobs[name]["script"]), runner | event)
+        for name, event in (("treering-compare", forge.gitlab_job()), ("treering-history", {}))
+    ]
+    assert statuses == [1, 0]
+    assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
+    assert costs() == {2}

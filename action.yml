@@ -1,0 +1,89 @@
+name: treering
+description: Compare a pull request's performance with its base, comment on it, and keep a history of pushes.
+
+inputs:
+  build:
+    description: A shell command that builds the project
+    default: ":"
+  campaign:
+    description: The file that lists the benchmarks
+    default: performance.campaign
+  count:
+    description: If true, count instructions in place of measuring time
+    default: "false"
+  options:
+    description: Further options of `treering compare`, quoted as for a shell
+    default: ""
+  branch:
+    description: The branch that keeps the history and the charts
+    default: results
+  machine:
+    description: The runner's name in the history
+    default: github
+  token:
+    description: Needs to write contents, pull requests and statuses
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install treering
+      shell: bash
+      env:
+        COUNT: ${{ inputs.count }}
+      run: |
+        if ! command -v treering; then
+          make -C "$GITHUB_ACTION_PATH" deps all
+          echo "$GITHUB_ACTION_PATH/build" >> "$GITHUB_PATH"
+        fi
+        if [ "$COUNT" = true ] && ! command -v valgrind; then
+          "$GITHUB_ACTION_PATH/scripts/deps.sh" count
+          echo "$GITHUB_ACTION_PATH/.deps/conda/bin" >> "$GITHUB_PATH"
+        fi
+
+    - name: Fetch the history
+      shell: bash
+      run: |
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+          git fetch --quiet --unshallow origin "$(git rev-parse HEAD)"
+        fi
+
+    # HEAD is the request merged into its base, so HEAD^ is that base. Exit 1, the verdict, is left to
+    # the next step.
+    - name: Compare
+      if: github.event_name == 'pull_request'
+      shell: bash
+      env:
+        BUILD: ${{ inputs.build }}
+        CAMPAIGN: ${{ inputs.campaign }}
+        COUNT: ${{ inputs.count }}
+        OPTIONS: ${{ inputs.options }}
+      run: |
+        eval "set -- $OPTIONS"
+        if [ "$COUNT" = true ]; then set -- "$@" --count; fi
+        treering compare --ref HEAD^ --build "$BUILD" -c "$CAMPAIGN" "$@" -o comparison.json || [ $? = 1 ]
+
+    - name: Comment
+      if: github.event_name == 'pull_request'
+      shell: bash
+      env:
+        BRANCH: ${{ inputs.branch }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: treering comment comparison.json --store . --branch "$BRANCH"
+
+    - name: Add to the history
+      if: github.event_name == 'push'
+      shell: bash
+      env:
+        BRANCH: ${{ inputs.branch }}
+        BUILD: ${{ inputs.build }}
+        CAMPAIGN: ${{ inputs.campaign }}
+        COUNT: ${{ inputs.count }}
+        MACHINE: ${{ inputs.machine }}
+      run: |
+        if [ "$COUNT" = true ]; then set -- --count; fi
+        runs=$(mktemp -d "$RUNNER_TEMP/runs.XXXXXX")
+        sh -c "$BUILD"
+        treering run -c "$CAMPAIGN" "$@" -o "$runs"
+        treering history add . "$runs" --branch "$BRANCH" --machine "$MACHINE" --push
+        treering history changes . --branch "$BRANCH" --format md >> "$GITHUB_STEP_SUMMARY"
