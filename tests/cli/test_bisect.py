@@ -41,11 +41,10 @@ def test_two_slowdowns_are_found_past_a_commit_that_does_not_build(tmp_path):
     assert (git("status", "--porcelain"), git("worktree", "list").count("\n")) == ("", 0)
 
 
-@pytest.mark.parametrize(("last", "verdict"), [(101, "unchanged"), (50, "faster")])
-def test_nothing_is_named_unless_the_bad_end_is_slower(last, verdict):
-    result = bisect("--good", history(100, 200, last)[0], *BUILD, *APP, status=1)
+def test_nothing_is_named_unless_the_bad_end_is_slower():
+    result = bisect("--good", history(100, 200, 101)[0], *BUILD, *APP, status=1)
     (only,) = result["benchmarks"]
-    assert (result["commit"], only["verdict"], only["commits"]) == (None, verdict, 2)
+    assert (result["commit"], only["verdict"], only["commits"]) == (None, "unchanged", 2)
 
 
 def test_commits_that_cannot_be_told_apart_are_a_range():
@@ -71,7 +70,7 @@ def test_a_merged_branch_is_searched(is_merges_fault):
 
 
 def test_an_interrupted_search_goes_on_without_repeating_work(tmp_path):
-    commits = history(100, 100, 150, 150)
+    commits = history(100, 100, 150)
     app = f"echo >> {tmp_path}/runs; [ $(wc -l < {tmp_path}/runs) != 20 ] || kill -INT $PPID"
     command = ("--good", commits[0], "--build", f"echo >> {tmp_path}/builds")
     command += ("--", "sh", "-c", f"{app}; cat source")
@@ -111,7 +110,7 @@ def test_a_step_in_a_history_is_explained_and_the_store_gets_the_runs():
 
 
 def test_the_search_runs_in_one_job(slurm, tmp_path):
-    commits = history(100, 150, 150)
+    commits = history(100, 150)
     app = ("--", "sh", "-c", f"echo $SLURM_JOB_ID >> {tmp_path}/jobs; cat built")
     assert bisect("--good", commits[0], "--slurm", *BUILD, *app)["commit"] == commits[1]
     (job,) = set((tmp_path / "jobs").read_text().splitlines())

@@ -19,6 +19,16 @@ TEST(a_step_is_found_through_noise_and_none_where_there_is_none)
     }
 }
 
+TEST(an_improvement_is_not_searched)
+{
+    g_autoptr(GRand) rng = g_rand_new_with_seed(6);
+    g_autoptr(GArray) rises = g_array_new(false, false, sizeof(tr_rise));
+    history h = {.noise = 0.01, .rng = rng};
+    add_step(&h, 500, -0.2);
+    assert_int_equal(tr_search_commits(COMMITS, 0.02, run_pair, &h, rises).verdict, TR_ENDS_FALL);
+    assert_int_equal(h.builds, 2);
+}
+
 TEST(equal_steps_are_told_apart)
 {
     g_autoptr(GRand) rng = g_rand_new_with_seed(2);
@@ -70,6 +80,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_is_found_through_noise_and_none_where_there_is_none),
+        cmocka_unit_test(an_improvement_is_not_searched),
         cmocka_unit_test(equal_steps_are_told_apart),
         cmocka_unit_test(a_slope_is_blamed_on_no_commit),
         cmocka_unit_test(a_step_in_a_broken_stretch_gets_its_range_without_building_all_of_it),

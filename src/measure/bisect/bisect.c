@@ -188,12 +188,11 @@ static void add_finding(hunt *h, tr_rise_kind kind, const char *before, const ch
     g_array_append_val(h->result->findings, f);
 }
 
+// NOLINTBEGIN(misc-no-recursion): as deep as merges are nested
 static tr_ends search_line(hunt *h, const GPtrArray *line, const char *main, const char *merge);
 
 /* For a step from `before` to its child `after`. Returns false if there is no branch to blame. */
-static bool search_branches(hunt *h, const char *before,
-                            const char *after, // NOLINT(misc-no-recursion)
-                            const char *merge)
+static bool search_branches(hunt *h, const char *before, const char *after, const char *merge)
 {
     g_auto(GStrv) parents = tr_git_parents(".", after);
     guint known = h->result->findings->len;
@@ -215,9 +214,7 @@ static bool search_branches(hunt *h, const char *before,
 }
 
 /* For a branch, `main` is what it was merged into. What that has already is not the branch's. */
-static tr_ends search_line(hunt *h, const GPtrArray *line,
-                           const char *main, // NOLINT(misc-no-recursion)
-                           const char *merge)
+static tr_ends search_line(hunt *h, const GPtrArray *line, const char *main, const char *merge)
 {
     g_autoptr(GArray) rises = g_array_new(false, false, sizeof(tr_rise));
     tr_ends ends = {TR_ENDS_UNCLEAR};
@@ -237,6 +234,7 @@ static tr_ends search_line(hunt *h, const GPtrArray *line,
     }
     return ends;
 }
+// NOLINTEND(misc-no-recursion)
 
 tr_bisection *tr_bisect(tr_builds *builds, const tr_case *c, const tr_bisect_rules *rules,
                         bool *is_hopeless, GError **error)
