@@ -1,4 +1,4 @@
-"""What a forecast promises: it adds up, sees knees, invents no upturn, and says how far it holds."""
+"""A forecast adds up, sees knees, invents no upturn, and says how far it holds."""
 
 import math
 import random

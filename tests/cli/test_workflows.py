@@ -1,4 +1,4 @@
-"""The scripts of the workflows in examples/ci, the action and the component, run in a scratch repository."""
+"""The scripts of examples/ci, the action and the component, run in a scratch repository."""
 
 import json
 import os
