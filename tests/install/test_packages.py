@@ -108,6 +108,7 @@ def test_a_program_is_sampled_down_to_its_instructions(prefix):
     assert "Instructions in the hot loops" in shown
 
 
+@each("tarball", "deb", "wheel")
 def test_the_probe_sees_an_mpi_that_the_package_was_not_built_with(prefix):
     source = ROOT / "tests/programs/probe/mpi_calls.c"
     subprocess.run(["mpicc.mpich", source, "-o", "app"], check=True)
