@@ -12,14 +12,14 @@ from timing import against_peer, cost, in_turn, ours, report
 
 def changes(folder: Path) -> None:
     """1,000 benchmarks over 1,000 commits, with 2% noise and a step of 10% in 500 commits."""
-    lots, levels = random.Random(1), [1.0] * 1000
+    rng, levels = random.Random(1), [1.0] * 1000
     with (folder / "history.csv").open("w") as file:
         file.write("commit,date,benchmark,value\n")
         for commit in range(1000):
             stamp = f"{commit:08x},2026-01-01T{commit // 60:02}:{commit % 60:02}:00Z"
             for index in range(len(levels)):
-                levels[index] *= 1.1 if lots.random() < 1 / 500 else 1
-                file.write(f"{stamp},b{index},{levels[index] * lots.gauss(1, 0.02):.6g}\n")
+                levels[index] *= 1.1 if rng.random() < 1 / 500 else 1
+                file.write(f"{stamp},b{index},{levels[index] * rng.gauss(1, 0.02):.6g}\n")
     command = ours("history", "changes", folder / "history.csv")
     against_peer(
         "history changes, 1,000 x 1,000 commits", command, "asv", "steps", folder / "history.csv"
@@ -30,10 +30,10 @@ def store(folder: Path) -> None:
     record = json.loads((Path(__file__).parents[2] / "tests/stored/record-1.json").read_text())
     regions = [{"name": f"region{i}", "parent": (i - 1) // 4 if i else None} for i in range(100)]
     time = {"name": "time", "unit": "s", "kind": "inclusive", "combine": "sum", "better": "lower"}
-    lots = random.Random(1)
+    rng = random.Random(1)
     (folder / "runs").mkdir()
     for number in range(10_000):
-        values = [round(lots.gauss(1, 0.02), 6) for _ in regions]
+        values = [round(rng.gauss(1, 0.02), 6) for _ in regions]
         for child in range(99, 0, -1):
             values[(child - 1) // 4] = round(values[(child - 1) // 4] + values[child], 6)
         record["profile"] = {

@@ -62,12 +62,12 @@ static bool is_mount_of(const char *controllers, const char *type, const char *o
  * `groups` is "ID:CONTROLLERS:GROUP". */
 static void take_line(tr_cgroup_limits *limits, const char *root, const char *line, char **groups)
 {
-    enum { TOP = 3, MOUNT_POINT, LEAST_FIELDS = 10 };
+    enum { TOP = 3, MOUNT_POINT, MIN_FIELDS = 10 };
     if (!strstr(line, " - cgroup"))
         return;
     g_auto(GStrv) fields = g_strsplit(line, " ", -1);
     guint count = g_strv_length(fields);
-    for (char **entry = groups; count >= LEAST_FIELDS && *entry; entry++) {
+    for (char **entry = groups; count >= MIN_FIELDS && *entry; entry++) {
         g_auto(GStrv) group = g_strsplit(*entry, ":", 3);
         if (g_strv_length(group) < 3 ||
             !is_mount_of(group[1], fields[count - 3], fields[count - 1]))

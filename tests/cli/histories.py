@@ -8,8 +8,8 @@ from profiles import write
 
 def noisy(*levels, length=30, seed=1, noise=0.01):
     """`length` values at each level."""
-    lots = random.Random(seed)
-    return [round(level * lots.gauss(1, noise), 4) for level in levels for _ in range(length)]
+    rng = random.Random(seed)
+    return [round(level * rng.gauss(1, noise), 4) for level in levels for _ in range(length)]
 
 
 def day(index):

@@ -25,6 +25,11 @@ def test_a_step_is_found_at_its_commit_with_both_levels():
     assert (step["before"], step["after"], step["change"]) == pytest.approx((10, 12, 0.2), rel=0.05)
 
 
+@pytest.mark.parametrize(("before", "after"), [(4, 4), (5, 4), (5, 5), (12, 4)])
+def test_a_step_is_found_in_a_short_history_without_noise(before, after):
+    assert steps(history(a=[100] * before + [150] * after)) == [("a", f"c{before}")]
+
+
 def test_spikes_are_no_steps():
     values = noisy(10, 10, 10)
     values[20], values[50], values[51] = 30, 15, 16
@@ -32,12 +37,12 @@ def test_spikes_are_no_steps():
 
 
 def test_wander_is_no_step():
-    lots, series = random.Random(1), {}
+    rng, series = random.Random(1), {}
     for name in range(40):
         level, series[f"w{name}"] = 0, []
         for _ in range(200):
-            level = 0.95 * level + lots.gauss(0, 0.01)
-            series[f"w{name}"].append(round(1 + level + lots.gauss(0, 0.01), 4))
+            level = 0.95 * level + rng.gauss(0, 0.01)
+            series[f"w{name}"].append(round(1 + level + rng.gauss(0, 0.01), 4))
     assert len(steps(history(**series))) <= 4
 
 

@@ -226,10 +226,10 @@ def test_a_killed_writer_leaves_a_store_that_opens_and_can_be_finished(place):
     store = bare() if place == "remote" else "store"
     begun = time.monotonic()
     assert writer(store, history("first.csv", first=[1] * 40), cache=0).wait() == 0
-    duration, lots = time.monotonic() - begun, random.Random(1)
+    duration, rng = time.monotonic() - begun, random.Random(1)
     for i in range(10):
         with writer(store, history(f"{i}.csv", **{f"b{i}": [2] * 40}), cache=0) as process:
-            time.sleep(lots.random() * duration)
+            time.sleep(rng.random() * duration)
             os.killpg(process.pid, signal.SIGKILL)
         assert stored(store).count(("first", "value", 1)) == 40
         if place == "remote":  # a real server is not killed with its client

@@ -17,9 +17,9 @@
 
 enum {
     MAX_RATE = 10000,
-    CHECK_NS = 250000, /* between readings of the CPU clock, each of which is a system call */
-    LEAST_ABSENCE_NS = 20000, /* a smaller difference between the clocks is an interrupt */
-    NOT_SAMPLED = 1,          /* from the creator of a thread, in place of a node */
+    CHECK_NS = 250000,      /* between readings of the CPU clock, each of which is a system call */
+    MIN_ABSENCE_NS = 20000, /* a smaller difference between the clocks is an interrupt */
+    NOT_SAMPLED = 1,        /* from the creator of a thread, in place of a node */
 };
 
 typedef struct {
@@ -63,7 +63,7 @@ static void advance(sampled_thread *t, uint64_t now_ns)
     t->given_ns = now_ns;
     if (now_ns - t->checked_ns >= CHECK_NS) {
         uint64_t cpu_ns = cpu_now_ns(), used_ns = cpu_ns - t->cpu_ns;
-        if (now_ns - t->checked_ns > used_ns + LEAST_ABSENCE_NS)
+        if (now_ns - t->checked_ns > used_ns + MIN_ABSENCE_NS)
             absent_ns = now_ns - t->checked_ns - used_ns;
         absent_ns = absent_ns < passed_ns ? absent_ns : passed_ns;
         t->checked_ns = now_ns;

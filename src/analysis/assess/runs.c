@@ -186,9 +186,9 @@ static bool add_counts(tr_evidence *e, const tr_study *study, GError **error)
 
 static void add_instructions(tr_evidence *e, const tr_study *study)
 {
-    enum { LEAST_SAMPLES = 20 };
+    enum { MIN_SAMPLES = 20 };
     const tr_run *run = choose_run(study, false);
-    if (!run->code || run->code->samples < LEAST_SAMPLES || !isnan(e->core.scalar_share))
+    if (!run->code || run->code->samples < MIN_SAMPLES || !isnan(e->core.scalar_share))
         return;
     tr_mix mix = tr_code_mix(run->code);
     if (!tr_mix_is_known(&mix, run->code->seconds))

@@ -7,14 +7,14 @@
 
 #include "analysis/stats/order.h"
 
-enum { LEAST_SWITCHES = 6 };
+enum { MIN_SWITCHES = 6 };
 
 /* In deviations of the differences within a level: the least gap, and how far a switch may miss it.
  */
-static const double LEAST_GAP = 4.5, SWITCH_SLACK = 3;
+static const double MIN_GAP = 4.5, SWITCH_SLACK = 3;
 /* The share of the large differences that have to be switches, and not spikes or steps; and the
  * share of all differences. */
-static const double LEAST_SHARE = 0.8, LEAST_DENSITY = 0.08;
+static const double MIN_SHARE = 0.8, MIN_DENSITY = 0.08;
 
 typedef struct {
     double gap, slack;
@@ -46,16 +46,16 @@ static modes find_modes(const double *values, size_t count)
     double *scratch = sizes + n;
     for (size_t i = 0; i < n; i++)
         scratch[i] = sizes[i] = fabs(values[i + 1] - values[i]);
-    double gap = tr_quantile(scratch, n, 0, 1 - fmin(LEAST_SWITCHES / (double)n, 0.1));
+    double gap = tr_quantile(scratch, n, 0, 1 - fmin(MIN_SWITCHES / (double)n, 0.1));
     for (int round = 0; round < 2; round++)
         gap = median_beside(sizes, n, gap / 2, true, scratch, &large);
     double deviation = 1.4826 * median_beside(sizes, n, gap / 2, false, scratch, &small),
            slack = fmin(SWITCH_SLACK * deviation + gap / 10, 0.4 * gap);
     for (size_t i = 0; i < n; i++)
         switches += fabs(sizes[i] - gap) < slack;
-    bool alternates = gap > LEAST_GAP * deviation && switches >= LEAST_SWITCHES &&
-                      (double)switches >= LEAST_DENSITY * (double)n &&
-                      (double)switches >= LEAST_SHARE * (double)large;
+    bool alternates = gap > MIN_GAP * deviation && switches >= MIN_SWITCHES &&
+                      (double)switches >= MIN_DENSITY * (double)n &&
+                      (double)switches >= MIN_SHARE * (double)large;
     return (modes){alternates ? gap : 0, slack};
 }
 
@@ -87,7 +87,7 @@ static bool goes_back_and_forth(const stay *stays, size_t count)
     size_t turns = 0;
     for (size_t i = 1; i < count; i++)
         turns += stays[i].mode + stays[i - 1].mode == 1;
-    return turns >= LEAST_SWITCHES && (double)turns >= LEAST_SHARE * (double)(count - 1);
+    return turns >= MIN_SWITCHES && (double)turns >= MIN_SHARE * (double)(count - 1);
 }
 
 /* Stays end at random, so one in e^k is k times as long as the others' mean. */
@@ -123,7 +123,7 @@ static double unrest(const double *values, size_t count, double cap)
 
 void tr_fold_modes(double *values, size_t count)
 {
-    modes m = count > LEAST_SWITCHES ? find_modes(values, count) : (modes){0};
+    modes m = count > MIN_SWITCHES ? find_modes(values, count) : (modes){0};
     if (m.gap == 0)
         return;
     g_autoptr(GArray) list = list_stays(values, count, m);

@@ -12,7 +12,8 @@ enum { WINDOW = 2 * TR_SHORTEST_LEVEL - 1, SHORTEST_REGIME = 10 };
 static const double SPIKE_SIGMAS = 2.2;
 
 /* A mean square in which no difference counts for more than 2.5 deviations. Rounded values differ
- * by their last digit or not at all, so a third of that digit is the least deviation. */
+ * by their last digit or not at all, so a third of that digit is the least deviation. A single move
+ * among equal values is no such flicker: it is a step, in data without noise. */
 static double robust_variance(const double *squares, size_t count, double *scratch)
 {
     const double median_of_normal = 0.455, cap = 2.5 * 2.5, kept_of_normal = 0.978;
@@ -23,6 +24,8 @@ static double robust_variance(const double *squares, size_t count, double *scrat
         moves += squares[i] > 0;
         least = squares[i] > 0 && squares[i] < least ? squares[i] : least;
     }
+    if (moves == 1)
+        return least / 1000;
     double variance =
         MAX(tr_quantile(scratch, count, 0, 0.5) / median_of_normal, moves > 0 ? least : 0);
     for (size_t i = 0; i < count; i++)

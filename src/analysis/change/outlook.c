@@ -177,7 +177,7 @@ static total_gap gap_by_regions(const tr_scale_study *s, const tr_prior *prior, 
 }
 
 /* No cost falls to 0. */
-static const double LEAST_CHANGE = -0.999;
+static const double MIN_CHANGE = -0.999;
 
 /* The old version's forecast is in doubt too, so each end of the interval divides by what suits it
  * least. The whole interval has to be beyond the threshold, since a forecast leans on its priors.
@@ -187,9 +187,9 @@ static void conclude(tr_scale_verdict *v, const total_gap *t, double doubt, doub
 {
     double below = tr_gap_below(&t->forecast, -t->rest, t->rest_variance),
            low = quantile_of(t, alpha / 2) / v->old, high = quantile_of(t, 1 - alpha / 2) / v->old;
-    v->change = fmax(quantile_of(t, 0.5) / v->old, LEAST_CHANGE);
-    v->low = fmax(low * exp(copysign(doubt, -low)), LEAST_CHANGE);
-    v->high = fmax(high * exp(copysign(doubt, high)), LEAST_CHANGE);
+    v->change = fmax(quantile_of(t, 0.5) / v->old, MIN_CHANGE);
+    v->low = fmax(low * exp(copysign(doubt, -low)), MIN_CHANGE);
+    v->high = fmax(high * exp(copysign(doubt, high)), MIN_CHANGE);
     v->p = 2 * fmin(below, 1 - below);
     v->verdict = v->low > threshold                  ? TR_SLOWER
                  : v->high < 1 / (1 + threshold) - 1 ? TR_FASTER
@@ -200,7 +200,7 @@ static void conclude(tr_scale_verdict *v, const total_gap *t, double doubt, doub
  * hide. */
 static void allow_for_hidden(tr_scale_verdict *v, double deviation, double threshold)
 {
-    v->low = fmax(fmin(v->low, v->change - 2 * deviation), LEAST_CHANGE);
+    v->low = fmax(fmin(v->low, v->change - 2 * deviation), MIN_CHANGE);
     v->high = fmax(v->high, v->change + 2 * deviation);
     if (v->low >= 1 / (1 + threshold) - 1 && v->high <= threshold)
         v->verdict = TR_UNCHANGED;

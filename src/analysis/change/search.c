@@ -13,7 +13,7 @@ static const size_t LOOKS[] = {8, 12, 20, 32, 50, 80, 125, TR_MAX_PAIRS};
 
 static const double DOUBT = 0.005;        /* that is left on each side of the place that is found */
 static const double VISIT_EVIDENCE = 2.5; /* a commit is run until its odds have moved by e^this */
-static const double LEAST_NOISE = 0.1; /* as a share of the step, since no two builds are alike */
+static const double MIN_NOISE = 0.1; /* as a share of the step, since no two builds are alike */
 
 enum { MAX_VISIT_PAIRS = 16, MAX_VISITS = 60 };
 
@@ -105,7 +105,7 @@ static bool locate(search *s, const range *r, size_t *before, size_t *after)
 {
     double size = r->ends.shift.size;
     g_auto(tr_step_belief) belief =
-        tr_step_belief_new(r->first, r->last, size, fmax(r->noise, LEAST_NOISE * size), s->states);
+        tr_step_belief_new(r->first, r->last, size, fmax(r->noise, MIN_NOISE * size), s->states);
     for (size_t visits = 0; !tr_step_belief_narrow(&belief, DOUBT, before, after); visits++) {
         size_t commit = tr_step_belief_choose(&belief);
         if (s->has_stopped || visits == MAX_VISITS || commit == r->first)

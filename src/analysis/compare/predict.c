@@ -9,7 +9,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
-enum { LEAST_RUNS = 3, MAX_LISTED = 4 };
+enum { MIN_RUNS = 3, MAX_LISTED = 4 };
 
 bool tr_parse_scale_target(const char *text, tr_scale_target *target, GError **error)
 {
@@ -161,7 +161,7 @@ static void drop_thin_scales(GArray *scales, bool is_paired)
 {
     for (guint i = scales->len; i-- > 0;) {
         const size_t *runs = g_array_index(scales, tr_scale_runs, i).runs;
-        if (MIN(runs[TR_OLD], runs[TR_NEW]) < LEAST_RUNS ||
+        if (MIN(runs[TR_OLD], runs[TR_NEW]) < MIN_RUNS ||
             (is_paired && runs[TR_OLD] != runs[TR_NEW]))
             g_array_remove_index(scales, i);
     }
@@ -252,7 +252,7 @@ static bool report_left_out(const tr_comparison *c, const GPtrArray *left_out, b
     g_autofree char *list = tr_text_list(left_out, MAX_LISTED),
                     *text = g_strdup_printf("no forecast%s%s: it takes %d runs of each version at "
                                             "each of %d values of %s",
-                                            *list ? " for " : "", list, LEAST_RUNS, TR_LEAST_SCALES,
+                                            *list ? " for " : "", list, MIN_RUNS, TR_LEAST_SCALES,
                                             parameter);
     if (!has_others && !tr_gate_fails(c))
         return tr_fail(error, TR_ERROR_USAGE, "%s", text);

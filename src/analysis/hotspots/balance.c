@@ -6,7 +6,7 @@
 
 /* A thread that works for less than this share of the busiest one's time, and never waits in
  * OpenMP, only starts or watches the others. */
-static const double LEAST_WORK = 0.02;
+static const double MIN_WORK = 0.02;
 
 typedef struct {
     const tr_hotspots *h;
@@ -76,7 +76,7 @@ static double *add_up_work(const layout *l)
     for (size_t at = 0; at < l->locations; at++)
         most[l->rank_of[at]] = fmax(most[l->rank_of[at]], work[at]);
     for (size_t at = 0; at < l->locations; at++)
-        l->counts[at] = in_openmp[at] > 0 || work[at] >= LEAST_WORK * most[l->rank_of[at]];
+        l->counts[at] = in_openmp[at] > 0 || work[at] >= MIN_WORK * most[l->rank_of[at]];
     return work;
 }
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 enum { CONTEXT_LINES = 2 };
-static const double LEAST_SHARE = 0.0005; /* which is printed as 0.1% */
+static const double MIN_SHARE = 0.0005; /* which is printed as 0.1% */
 
 static tr_table *new_table(const tr_heading *headings, size_t count)
 {
@@ -26,7 +26,7 @@ tr_table *tr_activities_table(const tr_hotspots *h)
     tr_table *table = new_table(HEADINGS, G_N_ELEMENTS(HEADINGS));
     for (tr_activity activity = 0; activity <= TR_ACTIVITIES; activity++) {
         double seconds = activity < TR_ACTIVITIES ? h->activity_s[activity] : h->outside_s;
-        if (seconds < LEAST_SHARE * h->wall_s)
+        if (seconds < MIN_SHARE * h->wall_s)
             continue;
         add_time(table, h, seconds);
         tr_table_text(table, activity < TR_ACTIVITIES ? tr_activity_name(activity)
@@ -68,7 +68,7 @@ tr_table *tr_functions_table(const tr_hotspots *h, size_t top, size_t longest_na
     tr_table *table = new_table(HEADINGS, G_N_ELEMENTS(HEADINGS));
     for (size_t i = 0; i < h->spots->len && tr_table_rows(table) < top; i++) {
         const tr_hotspot *spot = &g_array_index(h->spots, tr_hotspot, i);
-        if (spot->own_s < LEAST_SHARE * h->wall_s)
+        if (spot->own_s < MIN_SHARE * h->wall_s)
             break;
         if (spot->activity == TR_OFF_CORE)
             continue;
@@ -109,7 +109,7 @@ tr_table *tr_hot_lines_table(const tr_hotspots *h, GHashTable *sources, size_t t
         const tr_hotspot *spot = &g_array_index(h->spots, tr_hotspot, i);
         for (size_t n = 0; spot->code && n < spot->code->lines->len; n++) {
             const tr_line *line = &g_array_index(spot->code->lines, tr_line, n);
-            if (!(seconds_of(spot, line) >= LEAST_SHARE * h->wall_s))
+            if (!(seconds_of(spot, line) >= MIN_SHARE * h->wall_s))
                 continue;
             g_autofree char *name = g_path_get_basename(line->file),
                             *place = g_strdup_printf("%s:%d", name, line->number);

@@ -4,7 +4,7 @@
 
 /* As differences of exponents. The first is a factor of 2 at 64 times the scale. */
 static const double TOLERANCE = 1. / 6, FORECAST_SLACK = 0.04, PAST_SLACK = 0.05;
-static const double LEAST_SLACK = 0.05; /* as a relative deviation */
+static const double MIN_SLACK = 0.05; /* as a relative deviation */
 
 /* In e-folds. */
 static double distance(const tr_coordinate *a, const tr_coordinate *largest)
@@ -52,7 +52,7 @@ static void add_measurements(GArray *points, const tr_kernel *kernel, const tr_o
     double crowding = fmax((double)kernel->count / 5, 1), scatter = scatter_of(kernel);
     for (size_t i = 0; i < kernel->count; i++) {
         tr_observation point = kernel->points[i];
-        double slack = LEAST_SLACK + PAST_SLACK * distance(&point.at, &o->largest);
+        double slack = MIN_SLACK + PAST_SLACK * distance(&point.at, &o->largest);
         point.relative_variance += crowding * (scatter + slack * slack);
         g_array_append_val(points, point);
     }
@@ -61,7 +61,7 @@ static void add_measurements(GArray *points, const tr_kernel *kernel, const tr_o
 /* As if it had been measured. */
 static void add_forecast(GArray *points, const tr_outlook *o, const tr_coordinate *at, double value)
 {
-    double slack = fmax(FORECAST_SLACK * distance(at, &o->largest), LEAST_SLACK);
+    double slack = fmax(FORECAST_SLACK * distance(at, &o->largest), MIN_SLACK);
     g_array_append_vals(
         points, &(tr_observation){.at = *at, .value = value, .relative_variance = slack * slack},
         1);

@@ -4,7 +4,7 @@
 #include "formats/binary/loops.h"
 
 enum { MAX_FUNCTIONS = 100, MAX_LINES = 200, LONGEST_FUNCTION_BYTES = 1 << 20 };
-static const double LEAST_SHARE = 0.001; /* of all CPU time, for a function to be listed */
+static const double MIN_SHARE = 0.001; /* of all CPU time, for a function to be listed */
 
 typedef struct {
     const tr_place *place;
@@ -156,7 +156,7 @@ tr_code *tr_hot_code(const tr_paths *paths, const GPtrArray *processes, tr_notes
     decoding d = {.notes = notes};
     for (size_t i = 0; i < MIN(functions->len, MAX_FUNCTIONS); i++) {
         const function *f = functions->pdata[i];
-        if (f->seconds < LEAST_SHARE * code->seconds)
+        if (f->seconds < MIN_SHARE * code->seconds)
             break;
         g_array_sort(f->spots, by_address);
         const spot *spots = (void *)f->spots->data;
