@@ -20,10 +20,6 @@ shift 2
 if [ $# -gt 0 ]; then files=$(printf '%s\n' "$@"); else files=$(all_files); fi
 c_files=$(is_c <<<"$files")
 
-# The static analyzer gives up on a function after this many states. A few named files get clang's
-# own limit. Over all files that would take longer than every build and test together.
-if [ $# -gt 0 ] && [ $# -le 8 ]; then : "${ANALYZER_NODES:=225000}"; else : "${ANALYZER_NODES:=20000}"; fi
-
 check_python() {
     python scripts/check_includes.py
     ruff check -q .
@@ -43,8 +39,7 @@ check_c() {
     xargs clang-format-14 --dry-run --Werror <<<"$c_files"
     # The largest files go first, so that all cores finish together.
     sed '/\.h$/d' <<<"$c_files" | xargs -r ls -S |
-        xargs -r -P "$jobs" -n 2 clang-tidy-14 -p "$build" --quiet \
-            --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="$ANALYZER_NODES"} 2>&1 |
+        xargs -r -P "$jobs" -n 2 clang-tidy-14 -p "$build" --quiet 2>&1 |
         sed '/ warnings\? generated\.$/d'
 }
 

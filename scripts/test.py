@@ -19,8 +19,6 @@ from pathlib import Path
 ACCEPT = Path("../shared/acceptance/accept.py")
 # Its areas, each with any prefixes that choose among the checks.
 ACCEPTANCE = ["profiles", "models", "changes", "assessment", "traces"]
-# These time programs, so they run on the release build, when all else has ended.
-QUIET_ACCEPTANCE: list[str] = []
 
 # GLib's own allocator would hide errors from the sanitizers.
 STRICT_GLIB = {"G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals"}
@@ -99,15 +97,13 @@ def run(suite: Suite) -> Counter[str]:
 
 
 def main(release: Path, jobs: int) -> int:
-    together = suites(release, jobs)
-    alone = acceptance(QUIET_ACCEPTANCE, release, "release")
+    every = suites(release, jobs)
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(run, together))
-    results += map(run, alone)
+        results = list(pool.map(run, every))
 
     if not ACCEPT.exists():
         print("Skipped the acceptance checks: there is no corpus in ../shared")
-    for suite, counts in zip(together + alone, results, strict=True):
+    for suite, counts in zip(every, results, strict=True):
         if counts["failed"]:
             print(f"Failed: {suite.name}")
     total = sum(results, Counter[str]())
