@@ -38,9 +38,8 @@ static const char *const PATTERNS[TR_LABELS] = {
     [TR_LABEL_SOURCE_FILE] = "^source[ _]?file$",
     [TR_LABEL_REMARK] =
         "^(comments?|notes?|remarks?|description|rating|colou?r|index|row|id|unnamed: \\d+)$",
-    [TR_LABEL_STATUS] =
-        "^((job|run|exit)[ "
-        "_]?)?(status|state|outcome|success|passed|ok|converged|valid|verified|verification)$",
+    [TR_LABEL_STATUS] = ("^((job|run|exit)[ _]?)?(status|state|outcome|success|passed|ok|"
+                         "converged|valid|verified|verification)$"),
     [TR_LABEL_EXIT_CODE] = "^((exit|return|ret)[ _-]?(code|status)|exit|rc)$",
     [TR_LABEL_COMMIT] = "^(git[_. -]?)?(commit|sha|hash|revision)([_. -]?(id|hash|sha))?$",
     [TR_LABEL_DATE] = "^(commit[_ ]?|launch)?(date|time[_ ]?stamp|date[_ ]?time)$",
