@@ -83,6 +83,7 @@ def test_a_forked_process_can_read(sweep):
 
 @pytest.mark.release_only
 def test_a_long_call_lets_python_run_and_can_be_interrupted(pair):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     points = [(2.0**i,) for i in range(2, 7)]
     kernels = extrap.measure(extrap.random_formulas(5000, seed=1), points, noise=0.05)
     study = treering.read(extrap.text(Path("input.txt"), "p", kernels))

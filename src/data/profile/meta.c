@@ -85,6 +85,8 @@ void tr_metadata_seal(tr_metadata *metadata)
 
 static const tr_meta *find(const GArray *entries, const char *key)
 {
+    if (entries->len == 0) /* its data may be NULL */
+        return NULL;
     tr_meta wanted = {.key = key};
     return bsearch(&wanted, entries->data, entries->len, sizeof wanted, by_key);
 }
