@@ -113,17 +113,23 @@ def test_text_that_is_not_utf8_is_refused(text):
 @pytest.mark.parametrize(
     ("content", "explanation"),
     [
-        (b"PERFILE2\0", "perf's own data; convert it with"),
         (b"\x7fELF\0", "this is a program"),
         (b"notes.txt".ljust(257, b"\0") + b"ustar\0", "a tar archive; unpack it"),
         ('{\n"dt": 0.1,\n"mesh": {"n": 4}}', "JSON with the keys dt and mesh"),
-        (
-            '{"results": [{"command": "a", "times": [1]}]}',
-            "hyperfine; give it to `treering compare`",
-        ),
         ("LIKWID MICRO BENCHMARK\nTest: triad\n", "likwid-bench; give it to `treering assess`"),
     ],
 )
 def test_a_refusal_says_what_the_file_holds(content, explanation):
     for command in "tree", "trace":
         assert explanation in fails(command, write("input", content))
+
+
+@pytest.mark.parametrize(
+    ("content", "explanation"),
+    [
+        (b"PERFILE2\0", "a profile in the format 'perf'"),
+        ('{"results": [{"command": "a", "times": [1]}]}', "the output of hyperfine"),
+    ],
+)
+def test_a_trace_view_names_the_command_for_a_profile(content, explanation):
+    assert f"{explanation}; give it to `treering tree`" in fails("trace", write("input", content))
