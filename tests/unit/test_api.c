@@ -63,8 +63,8 @@ TEST(a_study_lists_its_nodes_runs_and_metrics)
 TEST(failures_explain_themselves)
 {
     tr_error err;
-    assert_null(read_text("PARAMETER p\nPOINTS x\n", 0, &err));
-    assert_non_null(strstr(err.message, ":2: expected"));
+    assert_null(read_text("PARAMETER p\nPOINTS 1\nREGION a\nDATA x\n", 0, &err));
+    assert_non_null(strstr(err.message, ":4: expected"));
     g_autoptr(tr_study) study = read_text("a 1\n", 0, NULL);
     double value = 0;
     assert_int_equal(
