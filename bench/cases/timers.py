@@ -54,8 +54,9 @@ def compare(
 ) -> None:
     for name, seconds in timers.items():
         if seconds >= total / 10:
-            difference = sampled(name) / seconds - 1
-            print(f"{f'{program}: {name}':<44} {seconds:7.3f} s by its timer; {difference:+.1%}")
+            ours = sampled(name)
+            verdict = f"{ours / seconds - 1:+.1%}" if ours else "no function was matched to it"
+            print(f"{f'{program}: {name}':<44} {seconds:7.3f} s by its timer; {verdict}")
 
 
 def timers_lammps(folder: Path) -> None:
