@@ -13,7 +13,7 @@
 /** A region's name, or one of those in brackets. */
 const char *tr_part_name(const tr_trace *trace, uint32_t part);
 
-/** "work", "mpi", "idle", "overhead" or "unrecorded". */
+/** The kind of a region, "overhead" or "unrecorded". */
 const char *tr_part_kind(const tr_trace *trace, uint32_t part);
 
 /** The part that a stretch counts for. */

@@ -9,6 +9,7 @@
 typedef struct {
     tr_visit call;
     tr_ticks uncut_enter;
+    size_t owner; /* the frame that gets the time while this one is the innermost */
     bool is_over; /* a slice that ended below one that is still open */
 } frame;
 
@@ -30,7 +31,7 @@ struct tr_player {
     size_t depth, capacity;
 
     tr_clock clock;
-    bool has_started, is_off, is_in_gap;
+    bool has_started, is_off, is_in_gap, is_on_gpu;
     tr_ticks first, now, cut_now;
     tr_ticks off_since; /* on the track's own clock */
     uint32_t open_mpi, open_idle;
@@ -95,17 +96,34 @@ static inline tr_ticks corrected(tr_player *p, tr_ticks time)
     return p->now;
 }
 
+/* The call that the present time belongs to. One has to be open. */
+static inline tr_visit *running_call(const tr_player *p)
+{
+    frame *top = &p->frames[p->depth - 1], *owner = &p->frames[top->owner];
+    return owner->is_over ? &top->call : &owner->call;
+}
+
+static tr_activity activity_in(const tr_player *p, uint32_t region)
+{
+    if (!p->is_on_gpu)
+        return p->open_mpi || p->open_idle ? TR_ACTIVITY_IDLE : TR_ACTIVITY_WORK;
+    const tr_trace_region *own = tr_trace_region_at(p->trace, region);
+    return own->is_label                 ? TR_ACTIVITY_OUTSIDE
+           : own->kind == TR_REGION_WORK ? TR_ACTIVITY_WORK
+                                         : TR_ACTIVITY_IDLE;
+}
+
 static void report_stretch(const tr_player *p, tr_ticks to)
 {
     tr_stretch stretch = {p->cut_now,   to,         TR_ACTIVITY_OUTSIDE,
                           TR_NO_REGION, TR_NO_NODE, p->open_mpi > 0};
-    const tr_visit *top = tr_player_innermost(p);
-    if (p->is_in_gap) {
+    if (p->is_in_gap)
         stretch.activity = TR_ACTIVITY_UNRECORDED;
-    } else if (top) {
-        stretch.activity = p->open_mpi || p->open_idle ? TR_ACTIVITY_IDLE : TR_ACTIVITY_WORK;
-        stretch.region = top->region;
-        stretch.path = top->path;
+    else if (p->depth > 0)
+        stretch.activity = activity_in(p, running_call(p)->region);
+    if (stretch.activity == TR_ACTIVITY_WORK || stretch.activity == TR_ACTIVITY_IDLE) {
+        stretch.region = running_call(p)->region;
+        stretch.path = running_call(p)->path;
     }
     TELL(p, stretch, &stretch);
 }
@@ -124,11 +142,21 @@ static inline void advance(tr_player *p, tr_ticks time)
     }
     tr_ticks cut = tr_window_clamp(p->window, time);
     if (p->depth > 0)
-        p->frames[p->depth - 1].call.exclusive += cut - p->cut_now;
+        running_call(p)->exclusive += cut - p->cut_now;
     if (p->wants_stretches && cut > p->cut_now)
         report_stretch(p, cut);
     p->now = time;
     p->cut_now = cut;
+}
+
+/* A wait or a label on a stream does not interrupt the kernel below it. */
+static size_t owner_on_gpu(const tr_player *p, uint32_t region)
+{
+    if (p->depth == 0 || tr_occupies_gpu(tr_trace_region_at(p->trace, region)))
+        return p->depth;
+    size_t below = p->frames[p->depth - 1].owner;
+    return tr_occupies_gpu(tr_trace_region_at(p->trace, p->frames[below].call.region)) ? below
+                                                                                       : p->depth;
 }
 
 static inline void push(tr_player *p, uint32_t region, tr_node parent)
@@ -140,13 +168,15 @@ static inline void push(tr_player *p, uint32_t region, tr_node parent)
         state->since = p->cut_now;
     p->open_mpi += state->kind == TR_REGION_MPI;
     p->open_idle += state->kind == TR_REGION_IDLE;
+    size_t owner = G_UNLIKELY(p->is_on_gpu) ? owner_on_gpu(p, region) : p->depth;
     p->frames[p->depth++] =
         (frame){.call = {.region = region,
                          .path = p->wants_paths && !p->failure
                                      ? tr_trace_path(p->trace, parent, region, &p->failure)
                                      : TR_NO_NODE,
                          .enter = p->cut_now},
-                .uncut_enter = p->now};
+                .uncut_enter = p->now,
+                .owner = owner};
 }
 
 static inline void finish(tr_player *p, frame *f)
@@ -285,6 +315,7 @@ void tr_play_slices(tr_player *player, const tr_slice *slices, size_t count)
             overlaps |= caller.end > slice->start;
         }
         push(player, slice->region, parent);
+        player->frames[player->depth - 1].call.launch = slice->launch;
         ending opened = {slice->end, player->depth - 1, tr_player_innermost(player)->path};
         heap_add(heap, opened);
         g_array_append_val(callers, opened);
@@ -345,6 +376,7 @@ bool tr_player_run(tr_player *player, size_t track, tr_clock clock, GError **err
     tr_trace *trace = player->trace;
     player->clock = clock;
     player->has_started = player->is_off = false;
+    player->is_on_gpu = tr_trace_track(trace, track)->is_device;
     for (size_t c = 0; c < trace->counters->len; c++)
         player->totals[c] = NAN;
     TELL(player, begin, track);

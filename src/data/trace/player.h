@@ -46,11 +46,12 @@ typedef struct {
     tr_ticks exclusive;
     tr_ticks covered; /* its share of the region's inclusive time, in which no tick counts twice */
     bool is_outermost_mpi;
+    uint32_t launch; /* its place in the trace's launches plus 1, or 0 */
 } tr_visit;
 
 typedef enum {
     TR_ACTIVITY_WORK,
-    TR_ACTIVITY_IDLE,       /* in a region of MPI or of idleness, however deep */
+    TR_ACTIVITY_IDLE,       /* in a region of any other kind: however deep, except on a GPU */
     TR_ACTIVITY_OUTSIDE,    /* of every region */
     TR_ACTIVITY_UNRECORDED, /* the measurement was switched off */
 } tr_activity;
@@ -177,10 +178,12 @@ void tr_play_stack(tr_player *player, tr_ticks time, const uint32_t *regions, si
 typedef struct {
     tr_ticks start, end;
     uint32_t region;
+    uint32_t launch; /* as in tr_visit */
 } tr_slice;
 
 /** Plays a whole track from slices that are sorted by start, the longer first. They may overlap
- *  without nesting: each instant belongs to the open slice that began last. */
+ *  without nesting: each instant belongs to the open slice that began last. On a GPU's stream, a
+ *  running kernel or copy keeps its time from waits and labels. */
 void tr_play_slices(tr_player *player, const tr_slice *slices, size_t count);
 
 void tr_play_comm(tr_player *player, tr_comm_event *event);

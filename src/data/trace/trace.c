@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "data/trace/gpu_names.h"
+
 tr_trace *tr_trace_new(const char *path, const char *format, bool accepts_cuts)
 {
     tr_trace *trace = g_new(tr_trace, 1);
@@ -11,6 +13,7 @@ tr_trace *tr_trace_new(const char *path, const char *format, bool accepts_cuts)
                         .ranks = g_array_new(false, false, sizeof(int64_t)),
                         .tracks = g_array_new(false, false, sizeof(tr_track_info)),
                         .regions = g_array_new(false, false, sizeof(tr_trace_region)),
+                        .launches = g_array_new(false, false, sizeof(tr_launch)),
                         .counters = g_ptr_array_new_with_free_func(g_free),
                         .notes = tr_notes_new(),
                         .accepts_cuts = accepts_cuts,
@@ -37,6 +40,7 @@ void tr_trace_free(tr_trace *trace)
     g_ptr_array_unref(trace->notes);
     tr_metadata_clear(&trace->metadata);
     g_ptr_array_unref(trace->counters);
+    g_array_unref(trace->launches);
     g_array_unref(trace->regions);
     g_array_unref(trace->tracks);
     g_array_unref(trace->ranks);
@@ -56,8 +60,9 @@ uint32_t tr_trace_add_region(tr_trace *trace, const char *name, tr_region_kind k
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(trace->region_index, name));
     if (known > 0)
         return known - 1;
-    tr_trace_region region = {g_string_chunk_insert(trace->strings, name),
-                              kind == TR_REGION_WORK && is_mpi_name(name) ? TR_REGION_MPI : kind};
+    if (kind == TR_REGION_WORK)
+        kind = is_mpi_name(name) ? TR_REGION_MPI : tr_gpu_kind_of(name);
+    tr_trace_region region = {g_string_chunk_insert(trace->strings, name), kind};
     g_array_append_val(trace->regions, region);
     g_hash_table_insert(trace->region_index, (char *)region.name,
                         GUINT_TO_POINTER(trace->regions->len));
@@ -94,7 +99,12 @@ char *tr_ranks_label(const tr_trace *trace, uint32_t first, uint32_t last)
 
 const char *tr_region_kind_name(tr_region_kind kind)
 {
-    return kind == TR_REGION_MPI ? "mpi" : kind == TR_REGION_IDLE ? "idle" : "work";
+    static const char *const NAMES[] = {[TR_REGION_WORK] = "work",
+                                        [TR_REGION_MPI] = "mpi",
+                                        [TR_REGION_IDLE] = "idle",
+                                        [TR_REGION_COMMUNICATION] = "communication",
+                                        [TR_REGION_COPY] = "copy"};
+    return NAMES[kind];
 }
 
 bool tr_require_messages(const tr_trace *trace, GError **error)

@@ -20,18 +20,28 @@ typedef int64_t tr_ticks;
 typedef enum {
     TR_REGION_WORK,
     TR_REGION_MPI,
-    TR_REGION_IDLE, /* a scheduler without work, or threads at a barrier */
+    TR_REGION_IDLE, /* a scheduler without work, threads at a barrier, or a wait for a GPU */
+    TR_REGION_COMMUNICATION, /* a kernel of NCCL or the like */
+    TR_REGION_COPY,          /* a GPU copies or sets memory */
 } tr_region_kind;
 
 typedef struct {
     const char *name;
     tr_region_kind kind;
+    bool is_label; /* on a GPU's stream it names a group of kernels, and is no work of its own */
 } tr_trace_region;
+
+/** The call with which a thread gave a GPU a kernel or a copy. */
+typedef struct {
+    tr_ticks lead;   /* from the start of the call to that of the kernel */
+    uint32_t thread; /* of the same rank */
+} tr_launch;
 
 typedef struct {
     uint32_t rank;    /* an index into the trace's ranks */
     uint32_t thread;  /* from 0 within the rank; thread 0 is the main one */
     const char *name; /* the file's name for it, which may be "" */
+    uint32_t device;  /* the number of a stream's GPU */
     bool is_device;
     bool is_marker; /* it only shows how long the recording lasted */
     uint64_t key;   /* how the reader finds it */
@@ -52,6 +62,7 @@ typedef struct tr_trace {
     GArray *ranks;       /* of int64_t: the job's number for each, ascending */
     GArray *tracks;      /* of tr_track_info, by rank and then by thread */
     GArray *regions;     /* of tr_trace_region, each name once */
+    GArray *launches;    /* of tr_launch */
     GPtrArray *counters; /* the names of those that accumulate, such as PAPI's */
     tr_metadata metadata;
     tr_notes *notes; /* what the reader left out or assumed */
@@ -81,7 +92,8 @@ void tr_trace_close(tr_trace *trace);
 void tr_trace_free(tr_trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_trace, tr_trace_free)
 
-/** The region of this name, added if it is new. Work whose name starts as MPI's do becomes MPI. */
+/** The region of this name, added if it is new. Work becomes what its name shows it to be: a
+ *  call of MPI, a wait for a GPU, or a GPU's communication or copy. */
 uint32_t tr_trace_add_region(tr_trace *trace, const char *name, tr_region_kind kind);
 
 /** Adds a track to the rank that the job numbers `rank`, copying its name. Tracks come in the order
@@ -97,7 +109,7 @@ char *tr_track_label(const tr_trace *trace, size_t track);
 /** "4–7", or "4" if the two are one rank. A new string. */
 char *tr_ranks_label(const tr_trace *trace, uint32_t first, uint32_t last);
 
-/** "work", "mpi" or "idle". */
+/** "work", "mpi", "idle", "communication" or "copy". */
 const char *tr_region_kind_name(tr_region_kind kind);
 
 #define TR_NO_MESSAGES "messages are read only from OTF2 and Projections traces"
@@ -113,6 +125,12 @@ static inline const tr_track_info *tr_trace_track(const tr_trace *trace, size_t 
 static inline const tr_trace_region *tr_trace_region_at(const tr_trace *trace, uint32_t region)
 {
     return &g_array_index(trace->regions, tr_trace_region, region);
+}
+
+/** Whether a GPU is busy while one of its streams is in this region. */
+static inline bool tr_occupies_gpu(const tr_trace_region *region)
+{
+    return !region->is_label && region->kind != TR_REGION_IDLE;
 }
 
 /** The number by which users know a rank. */

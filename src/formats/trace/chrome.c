@@ -168,10 +168,11 @@ static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char p
 
     g_autofree char *mended = mend_name(doc, f->name);
     const char *name = mended ? mended : string_of(f->name);
-    tr_region_kind kind = !p->is_ours                     ? TR_REGION_WORK
-                          : strcmp(category, "mpi") == 0  ? TR_REGION_MPI
-                          : strcmp(category, "idle") == 0 ? TR_REGION_IDLE
-                                                          : TR_REGION_WORK;
+    tr_region_kind kind = strcmp(category, "cuda_sync") == 0 ? TR_REGION_IDLE
+                          : !p->is_ours                      ? TR_REGION_WORK
+                          : strcmp(category, "mpi") == 0     ? TR_REGION_MPI
+                          : strcmp(category, "idle") == 0    ? TR_REGION_IDLE
+                                                             : TR_REGION_WORK;
     uint32_t region = phase == 'E' && !*name
                           ? TR_NO_REGION
                           : tr_trace_add_region(p->trace, *name ? name : "(unnamed)", kind);

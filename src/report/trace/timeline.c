@@ -65,7 +65,7 @@ static void place_regions(timeline *t)
         for (size_t i = 0; i < order->len; i++) {
             uint32_t region = g_array_index(order, uint32_t, i);
             const tr_trace_region *own = tr_trace_region_at(trace, region);
-            if ((own->kind == TR_REGION_MPI || own->kind == TR_REGION_IDLE) != idle)
+            if ((own->kind != TR_REGION_WORK) != idle)
                 continue;
             t->places[region] = i < NAMED_REGIONS ? next++ : next;
             if (i < NAMED_REGIONS)
