@@ -79,6 +79,9 @@ set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
 # The programs.
 layer(treering_commands STATIC tools/cli)
 target_include_directories(treering_commands PUBLIC tools)
+file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+set_source_files_properties(tools/cli/examples.c PROPERTIES
+  COMPILE_DEFINITIONS TR_DATA_FROM_PROGRAM="${data_from_program}")
 target_link_libraries(treering_commands PUBLIC treering_ops)
 
 add_executable(treering_cli tools/cli/main.c)

@@ -14,3 +14,16 @@ if(OpenMP_C_FOUND)
     target_compile_definitions(solver-mpi PRIVATE WITH_MPI)
   endif()
 endif()
+
+# What `treering examples` copies out. It is gathered in the build folder, where the command finds
+# it before it is installed. The list leaves out whatever trying the examples here has produced.
+file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  caliper/* campaigns/* ci/* logs/* scorep/* tables/* traces/*)
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  README.md Makefile *.c notebooks/*.ipynb tutorial/Makefile tutorial/*.c tutorial/.gitignore)
+set(gathered ${PROJECT_BINARY_DIR}/share/treering/examples)
+file(REMOVE_RECURSE ${gathered})
+foreach(file ${data} ${programs})
+  configure_file(${file} ${gathered}/${file} COPYONLY NO_SOURCE_PERMISSIONS)
+endforeach()
+install(DIRECTORY ${gathered} DESTINATION ${CMAKE_INSTALL_DATADIR}/treering)

@@ -98,6 +98,15 @@ def test_the_command_analyses_draws_reports_and_measures(prefix):
     assert "file close" in shell(prefix / "bin/treering", "tree", "runs")
 
 
+@each("tarball", "deb", "wheel", "from_git")
+def test_the_examples_come_with_it(prefix):
+    shell(prefix / "bin/treering", "examples", "copy")
+    wanted = shell("git", "-C", ROOT, "ls-files", "examples", env=os.environ).split()
+    missing = {file for file in wanted if not Path(file.replace("examples", "copy", 1)).exists()}
+    assert missing == {"examples/CMakeLists.txt", "examples/demo.sh"}
+    assert "6 runs" in shell(prefix / "bin/treering", "info", "copy/logs/lammps")
+
+
 @each("tarball", "wheel")
 @pytest.mark.skipif(not shutil.which("mpicc.mpich"), reason="there is no MPICH")
 def test_a_program_is_sampled_down_to_its_instructions(prefix):
