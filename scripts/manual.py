@@ -124,7 +124,8 @@ def excerpt(output: str, quoted: str) -> str:
     if quoted.splitlines()[-1:] != ["..."]:
         return output
     end = "\n\n" if quoted.endswith("\n\n...\n") else "\n"
-    kept = end.join(output.split(end)[: quoted.count(end)]) + end
+    count = quoted.removesuffix("...\n").count(end)
+    kept = end.join(output.split(end)[:count]) + end
     return kept + "...\n" if len(kept) < len(output) else output
 
 
