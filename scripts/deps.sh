@@ -55,6 +55,7 @@ debian|Kokkos|[ -d /usr/include/trilinos ]|libtrilinos-kokkos-dev|
 debian|EZTrace|program eztrace|eztrace libeztrace-dev|
 debian|the OTF2 tools|program otf2-print|otf2-tools|
 debian|Chromium|program chromium|chromium|
+debian|Firefox|program firefox-esr or program firefox|firefox-esr|
 debian|zsh|program zsh|zsh|
 debian|perf|program perf|linux-perf|
 debian|Open MPI beside MPICH|CXX=mpicxx.openmpi compiles '#include <mpi.h>'|libopenmpi-dev|

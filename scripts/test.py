@@ -58,8 +58,11 @@ def suites(release: Path, jobs: int) -> list[Suite]:
     sanitized, minimal = release / "sanitize", release / "minimal"
     spread = f"--numprocesses {jobs} --dist worksteal"
     others = "-m 'not release_only'"
+    no_pages = "tests/unit tests/cli --ignore tests/cli/pages"
     return [
-        Suite("the sanitized build", sanitized, pytest(f"{spread} {others} tests/unit tests/cli")),
+        Suite("the sanitized build", sanitized, pytest(f"{spread} {others} {no_pages}")),
+        # In one process, so that each browser starts once.
+        Suite("the pages, sanitized", sanitized, pytest(f"{others} tests/cli/pages")),
         Suite("the release build", release, pytest(f"{spread} -m release_only tests/cli")),
         Suite("Python, release", release, pytest("-m release_only tests/python")),
         Suite("Python, sanitized", sanitized, pytest(f"{others} tests/python"), asan_for_python()),

@@ -1,28 +1,50 @@
-"""Opening a page in Chromium, as its reader would. Every visit also checks that the page logs
-nothing and asks for no other file."""
+"""Using a page in a browser, as its reader would."""
 
 import csv
-from pathlib import Path
+from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 import pytest
 from support import run
 
+EVERYWHERE = ["chromium-file", "chromium-served", "firefox-file", "firefox-served"]
+
+# Keeps the next download in the page. Playwright learns of none from an unpatched Firefox.
+CATCH_DOWNLOAD = """() => {
+    const create = URL.createObjectURL;
+    window.caught = new Promise((resolve) => {
+        URL.createObjectURL = (blob) => {
+            URL.createObjectURL = create;
+            HTMLAnchorElement.prototype.click = function () {
+                delete HTMLAnchorElement.prototype.click;
+                resolve(blob.text().then((text) => [this.download, text]));
+            };
+            return create(blob);
+        };
+    });
+}"""
+
+
+def only(*words):
+    """Runs a test that uses `look` in fewer places: @only("served"), @only("chromium", "file")."""
+    places = [place for place in EVERYWHERE if all(word in place for word in words)]
+    return pytest.mark.parametrize("look", places, indirect=True)
+
 
 class Visit:
-    def __init__(self, context, file, state):
-        self.url, self.complaints = Path(file).resolve().as_uri(), []
-        self.page = page = context.new_page()
-        page.set_default_timeout(20_000)
-        page.on("console", lambda message: self.complaints.append(message.text))
-        page.on("pageerror", lambda error: self.complaints.append(error.stack))
-        page.on("dialog", lambda dialog: self.complaints.append(dialog.message))
-        page.on("request", self.note_request)
-        page.goto(f"{self.url}#{state}")
+    def __init__(self, tab, url, state=""):
+        self.tab, self.page = tab, tab.page
+        self.is_served = url.startswith("http:")
+        self.open(url, state)
 
-    def note_request(self, request):
-        if not request.url.startswith((self.url, "data:")):
-            self.complaints.append(f"asked for {request.url}")
+    def open(self, url, state=""):
+        self.url = url
+        self.tab.home = urljoin(url, "/") if self.is_served else url
+        self.page.goto(f"{url}#{state}")
+
+    def wait(self):
+        """Until the page has started, and no part of it waits for an answer."""
+        self.page.wait_for_selector("body:has(nav):not(:has([aria-busy=true]))", state="attached")
 
     def views(self):
         return self.page.locator("nav a").all_inner_texts()
@@ -53,8 +75,8 @@ class Visit:
         return self.menu(menu).locator("option").all_text_contents()
 
     def findings(self):
-        items = self.page.locator("#findings li").all()
-        return {item.locator("h3").inner_text(): item.locator("p").inner_text() for item in items}
+        texts = "all => all.map(li => ['h3', 'p'].map(tag => li.querySelector(tag).textContent))"
+        return dict(self.page.locator("#findings li").evaluate_all(texts))
 
     def card(self, title):
         return self.page.get_by_role("region", name=title, exact=True)
@@ -78,10 +100,15 @@ class Visit:
         labels, values = (tip.locator(part).all_inner_texts() for part in ("span", "b"))
         return tip.locator("p").inner_text(), dict(zip(labels, values, strict=True))
 
+    def save(self, title, form):
+        """The name and the text of a card's download."""
+        self.wait()
+        self.page.evaluate(CATCH_DOWNLOAD)
+        self.press(f"Download {form}", self.card(title))
+        return self.page.evaluate("window.caught")
+
     def download(self, title, form):
-        with self.page.expect_download() as download:
-            self.press(f"Download {form}", self.card(title))
-        return Path(download.value.path()).read_text()
+        return self.save(title, form)[1]
 
     def csv(self, title):
         return list(csv.DictReader(self.download(title, "CSV").splitlines()))
@@ -98,7 +125,7 @@ class Visit:
         """Once the URL has caught up, so that it has `expected` in it."""
         self.page.wait_for_url(lambda url: expected in url)
         self.page.reload()
-        self.page.wait_for_selector("nav")
+        self.wait()
 
 
 def column(rows, title, key="region"):

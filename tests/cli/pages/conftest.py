@@ -1,31 +1,69 @@
-import shutil
 from pathlib import Path
 
 import pytest
-from browsing import Visit
+from browsers import Browsers
+from browsing import EVERYWHERE, Visit
 from playwright.sync_api import sync_playwright
+from sites import Sites
+from support import start
+
+
+@pytest.fixture(scope="session")
+def browsers():
+    with sync_playwright() as playwright:
+        browsers = Browsers(playwright)
+        yield browsers
+        browsers.close()
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or pytest.skip("there is no Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+def sites(tmp_path_factory):
+    sites = Sites(tmp_path_factory.mktemp("sites"))
+    yield sites
+    sites.close()
 
 
 @pytest.fixture
-def visit(browser):
-    visits = []
+def open_url(browsers):
+    """Fails the test if one of its pages has logged anything, or has asked for anything foreign."""
+    tabs = []
 
-    def open_page(file, state="", **options):
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
-        visits.append(Visit(context, file, state))
+    def open_url(browser, url, state, **options):
+        tabs.append(browsers.take(browser, **options))
+        page = Visit(tabs[-1], url, state)
         if options.get("java_script_enabled", True):
-            assert "<script" in Path(file).read_text(), "run scripts/web_deps.sh, and build again"
-            visits[-1].page.wait_for_selector("nav")
-        return visits[-1]
+            page.wait()
+        return page
 
-    yield open_page
-    for one in visits:
-        one.page.context.close()
-    assert [complaint for one in visits for complaint in one.complaints] == []
+    yield open_url
+    assert [complaint for tab in tabs for complaint in browsers.give_back(tab)] == []
+
+
+@pytest.fixture
+def visit(open_url):
+    """visit(FILE, STATE) opens a page that the test has written, in Chromium."""
+
+    def visit(file, state="", **options):
+        assert "<script" in Path(file).read_text(), "run scripts/web_deps.sh, and build again"
+        if options.get("java_script_enabled"):
+            del options["java_script_enabled"]  # as in any tab that is used again
+        return open_url("chromium", Path(file).resolve().as_uri(), state, **options)
+
+    return visit
+
+
+@pytest.fixture(params=EVERYWHERE)
+def look(request, sites, open_url):
+    """look(INPUT, OPTION..., state=STATE) opens the page of these arguments. The test runs in
+    Chromium and in Firefox, on the file of `report` and under `serve`.
+
+    The tests of a file share the page of equal arguments, so give them their inputs through a
+    fixture of the module's scope. `anew` writes or serves it again, after an input has changed."""
+    browser, form = request.param.split("-")
+    if form == "served" and start("serve", "--help").returncode != 0:
+        pytest.skip("this build has no `serve`")
+
+    def look(*args, state="", anew=False):
+        return open_url(browser, sites.url(form, args, anew), state)
+
+    return look

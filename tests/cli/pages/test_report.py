@@ -291,8 +291,7 @@ def test_it_works_in_the_frame_of_a_notebook(visit):
     page = visit(report(per_rank("a.cali", "main 1 {a 2}")))
     frame = html.escape(Path("page.html").read_text())
     notebook = write("notebook.html", f'<iframe width=900 height=800 srcdoc="{frame}"></iframe>')
-    page.url = notebook.resolve().as_uri()
-    page.page.goto(page.url)
+    page.open(notebook.resolve().as_uri())
     inside = page.page.frame_locator("iframe")
     inside.get_by_role("link", name="Call tree").click()
     assert inside.get_by_role("treegrid").locator("td").first.inner_text() == "main"
