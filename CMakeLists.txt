@@ -77,12 +77,14 @@ target_link_options(treering PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 set_target_properties(treering PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # The programs.
-layer(treering_commands STATIC tools/cli)
+layer(treering_commands STATIC tools/cli tools/serve)
 target_include_directories(treering_commands PUBLIC tools)
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
 set_source_files_properties(tools/cli/examples.c PROPERTIES
   COMPILE_DEFINITIONS TR_DATA_FROM_PROGRAM="${data_from_program}")
+target_include_directories(treering_commands SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
 target_link_libraries(treering_commands PUBLIC treering_ops)
+target_compile_definitions(treering_commands PUBLIC TR_HAVE_MICROHTTPD=$<BOOL:${MICROHTTPD_FOUND}>)
 
 add_executable(treering_cli tools/cli/main.c)
 target_link_libraries(treering_cli PRIVATE treering_commands)

@@ -80,6 +80,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$") # all that the sampl
   set(TREERING_LIBUNWIND OFF CACHE BOOL "")
 endif()
 optional(LIBUNWIND "sampling" libunwind-generic)
+optional(MICROHTTPD "treering serve" libmicrohttpd>=0.9.71)
+list(POP_BACK features) # only the programs are told of it
 optional(OTF2 "OTF2 traces" otf2>=3)
 optional(SQLITE "Nsight Systems traces and the index of a history" sqlite3)
 

@@ -36,6 +36,7 @@ build|hwloc|library 'hwloc >= 2'|libhwloc-dev|libhwloc libxml2-devel
 build|SQLite|library sqlite3|libsqlite3-dev|libsqlite
 build|libarchive|library libarchive|libarchive-dev|libarchive
 build|libcurl|library libcurl|libcurl4-openssl-dev|libcurl
+build|libmicrohttpd|library libmicrohttpd|libmicrohttpd-dev|libmicrohttpd
 build|a font|has_font|fontconfig fonts-liberation|fontconfig fonts-conda-forge
 otf2|OTF2|compiles '#include <otf2/otf2.h>' or [ -f "$deps/otf2/lib/libotf2.a" ]|libopen-trace-format2-dev|
 python|Python 3.10|has_python|python3 python3-venv|python=3.12

@@ -1,21 +1,20 @@
+#include "ops/report.h"
+
 #include "base/text.h"
 #include "ops/core/page.h"
-#include "ops/inputs/curves.h"
 #include "ops/inputs/evidence.h"
-#include "ops/inputs/study.h"
-#include "ops/inputs/trace.h"
 #include "report/assessment.h"
 #include "report/study/study.h"
 #include "report/trace/trace.h"
 
-typedef struct {
-    const char *title;
-    tr_curve_options curves;
-    tr_excerpt_options excerpt;
-} options;
+typedef tr_report_options options;
 
-static const tr_option page_options[] = {
+static const tr_option file_options[] = {
     TR_OUTPUT_OPTION("write the page to FILE (default: report.html)"),
+    {0},
+};
+
+const tr_option tr_page_section[] = {
     {"title", "TEXT", "the page's title", TR_OWN(title)},
     {"metric", "NAME", "put only this metric on the page; repeatable, the main one first", 'm',
      TR_STUDY(metrics)},
@@ -62,9 +61,9 @@ static void append_if_given(GString *line, const tr_request *r, const tr_option 
     }
 }
 
-/* This command, to which the page adds its reader's filters and groups. It is not the words as they
+/* The inputs and options, for the commands that the page suggests. They are not the words as they
  * were typed, on whose order the page must not depend. */
-static char *describe_command(const tr_request *r)
+static char *describe_request(const tr_request *r)
 {
     enum { LONGEST_INPUTS = 2000 };
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy(r->inputs, NULL, NULL);
@@ -82,13 +81,14 @@ static char *describe_command(const tr_request *r)
         if (option->home != TR_IN_OUTPUT && tr_option_target(r, option) != &r->study.group_by)
             append_if_given(line, r, option);
     }
-    return g_string_free(g_string_prepend(line, "treering report"), false);
+    return g_string_free(g_string_erase(line, 0, line->len > 0), false);
 }
 
-static bool add_study(tr_request *r, tr_page *page, const tr_study *study, const char *command,
-                      GError **error)
+static bool add_study(tr_analysis *a, tr_page *page, const tr_study *study, GError **error)
 {
+    tr_request *r = a->request;
     const options *o = r->options;
+    g_autofree char *command = g_strconcat("treering report ", page->words, NULL);
     tr_study_report_opts opts = {.metrics = r->study.metrics,
                                  .command = command,
                                  .scaling = tr_curves_of(r, &o->curves, study)};
@@ -139,13 +139,12 @@ static bool refuse_study_options(const tr_request *r, GError **error)
 
 /* One trace gets its own views, and those of a run; several are a study. An excerpt has no call
  * tree, which would be that of the whole trace. */
-static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, const char *command,
-                     GError **error)
+static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, GError **error)
 {
     tr_request *r = a->request;
     if (tr_names_excerpt(r))
         return refuse_study_options(r, error) && add_trace(a, page, inputs, false, error);
-    g_autoptr(tr_study) study = tr_load_study(r, inputs, error);
+    tr_study *study = tr_keep_for_run(a, tr_load_study(r, inputs, error), tr_study_free);
     if (!study)
         return false;
     bool is_one = study->runs->len == 1, is_trace = is_one && tr_are_traces(r, inputs);
@@ -155,20 +154,31 @@ static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, con
     if ((is_trace || (is_one && is_folder)) && !add_trace(a, page, inputs, !is_trace, error))
         return false;
     drop_echoes(page->notes, loading);
-    return add_study(r, page, study, command, error);
+    return add_study(a, page, study, error);
 }
 
 /* The folder of an assessment holds its sweep over the cores, if the runs of that succeeded. */
-static bool add_sweep(tr_request *r, tr_page *page, const char *assessment, const char *command,
-                      GError **error)
+static bool add_sweep(tr_analysis *a, tr_page *page, const char *assessment, GError **error)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(inputs, g_build_filename(assessment, "cores", NULL));
     g_autoptr(GError) cause = NULL;
-    g_autoptr(tr_study) study = tr_load_study(r, inputs, &cause);
+    tr_study *study = tr_keep_for_run(a, tr_load_study(a->request, inputs, &cause), tr_study_free);
     if (!study && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR))
         tr_note(page->notes, "the page is without the runs of the sweep: %s", cause->message);
-    return !study || add_study(r, page, study, command, error);
+    return !study || add_study(a, page, study, error);
+}
+
+bool tr_fill_page(tr_analysis *a, tr_page *page, GError **error)
+{
+    const tr_request *r = a->request;
+    page->words = describe_request(r);
+    g_autoptr(GPtrArray) rest = add_assessment(r, page, r->inputs, error);
+    if (!rest)
+        return false;
+    bool is_all_evidence = rest->len == 0 && r->inputs->len > 0;
+    return is_all_evidence ? add_sweep(a, page, r->inputs->pdata[0], error)
+                           : add_runs(a, page, rest, error);
 }
 
 static bool run(tr_request *r, tr_analysis *a, GError **error)
@@ -178,13 +188,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         return tr_fail(error, TR_ERROR_USAGE, "-o names a page, which ends in .html, not '%s'",
                        r->output.path);
     g_autoptr(tr_page) page = tr_page_new(o->title, r->notes);
-    g_autofree char *command = describe_command(r);
-    g_autoptr(GPtrArray) rest = add_assessment(r, page, r->inputs, error);
-    if (!rest)
-        return false;
-    bool is_all_evidence = rest->len == 0 && r->inputs->len > 0;
-    if (!(is_all_evidence ? add_sweep(r, page, r->inputs->pdata[0], command, error)
-                          : add_runs(a, page, rest, command, error)))
+    if (!tr_fill_page(a, page, error))
         return false;
     tr_keep_page(a, page);
     return true;
@@ -203,10 +207,7 @@ const tr_op tr_op_report = {
     .examples = "  treering report profiles/ --scaling weak -o report.html\n"
                 "  treering report traces.otf2\n",
     .makes_page = true,
-    .sections = {{"Page", page_options},
-                 {"Study", tr_curve_section, offsetof(options, curves)},
-                 {"Trace", tr_excerpt_section, offsetof(options, excerpt)},
-                 TR_INPUT_SECTIONS},
+    .sections = {{"Output", file_options}, TR_REPORT_SECTIONS},
     .options_size = sizeof(options),
     .result_size = sizeof(tr_page_result),
     .run = run,

@@ -25,6 +25,8 @@ tr_page *tr_page_new(const char *title, tr_notes *notes)
 
 void tr_page_free(tr_page *page)
 {
+    g_clear_pointer(&page->questions, g_hash_table_unref);
+    g_free(page->words);
     g_free(page->title);
     g_ptr_array_unref(page->facts);
     g_string_free(page->findings, true);
@@ -74,11 +76,25 @@ void tr_page_count(tr_page *page, size_t count, const char *noun)
                  tr_plural(count));
 }
 
+char *tr_page_link(const char *key, ...)
+{
+    GString *link = g_string_new(NULL);
+    va_list args;
+    va_start(args, key);
+    for (; key; key = va_arg(args, const char *)) {
+        g_string_append(link, link->len > 0 ? "&" : "");
+        g_string_append_uri_escaped(link, key, NULL, false);
+        g_string_append_c(link, '=');
+        g_string_append_uri_escaped(link, va_arg(args, const char *), "/", false);
+    }
+    va_end(args);
+    return g_string_free(link, false);
+}
+
 void tr_page_finding(tr_page *page, const char *topic, const char *link, const char *sentence)
 {
-    g_string_append(page->findings, "<li data-link=\"");
-    tr_append_html(page->findings, link);
-    g_string_append(page->findings, "\">");
+    g_autofree char *item = g_markup_printf_escaped("<li data-link=\"%s\">", link);
+    g_string_append(page->findings, item);
     append_element(page->findings, "h3", topic);
     append_element(page->findings, "p", sentence);
     g_string_append(page->findings, "</li>\n");
@@ -120,11 +136,13 @@ static void put_array(tr_page *page, const char *key, const void *items, size_t 
             (guint)((sizeof PADDING - page->arrays->len % sizeof PADDING) % sizeof PADDING));
     }
     g_hash_table_insert(page->offsets, digest, offset);
-    tr_json_open(&page->json, key, '[');
+    tr_json_open(&page->json, key, '{');
+    tr_json_open(&page->json, "@", '[');
     tr_json_put_number(&page->json, NULL, GPOINTER_TO_UINT(offset));
     tr_json_put_number(&page->json, NULL, (double)count);
     tr_json_put_number(&page->json, NULL, (double)width);
     tr_json_close(&page->json, ']');
+    tr_json_close(&page->json, '}');
 }
 
 void tr_page_put_doubles(tr_page *page, const char *key, const double *values, size_t count)
@@ -183,24 +201,34 @@ size_t tr_page_room(const tr_page *page)
     return TR_PAGE_DATA_BYTES - MIN(page->json.out->len + page->arrays->len, TR_PAGE_DATA_BYTES);
 }
 
-/* The JSON text, a zero byte and the arrays, deflated. In Base64, no name can end the element. */
-static void append_data(GString *out, tr_page *page)
+GBytes *tr_page_pack(tr_page *page)
 {
     enum { LEVEL = 4 }; /* higher ones take three times as long, and gain little on floats */
     tr_json_close(&page->json, '}');
     GString *data = g_string_append_c(page->json.out, '\0');
     g_string_append_len(data, (const char *)page->arrays->data, page->arrays->len);
     uLongf size = compressBound(data->len);
-    g_autofree Bytef *packed = g_malloc(size);
+    Bytef *packed = g_malloc(size);
     if (compress2(packed, &size, (const Bytef *)data->str, data->len, LEVEL) != Z_OK)
         g_error("out of memory");
+    return g_bytes_new_take(packed, size);
+}
+
+/* In Base64, no name can end the element. */
+static void append_data(GString *out, tr_page *page)
+{
+    tr_json_open(&page->json, "origin", '{');
+    tr_json_put_text(&page->json, "words", page->words);
+    tr_json_put_flag(&page->json, "isServed", page->questions);
+    tr_json_close(&page->json, '}');
+    g_autoptr(GBytes) packed = tr_page_pack(page);
     g_string_append(out, "<script id=\"data\" type=\"application/octet-stream\">");
-    append_base64(out, packed, size);
+    append_base64(out, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
     g_string_append(out, "</script>\n");
 }
 
-/* The browser is told to run this one script, and to load nothing. */
-static void append_head(GString *out, const char *title)
+/* The browser is told to run this one script, and to load nothing but its server's answers. */
+static void append_head(GString *out, const tr_page *page)
 {
     uint8_t digest[32];
     gsize size = sizeof digest;
@@ -214,8 +242,9 @@ static void append_head(GString *out, const char *title)
                     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                     "img-src data:; style-src 'unsafe-inline'; script-src 'sha256-");
     append_base64(out, digest, size);
-    g_string_append(out, "'\">\n<link rel=\"icon\" href=\"data:,\">\n");
-    append_element(out, "title", title);
+    g_string_append(out, page->questions ? "'; connect-src 'self'" : "'");
+    g_string_append(out, "\">\n<link rel=\"icon\" href=\"data:,\">\n");
+    append_element(out, "title", page->title);
     g_string_append_printf(out, "\n<style>\n%s</style>\n", tr_page_style);
     if (*tr_page_script)
         g_string_append_printf(out, "<script>%s</script>\n", tr_page_script);
@@ -245,7 +274,7 @@ char *tr_page_finish(tr_page *page)
     if (!*tr_page_script)
         tr_note(page->notes, "this treering was built without Node.js, so the page is static");
     tr_page_suggest_title(page, "Report");
-    append_head(html, page->title);
+    append_head(html, page);
     g_string_append(html, "<body>\n<header><div>");
     append_element(html, "h1", page->title);
     g_string_append(html, "<p>");

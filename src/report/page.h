@@ -4,7 +4,8 @@
  *   - data for the script in web/, which replaces the tables and pictures by its views.
  *
  * The data is one JSON object, whose shape web/src/data.ts declares, and arrays of numbers that it
- * refers to as [offset, count, bytes per number]. */
+ * refers to as {"@": [offset, count, bytes per number]}. The answer to a question (questions.h) is
+ * such data alone. */
 #pragma once
 
 #include "base/json_writer.h"
@@ -26,6 +27,9 @@ typedef struct {
     tr_json_writer json; /* inside the outermost object */
     GByteArray *arrays;
     GHashTable *offsets; /* by the digest of an array, so that equal ones are stored once */
+
+    char *words;           /* the inputs and options that give this page, for a shell; or NULL */
+    GHashTable *questions; /* NULL unless the page is served */
 } tr_page;
 
 /** Without a title, the first part that suggests one names the page. */
@@ -37,7 +41,11 @@ void tr_page_suggest_title(tr_page *page, const char *title);
 void tr_page_fact(tr_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void tr_page_count(tr_page *page, size_t count, const char *noun); /* the fact "12 runs" */
 
-/** `link` is the state that shows more, as in "view=tree&region=3". */
+/** A new text that names a state of the page, from keys and values up to a NULL. Values name things
+ *  by what they are, never by their place in a list: "view", "tree", "region", "main/solve". */
+char *tr_page_link(const char *key, ...) G_GNUC_NULL_TERMINATED;
+
+/** `link` is the state that shows more. */
 void tr_page_finding(tr_page *page, const char *topic, const char *link, const char *sentence);
 
 /* The plain half. A long table is cut and a large picture left out, and the page says so. */
@@ -70,6 +78,10 @@ size_t tr_page_room(const tr_page *page);
 
 /** True if it ends in .html. */
 bool tr_is_page_name(const char *path);
+
+/** The data alone: the JSON text, a zero byte and the arrays, deflated. Nothing can be added
+ *  afterwards. */
+GBytes *tr_page_pack(tr_page *page);
 
 /** The document, with the notes so far, as a new text. Nothing can be added afterwards. */
 char *tr_page_finish(tr_page *page);

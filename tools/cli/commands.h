@@ -6,7 +6,7 @@
 #include "ops/ops.h"
 
 extern const tr_op cli_profile, cli_run, cli_compare, cli_bisect, cli_comment, cli_completion,
-    cli_manual, cli_examples;
+    cli_manual, cli_examples, cli_serve;
 
 /** All of them, up to a NULL. */
 extern const tr_op *const cli_commands[];

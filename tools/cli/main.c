@@ -9,11 +9,14 @@
 #include "measure/machine.h"
 
 const tr_op *const cli_commands[] = {
-    &cli_profile, &tr_op_hotspots,  &tr_op_lines,  &tr_op_info,     &tr_op_tree,    &tr_op_table,
-    &tr_op_flat,  &tr_op_imbalance, &tr_op_diff,   &tr_op_stats,    &tr_op_scaling, &tr_op_analyze,
-    &tr_op_model, &tr_op_flame,     &tr_op_export, &tr_op_patterns, &cli_run,       &cli_compare,
-    &cli_bisect,  &tr_op_history,   &cli_comment,  &tr_op_machine,  &tr_op_assess,  &tr_op_roofline,
-    &tr_op_trace, &tr_op_report,    &cli_examples, &cli_completion, &cli_manual,    NULL,
+    &cli_profile,    &tr_op_hotspots, &tr_op_lines,   &tr_op_info,
+    &tr_op_tree,     &tr_op_table,    &tr_op_flat,    &tr_op_imbalance,
+    &tr_op_diff,     &tr_op_stats,    &tr_op_scaling, &tr_op_analyze,
+    &tr_op_model,    &tr_op_flame,    &tr_op_export,  &tr_op_patterns,
+    &cli_run,        &cli_compare,    &cli_bisect,    &tr_op_history,
+    &cli_comment,    &tr_op_machine,  &tr_op_assess,  &tr_op_roofline,
+    &tr_op_trace,    &tr_op_report,   &cli_serve,     &cli_examples,
+    &cli_completion, &cli_manual,     NULL,
 };
 
 static void print_overview(void)
@@ -42,6 +45,7 @@ static void print_version(void)
     printf("compression: gzip%s\n",
            TR_HAVE_ARCHIVE ? ", and xz, zstd and bzip2 with libarchive" : "");
     printf("comments: %s\n", TR_HAVE_CURL ? "libcurl" : "printed only");
+    printf("serve: %s\n", TR_HAVE_MICROHTTPD ? "libmicrohttpd" : "none");
 }
 
 /* By the last word of its name. */

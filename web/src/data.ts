@@ -1,7 +1,9 @@
 // What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
 
-/** Where an array is in the page's data: offset, count, and bytes per number. */
-export type ArrayRef = [number, number, number];
+/** Where an array is in the data of the page, or of an answer. */
+export interface ArrayRef {
+  "@": [offset: number, count: number, bytesPerNumber: number, arrays: ArrayBuffer];
+}
 export type Numbers = ArrayLike<number> & Iterable<number>;
 
 /** A region is its name, which gives it its colour, and its label. */
@@ -247,35 +249,51 @@ export interface AssessmentData {
   scores: TableData;
 }
 
+export interface Origin {
+  words: string | null; // the inputs and options that give this page, for a shell
+  isServed: boolean;
+}
+
 export interface PageData {
+  origin: Origin;
   assessment?: AssessmentData;
   trace?: TraceData;
   study?: StudyData;
   history?: HistoryData;
 }
 
-let arrays = new ArrayBuffer(0);
+export const origin: Origin = { words: null, isServed: false };
+
+/** Reads what tr_page_pack wrote. */
+export async function unpack<Data>(packed: Blob): Promise<Data> {
+  const stream = packed.stream().pipeThrough(new DecompressionStream("deflate"));
+  const all = new Uint8Array(await new Response(stream).arrayBuffer());
+  const end = all.indexOf(0);
+  const arrays = all.slice(end + 1).buffer;
+  const bind = (key: string, value: unknown) =>
+    key === "@" ? [...(value as number[]), arrays] : value;
+  return JSON.parse(new TextDecoder().decode(all.subarray(0, end)), bind) as Data;
+}
 
 export async function load(base64: string): Promise<PageData> {
   const text = atob(base64);
   const packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const all = new Uint8Array(await new Response(stream).arrayBuffer());
-  const end = all.indexOf(0);
-  arrays = all.slice(end + 1).buffer;
-  return JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as PageData;
+  const data = await unpack<PageData>(new Blob([packed]));
+  Object.assign(origin, data.origin);
+  return data;
 }
 
-export function numbers([offset, count, width]: ArrayRef): Float32Array | Float64Array {
+export function numbers(array: ArrayRef): Float32Array | Float64Array {
+  const [offset, count, width, arrays] = array["@"];
   return new (width === 8 ? Float64Array : Float32Array)(arrays, offset, count);
 }
 
-export function indices([offset, count]: ArrayRef): Uint32Array {
+export function indices({ "@": [offset, count, , arrays] }: ArrayRef): Uint32Array {
   return new Uint32Array(arrays, offset, count);
 }
 
-export function bytes([offset, count]: ArrayRef): Uint8Array {
+export function bytes({ "@": [offset, count, , arrays] }: ArrayRef): Uint8Array {
   return new Uint8Array(arrays, offset, count);
 }
 

@@ -1,13 +1,14 @@
 // Replaces the page's plain tables and pictures by views of its data.
 import { assessmentPart } from "./assessment";
-import { type Child, html } from "./base/dom";
-import { get, live, refresh, set } from "./base/state";
+import { type Child, html, nodes } from "./base/dom";
+import { shorten } from "./base/format";
+import { allGone, get, getAll, getNamed, live, refresh, set } from "./base/state";
 import { type Finding, load, type PageData } from "./data";
 import { historyPart } from "./history/part";
 import type { Part, View } from "./part";
 import { studyPart } from "./study/part";
 import { tracePart } from "./trace/part";
-import { link } from "./widgets/controls";
+import { link, notice } from "./widgets/controls";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
@@ -75,10 +76,27 @@ function themeButton(): Child {
   );
 }
 
+/** Says what the link names and the page does not have, so that no view passes for that one. */
+function goneNotice(): Child {
+  const gone = allGone();
+  const names = gone.slice(0, 5).map(({ noun, name }) => `no ${noun} “${shorten(name, 100)}”`);
+  const more = gone.length > names.length ? `, and lacks ${gone.length - names.length} more` : "";
+  const without = (key: string) =>
+    getAll(key).filter((name) => !gone.some((one) => one.key === key && one.name === name));
+  return (
+    gone.length > 0 &&
+    notice(
+      `This page has ${names.join(" and ")}${more}, so it does not show all that the link chose. `,
+      link("Dismiss", Object.fromEntries(gone.map(({ key }) => [key, without(key)]))),
+    )
+  );
+}
+
 async function start(): Promise<void> {
   const parts = partsOf(await load(document.getElementById("data")?.textContent ?? ""));
   const views = [overview(parts), ...parts.flatMap((part) => part.views)];
-  const current = () => views.find(({ id }) => id === get("view")) ?? views[0];
+  const current = () =>
+    getNamed("view", "view", (name) => views.find(({ id }) => id === name)) ?? views[0];
   const tabs = () =>
     views.map((view) =>
       link(
@@ -90,7 +108,14 @@ async function start(): Promise<void> {
   const header = document.querySelector("body > header");
   header?.append(live(themeButton));
   header?.after(html("nav", { "aria-label": "Views" }, live(tabs)));
-  document.querySelector("main")?.replaceChildren(live(() => current().draw()));
+  const gone = html("div", { id: "gone" });
+  const showGone = () => gone.replaceChildren(...nodes(goneNotice()));
+  document.querySelector("main")?.replaceChildren(
+    gone,
+    live(() => current().draw()),
+  );
+  showGone();
+  addEventListener("refreshed", showGone);
   document.documentElement.dataset.state = "ready";
 }
 

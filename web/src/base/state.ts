@@ -1,16 +1,32 @@
 // All that the reader has chosen lives in the URL's fragment, so any view can be sent as a link.
+// It names things by what they are, so a link keeps its meaning when the page is written anew.
 // A part of the page that is built inside `live` is built again when a key that it read changes.
 import { type Child, html, nodes } from "./dom";
 
 export type Changes = Record<string, string | number | readonly (string | number)[] | undefined>;
 
+/** Something that the link names and the page does not have. */
+export interface Gone {
+  key: string;
+  name: string;
+  noun: string;
+}
+
+interface LivePart {
+  build: () => Child;
+  reads: Set<string>;
+  gone: Gone[];
+  isWaiting: boolean;
+}
+
 let params = new URLSearchParams(location.hash.slice(1));
-let reads: Set<string> | undefined;
+let building: LivePart | undefined;
 let pendingWrite = 0;
-const parts = new WeakMap<Element, { reads: Set<string>; build: () => Child }>();
+let lastStep = { keys: "", time: 0 };
+const parts = new WeakMap<Element, LivePart>();
 
 export function getAll(key: string): string[] {
-  reads?.add(key);
+  building?.reads.add(key);
   return params.getAll(key);
 }
 
@@ -21,6 +37,34 @@ export function get(key: string): string | undefined {
 /** Reads a key without depending on it: for a field that must outlast its own changes. */
 export function peek(key: string): string | undefined {
   return params.get(key) ?? undefined;
+}
+
+/** What `find` gives for each of the key's values. For one that gives nothing, the page says that
+ * it has no such `noun`. */
+export function getAllNamed<T>(
+  key: string,
+  noun: string,
+  find: (name: string) => T | undefined,
+): T[] {
+  return getAll(key).flatMap((name) => {
+    const found = name ? find(name) : undefined;
+    if (name && found === undefined) building?.gone.push({ key, name, noun });
+    return found === undefined ? [] : [found];
+  });
+}
+
+export function getNamed<T>(
+  key: string,
+  noun: string,
+  find: (name: string) => T | undefined,
+): T | undefined {
+  return getAllNamed(key, noun, find).at(0);
+}
+
+/** What the parts that are shown have looked for in vain. */
+export function allGone(): Gone[] {
+  const all = [...document.querySelectorAll(".live")].flatMap((at) => parts.get(at)?.gone ?? []);
+  return [...new Map(all.map((one) => [`${one.key}=${one.name}`, one])).values()];
 }
 
 /** An index below `count`. Links get cut and edited, so anything else counts as not given. */
@@ -43,14 +87,24 @@ export function toggled<T>(list: readonly T[], item: T): T[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }
 
+/** Has the part that is being built depend on `key`, which `refresh` is given when an answer comes.
+ * While it `isWaiting`, the part goes on showing what it showed. */
+export function waitFor(key: string, isWaiting: boolean): void {
+  building?.reads.add(key);
+  if (building) building.isWaiting ||= isWaiting;
+}
+
 function rebuild(element: Element, build: () => Child): void {
-  const outer = reads;
-  reads = new Set();
-  parts.set(element, { reads, build });
+  const outer = building;
+  const part: LivePart = { build, reads: new Set(), gone: [], isWaiting: false };
+  building = part;
+  parts.set(element, part);
   try {
-    element.replaceChildren(...nodes(build()));
+    const content = nodes(build());
+    if (!part.isWaiting || !element.hasChildNodes()) element.replaceChildren(...content);
+    element.classList.toggle("waiting", part.isWaiting);
   } finally {
-    reads = outer;
+    building = outer;
   }
 }
 
@@ -65,7 +119,8 @@ export function refresh(changed?: string[]): void {
   const { id, scrollTop } = document.activeElement ?? {};
   for (const element of document.querySelectorAll(".live")) {
     const part = parts.get(element);
-    if (part && element.isConnected && (!changed || changed.some((key) => part.reads.has(key)))) {
+    const isShown = element.isConnected && !element.parentElement?.closest(".waiting");
+    if (part && isShown && (!changed || changed.some((key) => part.reads.has(key)))) {
       rebuild(element, part.build);
     }
   }
@@ -76,6 +131,8 @@ export function refresh(changed?: string[]): void {
 }
 
 function writeUrl(): void {
+  clearTimeout(pendingWrite);
+  pendingWrite = 0;
   // In a notebook's frame, a bare fragment would be taken as one of the notebook's own URL.
   history.replaceState(null, "", `${location.href.split("#")[0]}#${params.toString()}`);
 }
@@ -90,24 +147,42 @@ export function stateAfter(changes: Changes): URLSearchParams {
   return after;
 }
 
-export function set(changes: Changes): void {
-  const isNewView = "view" in changes && changes.view !== peek("view");
-  clearTimeout(pendingWrite);
-  if (isNewView) {
-    writeUrl();
-    history.pushState(null, "");
-  }
-  const before = params;
-  params = stateAfter(changes);
-  // Browsers refuse changes of the URL that come as fast as a wheel turns.
-  pendingWrite = setTimeout(writeUrl, isNewView ? 0 : 150);
+/** Changes of the same keys that come within `pauseMs` of each other are one step for Back. */
+function step(changes: Changes, pauseMs: number): void {
+  const after = stateAfter(changes);
   const textOf = (of: URLSearchParams, key: string) => JSON.stringify(of.getAll(key));
-  refresh(Object.keys(changes).filter((key) => textOf(before, key) !== textOf(params, key)));
-  if (isNewView) scrollTo(0, 0);
+  const changed = Object.keys(changes).filter((key) => textOf(params, key) !== textOf(after, key));
+  if (changed.length > 0) {
+    const keys = Object.keys(changes).join();
+    const isNewStep = keys !== lastStep.keys || performance.now() - lastStep.time > pauseMs;
+    if (isNewStep) {
+      if (pendingWrite) writeUrl();
+      history.pushState(null, "");
+    }
+    params = after;
+    // Browsers refuse changes of the URL that come as fast as a wheel turns.
+    if (isNewStep) writeUrl();
+    else pendingWrite ||= setTimeout(writeUrl, 150);
+    lastStep = { keys, time: performance.now() };
+  }
+  if (changed.includes("view")) scrollTo(0, 0);
+  refresh(changed);
 }
 
-addEventListener("hashchange", () => {
+/** A choice, which Back undoes. A key that is held down makes one. */
+export function set(changes: Changes): void {
+  step(changes, 45);
+}
+
+/** A part of a gesture, such as turning the wheel, dragging or typing. Back undoes it whole. */
+export function adjust(changes: Changes): void {
+  step(changes, 700);
+}
+
+addEventListener("popstate", () => {
   clearTimeout(pendingWrite);
+  pendingWrite = 0;
+  lastStep = { keys: "", time: 0 };
   params = new URLSearchParams(location.hash.slice(1));
   refresh();
 });

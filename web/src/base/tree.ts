@@ -1,6 +1,9 @@
 import { add, groupBy, range } from "./arrays";
+import { getAllNamed } from "./state";
 
 export const NO_NODE = 0xffffffff;
+
+const escaped = (name: string) => name.replace(/[/\\]/g, "\\$&");
 
 /** A forest of call paths in which a parent comes before its children, so nothing recurses. */
 export class Tree {
@@ -40,8 +43,39 @@ export class Tree {
   /** "main/solve/halo", as the command line prints it. */
   path(node: number): string {
     const nodes = [...this.ancestors(node, 255), node];
-    const names = nodes.map((at) => this.names[at].replace(/[/\\]/g, "\\$&"));
+    const names = nodes.map((at) => escaped(this.names[at]));
     return (this.depths[nodes[0]] > 0 ? "…/" : "") + names.join("/");
+  }
+
+  /** What a link calls the node: its whole path. Siblings whose names were cut to the same text
+   * are told apart by a count. */
+  id(node: number): string {
+    return [...this.ancestors(node), node].map((at) => this.stepTo(at)).join("/");
+  }
+
+  private stepTo(node: number): string {
+    const siblings = this.children(this.parents[node]);
+    const place = siblings.filter((at) => at < node && this.names[at] === this.names[node]).length;
+    return escaped(this.names[node]) + (place > 0 || !this.names[node] ? `\\#${place}` : "");
+  }
+
+  /** The node of an id, if the tree has it. */
+  find(id: string): number | undefined {
+    let node: number | undefined = NO_NODE;
+    for (const step of id.match(/(\\.|[^/\\])+/gs) ?? []) {
+      const [, text, place] = /^((?:\\.|[^\\])*?)(?:\\#(\d+))?$/s.exec(step) ?? [];
+      const name = text.replace(/\\(.)/gs, "$1");
+      node = this.children(node)
+        .filter((at) => this.names[at] === name)
+        .at(Number(place || 0));
+      if (node === undefined) break;
+    }
+    return node === NO_NODE ? undefined : node;
+  }
+
+  /** The nodes that a key of the state names by their ids. */
+  chosen(key: string): number[] {
+    return getAllNamed(key, "region", (id) => this.find(id));
   }
 
   /** " ‹ caller", if other regions have the same name. */

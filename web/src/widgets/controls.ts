@@ -1,7 +1,7 @@
 // Each control shows one key of the state, and sets it.
 import { type Attributes, type Child, html } from "../base/dom";
 import { shorten } from "../base/format";
-import { type Changes, peek, set, stateAfter } from "../base/state";
+import { adjust, type Changes, peek, set, stateAfter } from "../base/state";
 
 export type Option = [value: string | number, label: string];
 
@@ -74,7 +74,7 @@ export function search(label: string, key: string): HTMLElement {
     id: key,
     value: peek(key),
     placeholder: "part of a name",
-    oninput: () => set({ [key]: input.value || undefined }),
+    oninput: () => adjust({ [key]: input.value || undefined }),
   });
   return field(label, input);
 }

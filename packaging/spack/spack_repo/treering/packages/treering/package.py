@@ -8,6 +8,7 @@ OPTIONAL = {
     "cairo": ("cairo+ft+fc+png+pdf", "Draw PNG and PDF charts"),
     "capstone": ("capstone@4:", "Decode the instructions of hot loops"),
     "curl": ("curl@7.62:", "Post comments on pull requests"),
+    "microhttpd": ("libmicrohttpd@0.9.71:", "Serve reports to a browser"),
     "hwloc": ("hwloc@2:", "Describe the topology and pin threads"),
     "libdw": ("elfutils", "Name the functions and lines of samples"),
     "libunwind": ("libunwind", "Sample programs"),
