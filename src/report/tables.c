@@ -6,6 +6,7 @@
 #include "render/table.h"
 #include "render/terminal.h"
 #include "report/page.h"
+#include "report/words.h"
 
 enum { MAX_PLAIN_ROWS = 100, MAX_TEXT_CHARACTERS = 300 };
 
@@ -27,9 +28,19 @@ static bool is_number(tr_cell_type type)
     return type == TR_CELL_NUMBER || type == TR_CELL_SHARE;
 }
 
-/* A cell that is no number, as a new string; NULL if it is missing. */
-static char *text_of(const tr_table *table, tr_cell_type type, tr_cell cell)
+/* The cells of such a column are names of ours, as "late_sender" is. */
+static bool holds_terms(const tr_heading *heading)
 {
+    return heading->type == TR_CELL_TEXT &&
+           g_strv_contains((const char *const[]){"state", "efficiency", NULL}, heading->name);
+}
+
+/* A cell that is no number, as a new string; NULL if it is missing. */
+static char *text_of(const tr_table *table, const tr_heading *heading, tr_cell cell)
+{
+    tr_cell_type type = heading->type;
+    if (holds_terms(heading) && cell.text)
+        return tr_plain_words(cell.text);
     if (type == TR_CELL_FLAG)
         return g_strdup(isnan(cell.number) ? NULL : cell.number != 0 ? "yes" : "no");
     if (is_path(type) && cell.node == TR_NO_NODE)
@@ -42,18 +53,41 @@ static char *text_of(const tr_table *table, tr_cell_type type, tr_cell cell)
     return text ? tr_text_shorten(text, MAX_TEXT_CHARACTERS) : NULL;
 }
 
-static char *title_of(const tr_heading *heading)
+/* Those of metadata and metrics are the user's, and stay as they are. */
+static bool is_own_name(const tr_heading *heading)
 {
-    bool has_unit =
-        heading->unit && *heading->unit && !tr_name_shows_unit(heading->name, heading->unit);
-    g_autofree char *title = g_strconcat(is_path(heading->type) ? "region" : heading->name,
-                                         has_unit ? " [" : NULL, heading->unit, "]", NULL);
-    return tr_text_shorten(title, MAX_TEXT_CHARACTERS);
+    return !heading->group && heading->type != TR_CELL_META;
 }
 
-static void append_cell(GString *out, const tr_table *table, tr_cell_type type, tr_cell cell,
-                        const tr_precision *precision)
+/* The end of a name such as "wait_s" says it, too. NULL if there is none. */
+static const char *unit_of(const tr_heading *heading)
 {
+    if (heading->unit && *heading->unit)
+        return heading->unit;
+    bool is_time = g_str_has_suffix(heading->name, "_s") || strcmp(heading->name, "seconds") == 0;
+    return is_time && is_own_name(heading) ? "s" : NULL;
+}
+
+/* Without the unit. */
+static char *title_of(const tr_heading *heading)
+{
+    if (is_path(heading->type))
+        return g_strdup("region");
+    const char *name = heading->name, *unit = unit_of(heading);
+    if (!is_own_name(heading)) {
+        g_autofree char *title = unit ? tr_name_without_unit(name, unit) : g_strdup(name);
+        return tr_text_shorten(title, MAX_TEXT_CHARACTERS);
+    }
+    if (strcmp(name, "seconds") == 0)
+        return g_strdup("time");
+    g_autofree char *stem = g_strndup(name, strlen(name) - (g_str_has_suffix(name, "_s") ? 2 : 0));
+    return tr_plain_words(stem);
+}
+
+static void append_cell(GString *out, const tr_table *table, const tr_heading *heading,
+                        tr_cell cell, const tr_precision *precision)
+{
+    tr_cell_type type = heading->type;
     if (is_number(type)) {
         tr_digits digits = type == TR_CELL_SHARE ? tr_print_share(cell.number)
                                                  : tr_precision_print(precision, cell.number);
@@ -66,7 +100,7 @@ static void append_cell(GString *out, const tr_table *table, tr_cell_type type, 
                                1 + MIN(table->tree->depth[cell.node], TR_MAX_INDENT));
     else
         g_string_append(out, "<td>");
-    g_autofree char *words = text_of(table, type, cell);
+    g_autofree char *words = text_of(table, heading, cell);
     tr_append_html(out, words ? words : "-");
 }
 
@@ -87,6 +121,10 @@ void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
         g_autofree char *title = title_of(heading);
         g_string_append(out, is_number(heading->type) ? "<th class=\"number\">" : "<th>");
         tr_append_html(out, title);
+        if (unit_of(heading)) {
+            tr_append_html(g_string_append(out, " ["), unit_of(heading));
+            g_string_append_c(out, ']');
+        }
         for (size_t row = 0; heading->type == TR_CELL_NUMBER && row < rows; row++)
             tr_precision_fit(&precisions[c], tr_table_cell(table, row, c).number);
     }
@@ -94,15 +132,17 @@ void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
         g_string_append(out, "\n<tr>");
         for (size_t c = 0; c < columns; c++)
             if (!tr_table_heading(table, c)->detail)
-                append_cell(out, table, tr_table_heading(table, c)->type,
-                            tr_table_cell(table, row, c), &precisions[c]);
+                append_cell(out, table, tr_table_heading(table, c), tr_table_cell(table, row, c),
+                            &precisions[c]);
     }
     g_string_append(out, "\n</table></div>\n");
 }
 
 /* A region is [its name, which gives it its colour; its label]. */
-static void put_cell(tr_json_writer *w, const tr_table *table, tr_cell_type type, tr_cell cell)
+static void put_cell(tr_json_writer *w, const tr_table *table, const tr_heading *heading,
+                     tr_cell cell)
 {
+    tr_cell_type type = heading->type;
     if (is_number(type)) {
         double number = cell.number; /* with the digits that it would keep in an array */
         if (isfinite(number) && !tr_page_needs_double(number))
@@ -110,7 +150,7 @@ static void put_cell(tr_json_writer *w, const tr_table *table, tr_cell_type type
         tr_json_put_number(w, NULL, number);
         return;
     }
-    g_autofree char *words = text_of(table, type, cell);
+    g_autofree char *words = text_of(table, heading, cell);
     if (!is_path(type) || cell.node == TR_NO_NODE) {
         tr_json_put_text(w, NULL, words);
         return;
@@ -131,9 +171,12 @@ void tr_page_put_table(tr_page *page, const char *key, const tr_table *table)
         g_autofree char *title = title_of(heading);
         tr_json_open(w, NULL, '{');
         tr_json_put_text(w, "title", title);
+        if (unit_of(heading))
+            tr_page_put_name(page, "unit", unit_of(heading));
         tr_json_put_text(w, "type",
                          heading->type == TR_CELL_SHARE ? "share"
                          : is_number(heading->type)     ? "number"
+                         : holds_terms(heading)         ? "term"
                                                         : "text");
         tr_json_close(w, '}');
     }
@@ -143,7 +186,7 @@ void tr_page_put_table(tr_page *page, const char *key, const tr_table *table)
         tr_json_open(w, NULL, '[');
         for (size_t c = 0; c < table->headings->len; c++)
             if (!tr_table_heading(table, c)->detail)
-                put_cell(w, table, tr_table_heading(table, c)->type, tr_table_cell(table, row, c));
+                put_cell(w, table, tr_table_heading(table, c), tr_table_cell(table, row, c));
         tr_json_close(w, ']');
     }
     tr_json_close(w, ']');

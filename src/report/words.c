@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/markdown.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "data/profile/labels.h"
@@ -17,14 +18,29 @@ char *tr_region_words(const tr_tree *tree, tr_node node)
 
 char *tr_amount_words(double value, const char *unit)
 {
-    double factor = tr_unit_seconds(unit);
-    if (factor > 0 && factor < 1 && fabs(value) >= 999.5) {
-        value *= factor;
+    if (tr_unit_seconds(unit) > 0) {
+        value *= tr_unit_seconds(unit);
         unit = "s";
+        value *= tr_suit_unit(value / 0.9995, &unit); /* what rounds to 1 s is not 1,000 ms */
     }
     tr_digits digits = fabs(value) >= 999.5 && fabs(value) < 1e15 ? tr_number_fixed(value, 0, true)
                                                                   : tr_number_short(value, 3);
     return g_strconcat(digits.text, *unit ? " " : "", unit, NULL);
+}
+
+char *tr_plain_words(const char *name)
+{
+    static const char *const WORDS[][2] = {{"communication", "communication efficiency"},
+                                           {"lost", "efficiency lost"},
+                                           {"parallel", "parallel efficiency"},
+                                           {"share_of_loss", "share of the loss"},
+                                           {"stddev", "standard deviation"},
+                                           {"wait_at_barrier", "wait at a barrier"},
+                                           {"wait_at_nxn", "wait in an all-to-all"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (strcmp(name, WORDS[i][0]) == 0)
+            return g_strdup(WORDS[i][1]);
+    return g_strdelimit(g_strdup(name), "_", ' ');
 }
 
 char *tr_fold_words(size_t regions)

@@ -10,7 +10,7 @@ export type Numbers = ArrayLike<number> & Iterable<number>;
 export type CellData = string | number | null | [string, string];
 
 export interface TableData {
-  columns: { title: string; type: "number" | "share" | "text" }[];
+  columns: { title: string; unit?: string; type: "number" | "share" | "text" | "term" }[];
   rows: CellData[][];
 }
 

@@ -2,13 +2,14 @@
 import { assessmentPart } from "./assessment";
 import { type Child, html, nodes } from "./base/dom";
 import { shorten } from "./base/format";
-import { allGone, get, getAll, getNamed, live, refresh, set } from "./base/state";
+import { allGone, get, getAll, getNamed, live, refresh, set, stateAfter } from "./base/state";
 import { type Finding, load, type PageData } from "./data";
 import { historyPart } from "./history/part";
 import type { Part, View } from "./part";
 import { studyPart } from "./study/part";
 import { tracePart } from "./trace/part";
 import { link, notice } from "./widgets/controls";
+import { reveal, showLink } from "./widgets/reveal";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
@@ -42,7 +43,7 @@ function overview(parts: Part[]): View {
         {},
         html("h3", {}, finding.topic),
         html("p", {}, finding.text),
-        link("Show", { ...part.reset, ...changesOf(finding) }),
+        showLink("Show", { ...part.reset, ...changesOf(finding) }),
       ),
     );
     return { items, notices };
@@ -117,6 +118,7 @@ async function start(): Promise<void> {
   showGone();
   addEventListener("refreshed", showGone);
   document.documentElement.dataset.state = "ready";
+  reveal([...stateAfter({}).keys()], true);
 }
 
 document.documentElement.dataset.state = "loading";

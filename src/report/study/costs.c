@@ -3,6 +3,7 @@
 #include "analysis/tree/outline.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "render/chart/flame.h"
 #include "report/study/parts.h"
 
@@ -41,9 +42,10 @@ static void add_finding(const point *at, const char *topic, tr_node node, const 
                         const GString *text)
 {
     tr_page *page = at->r->page;
-    g_autofree char *link =
-        g_strdup_printf("view=tree&region=%u&kind=%s", at->r->folding.target[node],
-                        tr_kind_name(tr_measure_kind(measure)));
+    g_autoptr(GString) path = g_string_new(NULL);
+    tr_append_path(path, at->r->study->tree, node);
+    g_autofree char *link = tr_page_link("view", "tree", "region", path->str, "kind",
+                                         tr_kind_name(tr_measure_kind(measure)), NULL);
     if (at->is_focus) {
         tr_page_finding(page, topic, link, text->str);
         return;

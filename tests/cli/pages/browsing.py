@@ -44,7 +44,7 @@ class Visit:
 
     def wait(self):
         """Until the page has started, and no part of it waits for an answer."""
-        self.page.wait_for_selector("body:has(nav):not(:has([aria-busy=true]))", state="attached")
+        self.page.wait_for_selector("html[data-state=ready]:not([data-asking])", state="attached")
 
     def views(self):
         return self.page.locator("nav a").all_inner_texts()

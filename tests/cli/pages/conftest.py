@@ -5,7 +5,7 @@ from browsers import Browsers
 from browsing import EVERYWHERE, Visit
 from playwright.sync_api import sync_playwright
 from sites import Sites
-from support import start
+from support import run
 
 
 @pytest.fixture(scope="session")
@@ -60,8 +60,8 @@ def look(request, sites, open_url):
     The tests of a file share the page of equal arguments, so give them their inputs through a
     fixture of the module's scope. `anew` writes or serves it again, after an input has changed."""
     browser, form = request.param.split("-")
-    if form == "served" and start("serve", "--help").returncode != 0:
-        pytest.skip("this build has no `serve`")
+    if form == "served" and "libmicrohttpd" not in run("--version").stdout:
+        pytest.skip("this build has no libmicrohttpd")
 
     def look(*args, state="", anew=False):
         return open_url(browser, sites.url(form, args, anew), state)

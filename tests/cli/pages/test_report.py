@@ -19,7 +19,7 @@ def test_it_opens_on_the_findings(visit):
     assert page.views() == ["Findings", "Call tree", "Runs", "Scaling", "Models"]
     # At 32 ranks, work is 1.005 * 640 / 32, halo 1.005 * 8, and io 8 on one rank.
     assert found["Cost"].startswith("At ranks=32, work costs most: 20.1 s by itself, 64% of")
-    assert "io is least balanced: 8 s on one rank against a mean of 0.25 s" in found["Balance"]
+    assert "io is least balanced: 8 s on one rank against a mean of 250 ms" in found["Balance"]
     assert (
         found["Scaling"] in run("scaling", "runs", "--scaling=strong", "--where=solver=cg").stdout
     )
@@ -109,13 +109,10 @@ def test_scaling_has_the_values_of_the_command_line(visit):
     for kind in ("weak", "strong"):
         page.press(kind.title())
         rows = ask("scaling", "runs", "--scaling", kind, "--where", "solver=gmres")
-        for title, key, factor in (
-            ("Efficiency", "efficiency", 100),
-            ("Speedup", "scaled_speedup", 1),
-        ):
+        for title, key in (("Efficiency", "efficiency"), ("Speedup", "scaled_speedup")):
             drawn = page.chart(title)
             assert [drawn["whole run", str(ranks)] for ranks in RANKS] == close(
-                [factor * point[key] for point in rows if not point["path"]]
+                [point[key] for point in rows if not point["path"]]
             )
     stacked = page.chart("By region")
     for ranks in RANKS:

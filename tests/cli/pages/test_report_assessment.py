@@ -27,7 +27,7 @@ def test_the_scores_and_their_evidence_are_those_of_the_command_line(visit):
     page.page.get_by_role("link", name="Intra-node").click()
     scores = column(page.csv("All scores"), "score", "topic")
     assert scores == close({"Core": 0.9, "Intra-node": expected["intra_node"]["score"]})
-    assert list(page.chart("Efficiency within a node").values())[:4] == [100, 100, 80, 50]
+    assert list(page.chart("Efficiency within a node").values())[:4] == [1, 1, 0.8, 0.5]
     page.page.get_by_role("link", name="GPU – not rated").click()
     assert expected["gpu"]["finding"] in page.card("GPU").inner_text()
 

@@ -31,11 +31,11 @@ def assert_scaling_is(page, *options):
     )
     drawn = page.chart("Efficiency")
     assert {x: y for (name, x), y in drawn.items() if name == "whole run"} == close(
-        {x: 100 * row["efficiency"] for x, row in wholes.items()}
+        {x: row["efficiency"] for x, row in wholes.items()}
     )
     last = max(row["at"]["ranks"] for row in rows)
     lost = {row["name"]: row["lost"] for row in rows if row["path"] and row["at"]["ranks"] == last}
-    shown = column(page.csv("The regions that scale worst"), "lost")
+    shown = column(page.csv("The regions that scale worst"), "efficiency lost")
     assert {name.split(" ‹")[0]: value for name, value in shown.items()} == close(lost)
     assert "beforehand" not in page.notices()
 

@@ -47,10 +47,12 @@ def test_waits_messages_and_efficiency_are_those_of_the_command_line(visit):
     page.page.get_by_role("link", name="Show").first.click()
 
     rows, expected = page.csv("Wait states"), ask("trace", "waits", trace)
-    assert [(r["state"], int(r["rank"]), int(r["caused_by"])) for r in rows] == [
-        (r["state"], r["rank"], r["caused_by"]) for r in expected
+    words = {"wait_at_nxn": "wait in an all-to-all", "wait_at_barrier": "wait at a barrier"}
+    assert [(r["state"], int(r["rank"]), int(r["caused by"])) for r in rows] == [
+        (words.get(r["state"], r["state"].replace("_", " ")), r["rank"], r["caused_by"])
+        for r in expected
     ]
-    assert [float(r["wait_s"]) for r in rows] == close([r["wait_s"] for r in expected])
+    assert [float(r["wait [s]"]) for r in rows] == close([r["wait_s"] for r in expected])
     shares = column(page.csv("Efficiency"), "value", "metric")
     assert len(shares) == 5
     assert shares == close(
@@ -85,7 +87,7 @@ def test_the_profiles_follow_the_zoom(visit):
     work = [share for (name, _), share in page.chart("Time profile").items() if name == "work"]
     rows = ask("trace", "time-profile", trace, "--intervals", len(work), *options)
     expected = {r["from_s"]: 0 for r in rows} | {
-        r["from_s"]: 100 * r["share"] for r in rows if r["name"] == "work"
+        r["from_s"]: r["share"] for r in rows if r["name"] == "work"
     }
     assert work == pytest.approx(list(expected.values()), abs=0.5)
 
@@ -180,4 +182,4 @@ def test_without_javascript_it_has_the_pictures_and_the_waits(visit):
     page = visit(report(archive(*simulate(seed=1)[0])), java_script_enabled=False)
     assert page.page.get_by_role("img", name="Timeline").bounding_box()["height"] > 50
     assert page.page.get_by_role("img", name="Message matrix").bounding_box()["height"] > 50
-    assert page.page.get_by_role("cell", name="late_sender").count() > 0
+    assert page.page.get_by_role("cell", name="late sender").count() > 0

@@ -1,6 +1,8 @@
-import { svg } from "./dom";
+// Saves tables and pictures. Away from the page, a file still says what it is of.
+import { origin } from "../data";
+import { type Child, html, svg } from "./dom";
 import { shorten } from "./format";
-import { widthOf } from "./text";
+import { fit, widthOf } from "./text";
 
 export type Field = string | number;
 export interface Key {
@@ -9,14 +11,43 @@ export interface Key {
   isNamesake?: boolean;
 }
 
+/** What is shown, such as { metric: "time [s]", filter: "ranks=8" }. An empty one is left out. */
+export type Facts = Record<string, Fact | (() => Fact)>;
+type Fact = string | false | undefined;
+
+let clicked: Facts = {}; // of all that surrounds the last click
+addEventListener("click", () => (clicked = {}), { capture: true });
+
+/** Gives the facts to every download that starts among the children. */
+export function about(facts: Facts, ...children: Child[]): HTMLElement {
+  const element = html("div", { class: "about" }, children);
+  element.addEventListener("click", () => Object.assign(clicked, facts), { capture: true });
+  return element;
+}
+
+function allFacts(): [name: string, text: string][] {
+  const facts: Facts = { input: origin.words ?? document.title, ...clicked };
+  return Object.entries(facts).flatMap(([name, fact]) => {
+    const text = typeof fact === "function" ? fact() : fact;
+    return text ? [[name, text]] : [];
+  });
+}
+
+/** "lulesh_call-tree_time-s_ranks=27" */
+function fileName(title: string): string {
+  const [[, input], ...facts] = allFacts();
+  const withoutFolders = input.replace(/[^ =]*\/(?=[^ /])/g, "");
+  const slug = (text: string) =>
+    shorten(text.toLowerCase().replace(/[^\p{L}\p{N}=.]+/gu, "-"), 48)
+      .replace("…", "--")
+      .replace(/^[-.]+|[-.]+$/g, "");
+  const parts = [withoutFolders, title, ...facts.map(([, text]) => text)].map(slug);
+  return [...new Set(parts)].filter(Boolean).join("_").slice(0, 200);
+}
+
 function save(title: string, extension: string, type: string, text: string): void {
   const link = document.createElement("a");
-  const stem = title
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, " ")
-    .trim()
-    .replaceAll(" ", "-");
-  link.download = `${stem.slice(0, 60) || "treering"}.${extension}`;
+  link.download = `${fileName(title) || "treering"}.${extension}`;
   link.href = URL.createObjectURL(new Blob([text], { type }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -27,13 +58,22 @@ function csvField(field: Field): string {
     if (!Number.isFinite(field)) return "";
     return String(Math.abs(field) < 1e6 ? Number(field.toPrecision(7)) : field);
   }
-  // A spreadsheet would run a text that starts like a formula.
-  const text = /^[=+\-@]/.test(field) && Number.isNaN(Number(field)) ? `'${field}` : field;
-  return /[",;\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  // A spreadsheet runs a cell that starts like a formula, and in many locales a semicolon starts one.
+  const isNumber = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(field);
+  const text = isNumber ? field : field.replace(/(^|[;\t\n\r])(?=[ "]*[=+\-@])/g, "$1'");
+  return /[",;\t\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export function saveCsv(title: string, rows: Field[][]): void {
-  save(title, "csv", "text/csv", rows.map((row) => `${row.map(csvField).join(",")}\n`).join(""));
+/** The first row has the headings. A share is a fraction, as in the command line's CSV. The facts
+ * are further columns, so that the file stays a plain table and can be joined with others. */
+export function saveCsv(title: string, [headings, ...rows]: Field[][]): void {
+  const facts = allFacts();
+  const names = facts.map(([name]) => (headings.includes(name) ? `chosen ${name}` : name));
+  const texts = facts.map(([, text]) => text);
+  const table = [[...headings, ...names], ...rows.map((row) => [...row, ...texts])];
+  const text = table.map((row) => `${row.map(csvField).join(",")}\n`).join("");
+  // Without this mark, Excel does not read UTF-8.
+  save(title, "csv", "text/csv", /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text);
 }
 
 /** A copy in which each canvas has become an image. */
@@ -48,11 +88,13 @@ function frozen(picture: SVGSVGElement): SVGSVGElement {
   return copy;
 }
 
-/** Saves the drawing in `box` as it looks now, with its title and its legend. */
+/** Saves the drawing in `box` as it looks now, with its title, the facts and its legend. */
 export function saveSvg(title: string, box: Element, legend: Key[] = []): void {
   const picture = box.querySelector("svg");
   if (!picture) return;
-  const [margin, top, line] = [16, 44, 20];
+  const facts = allFacts().map(([name, text]) => `${name}: ${text}`);
+  const [margin, line] = [16, 20];
+  const top = 44 + line * facts.length;
   const width = box.clientWidth + 2 * margin;
   let [x, y] = [margin, top + box.clientHeight + line];
   const entries = legend.map(({ label, colour }) => {
@@ -71,6 +113,10 @@ export function saveSvg(title: string, box: Element, legend: Key[] = []): void {
     { width, height: y + margin, color, fill: color, "font-family": fontFamily, "font-size": 12 },
     svg("rect", { width: "100%", height: "100%", fill: backgroundColor }),
     svg("text", { x: margin, y: 28, "font-size": 16, "font-weight": 600 }, title),
+    svg("desc", {}, facts.join("\n")),
+    facts.map((fact, i) =>
+      svg("text", { x: margin, y: 48 + line * i, opacity: 0.7 }, fit(fact, box.clientWidth)),
+    ),
     svg("g", { transform: `translate(${margin} ${top})` }, frozen(picture)),
     entries,
   );

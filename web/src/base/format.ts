@@ -11,8 +11,21 @@ export function number(value: number): string {
   return Number.isInteger(value) ? String(value) : value.toPrecision(4);
 }
 
+const SECONDS = new Map(Object.entries({ s: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9 }));
+
+export function isTime(unit: string): boolean {
+  return SECONDS.has(unit);
+}
+
+/** A time gets the unit that suits it: 3.94e-6 s is "3.94 µs". */
 export function amount(value: number, unit: string): string {
-  return unit && Number.isFinite(value) ? `${number(value)} ${unit}` : number(value);
+  if (!unit || !Number.isFinite(value)) return number(value);
+  const seconds = value * (SECONDS.get(unit) ?? NaN);
+  if (Number.isNaN(seconds)) return `${number(value)} ${unit}`;
+  const inUnit = (name: string) => seconds / (SECONDS.get(name) ?? 1);
+  const suits = (name: string) => seconds === 0 || Math.abs(inUnit(name)) >= 0.99995;
+  const best = ["s", "ms", "µs"].find(suits) ?? "ns";
+  return `${number(inUnit(best)).replace(/\.0+$|(\.\d*[1-9])0+$/, "$1")} ${best}`;
 }
 
 export function share(fraction: number): string {
@@ -51,7 +64,17 @@ export function difference(after: number, before: number): number {
   return Number((a - b).toFixed(Math.min(6 - Math.floor(Math.log10(size)), 100)));
 }
 
-export function compareTexts(a: string, b: string): number {
-  return collator.compare(a, b);
-}
 const collator = new Intl.Collator("en", { numeric: true });
+
+// Not a part of a version such as 1.10.2, and no hyphen counts as a sign.
+const DECIMAL = /(?<![\d.])((?:(?<!\w)-)?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)(?!\.?\d)/i;
+
+/** The numbers in texts count by their values: dt=0.05 comes before dt=0.25, and n=8 before n=16. */
+export function compareTexts(a: string, b: string): number {
+  const [x, y] = [a.split(DECIMAL), b.split(DECIMAL)]; // words and numbers in turn
+  for (let i = 0; i < Math.min(x.length, y.length); i++) {
+    const order = i % 2 ? Number(x[i]) - Number(y[i]) : collator.compare(x[i], y[i]);
+    if (order) return order;
+  }
+  return x.length - y.length;
+}

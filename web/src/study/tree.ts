@@ -223,7 +223,7 @@ export function treeView(study: Study): Child {
       id: "tree",
       title: "Call tree",
       tree: study.tree,
-      activate: (zoom) => ({ zoom }),
+      activate: (node) => ({ zoom: study.tree.id(node) }),
     }),
     flame(study, metric, now, { ...reading, subtitle: reading.subtitle + (old ? legend : "") }),
   ];

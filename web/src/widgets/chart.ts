@@ -153,13 +153,14 @@ function picture(chart: Chart, options: ChartOptions, layers: Layer[]): HTMLElem
 
 /** A row for each value, as plotting programs like it. */
 function saveValues(chart: Chart, options: ChartOptions, layers: Layer[]): void {
+  const scale = chart.y.percent ? 0.01 : 1;
   const rows = layers.flatMap((layer) =>
     range(chart.labels.length)
       .filter((i) => !Number.isNaN(layer.y[i]))
       .map((i) => [
         labelOf(layer),
         options.describe?.(i) ?? chart.values?.[i] ?? chart.labels[i],
-        ...[layer.y, layer.low, layer.high].map((values) => values?.[i] ?? NaN),
+        ...[layer.y, layer.low, layer.high].map((values) => scale * (values?.[i] ?? NaN)),
       ]),
   );
   saveCsv(chart.title, [

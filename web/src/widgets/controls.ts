@@ -1,7 +1,7 @@
 // Each control shows one key of the state, and sets it.
 import { type Attributes, type Child, html } from "../base/dom";
 import { shorten } from "../base/format";
-import { adjust, type Changes, peek, set, stateAfter } from "../base/state";
+import { type Changes, set, stateAfter } from "../base/state";
 
 export type Option = [value: string | number, label: string];
 
@@ -66,17 +66,6 @@ export function choice(label: string, key: string, options: Option[], current: O
     chip(`${key}-${value}`, text, value === current, { [key]: value }),
   );
   return options.length > 1 && chips(label, items, "joined");
-}
-
-export function search(label: string, key: string): HTMLElement {
-  const input = html("input", {
-    type: "search",
-    id: key,
-    value: peek(key),
-    placeholder: "part of a name",
-    oninput: () => adjust({ [key]: input.value || undefined }),
-  });
-  return field(label, input);
 }
 
 /** A link to another state of the page. */

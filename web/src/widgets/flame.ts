@@ -4,7 +4,7 @@ import { GREY, inkOn } from "../base/colours";
 import { type Child, drawing, html, pointerIn, svg } from "../base/dom";
 import { saveSvg } from "../base/download";
 import { shorten } from "../base/format";
-import { type Changes, getIndex, live, set } from "../base/state";
+import { type Changes, live, set } from "../base/state";
 import { fit } from "../base/text";
 import { NO_NODE, type Tree } from "../base/tree";
 import { card, link } from "./controls";
@@ -69,16 +69,16 @@ function trail(tree: Tree, root: number): HTMLElement {
       ? "Click a region to zoom in, or press Enter on its row in the call tree."
       : link("all regions", { zoom: undefined }),
     way.length > 0 && tree.depths[way[0]] > 0 && " › …",
-    way.map((zoom) => [" › ", link(shorten(tree.names[zoom], 40), { zoom })]),
+    way.map((node) => [" › ", link(shorten(tree.names[node], 40), { zoom: tree.id(node) })]),
   );
 }
 
 export function flameCard(flame: Flame): HTMLElement {
   return live(() => {
     const { tree, widths } = flame;
-    const zoom = getIndex("zoom", tree.size);
+    const zoom = tree.chosen("zoom").at(0);
     const root = zoom !== undefined && widths[zoom] > 0 ? zoom : NO_NODE;
-    const chosen = getIndex("region", tree.size);
+    const chosen = tree.chosen("region").at(0);
     const frames = layOut(flame, root);
     const frameAt = (event: MouseEvent) => {
       const [x, y] = pointerIn(box, event);
@@ -94,7 +94,11 @@ export function flameCard(flame: Flame): HTMLElement {
       const node = frameAt(event)?.node ?? NO_NODE;
       if (node === NO_NODE) return;
       const next = node === root ? tree.parents[node] : node;
-      set({ region: node, zoom: next === NO_NODE ? undefined : next, ...flame.also });
+      set({
+        region: tree.id(node),
+        zoom: next === NO_NODE ? undefined : tree.id(next),
+        ...flame.also,
+      });
     };
     const box = drawing(
       (frames[frames.length - 1].level + 1) * LEVEL_PIXELS,

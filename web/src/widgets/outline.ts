@@ -2,13 +2,16 @@
 //
 // A branch is open if it is large, unless the reader has toggled it. The way to the chosen region
 // is open in any case, so that a click in another view always has something to show.
-import { clamp, peak, range } from "../base/arrays";
+import { peak, range } from "../base/arrays";
 import { type Child, html, keys } from "../base/dom";
+import { about } from "../base/download";
 import { count } from "../base/format";
-import { type Changes, get, getIndex, getIndices, live, set, toggled } from "../base/state";
+import { adjust, type Changes, get, live, set, toggled } from "../base/state";
 import { NO_NODE, type Tree } from "../base/tree";
-import { button, card, choice, search, toolbar } from "./controls";
-import { chosenOrder, type Column, grid, regionLabel, saveTable } from "./table";
+import { button, card, choice, toolbar } from "./controls";
+import { reveal } from "./reveal";
+import { nextMatch, type Query, queryOf, searchBox } from "./search";
+import { chosenOrder, type Column, grid, moves, regionLabel, saveTable } from "./table";
 
 export interface Outline {
   id: string;
@@ -33,8 +36,8 @@ interface Listing {
 }
 
 function matcher(tree: Tree): ((node: number) => boolean) | undefined {
-  const text = get("find")?.trim().toLowerCase();
-  return text ? (node) => tree.names[node].toLowerCase().includes(text) : undefined;
+  const query = queryOf("find");
+  return query && ((node) => query.matchesRegion(tree, node));
 }
 
 function byValue(values: Float64Array): (a: number, b: number) => number {
@@ -57,7 +60,7 @@ function list(outline: Outline, columns: Column<number>[], isAllOpen: boolean): 
   const order = chosenOrder(id, columns);
   if (get("layout") === "list") {
     const rows = range(tree.size).filter((n) => !Number.isNaN(own[n]) && (matches?.(n) ?? true));
-    const choose = (region: number) => ({ region });
+    const choose = (node: number) => ({ region: tree.id(node) });
     return {
       rows: rows.sort(order ?? byValue(own)),
       isOpen: () => undefined,
@@ -69,9 +72,9 @@ function list(outline: Outline, columns: Column<number>[], isAllOpen: boolean): 
   const isListed = (node: number) => !Number.isNaN(weight[node]) && found?.[node] !== 0;
   const usual = get("open") ?? (tree.size <= ALL_OPEN_UP_TO ? "all" : "large");
   const least = usual === "all" ? -Infinity : usual === "none" ? Infinity : LARGE * peak(weight);
-  const flipped = new Set(getIndices("toggled", tree.size));
+  const flipped = new Set(tree.chosen("toggled"));
   const isLeftOpen = (node: number) => weight[node] >= least !== flipped.has(node);
-  const chosen = getIndex("region", tree.size);
+  const chosen = tree.chosen("region").at(0);
   const way = new Set(chosen === undefined ? [] : tree.ancestors(chosen));
   const isOpen = (node: number) =>
     tree.children(node).some(isListed)
@@ -82,6 +85,10 @@ function list(outline: Outline, columns: Column<number>[], isAllOpen: boolean): 
     for (const node of way) if (!isLeftOpen(node) && !now.delete(node)) now.add(node);
     return [...now];
   };
+  const state = (node: number, flips: number[]) => ({
+    region: tree.id(node),
+    toggled: flips.map((flip) => tree.id(flip)),
+  });
   const childrenOf = (node: number) =>
     tree
       .children(node)
@@ -90,8 +97,8 @@ function list(outline: Outline, columns: Column<number>[], isAllOpen: boolean): 
   return {
     rows: walk(childrenOf, isOpen),
     isOpen,
-    choose: (region) => ({ region, toggled: kept().join(".") || undefined }),
-    toggle: (region) => ({ region, toggled: toggled(kept(), region).join(".") || undefined }),
+    choose: (node) => state(node, kept()),
+    toggle: (node) => state(node, toggled(kept(), node)),
   };
 }
 
@@ -110,16 +117,11 @@ function nameCell({ tree }: Outline, listing: Listing, node: number): Child {
 function keyboard({ tree, activate }: Outline, listing: Listing, at: number) {
   const { rows, isOpen } = listing;
   const node = rows[Math.max(at, 0)];
-  const go = (index: number) => () => set(listing.choose(rows[clamp(index, 0, rows.length - 1)]));
+  const go = (index: number) => () => adjust(listing.choose(rows[index] ?? node));
   const toggle = () => set(listing.toggle(node));
   const up = rows.indexOf(tree.parents[node]);
   return keys({
-    ArrowDown: go(at + 1),
-    ArrowUp: go(at - 1),
-    PageDown: go(at + 12),
-    PageUp: go(at - 12),
-    Home: go(0),
-    End: go(Infinity),
+    ...moves(at, rows.length, (index) => go(index)()),
     ArrowRight: isOpen(node) === false ? toggle : go(isOpen(node) ? at + 1 : at),
     ArrowLeft: isOpen(node) ? toggle : go(up < 0 || get("layout") === "list" ? at : up),
     Enter: () => set(activate?.(node) ?? {}),
@@ -135,29 +137,40 @@ function columnsOf(outline: Outline, show?: (node: number) => Child): Column<num
 function body(outline: Outline): Child {
   const { id, title, tree } = outline;
   const listing = list(outline, columnsOf(outline), false);
-  const chosen = getIndex("region", tree.size);
+  const chosen = tree.chosen("region").at(0);
   const at = listing.rows.indexOf(chosen ?? NO_NODE);
   const attributes = {
     class: "outline",
     role: "treegrid",
-    tabindex: 0,
-    "aria-activedescendant": at < 0 ? undefined : `${id}-${listing.rows[at]}`,
     onkeydown: listing.rows.length > 0 ? keyboard(outline, listing, at) : undefined,
   };
   const rowAttributes = (node: number) => ({
-    id: `${id}-${node}`,
     "aria-level": tree.depths[node] + 1,
     "aria-expanded": listing.isOpen(node),
-    "aria-selected": node === chosen,
     onclick: (event: MouseEvent) =>
       set({ ...listing.choose(node), ...(event.detail === 2 && outline.activate?.(node)) }),
   });
   const columns = columnsOf(outline, (node) => nameCell(outline, listing, node));
   const current = at < 0 ? undefined : at;
+  const [rows, query, matches] = [listing.rows, queryOf("find"), matcher(tree)];
+  const hint = matches
+    ? `${count(rows.filter(matches).length, "region")} found. Enter goes to the next.`
+    : `${count(rows.length, "row")}. Arrow keys move and fold.`;
+  const chooser = "region";
   return [
-    grid({ id, title, columns, rows: listing.rows, current, attributes, rowAttributes }),
-    html("p", { class: "hint" }, `${count(listing.rows.length, "row")}. Arrow keys move and fold.`),
+    grid({ id, title, columns, rows, chooser, current, query, attributes, rowAttributes }),
+    html("p", { class: "hint", role: "status" }, hint),
   ];
+}
+
+function goToMatch(outline: Outline, query: Query, step: number): void {
+  const { tree } = outline;
+  const listing = list(outline, columnsOf(outline), false);
+  const matches = listing.rows.filter((node) => query.matchesRegion(tree, node));
+  const isExact = (node: number) => query.is([tree.names[node]]);
+  const node = nextMatch(matches, tree.chosen("region").at(0), step, isExact);
+  if (node !== undefined) set(listing.choose(node));
+  reveal(["region"], false);
 }
 
 export function outlineCard(outline: Outline): HTMLElement {
@@ -182,11 +195,10 @@ export function outlineCard(outline: Outline): HTMLElement {
       ],
     ];
   };
-  return card(
-    outline.title,
-    outline.subtitle,
-    saves,
-    toolbar(search("Find a region", "find"), live(layouts)),
-    live(() => body(outline)),
+  const search = searchBox("Find a region", "find", (...how) => goToMatch(outline, ...how));
+  const content = [toolbar(search, live(layouts)), live(() => body(outline))];
+  return about(
+    { search: () => get("find") },
+    card(outline.title, outline.subtitle, saves, content),
   );
 }

@@ -1,19 +1,27 @@
-// Tables that sort, and that build only the rows in view, so that their length costs nothing.
+// Tables that sort and search, and that build only the rows in view, so that their length costs
+// nothing.
 import { clamp } from "../base/arrays";
 import { colourOf } from "../base/colours";
-import { type Attributes, type Child, html, onWidth } from "../base/dom";
-import { type Field, saveCsv } from "../base/download";
+import { type Attributes, type Child, html, keys, onWidth } from "../base/dom";
+import { about, type Field, saveCsv } from "../base/download";
 import * as format from "../base/format";
-import { get, live, set } from "../base/state";
+import { adjust, get, getNamed, live, set } from "../base/state";
+import { meaningOf } from "../base/terms";
 import type { CellData, TableData } from "../data";
-import { card, swatch } from "./controls";
+import { card, swatch, toolbar } from "./controls";
+import { reveal } from "./reveal";
+import { highlight, nextMatch, type Query, queryOf, searchBox } from "./search";
+import { explanation, term } from "./term";
 
 export interface Column<Row> {
   title: string;
+  unit?: string; // of the values
+  meaning?: string; // a numeric column has that of its title in base/terms.ts
   numeric?: boolean;
   value: (row: Row) => Field; // what is sorted by, downloaded and, without `show`, shown
   show?: (row: Row) => Child;
   saved?: (row: Row) => Field; // what is downloaded, if that differs
+  isDrawing?: boolean; // so it is not downloaded
 }
 
 export interface Table<Row> {
@@ -21,9 +29,16 @@ export interface Table<Row> {
   title: string;
   columns: Column<Row>[];
   rows: Row[];
+  key?: (row: Row) => string; // what a link calls the row; by default its first text
+  chooser?: string; // the key of the state that names the chosen row; by default "ID.row"
   attributes?: Attributes;
   rowAttributes?: (row: Row) => Attributes;
-  current?: number; // a row to keep in view
+}
+
+/** What `grid` shows. */
+interface Sheet<Row> extends Table<Row> {
+  current?: number; // the chosen row, which is kept in view
+  query?: Query;
 }
 
 const ROW_PIXELS = 30; // as in report.css
@@ -37,6 +52,17 @@ export function numberColumn<Row>(
   print: (value: number) => Child = format.number,
 ): Column<Row> {
   return { title, numeric: true, value, show: (row) => print(value(row)) };
+}
+
+/** Each time has the unit that suits it; any other unit is in the heading. */
+export function amountColumn<Row>(
+  title: string,
+  unit: string,
+  value: (row: Row) => number,
+  dress: (text: string, row: Row) => Child = (text) => text,
+): Column<Row> {
+  const print = (row: Row) => format.amount(value(row), format.isTime(unit) ? unit : "");
+  return { title, unit, numeric: true, value, show: (row) => dress(print(row), row) };
 }
 
 /** A value with a bar below it, which is `fraction` of the cell long. */
@@ -69,7 +95,10 @@ export function chosenOrder<Row>(
 }
 
 /** A click sorts, a second one reverses, and a third restores the table's own order. */
-function heading<Row>(id: string, { title, numeric }: Column<Row>, index: number): HTMLElement {
+function heading<Row>(id: string, column: Column<Row>, index: number): HTMLElement {
+  const { title, numeric, unit = "" } = column;
+  const label = format.titled(title, format.isTime(unit) ? "" : unit);
+  const meaning = column.meaning ?? (numeric && meaningOf(title));
   const [down, up] = [`-${title}`, `_${title}`];
   const cycle = numeric ? [down, up] : [up, down];
   const chosen = get(`${id}.sort`) ?? "";
@@ -78,21 +107,28 @@ function heading<Row>(id: string, { title, numeric }: Column<Row>, index: number
   return html(
     "th",
     { scope: "col", class: numeric && "number", "aria-sort": order },
-    html("button", { type: "button", id: `${id}.sort.${index}`, title, onclick }, title),
+    html("button", { type: "button", id: `${id}.sort.${index}`, title: label, onclick }, label),
+    meaning && explanation(title, meaning),
   );
 }
 
-function tableRow<Row>(table: Table<Row>, index: number): HTMLElement {
+function tableRow<Row>(table: Sheet<Row>, index: number): HTMLElement {
   const row = table.rows[index];
   const cells = table.columns.map(({ numeric, value, show }) => {
     const text = show ? undefined : String(value(row));
-    return html("td", { class: numeric ? "number" : undefined, title: text }, text ?? show?.(row));
+    const look = { class: numeric ? "number" : undefined, title: text };
+    const cell = html("td", look, text ?? show?.(row));
+    if (table.query && !numeric) highlight(cell, table.query);
+    return cell;
   });
-  return html("tr", { "aria-rowindex": index + 2, ...table.rowAttributes?.(row) }, cells);
+  const isChosen = index === table.current;
+  const place = { "aria-rowindex": index + 2, "aria-selected": isChosen };
+  const id = isChosen ? `${table.id}.chosen` : undefined;
+  return html("tr", { id, ...place, ...table.rowAttributes?.(row) }, cells);
 }
 
 /** The rows in the order given. */
-export function grid<Row>(table: Table<Row>): HTMLElement {
+export function grid<Row>(table: Sheet<Row>): HTMLElement {
   const { id, rows, current } = table;
   const place = places.get(id) ?? { top: 0, left: 0 };
   places.set(id, place);
@@ -119,17 +155,22 @@ export function grid<Row>(table: Table<Row>): HTMLElement {
   fill();
 
   const headings = table.columns.map((column, index) => heading(id, column, index));
-  const about = { id, "aria-label": table.title, "aria-rowcount": rows.length + 1 };
+  const attributes = {
+    id,
+    role: "grid",
+    tabindex: 0,
+    "aria-label": table.title,
+    "aria-rowcount": rows.length + 1,
+    "aria-activedescendant": current === undefined ? undefined : `${id}.chosen`,
+    "data-chooser": table.chooser,
+    ...table.attributes,
+  };
   const sheet = html(
     "div",
     { class: "sheet", style: `max-height:${(VISIBLE_ROWS + 1.5) * ROW_PIXELS}px` },
-    html(
-      "table",
-      { ...about, ...table.attributes },
-      html("thead", {}, html("tr", {}, headings)),
-      body,
-    ),
-    rows.length === 0 && html("p", { class: "empty" }, "Nothing to show."),
+    html("table", attributes, html("thead", {}, html("tr", {}, headings)), body),
+    rows.length === 0 &&
+      html("p", { class: "empty" }, table.query ? "No match." : "Nothing to show."),
   );
   sheet.addEventListener("scroll", () => {
     [place.top, place.left] = [sheet.scrollTop, sheet.scrollLeft];
@@ -139,39 +180,114 @@ export function grid<Row>(table: Table<Row>): HTMLElement {
   return sheet;
 }
 
-export function saveTable<Row>(title: string, columns: Column<Row>[], rows: Row[]): void {
+export function saveTable<Row>(title: string, all: Column<Row>[], rows: Row[]): void {
+  const columns = all.filter(({ isDrawing }) => !isDrawing);
+  const headings = columns.map(({ title, unit }) => format.titled(title, unit ?? ""));
   const fields = (row: Row) => columns.map((column) => (column.saved ?? column.value)(row));
-  saveCsv(title, [columns.map((column) => column.title), ...rows.map(fields)]);
+  saveCsv(title, [headings, ...rows.map(fields)]);
 }
 
+/** The keys that move the choice among `count` rows. */
+export function moves(at: number, count: number, go: (index: number) => void) {
+  const to = (index: number) => () => count > 0 && go(clamp(index, 0, count - 1));
+  return {
+    ArrowDown: to(at + 1),
+    ArrowUp: to(at - 1),
+    PageDown: to(at + 12),
+    PageUp: to(at - 12),
+    Home: to(0),
+    End: to(Infinity),
+  };
+}
+
+function textsOf<Row>(columns: Column<Row>[], row: Row): string[] {
+  return columns.filter(({ numeric }) => !numeric).map((c) => String((c.saved ?? c.value)(row)));
+}
+
+/** What links call each row. Namesakes get a count. */
+function rowKeys<Row>({ rows, columns, key }: Table<Row>): Map<Row, string> {
+  const counts = new Map<string, number>();
+  const entries = rows.map((row): [Row, string] => {
+    const name = key?.(row) ?? textsOf(columns, row).at(0) ?? String(columns[0].value(row));
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return [row, count > 1 ? `${name} #${count}` : name];
+  });
+  return new Map(entries);
+}
+
+/** A table that has a `key` also lets a click choose a row. */
 export function tableCard<Row>(table: Table<Row>, subtitle?: Child): HTMLElement {
-  return live(() => {
-    const order = chosenOrder(table.id, table.columns);
-    const rows = order ? table.rows.toSorted(order) : table.rows;
-    const saves = { CSV: () => saveTable(table.title, table.columns, rows) };
-    return card(table.title, subtitle, saves, grid({ ...table, rows }));
+  const { id, title, columns, chooser = `${id}.row` } = table;
+  let names: Map<Row, string> | undefined;
+  const nameOf = (row: Row) => (names ??= rowKeys(table)).get(row);
+  const list = () => {
+    const [order, query] = [chosenOrder(id, columns), queryOf(`${id}.find`)];
+    const found = table.rows.filter((row) => query?.matches(textsOf(columns, row)) ?? true);
+    const rows = order ? found.sort(order) : found;
+    const chosen = getNamed(chooser, "row", (name) => table.rows.find((r) => nameOf(r) === name));
+    return { rows, query, at: chosen === undefined ? -1 : rows.indexOf(chosen) };
+  };
+  const rowAttributes = (row: Row) => {
+    const onclick = (event: MouseEvent) => {
+      if (!(event.target as Element).closest("a, button, input")) set({ [chooser]: nameOf(row) });
+    };
+    return { onclick: table.key && onclick, ...table.rowAttributes?.(row) };
+  };
+  const body = () => {
+    const { rows, query, at } = list();
+    const onkeydown = keys(moves(at, rows.length, (i) => adjust({ [chooser]: nameOf(rows[i]) })));
+    const attributes = { onkeydown, ...table.attributes };
+    const current = at < 0 ? undefined : at;
+    const sheet = grid({ ...table, chooser, rows, query, current, attributes, rowAttributes });
+    const size = `${format.number(rows.length)} of ${format.count(table.rows.length, "row")}`;
+    return [sheet, query && html("p", { class: "hint", role: "status" }, size)];
+  };
+  const goToMatch = (query: Query, step: number) => {
+    const { rows, at } = list();
+    const row = nextMatch(rows, rows[at], step, (one) => query.is(textsOf(columns, one)));
+    if (row !== undefined) set({ [chooser]: nameOf(row) });
+    reveal([chooser], false);
+  };
+  const isSearched = table.rows.length > VISIBLE_ROWS && columns.some(({ numeric }) => !numeric);
+  return about(
+    { search: () => get(`${id}.find`) },
+    card(
+      title,
+      subtitle,
+      { CSV: () => saveTable(title, columns, list().rows) },
+      isSearched && toolbar(searchBox("Find a row", `${id}.find`, goToMatch)),
+      live(body),
+    ),
+  );
+}
+
+/** The columns of a table that an analysis has made. */
+export function dataColumns(data: TableData): Column<CellData[]>[] {
+  return data.columns.map(({ title, unit, type }, at): Column<CellData[]> => {
+    if (type === "number" || type === "share") {
+      const value = (row: CellData[]) => (row[at] as number | null) ?? NaN;
+      return unit ? amountColumn(title, unit, value) : numberColumn(title, value, format[type]);
+    }
+    const value = (row: CellData[]) => (Array.isArray(row[at]) ? row[at][1] : (row[at] ?? ""));
+    const show = (row: CellData[]) => {
+      const [cell, text] = [row[at], String(value(row))];
+      if (Array.isArray(cell)) return regionLabel(text, "", colourOf(cell[0]));
+      return type === "term" ? term(text) : html("span", { title: text }, text);
+    };
+    return { title, value, show };
   });
 }
 
-/** A table that an analysis has made. */
+/** A link calls a row by its first region, or else by its first text. */
 export function dataCard(
   id: string,
   title: string,
   data: TableData,
   subtitle?: Child,
 ): HTMLElement {
-  const columns = data.columns.map(({ title, type }, at): Column<CellData[]> => {
-    if (type !== "text") {
-      const value = (row: CellData[]) => (row[at] as number | null) ?? NaN;
-      return numberColumn(title, value, format[type]);
-    }
-    const value = (row: CellData[]) => (Array.isArray(row[at]) ? row[at][1] : (row[at] ?? ""));
-    const show = (row: CellData[]) => {
-      const [cell, text] = [row[at], String(value(row))];
-      if (Array.isArray(cell)) return regionLabel(text, "", colourOf(cell[0]));
-      return html("span", { title: text }, text);
-    };
-    return { title, value, show };
-  });
-  return tableCard({ id, title, columns, rows: data.rows }, subtitle);
+  const columns = dataColumns(data);
+  const region = data.rows.at(0)?.findIndex((cell) => Array.isArray(cell)) ?? -1;
+  const key = region < 0 ? undefined : (row: CellData[]) => String(columns[region].value(row));
+  return tableCard({ id, title, columns, rows: data.rows, key }, subtitle);
 }

@@ -12,6 +12,19 @@ export interface TipLine {
 
 const box = html("div", { id: "tip", role: "status", hidden: true });
 
+/** Shows `content` beside a point, which is from the top left corner of `origin`. */
+export function showBox(origin: Element, x: number, y: number, content: Node[]): void {
+  box.replaceChildren(...content);
+  box.hidden = false;
+  document.body.append(box);
+  box.style.left = "0"; // so that its lines break as they do with the most room
+  const corner = origin.getBoundingClientRect();
+  const [left, top, gap] = [corner.left + x, corner.top + y, 14];
+  const fits = left + gap + box.offsetWidth < document.documentElement.clientWidth;
+  box.style.left = `${Math.max(fits ? left + gap : left - gap - box.offsetWidth, 0)}px`;
+  box.style.top = `${Math.max(Math.min(top + gap, innerHeight - box.offsetHeight - gap), 0)}px`;
+}
+
 /** `x` and `y` are from the top left corner of `origin`. */
 export function showTip(
   origin: Element,
@@ -29,14 +42,7 @@ export function showTip(
       html("b", {}, value),
     ),
   );
-  box.replaceChildren(html("p", {}, shorten(title, 240)), ...rows);
-  box.hidden = false;
-  document.body.append(box);
-  const corner = origin.getBoundingClientRect();
-  const [left, top, gap] = [corner.left + x, corner.top + y, 14];
-  const fits = left + gap + box.offsetWidth < document.documentElement.clientWidth;
-  box.style.left = `${Math.max(fits ? left + gap : left - gap - box.offsetWidth, 0)}px`;
-  box.style.top = `${Math.max(Math.min(top + gap, innerHeight - box.offsetHeight - gap), 0)}px`;
+  showBox(origin, x, y, [html("p", {}, shorten(title, 240)), ...rows]);
 }
 
 export function hideTip(): void {
@@ -45,3 +51,4 @@ export function hideTip(): void {
 
 addEventListener("refreshed", hideTip);
 addEventListener("wheel", hideTip);
+addEventListener("touchmove", hideTip);
