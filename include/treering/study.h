@@ -5,6 +5,7 @@
 #ifndef TREERING_STUDY_H
 #define TREERING_STUDY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -49,6 +50,9 @@ TR_API TR_MUST_USE tr_status tr_study_load(tr_study **out, tr_context *context,
                                            tr_error *err);
 TR_API void tr_study_free(tr_study *study); /**< Accepts NULL. */
 
+/** False if some run had values for each rank, and was read without TR_READ_KEEP_RANKS. */
+TR_API bool tr_study_has_ranks(const tr_study *study);
+
 TR_API size_t tr_study_node_count(const tr_study *study);
 TR_API const char *tr_study_node_name(const tr_study *study, tr_node node);
 TR_API tr_node tr_study_node_parent(const tr_study *study, tr_node node); /**< None at a root. */
@@ -79,5 +83,11 @@ typedef enum { TR_ADD = 0, TR_SUBTRACT = 1, TR_MULTIPLY = 2, TR_DIVIDE = 3 } tr_
  */
 TR_API TR_MUST_USE tr_status tr_study_combine(tr_study **out, const tr_study *left, tr_operator op,
                                               const tr_study *right, tr_error *err);
+
+/** A new study of each value op `number`, or with `number_first` of `number` op each value. What
+ *  is missing stays so. The unit stays too, except where the number is divided by the values. */
+TR_API TR_MUST_USE tr_status tr_study_combine_number(tr_study **out, const tr_study *study,
+                                                     tr_operator op, double number,
+                                                     bool number_first, tr_error *err);
 
 #endif

@@ -2,11 +2,12 @@
  *
  * A task is a command, such as "scaling" or "trace waits", and the words that would follow it.
  * `treering COMMAND --help` lists them, so new analyses and options need no new functions. The
- * commands that measure programs or post comments are not among them. Three are only here:
+ * commands that measure programs or post comments are not among them. Four are only here:
  *
- *   read      keeps its input, after all options, for tr_task_take_study; has --keep-ranks
- *   metadata  a row for each run, and a column for each key
- *   metrics   a row for each metric
+ *   read        keeps its input, after all options, for tr_task_take_study; has --keep-ranks
+ *   metadata    a row for each run, and a column for each key
+ *   metrics     a row for each metric
+ *   comparison  shows again what `treering compare -o FILE.json` has stored
  *
  * Each task has a context of its own, so tasks in several threads overlap. */
 #ifndef TREERING_TASK_H

@@ -13,6 +13,8 @@ from treering._errors import Error, InputError, Note, UsageError
 from treering._frames import from_pandas
 from treering._history import History
 from treering._library import version as _version
+from treering._measure import compare, profile, run
+from treering._nodes import Node
 from treering._results import Chart, Report, Result, command, report
 from treering._study import Study, read
 from treering._trace import Trace
@@ -23,6 +25,7 @@ __all__ = [
     "Error",
     "History",
     "InputError",
+    "Node",
     "Note",
     "Report",
     "Result",
@@ -31,8 +34,11 @@ __all__ = [
     "UsageError",
     "assess",
     "command",
+    "compare",
     "from_pandas",
+    "profile",
     "read",
     "report",
     "roofline",
+    "run",
 ]

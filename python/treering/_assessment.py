@@ -1,13 +1,12 @@
 """Scoring what has been measured."""
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TypeAlias
 
 import pandas as pd
 
-from treering._options import Input, Option, PathLike
+from treering._options import Input, Option, PathLike, as_file
 from treering._results import Result
 from treering._task import Question
 
@@ -18,10 +17,8 @@ def _as_path(timings: Timings, files: ExitStack) -> PathLike:
     """A frame goes through the reader of CSV files, which knows the headings that people use."""
     if not isinstance(timings, pd.DataFrame):
         return timings
-    file = files.enter_context(open(os.memfd_create("timings"), "w", encoding="utf-8"))  # noqa: SIM115
-    timings.to_csv(file, index=any(timings.index.names))
-    file.flush()
-    return f"/dev/fd/{file.fileno()}"
+    text = timings.to_csv(index=any(timings.index.names))
+    return files.enter_context(as_file(text.encode()))
 
 
 def assess(

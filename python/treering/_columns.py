@@ -26,6 +26,9 @@ INTEGERS = {
     "caused_by",
     "bytes",
     "events",
+    "calls",
+    "regions",
+    "tracks",
 }
 
 
@@ -62,11 +65,8 @@ class Columns:
         texts = self._texts(column)
         cells = np.full(len(texts) + 1, None)  # the code -1 finds the last, None
         if kind in (_library.TEXT_LIST, _library.NUMBER_LIST):
-            convert = float if kind == _library.NUMBER_LIST else str
-            for code, text in enumerate(texts):
-                cells[code] = tuple(map(convert, text.split(ITEM_END)[:-1]))
-        else:
-            cells[:-1] = texts
+            texts = [", ".join(text.split(ITEM_END)[:-1]) for text in texts]
+        cells[:-1] = texts
         return cells.take(self._array(c.tr_result_codes, column))
 
     def to_pandas(self, *, all_whole: bool = False) -> pd.DataFrame:

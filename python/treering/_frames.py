@@ -1,7 +1,6 @@
 """A data frame as a study."""
 
 import ctypes
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Literal
@@ -12,14 +11,14 @@ from numpy.typing import NDArray
 
 from treering._errors import UsageError, check, warn
 from treering._library import NO_NODE, Handle, Message, c, encode
+from treering._melted import is_melted, unmelt
+from treering._nodes import split_path
 from treering._options import as_text
 from treering._study import Study
 
 LABELS = ("run", "path", "name", "rank", "thread")
 REDUCTIONS = ("mean", "sum", "min", "max")
 VIEWS = {None: 0, "inclusive": 1, "exclusive": 2}
-NAME = re.compile(r"/((?:[^/\\]|\\.?)*)", re.DOTALL)
-ESCAPED = re.compile(r"\\([/\\])")
 
 
 def _names(path: object) -> tuple[str, ...]:
@@ -29,7 +28,7 @@ def _names(path: object) -> tuple[str, ...]:
         raise UsageError(f"a path is a text such as 'main/solve' or a tuple of names, not {path!r}")
     if path.startswith("…/"):
         raise UsageError("a frame has only the last 256 names of a path; this tree is deeper")
-    return tuple(ESCAPED.sub(r"\1", name) for name in NAME.findall("/" + path))
+    return split_path(path)
 
 
 def _numbered(frame: pd.DataFrame, column: str) -> NDArray[np.int64]:
@@ -90,6 +89,9 @@ def from_pandas(
     their units and meanings. `metadata`, indexed by run, adds keys or replaces values. A new column
     is added up along the tree only if `kinds` names it, or its name ends in "(inc)" or "(exc)".
     Without `like`, column names are understood as in a CSV file: "time [ms]".
+
+    A melted frame has a column `value`, and the metrics' names in `metric` or `variable`. Its other
+    columns describe the runs.
     """
     reduce = frame.attrs.get("reduce", "mean")
     if like is None and not kinds and "reduce" in frame.attrs:
@@ -97,6 +99,9 @@ def from_pandas(
     frame = frame.reset_index(drop=not set(frame.index.names) & set(LABELS))
     if "path" not in frame or not frame.columns.is_unique:
         raise UsageError("the frame needs a column 'path', and no two columns of one name")
+    if is_melted(frame):
+        units = {} if like is None else like.metrics["unit"].to_dict()
+        frame, metadata = unmelt(frame, metadata, units)
     # to_pandas(metadata=...) puts keys among the columns, where they are no metrics.
     keys = set() if metadata is None else set(metadata.columns)
     keys |= set() if like is None else set(like.metadata.columns) - set(like.metrics.index)

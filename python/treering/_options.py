@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, runtime_checkable
 
@@ -46,8 +47,17 @@ def input_words(inputs: Iterable[Input]) -> Iterator[Word]:
             raise TypeError(f"an input is a path or a study, not {item!r}")
 
 
+@contextmanager
+def as_file(content: bytes) -> Iterator[str]:
+    """The path of a file that exists only in memory."""
+    with open(os.memfd_create("treering"), "wb") as file:
+        file.write(content)
+        file.flush()
+        yield f"/dev/fd/{file.fileno()}"
+
+
 def as_text(value: object) -> str:
-    if isinstance(value, list | tuple | set):
+    if isinstance(value, list | tuple | set | range | np.ndarray):
         return ",".join(map(as_text, value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

@@ -5,7 +5,11 @@ from __future__ import annotations
 import ctypes
 import itertools
 import json
+import numbers
+import os
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -15,7 +19,17 @@ from numpy.typing import NDArray
 from treering._columns import Columns
 from treering._errors import UsageError, check
 from treering._library import Handle, Message, c, decode
-from treering._options import Input, Option, Part, input_words, option_words, pairs
+from treering._nodes import Key, Node, Tree
+from treering._options import (
+    Input,
+    Option,
+    Part,
+    PathLike,
+    as_file,
+    input_words,
+    option_words,
+    pairs,
+)
 from treering._results import Chart, Report, Result, chart_of, report
 from treering._task import Question, Task
 
@@ -35,6 +49,12 @@ def read(*inputs: Input, keep_ranks: bool = True, **options: Option) -> Study:
     """
     words = [*input_words(inputs), *option_words({"keep_ranks": keep_ranks} | options)]
     return Study(Task("read", words).take_study())
+
+
+def _unpickle(saved: bytes, has_ranks: bool) -> Study:
+    """Stored pickles name this function, so it keeps its name and its place."""
+    with as_file(zlib.decompress(saved)) as path:
+        return read(path, keep_ranks=has_ranks, quiet=True)
 
 
 def _flags(chosen: Mask | Predicate, frame: pd.DataFrame, of: str) -> NDArray[np.bool_]:
@@ -77,7 +97,7 @@ class Study:
 
     def __repr__(self) -> str:
         metrics = c.tr_study_metric_count(self._handle.address)
-        return f"<treering.Study: runs={len(self)}, regions={self._nodes}, metrics={metrics}>"
+        return f"<treering.Study: runs={len(self)}, regions={self._node_count}, metrics={metrics}>"
 
     def _repr_html_(self) -> str:
         return self.info(quiet=True)._repr_html_()
@@ -88,15 +108,46 @@ class Study:
     def __deepcopy__(self, memo: object) -> Study:
         return self
 
-    def __reduce__(self) -> str:
-        raise TypeError("a study cannot be pickled; pass on its paths, or its to_pandas()")
+    def __reduce__(self) -> tuple[Callable[[bytes, bool], Study], tuple[bytes, bool]]:
+        saved = Question("export", [self], {"format": "study"}).ask().output.encode()
+        return _unpickle, (zlib.compress(saved, 1), c.tr_study_has_ranks(self._handle.address))
+
+    def save(self, path: PathLike) -> None:
+        """Write all of it to one JSON file, which `read` and every command take."""
+        Question("export", [self], {"format": "study", "output": os.path.expanduser(path)}).ask()
 
     @property
-    def _nodes(self) -> int:
+    def _node_count(self) -> int:
         return int(c.tr_study_node_count(self._handle.address))
 
     def _columns(self, command: str, **options: Option) -> Columns:
         return Columns(Question(command, [self], options).ask())
+
+    # As a tree
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self._handle, self.runs)
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Every call path of any run, each parent before its children."""
+        return list(self._tree.nodes)
+
+    @property
+    def roots(self) -> list[Node]:
+        return list(self._tree.children[None].values())
+
+    def find(self, name: str) -> list[Node]:
+        """All nodes that have this name, wherever they are."""
+        return list(self._tree.named.get(name, []))
+
+    def __getitem__(self, key: Key) -> Node:
+        """The node at a path, "main/solve" or ("main", "solve"), or the only one of a name."""
+        return self._tree.only(key)
+
+    def __contains__(self, key: Key) -> bool:
+        return bool(self._tree.matches(key))
 
     # As data frames
 
@@ -198,7 +249,7 @@ class Study:
         chosen = columns.numbers(columns.names.index("path"))[
             _flags(condition, frame, "to_pandas()")
         ]
-        nodes = np.zeros(self._nodes, dtype=bool)
+        nodes = np.zeros(self._node_count, dtype=bool)
         nodes[chosen.astype(np.intp)] = True
         return self._part(None, nodes, dropped=dropped, **options)
 
@@ -221,27 +272,48 @@ class Study:
         """With regions renamed, and siblings of one name merged. `"~^MPI_.*"` is a pattern."""
         return self._part(rename=names)
 
-    # Arithmetic, rank by rank, over the union of both trees
+    # Arithmetic, rank by rank: with a number, or over the union of both trees
 
-    def _combine(self, operator: int, other: Study) -> Study:
-        if not isinstance(other, Study):
-            return NotImplemented
+    __array_ufunc__ = None  # so that NumPy's numbers leave the operation to us
+
+    def _combine(self, operator: str, other: object, *, swapped: bool = False) -> Study:
         made, message = ctypes.c_void_p(), Message()
-        left, right = self._handle.address, other._handle.address
-        check(c.tr_study_combine(made, left, operator, right, message), message)
+        own, op = self._handle.address, "+-*/".index(operator)
+        if isinstance(other, Study):
+            status = c.tr_study_combine(made, own, op, other._handle.address, message)
+        elif isinstance(other, numbers.Real):
+            status = c.tr_study_combine_number(made, own, op, float(other), swapped, message)
+        else:
+            return NotImplemented
+        check(status, message)
         return Study(Handle(made.value or 0))
 
-    def __add__(self, other: Study) -> Study:
-        return self._combine(0, other)
+    def __add__(self, other: Study | float) -> Study:
+        return self._combine("+", other)
 
-    def __sub__(self, other: Study) -> Study:
-        return self._combine(1, other)
+    def __sub__(self, other: Study | float) -> Study:
+        return self._combine("-", other)
 
-    def __mul__(self, other: Study) -> Study:
-        return self._combine(2, other)
+    def __mul__(self, other: Study | float) -> Study:
+        return self._combine("*", other)
 
-    def __truediv__(self, other: Study) -> Study:
-        return self._combine(3, other)
+    def __truediv__(self, other: Study | float) -> Study:
+        return self._combine("/", other)
+
+    def __radd__(self, other: float) -> Study:
+        return self if other == 0 else self + other  # sum() starts from 0
+
+    def __rsub__(self, other: float) -> Study:
+        return self._combine("-", other, swapped=True)
+
+    def __rmul__(self, other: float) -> Study:
+        return self * other
+
+    def __rtruediv__(self, other: float) -> Study:
+        return self._combine("/", other, swapped=True)
+
+    def __neg__(self) -> Study:
+        return self * -1
 
     # Analyses. `treering COMMAND --help` lists the further options of each.
 
@@ -270,6 +342,14 @@ class Study:
     ) -> Result:
         """Totals by name, module or file, with recursion counted once."""
         return self._result("flat", options, metric=metric, by=by, top=top)
+
+    def hotspots(self, *, top: int | None = None, **options: Option) -> Result:
+        """A sampled run's activities, functions, lines and balance, as `profile` prints them."""
+        return self._result("hotspots", options, top=top)
+
+    def lines(self, function: str | None = None, **options: Option) -> Result:
+        """A sampled function's source, with the time of each line."""
+        return self._result("lines", options, function=function)
 
     def imbalance(
         self, metric: str | None = None, *, top: int | None = None, **options: Option

@@ -2,9 +2,18 @@
  * a tr_error. */
 
 #include "analysis/tree/arithmetic.h"
+#include "analysis/tree/ranks.h"
 #include "api/api.h"
 
 #include "data/profile/measure.h"
+
+bool tr_study_has_ranks(const tr_study *study)
+{
+    for (size_t i = 0; i < study->runs->len; i++)
+        if (!tr_require_ranks(tr_study_run(study, i), NULL))
+            return false;
+    return true;
+}
 
 size_t tr_study_node_count(const tr_study *study)
 {
@@ -86,5 +95,19 @@ tr_status tr_study_combine(tr_study **out, const tr_study *left, tr_operator op,
     if ((unsigned)op > TR_DIVIDE)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "%d is no operator", op);
     *out = error ? NULL : tr_combine_studies(left, op, right, &error);
+    return *out ? TR_OK : api_report(error, err);
+}
+
+tr_status tr_study_combine_number(tr_study **out, const tr_study *study, tr_operator op,
+                                  double number, bool number_first, tr_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    if ((unsigned)op > TR_DIVIDE)
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "%d is no operator", op);
+    else if (!isfinite(number) || (op == TR_DIVIDE && !number_first && number == 0))
+        g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "with %g, no value would be left", number);
+    *out = error ? NULL
+                 : tr_combine_with_number(study, (tr_operand_number){op, number, number_first},
+                                          &error);
     return *out ? TR_OK : api_report(error, err);
 }

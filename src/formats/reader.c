@@ -3,6 +3,7 @@
 /* Of each kind, those that are surest of a file come first. */
 static const tr_reader *const READERS[] = {
     /* Profiles. */
+    &tr_reader_study,
     &tr_reader_record,
     &tr_reader_probe,
     &tr_reader_trace,

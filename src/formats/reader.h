@@ -39,9 +39,9 @@ typedef struct {
 } tr_reader;
 
 /* Profiles. */
-extern const tr_reader tr_reader_record, tr_reader_probe, tr_reader_cali, tr_reader_json_split,
-    tr_reader_cube, tr_reader_hpctoolkit_xml, tr_reader_hpctoolkit_v4, tr_reader_tau,
-    tr_reader_timemory, tr_reader_kokkos_stack_text, tr_reader_kokkos_stack_json,
+extern const tr_reader tr_reader_record, tr_reader_study, tr_reader_probe, tr_reader_cali,
+    tr_reader_json_split, tr_reader_cube, tr_reader_hpctoolkit_xml, tr_reader_hpctoolkit_v4,
+    tr_reader_tau, tr_reader_timemory, tr_reader_kokkos_stack_text, tr_reader_kokkos_stack_json,
     tr_reader_kokkos_kernels_dat, tr_reader_kokkos_kernels_json, tr_reader_hatchet,
     tr_reader_hatchet_literal, tr_reader_pyinstrument, tr_reader_callgrind, tr_reader_gprof2dot,
     tr_reader_pstats, tr_reader_extrap_text, tr_reader_extrap_json, tr_reader_extrap_saved,

@@ -2,6 +2,7 @@
 
 #include "analysis/runs/groups.h"
 #include "analysis/trace/views.h"
+#include "formats/profile/saved/saved.h"
 #include "ops/core/overwrite.h"
 #include "ops/inputs/study.h"
 #include "ops/inputs/trace.h"
@@ -9,7 +10,7 @@
 #include "render/export.h"
 #include "render/trace/chrome.h"
 
-enum { BY_EXTENSION, FOLDED, DOT, HATCHET, CHROME };
+enum { BY_EXTENSION, FOLDED, DOT, HATCHET, CHROME, STUDY };
 
 typedef struct {
     int format;
@@ -23,11 +24,14 @@ typedef struct {
     /* Or a trace, whose events are read as they are written. */
     tr_trace_input trace;
     const GArray *arrows;
+    /* Or all runs, as they are. */
+    const tr_study *study;
 } result;
 
 static const tr_option own_options[] = {
-    {"format", "folded|dot|hatchet|chrome",
-     "folded stacks, Graphviz, Hatchet's JSON, or a trace's events (default: by the extension)",
+    {"format", "folded|dot|hatchet|chrome|study",
+     "folded stacks, Graphviz, Hatchet's JSON, a trace's events, or all runs in a file that "
+     "treering reads back (default: by the extension)",
      'f', TR_OWN(format), .first = FOLDED},
     TR_OUTPUT_OPTION(
         "write to FILE: .folded, .dot or .gv, .json (chrome for a trace, else hatchet)"),
@@ -47,7 +51,8 @@ static bool settle_format(const tr_request *r, options *o, GError **error)
     else if (g_str_has_suffix(path, ".json"))
         o->format = tr_are_traces(r, r->inputs) ? CHROME : HATCHET;
     else
-        return tr_fail(error, TR_ERROR_USAGE, "choose --format folded, dot, hatchet or chrome");
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "choose --format folded, dot, hatchet, chrome or study");
     return true;
 }
 
@@ -106,9 +111,6 @@ static bool load_tree(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
     result *made = a->result;
-    if (tr_names_excerpt(r))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "--from, --to, --ranks and --keep-clocks apply only to --format chrome");
     if (!tr_refuse_each_rank(r, error))
         return false;
     const tr_study *study = tr_keep(a, tr_load_averaged(r, error), tr_study_free);
@@ -128,11 +130,30 @@ static bool load_tree(tr_request *r, tr_analysis *a, GError **error)
     return true;
 }
 
+static bool load_study(tr_request *r, tr_analysis *a, GError **error)
+{
+    result *made = a->result;
+    if (tr_first_given(r, tr_metric_section) && !tr_changes_regions(r))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "a study is saved with all its values, so --%s does not apply",
+                       tr_first_given(r, tr_metric_section));
+    r->study.keep_ranks = r->held->len == 0; /* a study in memory stays as it was read */
+    if (tr_refuse_groups(r, error))
+        made->study = tr_keep(a, tr_load_study(r, r->inputs, error), tr_study_free);
+    return made->study;
+}
+
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     options *o = r->options;
-    return settle_format(r, o, error) &&
-           (o->format == CHROME ? open_events : load_tree)(r, a, error);
+    if (!settle_format(r, o, error))
+        return false;
+    if (o->format == CHROME)
+        return open_events(r, a, error);
+    if (tr_names_excerpt(r))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--from, --to, --ranks and --keep-clocks apply only to --format chrome");
+    return o->format == STUDY ? load_study(r, a, error) : load_tree(r, a, error);
 }
 
 static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
@@ -140,11 +161,13 @@ static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
     const result *made = a->result;
     const options *o = a->request->options;
     int asked = out->options->format; /* by a program that renders the analysis */
-    bool is_json = o->format == CHROME || o->format == HATCHET;
+    bool is_json = o->format == CHROME || o->format == HATCHET || o->format == STUDY;
     if (asked != TR_NOT_GIVEN && asked != TR_FORMAT_TEXT && !(asked == TR_FORMAT_JSON && is_json))
         return tr_fail(error, TR_ERROR_USAGE, "`export` gives no table");
     if (o->format == CHROME)
         return tr_export_chrome(out->sink, &made->trace.excerpt, made->arrows, error);
+    if (o->format == STUDY)
+        return tr_write_study(out->sink->text, made->study, error);
     const tr_export_column *columns = &g_array_index(made->columns, tr_export_column, 0);
     if (o->format == FOLDED)
         tr_export_folded(out->sink, made->tree, columns, out->notes);

@@ -5,7 +5,8 @@ static const tr_op *const OPS[] = {
     &tr_op_table,   &tr_op_flat,     &tr_op_imbalance, &tr_op_diff,     &tr_op_stats,
     &tr_op_scaling, &tr_op_analyze,  &tr_op_model,     &tr_op_flame,    &tr_op_export,
     &tr_op_history, &tr_op_machine,  &tr_op_assess,    &tr_op_roofline, &tr_op_trace,
-    &tr_op_report,  &tr_op_hotspots, &tr_op_lines,     &tr_op_patterns, NULL,
+    &tr_op_report,  &tr_op_hotspots, &tr_op_lines,     &tr_op_patterns, &tr_op_comparison,
+    NULL,
 };
 
 const tr_op *tr_find_op(const char *name, GError **error)

@@ -9,7 +9,7 @@ extern const tr_op tr_op_info, tr_op_tree, tr_op_table, tr_op_flat, tr_op_imbala
     tr_op_hotspots, tr_op_lines, tr_op_patterns;
 
 /* These have no command. */
-extern const tr_op tr_op_read, tr_op_metadata, tr_op_metrics;
+extern const tr_op tr_op_read, tr_op_metadata, tr_op_metrics, tr_op_comparison;
 
 /** The op of this full name, such as "trace waits". */
 const tr_op *tr_find_op(const char *name, GError **error);

@@ -71,7 +71,7 @@ def test_arithmetic_is_rank_by_rank(pair):
     assert times(pair * other)["main"] == (1 * 2 + 3 * 1) / 2
     assert times(pair / other)["main"] == (1 / 2 + 3 / 1) / 2
     with pytest.raises(TypeError):
-        pair + 1
+        pair + "1"
 
 
 def test_where(sweep):
@@ -96,7 +96,7 @@ def test_groups_and_statistics(sweep):
 def test_flat_imbalance_and_diff(pair):
     assert pair.flat(top=1).to_pandas()["name"].tolist() in (["solve"], ["io"])
     worst = pair.imbalance(exclusive=True).to_pandas().iloc[0]
-    assert (worst["name"], worst["imbalance"], worst["worst_ranks"][0]) == ("io", 2, 1)
+    assert (worst["name"], worst["imbalance"], worst["worst_ranks"][0]) == ("io", 2, "1")
     change = pair.diff(pair + pair).to_pandas()
     assert change["ratio"].tolist() == [2] * 4
 

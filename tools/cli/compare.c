@@ -8,10 +8,10 @@
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
 #include "formats/profile/own/record.h"
-#include "formats/results/comparison.h"
 #include "measure/compare/pairs.h"
+#include "ops/comparison.h"
 #include "ops/inputs/study.h"
-#include "report/compare/markdown.h"
+
 #include "store/read.h"
 
 /* Counts hardly vary, and are slow to take. An interval needs this many. */
@@ -25,10 +25,6 @@ typedef struct {
     bool allows_missing;
     GPtrArray *metrics, *benchmarks, *where, *ignored_keys, *better, *regions;
 } options;
-
-typedef struct {
-    const tr_comparison *comparison;
-} result;
 
 static const tr_option verdict_options[] = {
     {"threshold", "PERCENT", "the least change that matters (default: 5%; with --count, 0.5%)",
@@ -231,49 +227,6 @@ static void note_doubts(const tr_comparison *c, tr_notes *notes)
     }
 }
 
-static void write_tables(tr_output *out, const tr_comparison *c)
-{
-    g_autoptr(tr_table) judgements = tr_judgements_table(c, tr_output_is_for_people(out)),
-                        culprits = tr_culprits_table(c);
-    g_autofree char *summary = tr_comparison_summary(c);
-    tr_output_line(out, "From %s to %s, against a threshold of %s%%: %s", c->names[TR_OLD],
-                   c->names[TR_NEW], tr_number_short(100 * c->threshold, 4).text, summary);
-    tr_output_table(out, judgements);
-    for (size_t i = 0; i < c->judgements->len; i++) {
-        const tr_judgement *j = tr_judgement_at(c, i);
-        if (j->verdict == TR_FAILED)
-            tr_output_line(out, "%s %s", j->benchmark, j->reason);
-        else if (j->reason)
-            tr_output_line(out, "%s: %s", j->benchmark, j->reason);
-    }
-    if (tr_table_rows(culprits) > 0 && tr_output_is_for_people(out)) {
-        tr_output_line(out, "Where the change is, without what each region calls");
-        tr_output_table(out, culprits);
-    }
-}
-
-static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
-{
-    const result *made = a->result;
-    const tr_comparison *c = made->comparison;
-    g_autofree char *markdown =
-        out->style.format == TR_FORMAT_MD ? tr_comparison_markdown(c, NULL, SIZE_MAX) : NULL;
-    if (markdown)
-        g_string_append(out->sink->text, markdown);
-    else if (out->style.format == TR_FORMAT_JSON)
-        tr_write_comparison(out->sink, c);
-    else
-        write_tables(out, c);
-    return true;
-}
-
-static bool draw(const tr_analysis *a, tr_output *out, GError **error)
-{
-    const result *made = a->result;
-    g_autoptr(tr_chart) chart = tr_comparison_chart(made->comparison);
-    return tr_output_chart(out, chart, error);
-}
-
 /* A job's log should show the result, also when a file gets it. */
 static bool deliver(const tr_analysis *a, GError **error)
 {
@@ -283,8 +236,7 @@ static bool deliver(const tr_analysis *a, GError **error)
     if (r->is_drawn || !r->output.path || r->output.quiet)
         return true;
     g_auto(tr_output) log = {tr_sink_new(r->destination.stream), .options = &r->output};
-    write_tables(&log, ((const result *)a->result)->comparison);
-    return tr_sink_commit(log.sink, NULL, error);
+    return tr_show_comparison(a, &log, error) && tr_sink_commit(log.sink, NULL, error);
 }
 
 /* A name may hold an equals sign, as operator= does. */
@@ -339,7 +291,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     for (size_t i = 0; i < r->notes->len; i++)
         tr_comparison_note(comparison, r->notes->pdata[i]);
     a->gate_failed = tr_gate_fails(comparison);
-    ((result *)a->result)->comparison =
+    ((tr_comparison_result *)a->result)->comparison =
         tr_keep(a, g_steal_pointer(&comparison), tr_comparison_free);
     return true;
 }
@@ -363,9 +315,9 @@ const tr_op cli_compare = {
                  {"Output", tr_output_section},
                  {"Chart", tr_chart_section}},
     .options_size = sizeof(options),
-    .result_size = sizeof(result),
+    .result_size = sizeof(tr_comparison_result),
     .run = run,
-    .write = write_result,
-    .draw = draw,
+    .write = tr_show_comparison,
+    .draw = tr_draw_comparison,
     .deliver = deliver,
 };

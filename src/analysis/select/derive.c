@@ -97,13 +97,12 @@ bool tr_derive(tr_study *study, const char *formula, GError **error)
         tr_column *column = tr_run_column(run, &metric, error);
         if (!column)
             return false;
-        column->computed = true;
+        column->formula = g_intern_string(formula);
         tr_expr_visit(expr, run, TR_GRAIN_THREAD, store, column);
         if (metric.kind != TR_KIND_OTHER && tr_run_has_teams(run)) /* it may be a sum of times */
             tr_expr_visit(expr, run, TR_GRAIN_RANK, store, tr_column_add_by_rank(column));
         tr_column_finish(column, run, true);
         tr_study_register(study, column);
     }
-    g_ptr_array_add(study->formulas, g_strdup(formula));
     return true;
 }

@@ -2,7 +2,9 @@
 
 #include "analysis/tree/ranks.h"
 #include "base/tally.h"
+#include "data/profile/code.h"
 #include "data/profile/measure.h"
+#include "data/profile/ranks.h"
 
 typedef struct {
     const tr_study *study;
@@ -81,6 +83,34 @@ static void fill_column(tr_run *result, tr_column *to, tr_operator op, const sid
     tr_samples_free(lists[1], sides[1].run->rows);
 }
 
+static tr_kind other_kind(tr_kind kind)
+{
+    return kind == TR_KIND_INCLUSIVE ? TR_KIND_EXCLUSIVE : TR_KIND_INCLUSIVE;
+}
+
+/* Whether a result that does not add up needs a column for each view. */
+static bool has_other_view(const tr_metric *metric, const tr_study *study, const tr_run *run)
+{
+    tr_measure other = {.metric = metric, .view = (tr_view)other_kind(metric->kind)};
+    const tr_column *column = tr_measure_column(&other, run);
+    return tr_measure_adds_up(&(tr_measure){.metric = metric}, study) ||
+           (column && column->unlisted);
+}
+
+/* The result's column for `metric`, in its own view or in the other. */
+static tr_column *add_column(tr_run *result, tr_metric metric, bool is_other, bool adds_up,
+                             bool keeps_unit)
+{
+    metric.kind = is_other ? other_kind(metric.kind) : metric.kind;
+    metric.over_ranks &= adds_up && metric.combine == TR_COMBINE_SUM;
+    metric.combine = adds_up ? TR_COMBINE_SUM : TR_COMBINE_NONE;
+    metric.unit = keeps_unit ? metric.unit : g_intern_string("");
+    tr_column *column = tr_run_add_column(result, &metric);
+    column->unlisted = is_other;
+    column->kept = true;
+    return column;
+}
+
 /* Sums and differences still add up along the tree. Products and quotients do not, so both views
  * are operated on. */
 static bool add_metric(tr_run *result, const tr_metric *metric, tr_operator op, const side *sides,
@@ -93,20 +123,11 @@ static bool add_metric(tr_run *result, const tr_metric *metric, tr_operator op, 
         return tr_fail(error, TR_ERROR_USAGE,
                        "'%s' has the unit '%s' on the left and '%s' on the right", metric->name,
                        metric->unit, measures[1].metric->unit);
-    bool adds_up = tr_measure_adds_up(&measures[0], sides[0].study),
-         linear = adds_up && op <= TR_SUBTRACT;
-    for (int other = 0; other <= (adds_up && !linear); other++) {
-        tr_metric made = *metric;
-        made.kind = !other                           ? made.kind
-                    : made.kind == TR_KIND_INCLUSIVE ? TR_KIND_EXCLUSIVE
-                                                     : TR_KIND_INCLUSIVE;
-        measures[0].view = measures[1].view = (tr_view)made.kind;
-        made.combine = linear ? TR_COMBINE_SUM : TR_COMBINE_NONE;
-        made.over_ranks = linear && metric->over_ranks && metric->combine == TR_COMBINE_SUM;
-        made.unit = op <= TR_SUBTRACT ? made.unit : g_intern_string("");
-        tr_column *to = tr_run_add_column(result, &made);
-        to->unlisted = other;
-        to->kept = true;
+    bool linear = op <= TR_SUBTRACT && tr_measure_adds_up(&measures[0], sides[0].study);
+    bool both_views = !linear && has_other_view(metric, sides[0].study, sides[0].run);
+    for (int other = 0; other <= both_views; other++) {
+        tr_column *to = add_column(result, *metric, other, linear, op <= TR_SUBTRACT);
+        measures[0].view = measures[1].view = (tr_view)to->metric.kind;
         measures[0].by_rank = measures[1].by_rank = false;
         fill_column(result, to, op, sides, measures);
         measures[0].by_rank = measures[1].by_rank = true;
@@ -145,6 +166,14 @@ static bool fill_run(tr_run *result, tr_operator op, side *sides, GError **error
     return true;
 }
 
+/* The times of a sampled run's lines would no longer fit its regions'. */
+static tr_run *new_result(const tr_run *like)
+{
+    tr_run *result = tr_run_new_like(like);
+    g_clear_pointer(&result->code, tr_code_unref);
+    return result;
+}
+
 tr_study *tr_combine_studies(const tr_study *left, tr_operator op, const tr_study *right,
                              GError **error)
 {
@@ -158,7 +187,7 @@ tr_study *tr_combine_studies(const tr_study *left, tr_operator op, const tr_stud
         side sides[] = {
             {.study = left, .run = tr_study_run(left, i)},
             {.study = right, .run = tr_study_run(right, right->runs->len == 1 ? 0 : i)}};
-        tr_run *result = tr_run_new_like(sides[0].run);
+        tr_run *result = new_result(sides[0].run);
         g_ptr_array_add(runs, result);
         bool ok = fill_run(result, op, sides, error);
         for (size_t s = 0; s < 2; s++) {
@@ -167,6 +196,90 @@ tr_study *tr_combine_studies(const tr_study *left, tr_operator op, const tr_stud
         }
         if (!ok)
             return NULL;
+    }
+    return tr_study_new(g_steal_pointer(&runs), error);
+}
+
+static double apply_number(tr_operand_number n, double value)
+{
+    static const tr_metric PLAIN; /* a number is added also to a maximum */
+    if (isnan(value))
+        return NAN;
+    return n.is_left ? apply(n.op, &PLAIN, n.value, value) : apply(n.op, &PLAIN, value, n.value);
+}
+
+static void fill_with_number(tr_column *to, const tr_measure *measure, const tr_run *run,
+                             tr_operand_number n)
+{
+    tr_samples *lists = tr_measure_samples(measure, run);
+    bool located = run->locations->len > 1 && tr_measure_column(measure, run)->stored;
+    for (tr_node row = 0; row < run->rows; row++) {
+        for (uint32_t i = 0; i < lists[row].count; i++) {
+            tr_sample s = lists[row].at[i];
+            tr_column_add(to, row, located ? s.location : TR_WHOLE_RUN, apply_number(n, s.value));
+        }
+    }
+    tr_samples_free(lists, run->rows);
+}
+
+/* A mean over the ranks that entered a region stays one, with its total and its weight. */
+static void scale_rank_mean(tr_column *to, const tr_column *from, size_t rows, tr_operand_number n)
+{
+    for (tr_node row = 0; row < rows; row++)
+        tr_column_add_mean(to, row, TR_WHOLE_RUN, apply_number(n, from->value.whole[row]),
+                           apply_number(n, from->total.whole[row]), from->weight.whole[row]);
+}
+
+/* Only a multiple still adds up along the tree. */
+static void add_metric_with_number(tr_run *result, tr_metric metric, const tr_study *study,
+                                   const tr_run *run, tr_operand_number n)
+{
+    tr_measure measure = {.metric = &metric};
+    const tr_column *from = tr_measure_column(&measure, run);
+    if (!from)
+        return;
+    bool inverts = n.op == TR_DIVIDE && n.is_left;
+    bool scales = n.op >= TR_MULTIPLY && !inverts;
+    bool linear = scales && tr_measure_adds_up(&measure, study);
+    bool both_views = !linear && has_other_view(&metric, study, run);
+    tr_metric made = metric;
+    if (inverts || (scales && n.value <= 0) || (n.op == TR_SUBTRACT && n.is_left))
+        made.better = TR_BETTER_UNKNOWN;
+    made.is_time &= !inverts;
+    if (linear && tr_column_is_rank_mean(from) && from->metric.name == metric.name) {
+        made.unit = from->metric.unit;
+        scale_rank_mean(tr_run_add_column(result, &made), from, run->rows, n);
+        return;
+    }
+    for (int other = 0; other <= both_views; other++) {
+        tr_column *to = add_column(result, made, other, linear, !inverts);
+        measure = (tr_measure){
+            .metric = &metric, .view = (tr_view)to->metric.kind, .over_entering_ranks = !linear};
+        fill_with_number(to, &measure, run, n);
+        const tr_by_rank *by_rank = tr_measure_column(&measure, run)->by_rank;
+        measure.by_rank = true;
+        if (by_rank) {
+            fill_with_number(tr_column_add_by_rank(to), &measure, run, n);
+            to->by_rank->works = g_memdup2(by_rank->works, run->locations->len * sizeof(bool));
+        }
+    }
+}
+
+tr_study *tr_combine_with_number(const tr_study *study, tr_operand_number number, GError **error)
+{
+    g_autoptr(GPtrArray) runs = tr_runs_new();
+    for (size_t i = 0; i < study->runs->len; i++) {
+        const tr_run *run = tr_study_run(study, i);
+        if (!tr_require_ranks(run, error))
+            return NULL;
+        tr_run *result = new_result(run);
+        g_ptr_array_add(runs, result);
+        for (size_t row = 0; row < run->rows; row++) /* each is new, and so gets its old number */
+            tr_tree_adopt(result->tree, run->parent[row], study->tree, run->node[row], NULL);
+        for (size_t m = 0; m < study->metrics->len; m++)
+            add_metric_with_number(result, *(tr_metric *)study->metrics->pdata[m], study, run,
+                                   number);
+        tr_run_finish(result, true);
     }
     return tr_study_new(g_steal_pointer(&runs), error);
 }

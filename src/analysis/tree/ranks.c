@@ -114,8 +114,7 @@ void tr_note_partial_runs(const GPtrArray *runs, tr_notes *notes)
 bool tr_require_ranks(const tr_run *run, GError **error)
 {
     for (size_t c = 0; c < run->columns->len; c++) {
-        const tr_column *column = run->columns->pdata[c];
-        if (column->stored && !column->value.located)
+        if (tr_column_is_folded(run->columns->pdata[c]))
             return tr_fail(error, TR_ERROR_USAGE,
                            "%s: this needs each rank's values, so read it with keep_ranks=True, or "
                            "TR_READ_KEEP_RANKS in C",

@@ -217,7 +217,7 @@ tr_study *tr_reshaped(const tr_study *study, const tr_shape *shape, tr_notes *no
                .touched = touched,
                .notes = notes};
 
-    g_autoptr(GPtrArray) runs = tr_runs_new();
+    g_autoptr(GPtrArray) runs = tr_runs_new(), formulas = g_ptr_array_new();
     for (size_t i = 0; i < study->runs->len; i++) {
         m.old = tr_study_run(study, i);
         g_ptr_array_add(runs, m.new = tr_run_new_like(m.old));
@@ -225,14 +225,18 @@ tr_study *tr_reshaped(const tr_study *study, const tr_shape *shape, tr_notes *no
         m.to_row = to_row;
         if (!map_rows(&m, error))
             return NULL;
-        for (size_t c = 0; c < m.old->columns->len; c++)
-            if (!((const tr_column *)m.old->columns->pdata[c])->computed)
-                move_column(&m, m.old->columns->pdata[c]);
+        for (size_t c = 0; c < m.old->columns->len; c++) {
+            const tr_column *column = m.old->columns->pdata[c];
+            if (!column->formula)
+                move_column(&m, column);
+            else if (!g_ptr_array_find(formulas, column->formula, NULL))
+                g_ptr_array_add(formulas, (char *)column->formula);
+        }
         tr_run_finish(m.new, true);
     }
     g_autoptr(tr_study) reshaped = tr_study_new(g_steal_pointer(&runs), error);
-    for (size_t i = 0; reshaped && i < study->formulas->len; i++)
-        if (!tr_derive(reshaped, study->formulas->pdata[i], error))
+    for (size_t i = 0; reshaped && i < formulas->len; i++)
+        if (!tr_derive(reshaped, formulas->pdata[i], error))
             return NULL;
     return g_steal_pointer(&reshaped);
 }

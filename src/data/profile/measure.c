@@ -208,7 +208,7 @@ double tr_measure_summed_over(const tr_measure *measure, const tr_run *run)
     const tr_column *column = tr_measure_column(measure, run);
     bool adds_threads = column && column->by_rank && measure->reduce != TR_REDUCE_MAX &&
                         column->metric.combine == TR_COMBINE_SUM && !column->metric.is_time &&
-                        !column->computed;
+                        !column->formula;
     return adds_threads ? run->locations->len / (double)run->located_ranks : 1;
 }
 

@@ -40,8 +40,8 @@ typedef struct {
     bool
         unlisted; /* no metric of its own: it keeps the other view of one across a change of tree */
     bool kept;    /* even if no region has a value */
-    bool computed;   /* from other columns, by one of the study's formulas */
-    size_t capacity; /* of every series, in rows */
+    const char *formula; /* "NAME=EXPRESSION" if it is computed from other columns; interned */
+    size_t capacity;     /* of every series, in rows */
     tr_series value;
     /* Only for TR_COMBINE_MEAN: value = total / weight. Over ranks, the weight is the number of
      * ranks that entered the region. */
@@ -152,6 +152,12 @@ static inline bool tr_column_is_rank_mean(const tr_column *column)
 {
     return column->metric.combine == TR_COMBINE_MEAN && column->metric.over_ranks &&
            !column->stored;
+}
+
+/** True if a finished column had values for each rank, and has kept only their folds. */
+static inline bool tr_column_is_folded(const tr_column *column)
+{
+    return column->stored && !column->value.located;
 }
 
 static inline const tr_meta *tr_run_meta(const tr_run *run, const char *key)

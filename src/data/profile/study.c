@@ -117,8 +117,7 @@ tr_study *tr_study_new(GPtrArray *runs, GError **error)
     *study = (tr_study){.tree = tr_tree_new(),
                         .runs = runs,
                         .metrics = g_ptr_array_new_with_free_func(g_free),
-                        .metric_index = g_hash_table_new(NULL, NULL),
-                        .formulas = g_ptr_array_new_with_free_func(g_free)};
+                        .metric_index = g_hash_table_new(NULL, NULL)};
     for (size_t i = 0; i < runs->len; i++) {
         tr_run *run = runs->pdata[i];
         if (!join_tree(study->tree, run, error))
@@ -148,7 +147,6 @@ void tr_study_free(tr_study *study)
     g_ptr_array_unref(study->runs);
     g_ptr_array_unref(study->metrics);
     g_hash_table_unref(study->metric_index);
-    g_ptr_array_unref(study->formulas);
     g_free(study);
 }
 

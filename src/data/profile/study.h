@@ -9,7 +9,6 @@ struct tr_study {
     GPtrArray *runs;          /* of tr_run */
     GPtrArray *metrics;       /* of tr_metric, in the order of their first use */
     GHashTable *metric_index; /* the same by name */
-    GPtrArray *formulas;      /* "NAME=EXPRESSION" for each computed metric */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_study, tr_study_free)

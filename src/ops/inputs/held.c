@@ -21,15 +21,3 @@ bool tr_copy_held_runs(const tr_request *r, const tr_held_study *held, bool need
             g_ptr_array_add(runs, tr_copy_run(tr_study_run(study, i), study->tree));
     return runs->len > before || tr_fail(error, TR_ERROR_USAGE, "no run matches");
 }
-
-void tr_inherit_formulas(const tr_request *r, tr_study *study)
-{
-    for (size_t i = 0; i < r->held->len; i++) {
-        const GPtrArray *formulas = g_array_index(r->held, tr_held_study, i).study->formulas;
-        for (size_t f = 0; f < formulas->len; f++) {
-            const char *formula = formulas->pdata[f];
-            if (!g_ptr_array_find_with_equal_func(study->formulas, formula, g_str_equal, NULL))
-                g_ptr_array_add(study->formulas, g_strdup(formula));
-        }
-    }
-}

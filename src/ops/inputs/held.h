@@ -6,6 +6,3 @@
 /** Appends copies of the held study's runs, since ops change and keep what they load. */
 bool tr_copy_held_runs(const tr_request *r, const tr_held_study *held, bool needs_ranks,
                        GPtrArray *runs, GError **error);
-
-/** Tells a study made of such copies how their derived metrics were computed. */
-void tr_inherit_formulas(const tr_request *r, tr_study *study);

@@ -217,7 +217,6 @@ tr_study *tr_make_study(tr_request *r, GPtrArray *runs, GError **error)
     g_autoptr(tr_study) study = tr_study_new(runs, error);
     if (!study)
         return NULL;
-    tr_inherit_formulas(r, study);
     return tr_apply_region_options(r, &study, tr_reduction(r), error) ? g_steal_pointer(&study)
                                                                       : NULL;
 }
