@@ -284,7 +284,7 @@ class Study:
         elif isinstance(other, numbers.Real):
             status = c.tr_study_combine_number(made, own, op, float(other), swapped, message)
         else:
-            return NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         check(status, message)
         return Study(Handle(made.value or 0))
 

@@ -25,6 +25,7 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_the_python_of_a_page_runs(corpus, page):
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
     code = "\n".join(blocks(page, "python"))
     exec(code.replace("$PROFILES", str(corpus)).replace("$CORPUS", str(corpus.parent)), {})
 
