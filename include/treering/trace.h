@@ -18,6 +18,7 @@ typedef enum {
     TR_TRACE_WAITS = 9,
     TR_TRACE_CRITICAL_PATH = 10,
     TR_TRACE_EFFICIENCY = 11,
+    TR_TRACE_GPU = 12,
 } tr_trace_view;
 
 /** An option of another view than the one asked for is a bad request. */
@@ -31,7 +32,7 @@ typedef struct {
     int intervals;       /**< Of the time profile; it makes the messages a view over time. */
     int columns;         /**< Of the timeline. */
     const char *of;      /**< The histogram's subject: "durations", "time", "sizes" or "idle". */
-    const char *by;      /**< The outliers' criterion, as after --by. */
+    const char *by;      /**< As after --by, for the outliers and the GPUs. */
     bool completion;     /**< Count the end of a collective among the waits. */
 } tr_trace_options;
 

@@ -90,3 +90,7 @@ class Trace:
     def efficiency(self, **options: Option) -> Result:
         """POP's metrics: load balance, serialisation and transfer."""
         return self._view("efficiency", options)
+
+    def gpu(self, by: str | None = None, **options: Option) -> Result:
+        """Compute, communication, copies and idleness, by "gpu", "stream", "kernel" or "host"."""
+        return self._view("gpu", options | {"by": by})

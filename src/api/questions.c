@@ -187,7 +187,8 @@ tr_status tr_trace_analyse(tr_analysis **out, tr_context *context, const char *c
         "trace",           "trace info",          "trace flat",
         "trace timeline",  "trace time-profile",  "trace usage",
         "trace histogram", "trace outliers",      "trace messages",
-        "trace waits",     "trace critical-path", "trace efficiency"};
+        "trace waits",     "trace critical-path", "trace efficiency",
+        "trace gpu"};
     tr_trace_options o;
     question q = begin(context, &o, sizeof o, options);
     choose_op(&q, WORD_FOR(&q, VIEWS, o.view));

@@ -37,6 +37,7 @@ static const tr_reader *const READERS[] = {
     &tr_reader_projections,
     &tr_reader_chrome,
     &tr_reader_nsight,
+    &tr_reader_rocprof,
     &tr_reader_hpctoolkit_trace,
     /* Results. Those of benchmark harnesses are profiles too. */
     &tr_reader_recorded_results,

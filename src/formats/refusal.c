@@ -32,6 +32,13 @@ static const char *explain_by_signature(const char *path, tr_str head)
     }
     if (tr_path_has_extension(path, ".nsys-rep") || tr_path_has_extension(path, ".qdrep"))
         return "Nsight's own format is closed; convert it with `nsys export --type sqlite`";
+    if (tr_path_has_extension(path, ".db") && tr_str_holds(head, "rocpd_"))
+        return "this is rocprofv3's database; convert it with `rocpd convert --output-format csv "
+               "-i FILE`";
+    if (tr_path_has_extension(path, ".pftrace"))
+        return "this is Perfetto's own format; run rocprofv3 with `--output-format csv`";
+    if (g_str_has_suffix(path, "_api_trace.csv") || g_str_has_suffix(path, "memory_copy_trace.csv"))
+        return "this is a part of rocprofv3's trace; name its kernel_trace.csv, or the folder";
     if (tr_path_has_extension(path, ".evt") || tr_path_has_extension(path, ".def"))
         return "this is a part of an archive; name the .otf2 file, or the folder";
     if (tr_path_has_extension(path, ".darshan"))

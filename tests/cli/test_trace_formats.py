@@ -107,7 +107,13 @@ def test_the_corpus(corpus):
         assert info["overlaps"] == expected.get("partial_overlaps", 0)
         for row in expected["flat"]:
             inclusive = row.get("inclusive_outermost_s", row["inclusive_s"])
-            wanted = (row["calls"], 1e6 * inclusive, 1e6 * row["exclusive_s"])
+            # The corpus lets a wait on a stream interrupt the copy that it waits for.
+            keeps_all = row.get("exclusive_depends_on_overlap_rule")
+            wanted = (
+                row["calls"],
+                1e6 * inclusive,
+                1e6 * (inclusive if keeps_all else row["exclusive_s"]),
+            )
             assert rows[row["name"]] == pytest.approx(wanted, abs=2e-3), (file, row)
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cli import profiles
-from writers import extrap, kokkos, logs, others, traces, trees
+from writers import extrap, gpu, kokkos, logs, others, traces, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
 
@@ -91,6 +91,12 @@ def trace_seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
             yield name.removesuffix("-pairs"), max(path.iterdir()).read_bytes()
         else:
             yield name, joined(path.parent, "trace.db", "meta.db", "profile.db")
+    run = gpu.random_run(rng)[::6]
+    yield "chrome", gpu.kineto(scratch / "kineto", run).read_bytes()
+    yield "chrome", gpu.rocprof_json(scratch / "rocprof", run).read_bytes()
+    yield "nsight", gpu.nsight(scratch / "kernels", run).read_bytes()
+    files = [f"{gpu.PID}_{name}_trace.csv" for name in ("kernel", "hip_api", "memory_copy")]
+    yield "rocprof", joined(gpu.rocprof_csv(scratch / "rocprof", run), *files)
     folder = traces.projections(scratch / "logs", traces.TWO_PROCESSORS).parent
     yield "projections", joined(folder, "app.sts", "app.0.log", "app.1.log")
     yield "events", rng.randbytes(600)

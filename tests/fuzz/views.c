@@ -1,6 +1,7 @@
 #include "views.h"
 
 #include "analysis/trace/causes.h"
+#include "analysis/trace/gpu/views.h"
 #include "analysis/trace/views.h"
 #include "render/trace/chrome.h"
 #include "render/trace/pictures.h"
@@ -18,6 +19,19 @@ static void show(tr_exhibit *owned)
         tr_render_timeline(out, exhibit->timeline, TR_IMAGE_SVG, NULL);
     if (exhibit->matrix)
         tr_render_matrix(out, exhibit->matrix, TR_IMAGE_SVG, NULL);
+}
+
+static void show_gpus(const tr_excerpt *excerpt)
+{
+    g_autoptr(tr_gpu_profile) gpus = tr_gpu_profile_new(excerpt, NULL);
+    if (!gpus || gpus->gpu_count == 0)
+        return;
+    show(tr_gpu_breakdown(gpus, false));
+    show(tr_gpu_breakdown(gpus, true));
+    show(tr_gpu_kernels(gpus));
+    show(tr_gpu_host_waits(gpus));
+    show(tr_gpu_finding(gpus));
+    show(tr_gpu_efficiency(gpus));
 }
 
 void fuzz_views(tr_trace *trace, bool only_middle)
@@ -39,6 +53,7 @@ void fuzz_views(tr_trace *trace, bool only_middle)
     show(tr_trace_messages(&part, 3, NULL));
     show(tr_trace_traffic(&part, 3, NULL));
     show(tr_trace_timeline(&part, (tr_timeline_size){9, 3, 4}, NULL));
+    show_gpus(&part);
 
     g_autoptr(tr_sink) out = tr_sink_new(NULL);
     g_autoptr(GArray) arrows = tr_trace_arrows(&part, 100, &(bool){false}, NULL);

@@ -234,6 +234,14 @@ double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up)
     return whole - tr_measure_on_devices(measure, run);
 }
 
+double tr_group_on_devices(const tr_group *group, const tr_measure *measure)
+{
+    double sum = 0;
+    for (size_t i = 0; i < group->runs->len; i++)
+        sum += tr_measure_on_devices(measure, group->runs->pdata[i]);
+    return sum / group->runs->len;
+}
+
 void tr_table_key_columns(tr_table *table, const GPtrArray *keys, const char *json_group)
 {
     for (size_t k = 0; k < keys->len; k++)

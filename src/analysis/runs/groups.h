@@ -60,6 +60,16 @@ size_t tr_node_index(const GArray *nodes, tr_node node);
  * the largest of them if they do not add up. */
 double tr_whole_run(const tr_run *run, const tr_measure *measure, bool adds_up);
 
+/** The mean of tr_measure_on_devices over the group's runs. */
+double tr_group_on_devices(const tr_group *group, const tr_measure *measure);
+
+/** A kernel's time is the sum over streams and GPUs, so it can exceed that of the run. It is then
+ * no share of it. */
+static inline double tr_shown_share(double share, bool has_gpus)
+{
+    return has_gpus && share > 1 + 1e-9 ? NAN : share;
+}
+
 /* A column for each of `keys`, nested in JSON under `json_group`, and a group's cells for them. */
 void tr_table_key_columns(tr_table *table, const GPtrArray *keys, const char *json_group);
 void tr_table_key_cells(tr_table *table, const GPtrArray *keys, const tr_group *group);

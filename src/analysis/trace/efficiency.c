@@ -2,6 +2,7 @@
  * useful time, and a step takes no time, but cannot end before the steps that it depends on
  * begin. */
 #include "analysis/trace/causes.h"
+#include "analysis/trace/pop.h"
 
 typedef struct {
     uint32_t step;     /* the next to be replayed; it has been entered */
@@ -115,36 +116,6 @@ static double ideal_ticks(const tr_comm_graph *graph)
     return longest;
 }
 
-static const tr_heading HEADINGS[] = {{"parallel", TR_CELL_SHARE},
-                                      {"load_balance", TR_CELL_SHARE},
-                                      {"communication", TR_CELL_SHARE},
-                                      {"serialisation", TR_CELL_SHARE},
-                                      {"transfer", TR_CELL_SHARE},
-                                      {"from_s"},
-                                      {"to_s"},
-                                      {"mean_useful_s"},
-                                      {"max_useful_s"},
-                                      {"ideal_s"},
-                                      {"busiest_rank"}};
-
-static void draw(tr_exhibit *exhibit)
-{
-    enum { METRICS = 5 };
-    const double acceptable = 80;
-    tr_chart *chart =
-        tr_exhibit_draw(exhibit, TR_CHART_BAR, NULL, "Efficiency (above the line is acceptable)");
-    chart->y.percent = chart->no_legend = true;
-    /* Missing metrics come last. They get no bar, since an empty place would look like 0. */
-    for (size_t m = 0; m < METRICS && !isnan(tr_table_cell(exhibit->table, 0, m).number); m++)
-        g_ptr_array_add(chart->x_labels, g_strdelimit(g_strdup(HEADINGS[m].name), "_", ' '));
-    if (chart->x_labels->len == 0)
-        return;
-    tr_chart_series *series = tr_chart_add(chart, "efficiency", TR_ROLE_PLAIN);
-    for (size_t m = 0; m < chart->x_labels->len; m++)
-        series->y[m] = 100 * tr_table_cell(exhibit->table, 0, m).number;
-    tr_chart_guide(chart, (tr_guide){.at = acceptable});
-}
-
 static void note_assumptions(const tr_comm_graph *graph, size_t ranks)
 {
     const tr_excerpt *excerpt = &graph->excerpt;
@@ -178,17 +149,7 @@ tr_exhibit *tr_trace_efficiency(const tr_comm_graph *graph)
     note_assumptions(graph, ranks);
     double length = (double)tr_window_length(excerpt->span) - unrecorded,
            mean = sum / (double)ranks;
-    double ideal = graph->why_no_waits ? NAN : MIN(ideal_ticks(graph), length),
-           second = excerpt->trace->ticks_per_s;
-    tr_exhibit *exhibit =
-        tr_exhibit_new(excerpt, "POP efficiencies", HEADINGS, G_N_ELEMENTS(HEADINGS));
-    exhibit->is_record = true;
-    tr_table_numbers(exhibit->table,
-                     (double[]){mean / length, mean / most, most / length, most / ideal,
-                                ideal / length, tr_instant(excerpt, excerpt->span.from),
-                                tr_instant(excerpt, excerpt->span.to), mean / second, most / second,
-                                ideal / second, busiest},
-                     G_N_ELEMENTS(HEADINGS));
-    draw(exhibit);
-    return exhibit;
+    double ideal = graph->why_no_waits ? NAN : MIN(ideal_ticks(graph), length);
+    return tr_pop_exhibit(excerpt, "POP efficiencies",
+                          (tr_pop_times){excerpt->span, length, mean, most, ideal, busiest});
 }

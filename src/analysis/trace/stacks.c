@@ -73,7 +73,8 @@ static double *condense(const tr_stacks *stacks, size_t most, size_t merged, GPt
         else
             g_array_index(parts, piece, place).value += p.value;
     }
-    g_array_sort(parts, largest_first);
+    if (!stacks->keeps_order)
+        g_array_sort(parts, largest_first);
     bool has_overhead = tr_index_find(&index, (uintptr_t)OVERHEAD) != TR_NOT_INDEXED;
     size_t plain = parts->len - has_overhead, named = plain <= most + 1 ? plain : most;
     for (size_t i = 0; names->len < named; i++)

@@ -29,6 +29,7 @@ enum { TR_MAX_BARS = 256 };
 typedef struct {
     GPtrArray *labels; /* of the bars */
     GArray *pieces;
+    bool keeps_order; /* of the parts as they first came, and not by their size */
 } tr_stacks;
 
 tr_stacks tr_stacks_new(void);

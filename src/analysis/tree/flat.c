@@ -27,12 +27,15 @@ tr_table *tr_flat_table(const tr_study *study, const GArray *measures, const GPt
         double whole = NAN;
         for (size_t n = 0; has_whole && n < nodes->len; n++)
             whole = tr_add_present(whole, own[n]);
+        double on_gpus = tr_group_on_devices(group, &exclusive);
+        whole -= on_gpus;
 
         size_t start = tr_table_rows(table);
         for (size_t n = 0; n < nodes->len; n++) {
             tr_table_text(table, tr_table_keep(table, group->label));
             tr_table_text(table, study->tree->name[g_array_index(nodes, tr_node, n)]);
-            tr_table_number(table, ((double *)columns->pdata[0])[n] / whole);
+            tr_table_number(table,
+                            tr_shown_share(((double *)columns->pdata[0])[n] / whole, on_gpus > 0));
             for (size_t m = 0; m < columns->len; m++)
                 tr_table_number(table, ((double *)columns->pdata[m])[n]);
         }

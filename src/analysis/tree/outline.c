@@ -74,6 +74,7 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
     g_autofree double *share = g_new0(double, tree->count);
     g_autofree bool *wanted = g_new0(bool, tree->count);
+    bool has_gpus = false;
     for (size_t g = 0; g < groups->len; g++) {
         const tr_group *group = groups->pdata[g];
         double *values = tr_mean_by_node(study, group->runs, shown);
@@ -88,6 +89,7 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
             add_column(table, columns, "exclusive",
                        tr_mean_by_node(study, group->runs, &exclusive));
         double whole = whole_of(group, shown, study, values);
+        has_gpus |= tr_group_on_devices(group, shown) > 0;
         for (size_t node = 0; node < tree->count; node++) {
             share[node] = fmax(g > 0 ? share[node] : NAN, values[node] / whole);
             wanted[node] |= opts->hot == 0 &&
@@ -111,7 +113,7 @@ tr_table *tr_outline(const tr_study *study, const GPtrArray *groups, const tr_me
         if (!wanted[node] || (opts->levels > 0 && tree->depth[node] >= (uint32_t)opts->levels))
             continue;
         tr_table_node(table, node);
-        tr_table_number(table, share[node]);
+        tr_table_number(table, tr_shown_share(share[node], has_gpus));
         for (size_t c = 0; c < columns->len; c++)
             tr_table_number(table, ((double *)columns->pdata[c])[node]);
     }

@@ -169,9 +169,10 @@ static inline void push(tr_player *p, uint32_t region, tr_node parent)
     p->open_mpi += state->kind == TR_REGION_MPI;
     p->open_idle += state->kind == TR_REGION_IDLE;
     size_t owner = G_UNLIKELY(p->is_on_gpu) ? owner_on_gpu(p, region) : p->depth;
+    bool is_label = p->is_on_gpu && tr_trace_region_at(p->trace, region)->is_label;
     p->frames[p->depth++] =
         (frame){.call = {.region = region,
-                         .path = p->wants_paths && !p->failure
+                         .path = p->wants_paths && !p->failure && !is_label
                                      ? tr_trace_path(p->trace, parent, region, &p->failure)
                                      : TR_NO_NODE,
                          .enter = p->cut_now},
@@ -317,6 +318,8 @@ void tr_play_slices(tr_player *player, const tr_slice *slices, size_t count)
         push(player, slice->region, parent);
         player->frames[player->depth - 1].call.launch = slice->launch;
         ending opened = {slice->end, player->depth - 1, tr_player_innermost(player)->path};
+        if (player->is_on_gpu && !tr_occupies_gpu(tr_trace_region_at(player->trace, slice->region)))
+            opened.path = parent; /* a wait or a label calls no kernel */
         heap_add(heap, opened);
         g_array_append_val(callers, opened);
         player->counts.overlaps += overlaps;

@@ -41,7 +41,7 @@ static inline tr_ticks tr_clock_apply(tr_clock clock, tr_ticks time)
 /** A call, cut to the window. */
 typedef struct {
     uint32_t region;
-    tr_node path; /* in the trace's paths; TR_NO_NODE unless a listener wants them */
+    tr_node path; /* in the trace's paths; TR_NO_NODE for a GPU's label, or if none are wanted */
     tr_ticks enter, leave;
     tr_ticks exclusive;
     tr_ticks covered; /* its share of the region's inclusive time, in which no tick counts twice */

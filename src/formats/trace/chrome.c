@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/trace/chrome_gpu.h"
 #include "formats/trace/chrome_split.h"
 #include "formats/trace/format.h"
 #include "formats/trace/pairing.h"
@@ -23,9 +24,11 @@ typedef struct {
     GHashTable *threads; /* by pid and tid */
     GPtrArray *listed;   /* the same, as they came */
     GString *key;
+    tr_index *running; /* the regions that are kernels or copies, in any file */
+    tr_chrome_gpu gpu;
     int64_t rank; /* -1 unless the file says */
     tr_ticks base_ns;
-    bool is_kokkos, is_ours;
+    bool is_kokkos;
     size_t asynchronous, samples, counters, instants;
 } parser;
 
@@ -64,14 +67,9 @@ static bool parse_scaled(tr_str text, int shift, tr_ticks *value)
     return true;
 }
 
-/* The members of an event that matter; NULL if absent. */
-typedef struct {
-    const tr_json *name, *category, *phase, *start, *duration, *pid, *tid, *args;
-} fields;
-
-static fields fields_of(const tr_json *event)
+static tr_chrome_event fields_of(const tr_json_doc *doc, const tr_json *event)
 {
-    fields f = {0};
+    tr_chrome_event f = {doc};
     TR_JSON_EACH (key, event) {
         const char *k = key->string;
         const tr_json **field = strcmp(k, "ph") == 0     ? &f.phase
@@ -81,6 +79,7 @@ static fields fields_of(const tr_json *event)
                                 : strcmp(k, "dur") == 0  ? &f.duration
                                 : strcmp(k, "pid") == 0  ? &f.pid
                                 : strcmp(k, "tid") == 0  ? &f.tid
+                                : strcmp(k, "id") == 0   ? &f.id
                                                          : NULL;
         if (field && (key[1].type == TR_JSON_STRING || key[1].type == TR_JSON_NUMBER))
             *field = key + 1;
@@ -90,17 +89,15 @@ static fields fields_of(const tr_json *event)
     return f;
 }
 
-static const char *string_of(const tr_json *value)
+static thread *thread_of(parser *p, const tr_chrome_event *f, tr_gpu_slice on_gpu)
 {
-    return value && value->type == TR_JSON_STRING ? value->string : "";
-}
-
-static thread *thread_of(parser *p, const tr_json_doc *doc, const fields *f)
-{
+    const tr_json_doc *doc = f->doc;
     tr_str pid = f->pid ? tr_json_text(doc, f->pid) : tr_str_of("0"),
            tid = f->tid ? tr_json_text(doc, f->tid) : tr_str_of("0");
     g_string_append_len(g_string_truncate(p->key, 0), pid.at, (gssize)pid.size);
     g_string_append_len(g_string_append_c(p->key, ':'), tid.at, (gssize)tid.size);
+    if (on_gpu.shares_thread)
+        g_string_append_printf(p->key, " GPU %u", on_gpu.device);
     thread *t = g_hash_table_lookup(p->threads, p->key->str);
     if (t)
         return t;
@@ -111,7 +108,7 @@ static thread *thread_of(parser *p, const tr_json_doc *doc, const fields *f)
     t->pid = tr_parse_number(pid, &number) ? number : NAN;
     t->held->name = g_strdup(p->key->str);
     t->held->order = !tr_parse_number(tid, &number) ? INT64_MAX
-                     : number == t->pid && number != 0 && !p->is_ours
+                     : number == t->pid && number != 0 && !p->gpu.is_ours
                          ? INT64_MIN
                          : (int64_t)CLAMP(number, -1e18, 1e18);
     g_hash_table_insert(p->threads, g_strdup(p->key->str), t);
@@ -125,20 +122,6 @@ static bool read_time(const parser *p, const tr_json_doc *doc, const tr_json *va
     return (value &&
             parse_scaled(tr_str_trim(tr_json_text(doc, value)), p->is_kokkos ? 0 : 3, ns)) ||
            tr_fail(error, TR_ERROR_INPUT, "the event's `%s` is missing, or no time", key);
-}
-
-/* PyTorch's, under their old and new names. */
-static bool is_activity(const char *category)
-{
-    static const char *const NAMES[] = {"kernel",     "Kernel",     "Memcpy", "Memset",
-                                        "gpu_memcpy", "gpu_memset", NULL};
-    return g_strv_contains(NAMES, category);
-}
-
-static bool is_device_category(const char *category)
-{
-    return g_str_has_prefix(category, "gpu_") || is_activity(category) ||
-           strcmp(category, "cuda_sync") == 0;
 }
 
 /* A new string if the name is not the event's `name` as it stands; otherwise NULL. PyTorch on
@@ -156,58 +139,89 @@ static char *mend_name(const tr_json_doc *doc, const tr_json *name)
     return g_strescape(name->string, kept);
 }
 
-static bool read_call(parser *p, const tr_json_doc *doc, const fields *f, char phase,
-                      GError **error)
+static tr_region_kind exported_kind(const char *category)
 {
-    const char *category = string_of(f->category);
+    for (tr_region_kind kind = TR_REGION_MPI; kind <= TR_REGION_COPY; kind++)
+        if (strcmp(category, tr_region_kind_name(kind)) == 0)
+            return kind;
+    return TR_REGION_WORK;
+}
+
+/* TR_NO_REGION for an end that names none. */
+static uint32_t region_of(parser *p, const tr_chrome_event *f, char phase, tr_gpu_role role)
+{
+    g_autofree char *mended = mend_name(f->doc, f->name);
+    const char *name = mended ? mended : tr_chrome_string(f->name);
+    if (phase == 'E' && !*name)
+        return TR_NO_REGION;
+    uint32_t region = tr_trace_add_region(
+        p->trace, *name ? name : "(unnamed)",
+        p->gpu.is_ours ? exported_kind(tr_chrome_string(f->category)) : TR_REGION_WORK);
+    if (role != TR_ON_HOST)
+        tr_give_gpu_role(p->trace, region, role, p->running);
+    return region;
+}
+
+static bool read_call(parser *p, const tr_chrome_event *f, char phase, GError **error)
+{
+    const char *category = tr_chrome_string(f->category);
     p->is_kokkos |= *category == '[' && (tr_json_get(f->args, "dummy", TR_JSON_NUMBER) ||
                                          tr_json_get(f->args, "dummy", TR_JSON_STRING));
-    thread *t = thread_of(p, doc, f);
-    t->held->is_device |= is_device_category(category);
-    t->held->is_marker |= strcmp(category, "Trace") == 0 && strcmp(string_of(f->pid), "Spans") == 0;
+    tr_gpu_slice on_gpu = tr_chrome_gpu_classify(&p->gpu, f);
+    thread *t = thread_of(p, f, on_gpu);
+    if (on_gpu.role != TR_ON_HOST) {
+        t->held->is_device = true;
+        t->held->device = on_gpu.device;
+    }
+    t->held->is_marker |=
+        strcmp(category, "Trace") == 0 && strcmp(tr_chrome_string(f->pid), "Spans") == 0;
 
-    g_autofree char *mended = mend_name(doc, f->name);
-    const char *name = mended ? mended : string_of(f->name);
-    tr_region_kind kind = strcmp(category, "cuda_sync") == 0 ? TR_REGION_IDLE
-                          : !p->is_ours                      ? TR_REGION_WORK
-                          : strcmp(category, "mpi") == 0     ? TR_REGION_MPI
-                          : strcmp(category, "idle") == 0    ? TR_REGION_IDLE
-                                                             : TR_REGION_WORK;
-    uint32_t region = phase == 'E' && !*name
-                          ? TR_NO_REGION
-                          : tr_trace_add_region(p->trace, *name ? name : "(unnamed)", kind);
+    uint32_t region = region_of(p, f, phase, on_gpu.role);
     t->calls_mpi |=
         region != TR_NO_REGION && tr_trace_region_at(p->trace, region)->kind == TR_REGION_MPI;
     tr_ticks start = 0, duration = 0;
-    if (!read_time(p, doc, f->start, "ts", &start, error))
+    if (!read_time(p, f->doc, f->start, "ts", &start, error))
         return false;
     if (phase != 'X' || !f->duration) { /* Chrome leaves `dur` out of a slice that has not ended */
         g_array_append_vals(t->marks, &(tr_mark){start, region, phase != 'E'}, 1);
         return true;
     }
-    if (t->held->is_device && is_activity(category))
+    if (on_gpu.is_serial)
         g_array_append_val(t->activities, t->held->slices->len);
-    return read_time(p, doc, f->duration, "dur", &duration, error) &&
-           tr_held_track_add_slice(t->held, (tr_slice){start, start + duration, region}, error);
+    uint32_t launch = tr_chrome_gpu_launch(&p->gpu, f, on_gpu.role, t->held, start);
+    return read_time(p, f->doc, f->duration, "dur", &duration, error) &&
+           tr_held_track_add_slice(t->held, (tr_slice){start, start + duration, region, launch},
+                                   error);
+}
+
+static void read_name(parser *p, const tr_chrome_event *f)
+{
+    const tr_json *name = tr_json_get(f->args, "name", TR_JSON_STRING);
+    if (name && strcmp(tr_chrome_string(f->name), "thread_name") == 0) {
+        tr_held_track *held = thread_of(p, f, (tr_gpu_slice){0})->held;
+        g_free(held->name);
+        held->name = g_strstrip(g_strdup(name->string));
+    } else if (name && strcmp(tr_chrome_string(f->name), "process_name") == 0) {
+        tr_chrome_gpu_name_process(&p->gpu, f, name->string);
+    }
 }
 
 static bool on_event(void *data, const tr_json_doc *doc, const tr_json *event, GError **error)
 {
     parser *p = data;
-    fields f = fields_of(event);
-    char phase = *string_of(f.phase);
+    tr_chrome_event f = fields_of(doc, event);
+    char phase = *tr_chrome_string(f.phase);
     if (phase == 'X' || phase == 'B' || phase == 'E')
-        return read_call(p, doc, &f, phase, error);
+        return read_call(p, &f, phase, error);
     p->asynchronous += phase == 'b' || phase == 'S';
     p->samples += phase == 'P';
     p->counters += phase == 'C';
     p->instants += phase == 'i' || phase == 'I';
-    const tr_json *name = tr_json_get(f.args, "name", TR_JSON_STRING);
-    if (phase == 'M' && name && strcmp(string_of(f.name), "thread_name") == 0) {
-        tr_held_track *held = thread_of(p, doc, &f)->held;
-        g_free(held->name);
-        held->name = g_strstrip(g_strdup(name->string));
-    }
+    tr_ticks time = 0;
+    if (phase == 'M')
+        read_name(p, &f);
+    else if (tr_chrome_gpu_is_flow(&p->gpu, &f) && read_time(p, doc, f.start, "ts", &time, NULL))
+        tr_chrome_gpu_flow(&p->gpu, &f, thread_of(p, &f, (tr_gpu_slice){0})->held, time);
     return true;
 }
 
@@ -244,7 +258,7 @@ static bool holds_many_ranks(const parser *p)
         first = first || !t->calls_mpi ? first : t;
         differ |= t->calls_mpi && t->pid != first->pid;
     }
-    return differ || p->is_ours;
+    return differ || p->gpu.is_ours;
 }
 
 /* A track's rank becomes -1 where it is the file's. */
@@ -253,6 +267,7 @@ static bool finish_file(parser *p, bool is_only_file, bool is_cut, GError **erro
     bool by_pid = is_only_file && holds_many_ranks(p);
     g_autofree uint32_t *open = g_new0(uint32_t, p->trace->regions->len + 1);
     size_t covering = 0;
+    tr_launch_log_close(&p->gpu.launches, p->trace, p->tracks, p->tracks->len - p->listed->len);
     for (size_t i = 0; i < p->listed->len; i++) {
         thread *t = p->listed->pdata[i];
         covering += tr_cut_covering_activities(t->held, t->activities);
@@ -297,7 +312,7 @@ static bool fail_without_calls(const parser *p, const char *path, GError **error
 }
 
 static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtrArray *tracks,
-                      int64_t *rank, GError **error)
+                      tr_index *running, int64_t *rank, GError **error)
 {
     g_autoptr(tr_stream) in = tr_stream_open(path, NULL, error);
     if (!in)
@@ -312,22 +327,25 @@ static bool read_file(tr_trace *trace, const char *path, bool is_only_file, GPtr
                 threads,
                 listed,
                 key,
-                .rank = -1,
-                .is_ours = tr_is_exported_trace(tr_stream_head(in))};
-    if (!tr_chrome_split(in, &(tr_chrome_handler){&p, on_event, on_member}, &cut, error))
+                running,
+                {.is_ours = tr_is_exported_trace(tr_stream_head(in))},
+                .rank = -1};
+    bool ok = tr_chrome_split(in, &(tr_chrome_handler){&p, on_event, on_member}, &cut, error) &&
+              (!cut || trace->accepts_cuts ||
+               tr_fail(error, TR_ERROR_INPUT, "%s" TR_CUT_ADVICE, cut->message)) &&
+              (finish_file(&p, is_only_file, cut, error) || tr_stream_blame(in, error));
+    tr_chrome_gpu_clear(&p.gpu);
+    if (!ok)
         return false;
-    if (cut && !trace->accepts_cuts)
-        return tr_fail(error, TR_ERROR_INPUT, "%s" TR_CUT_ADVICE, cut->message);
-    bool ok = finish_file(&p, is_only_file, cut, error) || tr_stream_blame(in, error);
     bool has_calls = false;
     for (size_t i = 0; i < listed->len; i++)
         has_calls |= ((thread *)listed->pdata[i])->held->slices->len > 0;
     if (!has_calls && is_only_file)
-        return ok && fail_without_calls(&p, path, error);
+        return fail_without_calls(&p, path, error);
     if (!has_calls)
         tr_note(trace->notes, "this is a part of the run: %s holds no calls", path);
     *rank = p.rank;
-    return ok;
+    return true;
 }
 
 static bool open_chrome(tr_trace *trace, const GPtrArray *files, GError **error)
@@ -335,9 +353,10 @@ static bool open_chrome(tr_trace *trace, const GPtrArray *files, GError **error)
     g_autoptr(GPtrArray) tracks = tr_held_tracks_new();
     g_autoptr(GArray) ranks =
         g_array_set_size(g_array_new(false, true, sizeof(int64_t)), files->len);
+    g_auto(tr_index) running = {0};
     g_autofree guint *ends = g_new0(guint, files->len + 1);
     for (size_t f = 0; f < files->len; ends[f++] = tracks->len)
-        if (!read_file(trace, files->pdata[f], files->len == 1, tracks,
+        if (!read_file(trace, files->pdata[f], files->len == 1, tracks, &running,
                        &g_array_index(ranks, int64_t, f), error))
             return false;
     if (!tr_number_files(trace, ranks, files, error))

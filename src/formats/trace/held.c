@@ -21,6 +21,7 @@ tr_held_track *tr_held_track_add(GPtrArray *tracks)
 {
     tr_held_track *track = g_new0(tr_held_track, 1);
     track->slices = g_array_new(false, false, sizeof(tr_slice));
+    track->number = tracks->len;
     g_ptr_array_add(tracks, track);
     return track;
 }
@@ -73,6 +74,7 @@ static int main_thread_first(const void *left, const void *right)
     return a->rank != b->rank             ? compare(a->rank, b->rank)
            : a->is_marker != b->is_marker ? a->is_marker - b->is_marker
            : a->is_device != b->is_device ? a->is_device - b->is_device
+           : a->device != b->device       ? compare(a->device, b->device)
                                           : compare(a->order, b->order);
 }
 
@@ -98,6 +100,7 @@ static void release(void *tracks)
 void tr_hold_tracks(tr_trace *trace, GPtrArray *tracks)
 {
     tr_ticks first = TR_LATEST_HELD_TIME;
+    g_autofree uint32_t *threads = g_new0(uint32_t, tracks->len + 1);
     g_ptr_array_sort(tracks, main_thread_first); /* GLib's sorts are stable */
     for (size_t t = 0; t < tracks->len; t++) {
         tr_held_track *track = tracks->pdata[t];
@@ -107,9 +110,15 @@ void tr_hold_tracks(tr_trace *trace, GPtrArray *tracks)
         first = MIN(first, slices_of(track)->start);
         tr_trace_add_track(trace, track->rank,
                            (tr_track_info){.name = track->name,
+                                           .device = track->device,
                                            .is_device = track->is_device,
                                            .is_marker = track->is_marker,
                                            .key = t});
+        threads[track->number] = tr_trace_track(trace, trace->tracks->len - 1)->thread;
+    }
+    for (size_t i = 0; i < trace->launches->len; i++) {
+        tr_launch *launch = &g_array_index(trace->launches, tr_launch, i);
+        launch->thread = threads[launch->thread];
     }
     for (size_t t = 0; t < tracks->len; t++) {
         const tr_held_track *track = tracks->pdata[t];

@@ -7,6 +7,8 @@ typedef struct {
     int64_t rank;  /* the job's number */
     int64_t order; /* within the rank, among the hosts' tracks or the devices'; then as they came */
     char *name;    /* may be NULL */
+    uint32_t number; /* its place as it was added, by which the trace's launches know it at first */
+    uint32_t device;
     bool is_device, is_marker;
     GArray *slices;         /* of tr_slice, in the order of the file */
     tr_play_counts repairs; /* that the reader has made */

@@ -11,7 +11,7 @@
 #include "base/context.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "formats/trace/held.h"
+#include "formats/trace/launches.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -37,6 +37,7 @@ typedef struct {
     sqlite3 *db;
     guint first_track, first_process;
     tr_index track_index, process_index;
+    tr_launch_log launches;
     GHashTable *read; /* the names of the tables of events that have been read */
 } parser;
 
@@ -89,6 +90,7 @@ static tr_held_track *track_of(parser *p, placement where, uint64_t id, int devi
     tr_held_track *track = tr_held_track_add(p->tracks);
     int64_t thread = (int64_t)(id & ID_MASK);
     track->is_device = where == ON_STREAM;
+    track->device = (uint32_t)device;
     track->name = where == ON_STREAM  ? g_strdup_printf("GPU %d stream %d", device, stream)
                   : where == UNNESTED ? g_strdup("ranges")
                                       : g_strdup_printf("thread %" PRId64, thread);
@@ -100,8 +102,24 @@ static tr_held_track *track_of(parser *p, placement where, uint64_t id, int devi
     return track;
 }
 
-/* `rows`, from `table`, has start, end, name, global id and, on streams, device and stream. It is
- * taken over. A range without an end closes with the last of its track. */
+/* The columns of a query for slices. It may stop after GLOBAL_ID or after CORRELATION. */
+enum { START, END, NAME, GLOBAL_ID, CORRELATION, DEVICE, STREAM };
+
+/* Each process counts its own correlation ids. */
+static void log_launch(parser *p, sqlite3_stmt *rows, const tr_held_track *track, tr_slice *slice)
+{
+    if (sqlite3_column_count(rows) <= CORRELATION || sqlite3_column_int64(rows, CORRELATION) == 0)
+        return;
+    uint64_t key = tr_scramble((uint64_t)sqlite3_column_int64(rows, GLOBAL_ID) >> ID_BITS) +
+                   (uint64_t)sqlite3_column_int64(rows, CORRELATION);
+    if (track->is_device)
+        slice->launch = tr_launch_log_refer(&p->launches, key);
+    else
+        tr_launch_log_add_call(&p->launches, key, track, slice->start);
+}
+
+/* Takes over the rows, which are from `table`. A range without an end closes with the last of its
+ * track. */
 static bool read_slices(parser *p, const char *table, placement where, sqlite3_stmt *owned,
                         GError **error)
 {
@@ -110,16 +128,16 @@ static bool read_slices(parser *p, const char *table, placement where, sqlite3_s
         g_hash_table_add(p->read, (char *)table);
     int status = SQLITE_DONE;
     while (rows && (status = sqlite3_step(rows)) == SQLITE_ROW) {
-        tr_held_track *track = track_of(p, where, sqlite3_column_int64(rows, 3),
-                                        where == ON_STREAM ? sqlite3_column_int(rows, 4) : 0,
-                                        where == ON_STREAM ? sqlite3_column_int(rows, 5) : 0);
-        /* Old versions write 0 for NULL. */
-        bool is_open = sqlite3_column_type(rows, 1) == SQLITE_NULL ||
-                       (sqlite3_column_int64(rows, 1) == 0 && sqlite3_column_int64(rows, 0) > 0);
+        tr_held_track *track = track_of(p, where, sqlite3_column_int64(rows, GLOBAL_ID),
+                                        where == ON_STREAM ? sqlite3_column_int(rows, DEVICE) : 0,
+                                        where == ON_STREAM ? sqlite3_column_int(rows, STREAM) : 0);
         tr_slice slice = {
-            sqlite3_column_int64(rows, 0),
-            is_open ? TR_LATEST_HELD_TIME : sqlite3_column_int64(rows, 1),
-            tr_trace_add_region(p->trace, text_at(rows, 2, "(unnamed)"), TR_REGION_WORK)};
+            sqlite3_column_int64(rows, START), sqlite3_column_int64(rows, END),
+            tr_trace_add_region(p->trace, text_at(rows, NAME, "(unnamed)"), TR_REGION_WORK)};
+        /* Old versions write 0 for NULL. */
+        if (sqlite3_column_type(rows, END) == SQLITE_NULL || (slice.end == 0 && slice.start > 0))
+            slice.end = TR_LATEST_HELD_TIME;
+        log_launch(p, rows, track, &slice);
         if (!tr_held_track_add_slice(track, slice, error))
             return false;
     }
@@ -164,19 +182,21 @@ static bool read_cuda_calls(parser *p, GError **error)
     const char *table = "CUPTI_ACTIVITY_KIND_RUNTIME";
     return read_slices(
         p, table, ON_THREAD,
-        ask(p, "SELECT start, end, " STRING("nameId") ", globalTid FROM %s WHERE (%s) IS NOT %d",
-            table, column_or(p, table, "eventClass", "0"), DUPLICATE),
+        ask(p,
+            "SELECT start, end, " STRING("nameId") ", globalTid, %s FROM %s WHERE (%s) IS NOT %d",
+            column_or(p, table, "correlationId", "0"), table,
+            column_or(p, table, "eventClass", "0"), DUPLICATE),
         error);
 }
 
 static bool read_device_table(parser *p, const char *table, const char *name, GError **error)
 {
-    return read_slices(p, table, ON_STREAM,
-                       ask(p, "SELECT start, end, %s, %s, %s, %s FROM %s", name,
-                           column_or(p, table, "globalPid", "0"),
-                           column_or(p, table, "deviceId", "0"),
-                           column_or(p, table, "streamId", "0"), table),
-                       error);
+    return read_slices(
+        p, table, ON_STREAM,
+        ask(p, "SELECT start, end, %s, %s, %s, %s, %s FROM %s", name,
+            column_or(p, table, "globalPid", "0"), column_or(p, table, "correlationId", "0"),
+            column_or(p, table, "deviceId", "0"), column_or(p, table, "streamId", "0"), table),
+        error);
 }
 
 static bool read_devices(parser *p, GError **error)
@@ -299,6 +319,7 @@ static bool read_tables(parser *p, GError **error)
     read_names(p, ask(p, "SELECT globalTid, " STRING("nameId") " FROM ThreadNames"), false);
     read_names(p, ask(p, "SELECT globalTid, text FROM NVTX_EVENTS WHERE eventType = 39"), false);
     read_names(p, ask(p, "SELECT globalTid, 'MPI Rank ' || rank FROM MPI_RANKS"), true);
+    tr_launch_log_close(&p->launches, p->trace, p->tracks, p->first_track);
     return shift_to_utc(p, error);
 }
 
@@ -322,6 +343,7 @@ static bool read_file(parser *p, const char *path, GError **error)
     *p = (parser){p->trace, p->tracks,      p->processes,      p->is_only_file, path,
                   db,       p->tracks->len, p->processes->len, .read = read};
     bool ok = read_tables(p, error);
+    tr_launch_log_clear(&p->launches);
     tr_index_clear(&p->track_index);
     tr_index_clear(&p->process_index);
     return ok || tr_stream_blame(in, error);

@@ -63,10 +63,12 @@ static bool fail_foreign(const tr_stream *in, GError **error)
 {
     g_autofree char *explanation = tr_explain_unread(TR_READS_TRACE, in);
     return tr_stream_ok(in, error) &&
-           tr_fail(error, TR_ERROR_FOREIGN, "%s: not a trace: %s", tr_stream_path(in),
-                   explanation ? explanation
-                               : "expected OTF2, Projections, Chrome JSON, Nsight's SQLite or "
-                                 "HPCToolkit's trace.db");
+           tr_fail(
+               error, TR_ERROR_FOREIGN, "%s: not a trace: %s", tr_stream_path(in),
+               explanation
+                   ? explanation
+                   : "expected OTF2, Projections, Chrome JSON, Nsight's SQLite, rocprof's CSV or "
+                     "HPCToolkit's trace.db");
 }
 
 /* Adds the file to `files` if it is a trace. `*format` stays theirs while they all have one. */

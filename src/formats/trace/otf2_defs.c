@@ -222,6 +222,13 @@ static int by_rank(const void *left, const void *right)
                                       : (a->id > b->id) - (a->id < b->id);
 }
 
+/* Score-P names a stream "CUDA[1:7]" or "HIP[1:0]", after its GPU and its own number. */
+static uint32_t device_in(const char *name)
+{
+    const char *bracket = strchr(name, '[');
+    return bracket ? (uint32_t)g_ascii_strtoull(bracket + 1, NULL, 10) : 0;
+}
+
 static void add_tracks(const parser *p)
 {
     g_autoptr(GArray) sorted = g_array_copy(p->locations.items);
@@ -231,6 +238,7 @@ static void add_tracks(const parser *p)
         tr_trace_add_track(
             p->trace, l->rank,
             (tr_track_info){.name = text_of(p, l->name, ""),
+                            .device = device_in(text_of(p, l->name, "")),
                             .is_device = l->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
                             .key = l->id});
     }

@@ -1,6 +1,7 @@
 /* A trace as a run of a study, so that every command on profiles reads traces too. */
 
 #include "data/trace/excerpt.h"
+#include "data/trace/gpu_names.h"
 #include "formats/trace/format.h"
 
 enum { TIME, VISITS, BYTES_SENT, FIRST_COUNTER };
@@ -11,7 +12,15 @@ typedef struct {
     GPtrArray *columns; /* NULL for one that the format cannot fill */
     GArray *sums;       /* of double: this track's, call path by call path */
     GArray *visited;    /* the paths that have some */
+    GArray *ranks;      /* of rank_time */
 } builder;
+
+typedef struct {
+    tr_window life;        /* of all its tracks */
+    double longest_thread; /* the time in regions */
+    uint32_t lead;         /* that thread's number, or one that is free */
+    bool has_gpu;
+} rank_time;
 
 static double *sums_of(builder *b, tr_node path)
 {
@@ -44,21 +53,58 @@ static void on_count(void *data, tr_node path, size_t counter, double growth)
         sums_of(data, path)[FIRST_COUNTER + counter] += growth;
 }
 
-static void on_end(void *data, size_t index, tr_window life G_GNUC_UNUSED)
+static void extend_rank(builder *b, const tr_track_info *track, tr_window life, double in_regions)
+{
+    rank_time *rank = &g_array_index(b->ranks, rank_time, track->rank);
+    rank->life = track->thread == 0
+                     ? life
+                     : (tr_window){MIN(rank->life.from, life.from), MAX(rank->life.to, life.to)};
+    rank->has_gpu |= track->is_device;
+    if (!track->is_device && in_regions > rank->longest_thread) {
+        rank->longest_thread = in_regions;
+        rank->lead = track->thread;
+    } else if (rank->longest_thread == 0) {
+        rank->lead = track->thread + 1;
+    }
+}
+
+/* A GPU's tracer records little of the host but its calls of the runtime. The rest of the rank's
+ * time gets a region, so that kernels are shares of how long the run took. */
+static bool add_untraced_time(builder *b, GError **error)
+{
+    for (uint32_t r = 0; r < b->ranks->len; r++) {
+        rank_time rank = g_array_index(b->ranks, rank_time, r);
+        double rest = (double)tr_window_length(rank.life) - rank.longest_thread;
+        if (!rank.has_gpu || rest <= 0)
+            continue;
+        tr_node node = tr_tree_child(b->run->tree, TR_NO_NODE, tr_str_of(TR_NO_REGION_NAME), error);
+        if (node == TR_NO_NODE)
+            return false;
+        tr_column_add(b->columns->pdata[TIME], node,
+                      tr_run_location(b->run, (tr_location){tr_trace_rank(b->trace, r), rank.lead}),
+                      rest / b->trace->ticks_per_s);
+    }
+    return true;
+}
+
+static void on_end(void *data, size_t index, tr_window life)
 {
     builder *b = data;
     const tr_track_info *track = tr_trace_track(b->trace, index);
     uint32_t location = tr_run_location(b->run, (tr_location){tr_trace_rank(b->trace, track->rank),
                                                               track->thread, track->is_device});
+    double in_regions = 0;
     for (size_t i = 0; i < b->visited->len; i++) {
         tr_node path = g_array_index(b->visited, tr_node, i);
         double *sums = sums_of(b, path);
+        in_regions += sums[TIME];
         sums[TIME] /= b->trace->ticks_per_s;
         for (size_t c = 0; c < b->columns->len; sums[c++] = 0)
             if (b->columns->pdata[c])
                 tr_column_add(b->columns->pdata[c], path, location, sums[c]);
     }
     g_array_set_size(b->visited, 0);
+    extend_rank(b, track, life, in_regions);
 }
 
 static bool add_column(builder *b, const char *name, const char *unit, GError **error)
@@ -73,11 +119,13 @@ static bool add_column(builder *b, const char *name, const char *unit, GError **
 static bool add_run(tr_source *source, tr_trace *trace, GError **error)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    g_autoptr(GArray) sums = g_array_new(false, true, sizeof(double)),
-                      visited = g_array_new(false, false, sizeof(tr_node));
+    g_autoptr(GArray)
+        sums = g_array_new(false, true, sizeof(double)),
+        visited = g_array_new(false, false, sizeof(tr_node)),
+        ranks = g_array_set_size(g_array_new(false, true, sizeof(rank_time)), trace->ranks->len);
     tr_run *run = tr_run_new(trace->path, trace->format);
     g_ptr_array_add(source->runs, run);
-    builder b = {trace, run, columns, sums, visited};
+    builder b = {trace, run, columns, sums, visited, ranks};
     bool ok = add_column(&b, "time", "s", error) && add_column(&b, "visits", NULL, error);
     if (trace->has_messages)
         ok = ok && add_column(&b, "bytes_sent", "bytes", error);
@@ -93,7 +141,7 @@ static bool add_run(tr_source *source, tr_trace *trace, GError **error)
     ok = ok && tr_excerpt_play(&(tr_excerpt){trace, .window = TR_ALL_TIME, .skips_markers = true},
                                &listener, &counts, error);
     trace->paths = unused;
-    if (!ok)
+    if (!ok || !add_untraced_time(&b, error))
         return false;
     for (size_t i = 0; i < trace->metadata.entries->len; i++) {
         const tr_meta *entry = &g_array_index(trace->metadata.entries, tr_meta, i);

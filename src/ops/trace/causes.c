@@ -1,6 +1,7 @@
 /* The views that follow messages from rank to rank. Of a team, only the first process makes them.
  */
 #include "analysis/trace/causes.h"
+#include "ops/trace/gpu.h"
 #include "ops/trace/views.h"
 
 typedef struct {
@@ -16,6 +17,12 @@ static bool run(view which, const tr_request *r, tr_analysis *a, GError **error)
     tr_trace_input in;
     if (!tr_open_view(a, &in, error))
         return false;
+    const tr_gpu_profile *gpus = NULL;
+    if (which == EFFICIENCY && !in.survey->has_mpi &&
+        !tr_measure_gpus(a, &in.excerpt, &gpus, error))
+        return false;
+    if (gpus)
+        return tr_keep_exhibit(a, tr_gpu_efficiency(gpus));
     if (!tr_is_root_rank(r))
         return true;
     tr_excerpt excerpt = which == WAITS ? in.excerpt : tr_excerpt_core(&in.excerpt, in.survey);

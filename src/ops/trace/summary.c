@@ -2,6 +2,7 @@
 #include "analysis/trace/causes.h"
 #include "analysis/trace/views.h"
 
+#include "ops/trace/gpu.h"
 #include "ops/trace/views.h"
 #include "render/json.h"
 #include "render/terminal.h"
@@ -12,6 +13,7 @@ typedef struct {
     const tr_exhibit *finding, *efficiency, *flat;
     const tr_exhibit *waits; /* NULL if they cannot be told */
     bool is_parallel;
+    tr_gpu_summary gpu; /* all NULL without GPUs */
 } result;
 
 static void print_efficiency(tr_output *out, const tr_table *table)
@@ -28,12 +30,22 @@ static void print_efficiency(tr_output *out, const tr_table *table)
 
 static void print_for_people(tr_output *out, result s)
 {
-    tr_output_line(out, "%s", tr_table_cell(s.finding->table, 0, 0).text);
-    tr_output_gap(out);
-    tr_output_line(out, "%s: %s", s.finding->title, s.finding->subtitle);
+    if (s.gpu.finding) {
+        tr_print_gpu_summary(out, &s.gpu, ROWS);
+        if (!s.is_parallel)
+            return;
+        tr_output_gap(out);
+        tr_output_line(out, "MPI on the hosts");
+        if (s.finding != s.gpu.finding)
+            tr_output_line(out, "%s", tr_table_cell(s.finding->table, 0, 0).text);
+    } else {
+        tr_output_line(out, "%s", tr_table_cell(s.finding->table, 0, 0).text);
+        tr_output_gap(out);
+        tr_output_line(out, "%s: %s", s.finding->title, s.finding->subtitle);
+    }
     if (s.is_parallel)
         print_efficiency(out, s.efficiency->table);
-    const tr_exhibit *tables[] = {s.waits, s.flat};
+    const tr_exhibit *tables[] = {s.waits, s.gpu.finding ? NULL : s.flat};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         if (!tables[i] || tr_table_rows(tables[i]->table) == 0)
             continue;
@@ -61,6 +73,7 @@ static void print_json(tr_sink *out, result s)
     tr_json_put_record(&w, "efficiency", s.efficiency->table);
     put_first_rows(&w, "flat", s.flat);
     put_first_rows(&w, "waits", s.waits);
+    tr_put_gpu_summary(&w, "gpu", &s.gpu, ROWS);
     tr_json_close(&w, '}');
 }
 
@@ -83,6 +96,9 @@ static bool summarise(tr_analysis *a, tr_comm_graph *graph, GError **error)
     made->finding = tr_keep(a, tr_trace_finding(graph, made->waits, error), tr_exhibit_free);
     if (!made->finding)
         return false;
+    /* A host that waits for a busy GPU loses nothing, so only a wait for another rank is told. */
+    if (made->gpu.finding && !tr_table_cell(made->finding->table, 0, 1).text)
+        made->finding = made->gpu.finding;
     made->flat = tr_keep(a, tr_trace_flat(&graph->excerpt, NULL, error), tr_exhibit_free);
     if (!made->flat)
         return false;
@@ -98,18 +114,39 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     tr_trace_input in;
     if (!tr_open_view(a, &in, error))
         return false;
+    tr_excerpt core = tr_excerpt_core(&in.excerpt, in.survey);
+    const tr_gpu_profile *gpus = NULL;
+    if (!tr_measure_gpus(a, &core, &gpus, error))
+        return false;
+    result *made = a->result;
+    if (gpus)
+        made->gpu = tr_summarise_gpus(a, gpus);
+    if (gpus && !in.survey->has_mpi) {
+        made->finding = made->gpu.finding;
+        made->efficiency = tr_keep(a, tr_gpu_efficiency(gpus), tr_exhibit_free);
+        made->flat = tr_keep(a, tr_trace_flat(&core, NULL, error), tr_exhibit_free);
+        return made->flat;
+    }
     if (!tr_is_root_rank(r))
         return true;
-    tr_excerpt core = tr_excerpt_core(&in.excerpt, in.survey);
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, in.survey, error);
     return graph && summarise(a, graph, error);
 }
 
 static const tr_op *const VIEWS[] = {
-    &tr_op_trace_info,          &tr_op_trace_flat,       &tr_op_trace_timeline,
-    &tr_op_trace_time_profile,  &tr_op_trace_usage,      &tr_op_trace_histogram,
-    &tr_op_trace_outliers,      &tr_op_trace_messages,   &tr_op_trace_waits,
-    &tr_op_trace_critical_path, &tr_op_trace_efficiency, NULL,
+    &tr_op_trace_info,
+    &tr_op_trace_flat,
+    &tr_op_trace_timeline,
+    &tr_op_trace_time_profile,
+    &tr_op_trace_usage,
+    &tr_op_trace_histogram,
+    &tr_op_trace_outliers,
+    &tr_op_trace_messages,
+    &tr_op_trace_waits,
+    &tr_op_trace_critical_path,
+    &tr_op_trace_efficiency,
+    &tr_op_trace_gpu,
+    NULL,
 };
 
 const tr_op tr_op_trace = {

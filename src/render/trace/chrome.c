@@ -66,12 +66,20 @@ static void on_begin(void *data, size_t index)
 /* Of slices with the same times, a reader takes the first as the outer one. */
 static void put_held_calls(writer *w)
 {
+    const tr_track_info *track = tr_trace_track(w->excerpt->trace, w->track);
     for (size_t i = w->held->len; i-- > 0;) {
         const tr_visit *call = &g_array_index(w->held, tr_visit, i);
         const tr_trace_region *region = tr_trace_region_at(w->excerpt->trace, call->region);
         int64_t start = nanoseconds(tr_instant(w->excerpt, call->enter));
         begin_event(w, "X", region->name);
-        tr_json_put_text(&w->json, "cat", tr_region_kind_name(region->kind));
+        tr_json_put_text(&w->json, "cat",
+                         track->is_device && region->is_label ? "label"
+                                                              : tr_region_kind_name(region->kind));
+        if (track->is_device) {
+            tr_json_open(&w->json, "args", '{');
+            tr_json_put_number(&w->json, "gpu", track->device);
+            tr_json_close(&w->json, '}');
+        }
         put_time(w, "ts", start);
         put_time(w, "dur", nanoseconds(tr_instant(w->excerpt, call->leave)) - start);
         end_event(w, w->track);
