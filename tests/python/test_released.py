@@ -7,6 +7,7 @@ import inspect
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -34,7 +35,9 @@ QUESTIONS = [
     "model sweep --predict ranks=64 --group-by compiler",
     "model sweep --predict ranks=64 --where compiler=gcc --advise",
     "model sweep --group-by compiler --expect ranks",
-    *(c + " logs" for c in ["trace", *listed_commands()] if c.startswith("trace")),
+    *(c + " logs" for c in ["trace", *listed_commands()] if re.match("trace(?! gpu)", c)),
+    "trace gpu.json",
+    *(f"trace gpu gpu.json --by {subject}" for subject in ("gpu", "kernel", "host")),
     "trace messages logs --over-time",
     "assess --timings timings.csv --node-cores 4",
     "machine machine.json",
@@ -75,6 +78,7 @@ def json_keys():
             ranks = [f"main 1 {{work {work / p + rank / 64}}}" for rank in range(p)]
             per_rank(f"sweep/{compiler}-{p}.cali", *ranks, compiler=compiler)
     projections(Path("logs"), TWO_PROCESSORS)
+    shutil.copy(ROOT / "examples/traces/gpu.json", ".")
     history(solver=noisy(1, 2))
     save("kernels.csv", KERNELS), save("timings.csv", TIMINGS), node()
     for question in QUESTIONS:
