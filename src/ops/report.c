@@ -1,6 +1,7 @@
 #include "ops/report.h"
 
 #include "base/text.h"
+#include "formats/reader.h"
 #include "ops/core/page.h"
 #include "ops/inputs/evidence.h"
 #include "report/assessment.h"
@@ -137,6 +138,49 @@ static bool refuse_study_options(const tr_request *r, GError **error)
                    line->str);
 }
 
+/* Options of a study say that the inputs are to be one, whatever they hold. */
+static bool asks_for_study(const tr_request *r)
+{
+    const options *o = r->options;
+    return o->curves.kind || o->curves.x_keys->len > 0 || o->curves.baseline ||
+           r->study.group_by->len > 0 || tr_first_given(r, tr_region_section);
+}
+
+/* The options for runs that a history has too apply to it. */
+static const tr_history *load_history(tr_analysis *a, GError **error)
+{
+    const tr_request *r = a->request;
+    const options *o = r->options;
+    g_autoptr(GPtrArray) better = g_ptr_array_new();
+    if (o->curves.better)
+        g_ptr_array_add(better, (char *)TR_BETTER_WORDS[o->curves.better]);
+    tr_query_options query = o->history.query;
+    query.metrics = r->study.metrics;
+    query.where = r->study.where;
+    query.ignored_keys = o->curves.ignored;
+    query.better = better;
+    return tr_load_history(a, &query, false, error);
+}
+
+/* Commits are no x axis: their names have no order. So the runs of many commits get a history, and
+ * as a study each commit is a group. Of a table, the history shows all that there is. */
+static bool add_commits(tr_analysis *a, tr_page *page, const tr_study *study, const char *key,
+                        GError **error)
+{
+    tr_request *r = a->request;
+    g_autoptr(GError) cause = NULL;
+    const tr_history *history = load_history(a, &cause);
+    if (!history)
+        tr_note(page->notes, "there is no history: %s", cause->message);
+    else if (!tr_add_history(page, history, &((const options *)r->options)->history, error))
+        return false;
+    const char *format = tr_study_run(study, 0)->format;
+    if (history && (tr_format_holds_results(format) || strcmp(format, tr_reader_table.name) == 0))
+        return true;
+    g_ptr_array_add(r->study.group_by, (char *)tr_request_keep(r, key));
+    return add_study(a, page, study, error);
+}
+
 /* One trace gets its own views, and those of a run; several are a study. An excerpt has no call
  * tree, which would be that of the whole trace. */
 static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, GError **error)
@@ -147,6 +191,10 @@ static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, GEr
     tr_study *study = tr_keep_for_run(a, tr_load_study(r, inputs, error), tr_study_free);
     if (!study)
         return false;
+    const char *commit_key =
+        asks_for_study(r) || r->held->len > 0 ? NULL : tr_history_key(study->runs);
+    if (commit_key)
+        return add_commits(a, page, study, commit_key, error);
     bool is_one = study->runs->len == 1, is_trace = is_one && tr_are_traces(r, inputs);
     bool is_folder =
         !tr_held_study_of(r, inputs->pdata[0]) && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR);
@@ -173,6 +221,15 @@ bool tr_fill_page(tr_analysis *a, tr_page *page, GError **error)
 {
     const tr_request *r = a->request;
     page->words = describe_request(r);
+    const options *o = r->options;
+    tr_holding holding = tr_first_given(r, tr_history_page_section) ? TR_HOLDS_HISTORY
+                         : asks_for_study(r)                        ? TR_HOLDS_RUNS
+                                                                    : tr_what_inputs_hold(r);
+    if (holding != TR_HOLDS_RUNS) {
+        const tr_history *history = load_history(a, holding == TR_HOLDS_HISTORY ? error : NULL);
+        if (holding == TR_HOLDS_HISTORY || (history && tr_is_worth_a_history(history)))
+            return history && tr_add_history(page, history, &o->history, error);
+    }
     g_autoptr(GPtrArray) rest = add_assessment(r, page, r->inputs, error);
     if (!rest)
         return false;

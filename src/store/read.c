@@ -44,11 +44,11 @@ static void ask_git(tr_ledger *ledger, const char *input)
     }
 }
 
-tr_ledger *tr_read_ledger(const GPtrArray *inputs, const char *branch, char decimal_mark,
+tr_ledger *tr_read_ledger(const GPtrArray *inputs, const char *branch, tr_profile_loader loader,
                           tr_notes *notes, GError **error)
 {
     g_autoptr(tr_ledger) ledger = tr_ledger_new();
-    ledger->loader.decimal_mark = decimal_mark;
+    ledger->loader = loader;
     for (size_t i = 0; i < inputs->len; i++)
         if (!tr_read_results(ledger, inputs->pdata[i], branch, notes, error))
             return NULL;

@@ -10,5 +10,5 @@ bool tr_read_results(tr_ledger *ledger, const char *input, const char *branch, t
 
 /** A new ledger with the results of all `inputs` (strings), and with what git knows of their
  * commits. */
-tr_ledger *tr_read_ledger(const GPtrArray *inputs, const char *branch, char decimal_mark,
+tr_ledger *tr_read_ledger(const GPtrArray *inputs, const char *branch, tr_profile_loader loader,
                           tr_notes *notes, GError **error);

@@ -101,7 +101,7 @@ static bool take_ends_from_store(tr_request *r, const GPtrArray *cases, tr_histo
         g_ptr_array_add(names, ((const tr_case *)cases->pdata[i])->benchmark->name);
     query.benchmarks = names;
     query.whole_only = true;
-    tr_ledger *ledger = tr_read_ledger(stores, o->branch, 0, r->notes, error);
+    tr_ledger *ledger = tr_read_ledger(stores, o->branch, (tr_profile_loader){0}, r->notes, error);
     g_autoptr(tr_history) history = ledger ? tr_history_new(ledger, &query, r->notes, error) : NULL;
     if (!history)
         return false;

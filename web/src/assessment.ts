@@ -3,11 +3,30 @@ import { assignColours, TONES } from "./base/colours";
 import { type Child, html } from "./base/dom";
 import * as format from "./base/format";
 import { getIndex } from "./base/state";
-import { type AssessmentData, readChart, type TopicData } from "./data";
+import { type ArrayRef, type Chart, readChart, type TableData } from "./data";
 import type { Part } from "./part";
 import { chartCard } from "./widgets/chart";
 import { card, link, notice, pair } from "./widgets/controls";
 import { dataCard, withBar } from "./widgets/table";
+
+export interface TopicData {
+  title: string;
+  score: number | null;
+  rating: "green" | "amber" | "red" | null;
+  finding: string | null;
+  advice: string | null;
+  command: string | null;
+  warnings: string[];
+  facts: TableData;
+  points: TableData;
+  charts: Chart<ArrayRef>[];
+}
+
+export interface AssessmentData {
+  topics: TopicData[];
+  first: number; // the topic to start with
+  scores: TableData;
+}
 
 const COLOURS = { green: TONES.good, amber: TONES.fair, red: TONES.bad };
 

@@ -1,4 +1,6 @@
 // What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
+import type { AssessmentData } from "./assessment";
+import type { HistoryData } from "./history/data";
 
 /** Where an array is in the data of the page, or of an answer. */
 export interface ArrayRef {
@@ -159,46 +161,6 @@ export interface StudyData {
   };
 }
 
-export interface TrackData {
-  region: number | null; // a node of the history's tree; null for the whole run
-  commits: ArrayRef;
-  values: ArrayRef;
-}
-
-export interface StepData {
-  track: number;
-  commit: number;
-  previous: number;
-  isRange: boolean; // commits between those two were not measured
-  before: number;
-  after: number;
-  change: number | null;
-  verdict: "better" | "worse" | null;
-  confirmed: boolean;
-}
-
-/** One metric of a benchmark, on one machine and in one configuration. */
-export interface PanelData {
-  id: string;
-  benchmark: string;
-  machine: string;
-  configuration: string;
-  metric: string;
-  unit: string;
-  higherIsBetter: boolean;
-  tracks: TrackData[];
-  steps: StepData[];
-}
-
-export interface HistoryData {
-  commits: string[];
-  dates: ArrayRef;
-  commitUrl: string | null;
-  names: string[];
-  parents: ArrayRef;
-  panels: PanelData[];
-}
-
 export interface MatrixData {
   labels: string[];
   unit: string;
@@ -228,25 +190,6 @@ export interface TraceData {
   waits?: TableData;
   noWaits?: string; // why
   efficiency?: TableData;
-}
-
-export interface TopicData {
-  title: string;
-  score: number | null;
-  rating: "green" | "amber" | "red" | null;
-  finding: string | null;
-  advice: string | null;
-  command: string | null;
-  warnings: string[];
-  facts: TableData;
-  points: TableData;
-  charts: Chart<ArrayRef>[];
-}
-
-export interface AssessmentData {
-  topics: TopicData[];
-  first: number; // the topic to start with
-  scores: TableData;
 }
 
 export interface Origin {

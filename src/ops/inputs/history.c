@@ -6,8 +6,7 @@
 
 const tr_option tr_history_section[] = {
     TR_BRANCH_OPTION(TR_FIELD(tr_query_options, branch)),
-    {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable",
-     TR_FIELD(tr_query_options, benchmarks)},
+    TR_BENCHMARK_OPTION(TR_FIELD(tr_query_options, benchmarks)),
     {"region", "PATTERN", "only the regions of this name; repeatable",
      TR_FIELD(tr_query_options, regions)},
     {"no-regions", NULL, "only whole runs", TR_FIELD(tr_query_options, whole_only)},
@@ -41,7 +40,10 @@ tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep
     }
     if (!tr_check_directions(o->better, error))
         return NULL;
-    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, tr_decimal_mark(r), r->notes, error);
+    tr_profile_loader loader = tr_op_has_section(r->op, tr_reading_section)
+                                   ? tr_request_loader(r)
+                                   : (tr_profile_loader){.decimal_mark = tr_decimal_mark(r)};
+    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, loader, r->notes, error);
     return ledger ? tr_keep(a, tr_history_new(ledger, &query, r->notes, error), tr_history_free)
                   : NULL;
 }

@@ -15,7 +15,9 @@ extern const tr_option tr_history_section[];
 
 // clang-format off
 #define TR_BRANCH_OPTION(...) {"branch", "NAME", "the store is this branch of its repository", __VA_ARGS__}
-#define TR_MIN_CHANGE_OPTION {"min-change", "PERCENT", "hide steps that are smaller: 3%", TR_OWN(min_change)}
+#define TR_BENCHMARK_OPTION(...) {"benchmark", "PATTERN", "only these benchmarks: 'solver*'; repeatable", __VA_ARGS__}
+#define TR_MIN_CHANGE_OPTION_IN(member) {"min-change", "PERCENT", "hide steps that are smaller: 3%", TR_OWN(member)}
+#define TR_MIN_CHANGE_OPTION TR_MIN_CHANGE_OPTION_IN(min_change)
 #define TR_HISTORY_SECTION {"Selection", tr_history_section, offsetof(options, query)}
 // clang-format on
 

@@ -53,7 +53,8 @@ static size_t panel_bytes(const history_report *r, const tr_panel *panel)
 {
     const tr_track *lead = tr_panel_track(panel, 0);
     g_autofree char *title = tr_subject_title(lead->subject);
-    size_t bytes = PANEL_BYTES + tr_page_name_bytes(title) + tr_page_name_bytes(lead->gauge.name);
+    size_t bytes =
+        PANEL_BYTES + 2 * (tr_page_name_bytes(title) + tr_page_name_bytes(lead->gauge.name));
     for (size_t s = 0; s < panel->steps->len; s++)
         if (tr_step_point(g_array_index(panel->steps, tr_listed_step, s))->commit >=
             r->first_commit)
@@ -203,11 +204,12 @@ static void put_panel(const history_report *r, const tr_panel *panel)
     tr_json_writer *w = &r->page->json;
     const tr_track *lead = tr_panel_track(panel, 0);
     const tr_subject *subject = lead->subject;
-    g_autofree char *id = tr_panel_id(panel);
+    g_autofree char *id = tr_panel_id(panel), *name = tr_panel_name(panel);
     if (first_point(r, lead) == lead->count)
         return;
     tr_json_open(w, NULL, '{');
     tr_json_put_text(w, "id", id);
+    tr_json_put_text(w, "name", name);
     tr_page_put_name(r->page, "benchmark", subject->benchmark);
     tr_page_put_name(r->page, "machine", subject->machine ? subject->machine : "");
     tr_page_put_name(r->page, "configuration",
@@ -282,11 +284,11 @@ bool tr_report_history(tr_page *page, const tr_history *history, tr_history_repo
     tr_page_count(page, history->commits->len - r.first_commit, "commit");
     if (!isnan(latest))
         tr_page_fact(page, "up to %.10s", tr_format_date(latest).text);
-    tr_report_steps(page, history, panels, r.first_commit);
     add_plain_history(&r, opts.least_change);
 
     tr_json_open(&page->json, "history", '{');
     tr_page_put_name(page, "commitUrl", opts.commit_url);
+    tr_report_steps(page, history, panels, r.first_commit);
     put_commits(&r);
     put_panels(&r);
     tr_json_close(&page->json, '}');

@@ -1,4 +1,5 @@
 #include "analysis/history/views.h"
+#include "base/text.h"
 #include "report/history/parts.h"
 
 static void clear_panel(void *data)
@@ -77,4 +78,16 @@ char *tr_panel_id(const tr_panel *panel)
     char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     digest[12] = '\0';
     return digest;
+}
+
+char *tr_panel_name(const tr_panel *panel)
+{
+    enum { LONGEST = 80 }; /* with all its bytes escaped, it still fits a link */
+    const tr_track *track = tr_panel_track(panel, 0);
+    g_autofree char *title = tr_subject_title(track->subject), *id = tr_panel_id(panel),
+                    *whole =
+                        g_strconcat(title, ": ", track->gauge.name,
+                                    *track->gauge.unit ? " [" : NULL, track->gauge.unit, "]", NULL),
+                    *name = tr_text_shorten(whole, LONGEST);
+    return g_strconcat(name, strcmp(name, whole) != 0 ? " " : NULL, id, NULL);
 }

@@ -27,9 +27,13 @@ static inline const tr_reading *tr_step_point(tr_listed_step listed)
 /** A new array of tr_panel. */
 GArray *tr_find_panels(const tr_history *history, double least_change);
 
-/** The panel's name in the page's URL, which stays as the history grows. A new string. */
+/** A digest that stays as the history grows, by which a link may name the panel. A new string. */
 char *tr_panel_id(const tr_panel *panel);
 
-/** The latest steps, as sentences. */
+/** "solver on big: time [s]", by which the page's own links do. A new string. */
+char *tr_panel_name(const tr_panel *panel);
+
+/** The steps that matter most, as the page's findings. The open JSON object gets "findings": the
+ *  same for each machine and configuration that a reader can choose. */
 void tr_report_steps(tr_page *page, const tr_history *history, const GArray *panels,
                      size_t first_commit);

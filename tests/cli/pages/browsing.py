@@ -1,7 +1,7 @@
 """Using a page in a browser, as its reader would."""
 
 import csv
-from urllib.parse import urljoin
+from urllib.parse import parse_qs, urljoin
 from xml.etree import ElementTree
 
 import pytest
@@ -22,6 +22,15 @@ CATCH_DOWNLOAD = """() => {
             return create(blob);
         };
     });
+}"""
+
+DESCRIBE_ROW = """async (row) => {
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const table = document.querySelector("tr[aria-selected=true]").closest("table");
+    row = table.querySelector("tr[aria-selected=true]");
+    const { left, top, height } = row.getBoundingClientRect();
+    const isInSight = row.contains(document.elementFromPoint(left + 5, top + height / 2));
+    return [isInSight, table === document.activeElement, [...row.cells].map((c) => c.textContent)];
 }"""
 
 
@@ -89,6 +98,18 @@ class Visit:
 
     def names(self, title):
         return [row[0] for row in self.rows(title)]
+
+    def chosen(self, has_focus=True):
+        """The texts of the one chosen row, which has to be in sight."""
+        row = self.page.locator("tr[aria-selected=true]")
+        is_in_sight, is_focused, texts = row.evaluate(DESCRIBE_ROW)
+        assert is_in_sight and is_focused == has_focus, texts
+        return texts
+
+    def state(self, key):
+        """A key's value in the URL, once that has caught up."""
+        wait = "new Promise(done => setTimeout(() => done(location.hash.slice(1)), 160))"
+        return parse_qs(self.page.evaluate(wait))[key][0]
 
     def texts(self, title):
         """Those in the card's drawing."""

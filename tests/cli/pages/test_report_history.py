@@ -142,6 +142,6 @@ def test_beyond_the_cap_small_regions_are_folded(visit):
 
 def test_the_findings_are_of_the_chosen_machine(visit, store):
     page = visit(site(store))
-    for machine, topics in (("small", []), ("big", ["solver on big"])):
+    for machine, topics in (("small", ["Steps"]), ("big", ["solver on big"])):
         page.choose("Machine", machine)
         assert list(page.findings()) == topics

@@ -17,15 +17,19 @@ export function isTime(unit: string): boolean {
   return SECONDS.has(unit);
 }
 
+/** The unit that suits a time of this size, and the factor to it. Any other unit stays. */
+export function suitUnit(size: number, unit: string): [unit: string, factor: number] {
+  const factor = (to: string) => (SECONDS.get(unit) ?? 1) / (SECONDS.get(to) ?? 1);
+  const suits = (to: string) => size === 0 || Math.abs(size * factor(to)) >= 0.99995;
+  const best = isTime(unit) ? (["s", "ms", "µs"].find(suits) ?? "ns") : unit;
+  return [best, factor(best)];
+}
+
 /** A time gets the unit that suits it: 3.94e-6 s is "3.94 µs". */
 export function amount(value: number, unit: string): string {
   if (!unit || !Number.isFinite(value)) return number(value);
-  const seconds = value * (SECONDS.get(unit) ?? NaN);
-  if (Number.isNaN(seconds)) return `${number(value)} ${unit}`;
-  const inUnit = (name: string) => seconds / (SECONDS.get(name) ?? 1);
-  const suits = (name: string) => seconds === 0 || Math.abs(inUnit(name)) >= 0.99995;
-  const best = ["s", "ms", "µs"].find(suits) ?? "ns";
-  return `${number(inUnit(best)).replace(/\.0+$|(\.\d*[1-9])0+$/, "$1")} ${best}`;
+  const [best, factor] = suitUnit(value, unit);
+  return `${number(value * factor).replace(/\.0+$|(\.\d*[1-9])0+$/, "$1")} ${best}`;
 }
 
 export function share(fraction: number): string {

@@ -2,16 +2,10 @@
 // refers to both by name, and a link lasts.
 import { type Child, html } from "../base/dom";
 import * as format from "../base/format";
-import { type Changes, get } from "../base/state";
+import { type Changes, getNamed } from "../base/state";
 import { Tree } from "../base/tree";
-import {
-  type PanelData,
-  type HistoryData,
-  indices,
-  numbers,
-  type StepData,
-  type TrackData,
-} from "../data";
+import { indices, numbers } from "../data";
+import type { HistoryData, PanelData, StepData, TrackData } from "./data";
 
 export const WHOLE_RUN = "whole run";
 
@@ -59,13 +53,32 @@ export class History {
     return [step.isRange && [this.link(step.previous), ".."], this.link(step.commit)];
   }
 
+  /** The chosen machine or configuration; "" for any. */
+  chosen(facet: "machine" | "configuration"): string {
+    const find = (name: string) => this.data.panels.find((panel) => panel[facet] === name);
+    return getNamed(facet, facet, find)?.[facet] ?? "";
+  }
+
   /** The panels on the chosen machine and in the chosen configuration. */
   filtered(): PanelData[] {
-    const passes = (panel: PanelData) =>
-      (["machine", "configuration"] as const).every((facet) =>
-        [undefined, panel[facet]].includes(get(facet)),
-      );
-    return this.data.panels.filter(passes);
+    const [machine, configuration] = [this.chosen("machine"), this.chosen("configuration")];
+    return this.data.panels.filter(
+      (panel) =>
+        ["", panel.machine].includes(machine) && ["", panel.configuration].includes(configuration),
+    );
+  }
+
+  /** The filters in force, for downloads. */
+  filter(): string {
+    return (["machine", "configuration"] as const)
+      .flatMap((facet) => (this.chosen(facet) ? `${facet}=${this.chosen(facet)}` : []))
+      .join(", ");
+  }
+
+  /** What a link calls a step of a panel. */
+  stepName(panel: PanelData, step: StepData): string {
+    const track = panel.tracks[step.track];
+    return this.data.commits[step.commit] + (track.region === null ? "" : ` ${this.pathOf(track)}`);
   }
 
   nameOf({ region }: TrackData): string {
@@ -81,10 +94,12 @@ export class History {
     const track = step && panel.tracks[step.track];
     return {
       view: "history",
-      show: panel.id,
+      show: panel.name,
       track: track && track.region !== null ? this.pathOf(track) : undefined,
       from: step && this.data.commits[step.previous],
       to: step && this.data.commits[step.commit],
+      step: step && this.stepName(panel, step),
+      "changes.row": undefined,
       last: undefined,
     };
   }

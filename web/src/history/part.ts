@@ -1,27 +1,26 @@
 // Any benchmark or region over the commits, with its steps.
-import { largestFirst, missing } from "../base/arrays";
+import { largestFirst, missing, peak } from "../base/arrays";
 import { assignColours } from "../base/colours";
 import type { Child } from "../base/dom";
+import { about } from "../base/download";
 import * as format from "../base/format";
-import { get, getAll, live, set } from "../base/state";
-import {
-  type Chart,
-  type PanelData,
-  type Guide,
-  type HistoryData,
-  indices,
-  numbers,
-  type TrackData,
-} from "../data";
+import { get, getNamed, live, set } from "../base/state";
+import { type Chart, type Finding, type Guide, indices, numbers } from "../data";
 import type { Part } from "../part";
 import { chartCard } from "../widgets/chart";
 import { link, menu, notice, type Option, toolbar } from "../widgets/controls";
+import type { HistoryData, PanelData, TrackData } from "./data";
 import { History, titleOf, WHOLE_RUN } from "./history";
-import { benchmarksCard, changesCard, stepsCard } from "./tables";
+import { allStepsCard, benchmarksCard, changesCard, stepsCard } from "./tables";
 
-const LARGEST = "*"; // in place of a region's path
 const MAX_LINES = 8;
-const NO_CHOICES = { track: undefined, from: undefined, to: undefined };
+const NO_CHOICES = {
+  track: undefined,
+  from: undefined,
+  to: undefined,
+  step: undefined,
+  "changes.row": undefined,
+};
 
 function size(track: TrackData): number {
   return track.region === null ? Infinity : Math.abs(numbers(track.values).at(-1) ?? NaN);
@@ -35,7 +34,13 @@ function filterMenus(history: History): Child {
       .sort(format.compareTexts)
       .map((value): Option => [value, value]);
     const label = facet === "machine" ? "Machine" : "Configuration";
-    return values.length > 1 && menu(label, facet, [["", "any"], ...options], get(facet) ?? "");
+    return (
+      values.length > 1 &&
+      menu(label, facet, [["", "any"], ...options], history.chosen(facet), {
+        show: undefined,
+        ...NO_CHOICES,
+      })
+    );
   });
 }
 
@@ -64,11 +69,13 @@ function chartOf(
   commits: number[],
 ): Chart {
   const places = new Map(commits.map((commit, x) => [commit, x]));
+  const largest = peak(tracks.map((track) => peak(numbers(track.values))));
+  const [unit, factor] = format.suitUnit(largest, panel.unit);
   const series = tracks.map((track) => {
     const [y, values] = [missing(commits.length), numbers(track.values)];
     indices(track.commits).forEach((commit, i) => {
       const x = places.get(commit);
-      if (x !== undefined) y[x] = values[i];
+      if (x !== undefined) y[x] = factor * values[i];
     });
     const detail = track.region === null ? "" : history.tree.context(track.region);
     return {
@@ -84,7 +91,7 @@ function chartOf(
     title: titleOf(panel),
     subtitle: "Dashed lines are steps. Click two commits to see what changed between them.",
     x: { label: "Commits" },
-    y: { label: format.titled(panel.metric, panel.unit), zoomed: tracks.length === 1 },
+    y: { label: format.titled(panel.metric, unit), zoomed: tracks.length === 1 },
     labels: commits.map((commit) => (isDated ? history.date(commit) : history.short(commit))),
     values: commits.map((_, x) => x),
     series,
@@ -98,14 +105,18 @@ function plot(history: History, panel: PanelData, tracks: TrackData[]): Child {
     (a, b) => a - b,
   );
   const commits = all.slice(-Number(get("last")) || 0);
-  const chosen = [...getAll("from"), ...getAll("to")]
-    .map((name) => names.indexOf(name))
-    .filter((c) => all.includes(c));
+  const find = (name: string) => all.find((commit) => names[commit] === name);
+  const chosen = ["from", "to"].flatMap((key) => getNamed(key, "result at the commit", find) ?? []);
   const pick = (x: number) => {
     const [from, to] = (chosen.length === 1 ? [chosen[0], commits[x]] : [commits[x]]).sort(
       (a, b) => a - b,
     );
-    set({ from: names[from], to: from === to ? undefined : names[to] });
+    set({
+      from: names[from],
+      to: from === to ? undefined : names[to],
+      step: undefined,
+      "changes.row": undefined,
+    });
   };
   const chart = chartCard(chartOf(history, panel, tracks, commits), {
     id: "history",
@@ -118,13 +129,18 @@ function plot(history: History, panel: PanelData, tracks: TrackData[]): Child {
     chart,
     chosen.length === 1 &&
       notice("From ", history.link(chosen[0]), ": now choose the second commit."),
-    chosen.length === 2 && changesCard(history, panel, chosen[0], chosen[1]),
+    chosen.length === 2 &&
+      (panel.tracks.length > 1 || !get("step")) &&
+      changesCard(history, panel, chosen[0], chosen[1]),
   ];
 }
 
 function historyView(history: History): Child {
   const panels = history.filtered();
-  const panel = panels.find((one) => one.id === get("show")) ?? panels.at(0);
+  const named = getNamed("show", "benchmark", (name) =>
+    history.data.panels.find((one) => [one.name, one.id].includes(name)),
+  );
+  const panel = panels.find((one) => one === named) ?? panels.at(0);
   if (!panel) {
     const clear = link("Clear the filters", { machine: undefined, configuration: undefined });
     return [
@@ -133,7 +149,9 @@ function historyView(history: History): Child {
     ];
   }
   const ranked = largestFirst(panel.tracks, size);
-  const asked = ranked.find((track) => history.pathOf(track) === get("track"));
+  const asked = getNamed("track", "region", (path) =>
+    ranked.find((track) => history.pathOf(track) === path),
+  );
   const tracks = asked ? [asked] : ranked.slice(0, MAX_LINES);
   const regions = ranked.map((track): Option => [
     history.pathOf(track),
@@ -141,27 +159,49 @@ function historyView(history: History): Child {
   ]);
   const hasMetrics = panels.some(({ metric }) => metric !== panel.metric);
   const benchmarks = panels.map((one): Option => [
-    one.id,
+    one.name,
     titleOf(one) + (hasMetrics ? `: ${one.metric}` : ""),
   ]);
   const spans = [30, 100, 300].map((count): Option => [String(count), `the last ${count}`]);
   return [
     toolbar(
       filterMenus(history),
-      menu("Benchmark", "show", benchmarks, panel.id, NO_CHOICES),
+      menu("Benchmark", "show", benchmarks, panel.name, NO_CHOICES),
       ranked.length > 1 &&
         menu(
           "Region",
           "track",
-          [[LARGEST, "the largest"], ...regions],
-          asked ? history.pathOf(asked) : LARGEST,
+          [["", "the largest"], ...regions],
+          asked ? history.pathOf(asked) : "",
         ),
       history.data.commits.length > 30 &&
         menu("Commits", "last", [["", "all"], ...spans], get("last") ?? ""),
     ),
-    live(() => plot(history, panel, tracks)),
-    stepsCard(history, [panel]),
+    about(
+      {
+        benchmark: titleOf(panel),
+        metric: format.titled(panel.metric, panel.unit),
+      },
+      about(
+        { commits: () => get("last") && `the last ${get("last")}` },
+        live(() => plot(history, panel, tracks)),
+      ),
+      panel.steps.length > 0 && stepsCard(history, panel),
+    ),
   ];
+}
+
+/** Those of the chosen machine and configuration. */
+function findingsOf(history: History, usual: Finding[]): Finding[] {
+  if (!history.filter()) return usual;
+  const [machine, configuration] = [history.chosen("machine"), history.chosen("configuration")];
+  const held = history.data.findings.find(
+    (one) => one.machine === machine && one.configuration === configuration,
+  );
+  if (held) return held.findings;
+  const count = history.filtered().flatMap(({ steps }) => steps).length;
+  const text = `With ${history.filter()}, the benchmarks have ${format.count(count, "step")}.`;
+  return [{ topic: "Steps", link: count > 0 ? "view=steps" : "view=history", text }];
 }
 
 export function historyPart(data: HistoryData): Part {
@@ -175,20 +215,20 @@ export function historyPart(data: HistoryData): Part {
   assignColours(
     regions.flatMap((tracks) => tracks.slice(0, MAX_LINES).map((track) => history.nameOf(track))),
   );
-  const steps = () => [toolbar(filterMenus(history)), stepsCard(history, history.filtered())];
+  const filtered = (card: typeof benchmarksCard) =>
+    about({ filter: history.filter() }, card(history, history.filtered()));
+  const steps = () => [toolbar(filterMenus(history)), filtered(allStepsCard)];
+  const hasSteps = data.panels.some((panel) => panel.steps.length > 0);
   return {
     views: [
       { id: "history", title: "History", draw: () => historyView(history) },
-      { id: "steps", title: "Steps", draw: steps },
+      ...(hasSteps ? [{ id: "steps", title: "Steps", draw: steps }] : []),
     ],
-    review: (usual) => {
-      const ids = [null, ...history.filtered().map(({ id }) => id)];
-      const findings = usual.filter((one) =>
-        ids.includes(new URLSearchParams(one.link).get("show")),
-      );
-      return { findings, notices: toolbar(filterMenus(history)) };
-    },
-    glance: () => benchmarksCard(history, history.filtered()),
+    review: (usual) => ({
+      findings: findingsOf(history, usual),
+      notices: toolbar(filterMenus(history)),
+    }),
+    glance: () => filtered(benchmarksCard),
     reset: { ...NO_CHOICES, last: undefined },
   };
 }

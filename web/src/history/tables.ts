@@ -2,17 +2,32 @@
 import { largestFirst, peak } from "../base/arrays";
 import { colourOf, heat } from "../base/colours";
 import { type Child, html, svg } from "../base/dom";
+import { about } from "../base/download";
 import * as format from "../base/format";
-import { type PanelData, indices, numbers, type StepData, type TrackData } from "../data";
+import { set } from "../base/state";
+import { indices, numbers } from "../data";
 import { link } from "../widgets/controls";
-import { type Column, numberColumn, regionLabel, tableCard, withBar } from "../widgets/table";
+import { showLink } from "../widgets/reveal";
+import {
+  amountColumn,
+  type Column,
+  mixedAmountColumns,
+  numberColumn,
+  regionLabel,
+  tableCard,
+  withBar,
+} from "../widgets/table";
+import type { PanelData, StepData, TrackData } from "./data";
 import { FACETS, type History, valueAt } from "./history";
 
 interface Step extends StepData {
   panel: PanelData;
 }
 
-/** A column for the benchmark, which links to `state`, and for each other facet that varies. */
+const STEP =
+  "A lasting change of level, with four commits or more on each side. With fewer after it, it is unconfirmed. The change is the level after it over the level before it, less 1.";
+
+/** A column for the benchmark, and for each other facet that varies. */
 function facetColumns<Row>(
   panels: PanelData[],
   panelOf: (row: Row) => PanelData,
@@ -24,6 +39,9 @@ function facetColumns<Row>(
   return [
     { title: "benchmark", value: (row: Row) => panelOf(row).benchmark, show },
     ...varying.map((facet) => ({ title: facet, value: (row: Row) => panelOf(row)[facet] })),
+    ...(varying.includes("metric")
+      ? []
+      : [{ title: "metric", value: (row: Row) => panelOf(row).metric, only: "saved" as const }]),
   ];
 }
 
@@ -69,14 +87,17 @@ export function benchmarksCard(history: History, panels: PanelData[]): Child {
     ...(panels.some(({ tracks }) => tracks[0].region !== null)
       ? [regionColumn(history, (panel: PanelData) => panel.tracks[0])]
       : []),
-    { title: "lately", value: () => "", show: (panel) => sparkline(panel.tracks[0]) },
+    {
+      title: "lately",
+      value: () => "",
+      only: "shown",
+      show: (panel) => sparkline(panel.tracks[0]),
+    },
     numberColumn("commits", (panel) => indices(panel.tracks[0].commits).length),
-    numberColumn("latest", latest),
-    ...(panels.some(({ unit }) => unit)
-      ? [{ title: "unit", value: (panel: PanelData) => panel.unit }]
-      : []),
+    ...mixedAmountColumns({ latest }, (panel) => panel.unit),
     {
       ...numberColumn("last step", (panel: PanelData) => lastStep(panel)?.change ?? NaN),
+      meaning: STEP,
       show: (panel) =>
         [lastStep(panel) ?? []]
           .flat()
@@ -86,10 +107,16 @@ export function benchmarksCard(history: History, panels: PanelData[]): Child {
   return tableCard({ id: "benchmarks", title: "Benchmarks", columns, rows: panels });
 }
 
-export function stepsCard(history: History, panels: PanelData[]): Child {
+function stepsOf(panels: PanelData[]): Step[] {
   const all = panels.flatMap((panel) => panel.steps.map((step): Step => ({ ...step, panel })));
-  const hasRegions = all.some(({ panel, track }) => panel.tracks[track].region !== null);
-  const isDated = all.some(({ commit }) => history.date(commit));
+  return largestFirst(all, (step) => step.commit);
+}
+
+/** `subject` says whose steps they are. */
+function stepColumns(history: History, steps: Step[], subject: Column<Step>[]): Column<Step>[] {
+  const hasRegions = steps.some(({ panel, track }) => panel.tracks[track].region !== null);
+  const isDated = steps.some(({ commit }) => history.date(commit));
+  const levels = { before: (step: Step) => step.before, after: (step: Step) => step.after };
   const columns: (Column<Step> | false)[] = [
     {
       title: "commit",
@@ -98,23 +125,41 @@ export function stepsCard(history: History, panels: PanelData[]): Child {
       show: (step) => history.linkSuspects(step),
     },
     isDated && { title: "date", value: (step) => history.date(step.commit) },
-    ...facetColumns(
-      panels,
-      (step: Step) => step.panel,
-      (step) => link(step.panel.benchmark, history.show(step.panel, step)),
-    ),
+    ...subject,
     hasRegions && regionColumn(history, ({ panel, track }: Step) => panel.tracks[track]),
-    numberColumn("before", (step) => step.before),
-    numberColumn("after", (step) => step.after),
-    panels.some(({ unit }) => unit) && { title: "unit", value: (step) => step.panel.unit },
-    { ...numberColumn("change", (step: Step) => step.change ?? NaN), show: verdict },
+    { ...numberColumn("change", (step: Step) => step.change ?? NaN), meaning: STEP, show: verdict },
+    ...mixedAmountColumns(levels, (step) => step.panel.unit),
+    { title: "verdict", value: (step) => step.verdict ?? "", only: "saved" },
+    { title: "confirmed", value: (step) => (step.confirmed ? "yes" : "no"), only: "saved" },
   ];
-  const rows = largestFirst(all, (step) => step.commit);
-  const subtitle = "The latest first. Before and after are the levels on either side.";
-  return tableCard(
-    { id: "steps", title: "Steps", columns: columns.filter((column) => !!column), rows },
-    subtitle,
+  return columns.filter((column) => !!column);
+}
+
+const STEPS_SUBTITLE = "The latest first. Before and after are the levels on either side.";
+
+export function allStepsCard(history: History, panels: PanelData[]): Child {
+  const rows = stepsOf(panels);
+  const subject = facetColumns(
+    panels,
+    (step: Step) => step.panel,
+    (step) => showLink(step.panel.benchmark, history.show(step.panel, step)),
   );
+  const key = (step: Step) => `${history.stepName(step.panel, step)} ${step.panel.name}`;
+  const columns = stepColumns(history, rows, subject);
+  return tableCard({ id: "all-steps", title: "Steps", columns, rows, key }, STEPS_SUBTITLE);
+}
+
+/** A click on a step chooses the commits on both sides of it. */
+export function stepsCard(history: History, panel: PanelData): Child {
+  const rows = stepsOf([panel]);
+  const key = (step: Step) => history.stepName(panel, step);
+  const rowAttributes = (step: Step) => ({
+    onclick: (event: MouseEvent) => {
+      if (!(event.target as Element).closest("a")) set(history.show(panel, step));
+    },
+  });
+  const table = { id: "steps", title: "Steps", chooser: "step", rows, key, rowAttributes };
+  return tableCard({ ...table, columns: stepColumns(history, rows, []) }, STEPS_SUBTITLE);
 }
 
 export function changesCard(history: History, panel: PanelData, from: number, to: number): Child {
@@ -129,25 +174,29 @@ export function changesCard(history: History, panel: PanelData, from: number, to
     size,
   );
   const largest = peak(rows.map(({ change }) => change));
-  const bar = (change: number) =>
+  const bar = (text: string, { change }: Row) =>
     withBar(
-      format.signed(change),
+      format.signed(change, () => text),
       change / largest,
       heat(((panel.higherIsBetter ? -1 : 1) * change) / largest),
     );
   const columns = [
     regionColumn(history, (row: Row) => row.track),
-    numberColumn(format.titled("old", panel.unit), (row: Row) => row.before),
-    numberColumn(format.titled("new", panel.unit), (row: Row) => row.after),
-    numberColumn(format.titled("change", panel.unit), (row: Row) => row.change, bar),
+    amountColumn("old", panel.unit, (row: Row) => row.before),
+    amountColumn("new", panel.unit, (row: Row) => row.after),
+    amountColumn("change", panel.unit, (row: Row) => row.change, bar),
     numberColumn("ratio", (row: Row) => row.after / row.before),
   ];
   const subtitle = [
-    "From ",
+    "What was measured at ",
     history.link(from),
-    " to ",
+    " and at ",
     history.link(to),
-    ". A region's value is without what it calls.",
+    ", where a step's levels take in many commits.",
+    panel.tracks.length > 1 && " A region's value is without what it calls.",
   ];
-  return tableCard({ id: "changes", title: "What changed", columns, rows }, subtitle);
+  return about(
+    { commits: `${history.short(from)}..${history.short(to)}` },
+    tableCard({ id: "changes", title: "What changed", columns, rows }, subtitle),
+  );
 }

@@ -22,8 +22,7 @@ export function reveal(
     if (!row && document.querySelector(".waiting")) return;
     pending = undefined;
     const target = row?.closest("table") ?? otherwise?.();
-    (row?.closest(".card") ?? target?.closest(".card"))?.scrollIntoView({ block: "nearest" });
-    row?.scrollIntoView({ block: "nearest" });
+    (row ?? target?.closest(".card") ?? target)?.scrollIntoView({ block: "nearest" });
     if (!target || !takesFocus) return;
     if (target.tabIndex < 0) target.tabIndex = -1;
     target.focus({ preventScroll: true });

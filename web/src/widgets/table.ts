@@ -21,7 +21,7 @@ export interface Column<Row> {
   value: (row: Row) => Field; // what is sorted by, downloaded and, without `show`, shown
   show?: (row: Row) => Child;
   saved?: (row: Row) => Field; // what is downloaded, if that differs
-  isDrawing?: boolean; // so it is not downloaded
+  only?: "shown" | "saved"; // for a column that is not both
 }
 
 export interface Table<Row> {
@@ -63,6 +63,18 @@ export function amountColumn<Row>(
 ): Column<Row> {
   const print = (row: Row) => format.amount(value(row), format.isTime(unit) ? unit : "");
   return { title, unit, numeric: true, value, show: (row) => dress(print(row), row) };
+}
+
+/** For rows that differ in their units. A download has those in a column of their own. */
+export function mixedAmountColumns<Row>(
+  values: Record<string, (row: Row) => number>,
+  unitOf: (row: Row) => string,
+): Column<Row>[] {
+  const columns = Object.entries(values).map(([title, value]) => ({
+    ...numberColumn(title, value),
+    show: (row: Row) => format.amount(value(row), unitOf(row)),
+  }));
+  return [...columns, { title: "unit", value: unitOf, only: "saved" }];
 }
 
 /** A value with a bar below it, which is `fraction` of the cell long. */
@@ -181,7 +193,7 @@ export function grid<Row>(table: Sheet<Row>): HTMLElement {
 }
 
 export function saveTable<Row>(title: string, all: Column<Row>[], rows: Row[]): void {
-  const columns = all.filter(({ isDrawing }) => !isDrawing);
+  const columns = all.filter(({ only }) => only !== "shown");
   const headings = columns.map(({ title, unit }) => format.titled(title, unit ?? ""));
   const fields = (row: Row) => columns.map((column) => (column.saved ?? column.value)(row));
   saveCsv(title, [headings, ...rows.map(fields)]);
@@ -228,6 +240,7 @@ export function tableCard<Row>(table: Table<Row>, subtitle?: Child): HTMLElement
     const chosen = getNamed(chooser, "row", (name) => table.rows.find((r) => nameOf(r) === name));
     return { rows, query, at: chosen === undefined ? -1 : rows.indexOf(chosen) };
   };
+  const shown = columns.filter(({ only }) => only !== "saved");
   const rowAttributes = (row: Row) => {
     const onclick = (event: MouseEvent) => {
       if (!(event.target as Element).closest("a, button, input")) set({ [chooser]: nameOf(row) });
@@ -239,7 +252,16 @@ export function tableCard<Row>(table: Table<Row>, subtitle?: Child): HTMLElement
     const onkeydown = keys(moves(at, rows.length, (i) => adjust({ [chooser]: nameOf(rows[i]) })));
     const attributes = { onkeydown, ...table.attributes };
     const current = at < 0 ? undefined : at;
-    const sheet = grid({ ...table, chooser, rows, query, current, attributes, rowAttributes });
+    const sheet = grid({
+      ...table,
+      columns: shown,
+      chooser,
+      rows,
+      query,
+      current,
+      attributes,
+      rowAttributes,
+    });
     const size = `${format.number(rows.length)} of ${format.count(table.rows.length, "row")}`;
     return [sheet, query && html("p", { class: "hint", role: "status" }, size)];
   };
