@@ -8,6 +8,8 @@ import pytest
 
 OUT_OF_TIME = "there was no time left"
 STARTED = time.monotonic()
+# No limit, so that a sentence or a row is one line. tests/cli/test_width.py sets other widths.
+os.environ["COLUMNS"] = "0"
 
 
 def pytest_addoption(parser):

@@ -89,13 +89,15 @@ static tr_table *describe(tr_request *r, const tr_study *study, const GArray *me
                           GError **error)
 {
     const options *o = r->options;
+    bool wants_percentiles = o->percentiles->len > 0;
     g_autoptr(GArray) percentiles = g_array_new(false, false, sizeof(double));
     g_autoptr(GPtrArray) groups = parse_percentiles(r, percentiles, error)
                                       ? tr_group_runs(study->runs, r->study.group_by, error)
                                       : NULL;
     if (!groups)
         return NULL;
-    tr_ensemble ensemble = {.groups = groups, .keys = r->study.group_by};
+    tr_ensemble ensemble = {
+        .groups = groups, .keys = r->study.group_by, .wants_percentiles = wants_percentiles};
     if (!o->correlate) {
         tr_note_mixed_groups(study->runs, groups, true, r->notes);
         return tr_describe_runs(study, ensemble, measures, percentiles);

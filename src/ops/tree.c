@@ -1,4 +1,3 @@
-#include "render/tree.h"
 #include "analysis/tree/outline.h"
 #include "analysis/tree/prune.h"
 #include "base/number.h"
@@ -123,7 +122,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     const result *made = a->result;
     tr_output_line(out, "%s", made->caption);
     if (out->style.format == TR_FORMAT_TEXT)
-        tr_render_tree(out->sink, made->table, out->style.colour);
+        tr_render_tree(out->sink, made->table, out->style);
     else
         tr_output_table(out, made->table);
     return true;

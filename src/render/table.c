@@ -81,6 +81,8 @@ void tr_render_table(tr_sink *out, const tr_table *table, tr_style style)
     } else if (style.format == TR_FORMAT_JSON) {
         tr_json_writer w = tr_json_writer_for(out);
         tr_json_put_table(&w, NULL, table);
+    } else if (style.format == TR_FORMAT_MD) {
+        tr_render_markdown(out, table);
     } else {
         tr_render_aligned(out, table, style);
     }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/number.h"
-#include "data/profile/tree.h"
+#include "data/result/table.h"
 
 #define TR_BOLD "\033[1m"
 #define TR_DIM "\033[2m"
 #define TR_PLAIN "\033[0m"
 
-/** Chooses the decimals that all numbers of a column share. Start from all zeros. */
+/** Chooses the decimals that all numbers of a column share, so that the largest has four
+ *  significant digits. Start from all zeros. */
 typedef struct {
     double largest;
     bool fractions;
@@ -16,10 +17,16 @@ typedef struct {
 
 void tr_precision_fit(tr_precision *precision, double value);
 
-/** A missing value is "-". One too small for the column's decimals gets an exponent. */
+/** A missing value is "-". A small one gets more decimals or an exponent, for two digits. */
 tr_digits tr_precision_print(const tr_precision *precision, double value);
 
 tr_digits tr_print_share(double fraction);
+
+/** The column's unit; NULL if it has none, or if its title shows that already. */
+const char *tr_heading_unit(const tr_heading *heading);
+
+/** What people see above a column, such as "mean [s]", as a new string. `unit` may be NULL. */
+char *tr_heading_title(const tr_heading *heading, const char *unit);
 
 /** Appends printable `text`, with spaces up to `width` columns before it or after it. */
 void tr_append_padded(GString *out, const char *text, size_t width, bool to_right);

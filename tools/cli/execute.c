@@ -7,21 +7,30 @@
 #include "cli/help.h"
 #include "ops/core/deliver.h"
 #include "ops/core/parse.h"
+#include "render/text/wrap.h"
 
 static bool is_terminal(int descriptor)
 {
     return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+static void print_message(const char *lead, const char *text, size_t width)
+{
+    g_autoptr(GString) message = g_string_new(lead);
+    tr_append_wrapped(message, text, 2, width);
+    (void)fputs(message->str, stderr);
+}
+
+/* In a log, each note is one line. */
 static void print_note(const char *line)
 {
-    (void)fprintf(stderr, "treering: note: %s\n", line);
+    print_message("treering: note: ", line, tr_output_width(stderr, 0));
 }
 
 int cli_fail(const GError *error)
 {
     g_autofree char *line = tr_text_printable(error->message);
-    (void)fprintf(stderr, "treering: %s\n", line);
+    print_message("treering: ", line, isatty(STDERR_FILENO) ? tr_output_width(stderr, 0) : 0);
     return CLI_BAD_INPUT;
 }
 

@@ -55,7 +55,7 @@ tr_table *tr_measurement_table(const tr_models *models, const tr_kernel *kernel)
                                    {"median"},      {"formula"}};
     tr_table *table = tr_table_new(NULL);
     for (size_t k = 0; k < models->dimensions; k++)
-        tr_table_column(table, (tr_heading){.name = models->parameters[k]});
+        tr_table_column(table, (tr_heading){models->parameters[k], .title = models->parameters[k]});
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
         double row[] = {

@@ -120,11 +120,11 @@ tr_table *tr_describe_runs(const tr_study *study, tr_ensemble ensemble, const GA
         {.name = "metric", .type = TR_CELL_TEXT, .detail = measures->len == 1},
         {.name = "runs"},
         {.name = "mean", .unit = unit},
-        {.name = "median"},
-        {.name = "stddev"},
+        {.name = "median", .unit = unit},
+        {.name = "stddev", .unit = unit},
         {.name = "variance", .detail = true},
-        {.name = "min"},
-        {.name = "max"},
+        {.name = "min", .unit = unit, .optional = true},
+        {.name = "max", .unit = unit, .optional = true},
         {.name = "q1", .detail = true},
         {.name = "q3", .detail = true},
         {.name = "iqr", .detail = true},
@@ -132,15 +132,18 @@ tr_table *tr_describe_runs(const tr_study *study, tr_ensemble ensemble, const GA
         {.name = "upper_fence", .detail = true},
         {.name = "shapiro_w", .detail = true},
         {.name = "shapiro_p", .detail = true},
-        {.name = "normal", .type = TR_CELL_FLAG},
+        {.name = "normal", .type = TR_CELL_FLAG, .optional = true},
     };
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     for (size_t p = 0; p < percentiles->len; p++) {
         g_autofree char *name =
             g_strconcat("p", tr_number_exact(g_array_index(percentiles, double, p)).text, NULL);
-        tr_table_column(table, (tr_heading){.name = name});
+        tr_table_column(
+            table,
+            (tr_heading){.name = name, .unit = unit, .optional = !ensemble.wants_percentiles});
     }
-    tr_table_column(table, (tr_heading){.name = "outliers", .type = TR_CELL_TEXTS});
+    tr_table_column(table,
+                    (tr_heading){.name = "outliers", .type = TR_CELL_TEXTS, .optional = true});
 
     for (size_t g = 0; g < ensemble.groups->len; g++) {
         g_auto(by_node) b = gather(ensemble.groups->pdata[g], all, measures->len);
@@ -233,9 +236,9 @@ tr_table *tr_compare_groups(const tr_study *study, const tr_group *a, const tr_g
         {.name = "runs_b", .detail = true},
         {.name = "mean_a", .unit = unit},
         {.name = "mean_b", .unit = unit},
-        {.name = "stddev_a"},
-        {.name = "stddev_b"},
-        {.name = "t"},
+        {.name = "stddev_a", .unit = unit, .optional = true},
+        {.name = "stddev_b", .unit = unit, .optional = true},
+        {.name = "t", .optional = true},
         {.name = "t_critical", .detail = true},
         {.name = "p_value"},
         {.name = "bhattacharyya", .detail = true},
@@ -244,7 +247,7 @@ tr_table *tr_compare_groups(const tr_study *study, const tr_group *a, const tr_g
         {.name = "score_variation", .detail = true},
         {.name = "score_bhattacharyya", .detail = true},
         {.name = "score_hellinger", .detail = true},
-        {.name = "mean_preferred", .type = TR_CELL_TEXT},
+        {.name = "mean_preferred", .type = TR_CELL_TEXT, .title = "better"},
         {.name = "stddev_preferred", .type = TR_CELL_TEXT, .detail = true},
     };
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));

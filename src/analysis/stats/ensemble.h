@@ -7,6 +7,7 @@
 typedef struct {
     const GPtrArray *groups; /* of tr_group: the statistics are of each one's runs */
     const GPtrArray *keys;   /* that the groups were made by */
+    bool wants_percentiles;  /* they were asked for, so a narrow table keeps them */
 } tr_ensemble;
 
 /** A row for each measure of each region of each group. `percentiles` is an array of doubles. */

@@ -126,7 +126,7 @@ tr_table *tr_stacks_table(const tr_stacks *stacks, const char *what, tr_cell_typ
     tr_table_column(table, (tr_heading){what, TR_CELL_TEXT});
     for (size_t n = 0; n < names->len; n++) {
         g_autofree char *name = tr_text_shorten(names->pdata[n], LONGEST_HEADING);
-        tr_table_column(table, (tr_heading){name, type});
+        tr_table_column(table, (tr_heading){name, type, .title = tr_table_keep(table, name)});
     }
     for (size_t bar = 0, bars = stacks->labels->len; bar < bars; bar++) {
         tr_table_text(table, tr_table_keep(table, stacks->labels->pdata[bar]));

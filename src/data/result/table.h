@@ -30,7 +30,11 @@ typedef struct {
     tr_cell_type type;
     const char *group; /* JSON nests neighbours of one group in an object of this name */
     const char *unit;
-    bool detail; /* for programs only: text and Markdown leave it out */
+    bool detail;   /* for programs only: text and Markdown leave it out */
+    bool optional; /* text may leave it out, and say so, where it is short of room */
+    /* What people see, which is borrowed. Without one they see "late calls" for "late_calls", and
+     * "wait [s]" for "wait_s". The names of metadata and of a group's columns stay as they are. */
+    const char *title;
 } tr_heading;
 
 typedef struct {

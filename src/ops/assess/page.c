@@ -3,8 +3,9 @@
 #include "formats/assess/saved.h"
 #include "ops/assess/assess.h"
 #include "render/terminal.h"
+#include "render/text/wrap.h"
 
-enum { LINE_WIDTH = 100 };
+enum { TABLE_INDENT = 4 };
 
 static bool is_markdown(tr_output *out)
 {
@@ -36,17 +37,8 @@ static void put_prose(tr_output *out, const char *lead, const char *text)
         return;
     }
     g_autofree char *printable = tr_text_printable(text);
-    g_auto(GStrv) words = g_strsplit(printable, " ", -1);
-    GString *body = g_string_append(g_string_append(out->sink->text, "  "), lead);
-    size_t indent = 2 + strlen(lead), used = indent;
-    for (char **word = words; *word; word++) {
-        size_t width = tr_text_width(*word);
-        bool is_first = word == words, breaks = !is_first && used + 1 + width > LINE_WIDTH;
-        g_string_append_printf(body, "%s%*s%s", breaks ? "\n" : "",
-                               breaks ? (int)indent : !is_first, "", *word);
-        used = (breaks || is_first ? indent : used + 1) + width;
-    }
-    g_string_append_c(body, '\n');
+    g_string_append_printf(out->sink->text, "  %s", lead);
+    tr_append_wrapped(out->sink->text, printable, 2 + strlen(lead), out->style.width);
 }
 
 static void put_warnings(tr_output *out, const tr_notes *warnings)
@@ -72,12 +64,15 @@ static void put_table(tr_output *out, const tr_table *table)
         return;
     GString *body = out->sink->text;
     g_autoptr(tr_sink) lines = tr_sink_new(NULL);
-    tr_render_table(lines, table, out->style);
+    tr_style style = out->style;
+    style.width -= MIN(style.width, TABLE_INDENT);
+    tr_render_table(lines, table, style);
     end_paragraph(body);
     for (tr_str rest = tr_str_of(lines->text->str); rest.size > 0;) {
         tr_str line = tr_str_take_until(&rest, '\n');
-        g_string_append_printf(body, "%s%.*s\n", is_markdown(out) ? "" : "    ", (int)line.size,
-                               line.at);
+        g_string_append_printf(body, "%*s%.*s\n",
+                               is_markdown(out) || line.size == 0 ? 0 : TABLE_INDENT, "",
+                               (int)line.size, line.at);
     }
     end_paragraph(body);
 }

@@ -3,7 +3,6 @@
 #include "ops/benchpark/analyze.h"
 #include "ops/benchpark/workspace.h"
 #include "ops/core/overwrite.h"
-#include "render/tree.h"
 
 typedef struct {
     const tr_request *request;
@@ -107,7 +106,7 @@ static bool save_sheet(job *j, const sheet *s, GError **error)
         return true;
     g_autoptr(tr_sink) csv = tr_sink_new(NULL), text = tr_sink_new(NULL);
     tr_render_csv(csv, s->table);
-    tr_render_tree(text, s->tree, false);
+    tr_render_tree(text, s->tree, (tr_style){0});
     return save(j, csv, stem, ".csv", error) && save(j, text, stem, "-tree.txt", error);
 }
 

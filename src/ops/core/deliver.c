@@ -1,6 +1,7 @@
 #include "ops/core/deliver.h"
 
 #include "ops/core/overwrite.h"
+#include "render/text/wrap.h"
 
 /* The file that gets the tables; NULL for the stream. */
 static const char *tables_path(const tr_request *request)
@@ -21,6 +22,7 @@ tr_output tr_output_open(const tr_request *request)
     const char *path = tables_path(request);
     tr_style style = {.format = tr_request_format(request)};
     style.colour = style.format == TR_FORMAT_TEXT && has_colour(request);
+    style.width = tr_output_width(path ? NULL : request->destination.stream, TR_USUAL_WIDTH);
     if (!path && request->output.format == TR_NOT_GIVEN)
         style.take = request->destination.take;
     return (tr_output){.sink = tr_sink_new(path ? NULL : request->destination.stream),
