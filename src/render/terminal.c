@@ -19,7 +19,7 @@ tr_digits tr_precision_print(const tr_precision *precision, double value)
         return (tr_digits){"-"};
     int decimals = 0;
     if (precision->fractions)
-        decimals = (int)CLAMP(3 - floor(log10(precision->largest)), 0, 6);
+        decimals = (int)CLAMP(3 - floor(log10(precision->largest)), fabs(value) < 10 ? 2 : 0, 6);
     bool too_small = fabs(value) < pow(10, 1 - decimals);
     return too_small ? tr_number_short(value, 2) : tr_number_fixed(value, decimals, true);
 }

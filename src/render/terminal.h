@@ -17,7 +17,8 @@ typedef struct {
 
 void tr_precision_fit(tr_precision *precision, double value);
 
-/** A missing value is "-". A small one gets more decimals or an exponent, for two digits. */
+/** A missing value is "-". A small one gets more decimals or an exponent, so that
+ *  it keeps two digits at least. */
 tr_digits tr_precision_print(const tr_precision *precision, double value);
 
 tr_digits tr_print_share(double fraction);

@@ -66,6 +66,19 @@ void tr_table_node(tr_table *table, tr_node node)
     g_array_append_vals(table->cells, &(tr_cell){.node = node}, 1);
 }
 
+static size_t find_column(const tr_table *table, const char *name)
+{
+    size_t column = table->headings->len - 1;
+    while (strcmp(tr_table_heading(table, column)->name, name) != 0)
+        column--;
+    return column;
+}
+
+tr_cell tr_table_get(const tr_table *table, size_t row, const char *column)
+{
+    return tr_table_cell(table, row, find_column(table, column));
+}
+
 typedef struct {
     size_t column;
     bool by_size;
@@ -104,9 +117,7 @@ static void keep_top_candidates(tr_table *table, size_t first_row, sort_key *key
 void tr_table_rank(tr_table *table, size_t first_row, const char *column, bool by_size, size_t top)
 {
     size_t width = table->headings->len;
-    sort_key key = {.column = width - 1, .by_size = by_size};
-    while (strcmp(tr_table_heading(table, key.column)->name, column) != 0)
-        key.column--;
+    sort_key key = {.column = find_column(table, column), .by_size = by_size};
     if (top > 0 && top < (tr_table_rows(table) - first_row) / 2)
         keep_top_candidates(table, first_row, &key, top);
     if (first_row < tr_table_rows(table))

@@ -76,6 +76,10 @@ tr_table *tr_table_head(const tr_table *table, size_t rows);
 /** Drops all rows after the first `rows`. */
 void tr_table_truncate(tr_table *table, size_t rows);
 
+/** The cell in the column of this name, which has to exist; in the last one, if there are several.
+ */
+tr_cell tr_table_get(const tr_table *table, size_t row, const char *column);
+
 static inline size_t tr_table_rows(const tr_table *table)
 {
     return table->cells->len / MAX(table->headings->len, 1);

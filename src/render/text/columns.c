@@ -181,7 +181,7 @@ static tr_text_column *column_new(const tr_table *table, size_t index, bool is_k
 /* The column that names what a row is about: a path, a name, or else the first. */
 static size_t find_subject(const tr_table *table)
 {
-    static const char *const SUBJECTS[] = {"name", "region", "function", "place", NULL};
+    static const char *const SUBJECTS[] = {"name", "region", "caller", "place", NULL};
     size_t subject = SIZE_MAX;
     for (size_t index = 0; index < table->headings->len; index++) {
         const tr_heading *heading = tr_table_heading(table, index);
