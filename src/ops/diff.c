@@ -1,6 +1,8 @@
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "ops/inputs/sides.h"
 #include "ops/inputs/study.h"
+#include "render/terminal.h"
 
 enum { USUAL_ROWS = 20 };
 
@@ -40,6 +42,21 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     return true;
 }
 
+static void write_answer(tr_output *out, const result *made, const tr_table *table)
+{
+    g_autofree char *summary = tr_diff_summary(made->study, made->sides, &made->measure);
+    if (summary)
+        tr_output_line(out, "%s", summary);
+    double change = tr_table_rows(table) > 0 ? tr_table_get(table, 0, "change").number : 0;
+    if (change != 0) {
+        g_autofree char *name = tr_node_phrase(table->tree, tr_table_get(table, 0, "path").node),
+                        *amount = tr_print_amount(change, made->measure.metric->unit);
+        tr_output_line(out, "%s changes most, by %s%s.", name, change > 0 ? "+" : "", amount);
+    }
+    if (summary || change != 0)
+        tr_output_gap(out);
+}
+
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
 {
     const result *made = a->result;
@@ -49,7 +66,8 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     g_autoptr(tr_table) table =
         tr_diff_table(made->study, sides, measure, made->better, tr_output_rows(out, USUAL_ROWS),
                       tr_output_is_for_people(out) ? &within_noise : NULL);
-    g_autofree char *summary = tr_diff_summary(made->study, sides, measure);
+    if (tr_output_is_for_people(out))
+        write_answer(out, made, table);
     tr_output_line(out, "%s, %s: %u old run%s against %u new, the largest change first",
                    measure->metric->family, tr_kind_name(tr_measure_kind(measure)), sides.old->len,
                    tr_plural(sides.old->len), sides.new->len);
@@ -57,10 +75,6 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     if (within_noise > 0)
         tr_output_line(out, "Left out: %zu region%s whose change is within the noise of sampling.",
                        within_noise, tr_plural(within_noise));
-    if (summary) {
-        tr_output_gap(out);
-        tr_output_line(out, "%s", summary);
-    }
     return true;
 }
 

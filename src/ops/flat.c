@@ -1,6 +1,10 @@
 #include "analysis/tree/flat.h"
 #include "analysis/tree/prune.h"
+#include "base/text.h"
 #include "ops/inputs/study.h"
+#include "render/terminal.h"
+
+enum { USUAL_ROWS = 20, LONGEST_NAME = 76 };
 
 typedef struct {
     tr_field by;
@@ -43,12 +47,30 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     return groups;
 }
 
+static void write_answer(tr_output *out, const result *made, const tr_table *table)
+{
+    if (made->groups->len > 1 || tr_table_rows(table) == 0)
+        return;
+    const tr_measure *measure = &g_array_index(made->measures, tr_measure, 0);
+    double share = tr_table_cell(table, 0, TR_FLAT_SHARE).number;
+    g_autofree char *name =
+        tr_text_shorten(tr_table_cell(table, 0, TR_FLAT_NAME).text, LONGEST_NAME);
+    if (isnan(share) || tr_measure_kind(measure) != TR_KIND_EXCLUSIVE)
+        return;
+    tr_output_line(out, "%s has the largest share of %s: %s.", name, measure->metric->family,
+                   tr_print_share(share).text);
+    tr_output_gap(out);
+}
+
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
 {
     const result *made = a->result;
-    g_autoptr(tr_table) table =
-        tr_flat_table(made->study, made->measures, made->groups, tr_output_rows(out, SIZE_MAX));
+    size_t top = tr_output_rows(out, USUAL_ROWS), names = made->study->tree->count;
+    g_autoptr(tr_table) table = tr_flat_table(made->study, made->measures, made->groups, top);
+    write_answer(out, made, table);
     tr_output_table(out, table);
+    if (names > top && out->options->top == TR_NOT_GIVEN)
+        tr_output_line(out, "These are the largest %zu of %zu; --top lists more.", top, names);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/tree/imbalance.h"
+#include "data/profile/labels.h"
 #include "ops/inputs/study.h"
+#include "render/terminal.h"
 
 enum { USUAL_ROWS = 20 };
 
@@ -32,6 +34,30 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     return true;
 }
 
+static void write_answer(tr_output *out, const result *made, const tr_table *table)
+{
+    size_t worst = 0;
+    double saving = 0;
+    for (size_t row = 0; row < tr_table_rows(table); row++) {
+        if (tr_table_get(table, row, "total_saving").number > saving) {
+            saving = tr_table_get(table, row, "total_saving").number;
+            worst = row;
+        }
+    }
+    if (saving > 0) {
+        bool is_one_run = made->study->runs->len == 1;
+        g_autofree char *name =
+                            tr_node_phrase(table->tree, tr_table_get(table, worst, "path").node),
+                        *amount = tr_print_amount(saving, made->measure.metric->unit);
+        tr_output_line(out, "Perfect balance would save most in %s: %s%s%s.", name, amount,
+                       is_one_run ? "" : ", in ",
+                       is_one_run ? "" : tr_table_get(table, worst, "run").text);
+    } else if (tr_table_rows(table) > 0) {
+        tr_output_line(out, "No region differs between ranks or threads.");
+    }
+    tr_output_gap(out);
+}
+
 static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
 {
     const result *made = a->result;
@@ -40,6 +66,8 @@ static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
         tr_imbalance_table(made->study, measure, tr_output_rows(out, USUAL_ROWS), error);
     if (!table)
         return false;
+    if (tr_output_is_for_people(out))
+        write_answer(out, made, table);
     tr_output_line(out, "%s, %s, by what perfect balance would save", measure->metric->family,
                    tr_kind_name(tr_measure_kind(measure)));
     tr_output_table(out, table);

@@ -97,9 +97,9 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     if (tr_table_rows(table) < roofline->work->len)
         tr_note(out->notes, "these are the longest %zu of %u; --top lists more",
                 tr_table_rows(table), roofline->work->len);
-    tr_output_table(out, table);
-    g_string_append(out->sink->text, tr_output_is_for_people(out) ? "\n" : "");
     tr_output_line(out, "%s", verdict);
+    tr_output_gap(out);
+    tr_output_table(out, table);
     return true;
 }
 

@@ -21,13 +21,14 @@ static void print_curve(tr_output *out, const tr_scaling *s, const tr_scaling_cu
     g_autofree char *title = tr_experiment_title(curve->group, s->opts.kind);
     g_autofree char *verdict = tr_scaling_verdict(s, curve);
     const char *label = curve->group->label;
+    tr_output_line(out, "%s%s%s", label, *label ? ": " : "", verdict);
+    tr_output_gap(out);
     tr_output_line(out, "%s%s%s", title, *label ? ", " : "", label);
     tr_output_line(out, "%s of the whole run against %s%s%s",
                    quantity->key ? quantity->key : quantity->measure.metric->family,
                    curve->baseline.runs->label, s->resource ? "; resources: " : "",
                    s->resource ? s->resource : "");
     g_autoptr(tr_table) points = tr_scaling_points_table(s, curve);
-    tr_output_gap(out);
     tr_output_table(out, points);
 
     g_autoptr(tr_table) regions =
@@ -39,8 +40,11 @@ static void print_curve(tr_output *out, const tr_scaling *s, const tr_scaling_cu
                        tr_kind_name(tr_measure_kind(&quantity->measure)));
         tr_output_table(out, regions);
     }
-    tr_output_gap(out);
-    tr_output_line(out, "%s", verdict);
+    g_autofree char *prospect = tr_scaling_prospect(s, curve);
+    if (prospect) {
+        tr_output_gap(out);
+        tr_output_line(out, "%s", prospect);
+    }
 }
 
 static bool find_quantity(const tr_request *r, const tr_study *study, tr_quantity *quantity,

@@ -2,7 +2,9 @@
 #include "analysis/stats/ensemble.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "ops/inputs/study.h"
+#include "render/terminal.h"
 
 typedef struct {
     GPtrArray *percentiles, *compared;
@@ -13,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const tr_table *table;
+    const char *answer; /* or NULL */
     const char *caption;
 } result;
 
@@ -110,6 +113,41 @@ static tr_table *describe(tr_request *r, const tr_study *study, const GArray *me
     return NULL;
 }
 
+static char *count_differences(const tr_table *table, double alpha)
+{
+    size_t tested = 0, different = 0;
+    for (size_t row = 0; row < tr_table_rows(table); row++) {
+        double p = tr_table_get(table, row, "p_value").number;
+        tested += !isnan(p);
+        different += p < alpha;
+    }
+    if (tested == 0)
+        return NULL;
+    return g_strdup_printf(
+        "%zu of %zu region%s differ%s with p < %s; by chance alone, about %s would.", different,
+        tested, tr_plural(tested), different == 1 ? "s" : "", tr_number_short(alpha, 3).text,
+        tr_number_short(alpha * (double)tested, 2).text);
+}
+
+static char *name_largest_spread(const tr_table *table, const char *unit)
+{
+    size_t worst = 0;
+    double largest = 0;
+    for (size_t row = 0; row < tr_table_rows(table); row++) {
+        if (tr_table_get(table, row, "stddev").number > largest) {
+            largest = tr_table_get(table, row, "stddev").number;
+            worst = row;
+        }
+    }
+    if (largest == 0)
+        return NULL;
+    g_autofree char *name = tr_node_phrase(table->tree, tr_table_get(table, worst, "path").node),
+                    *spread = tr_print_amount(largest, unit),
+                    *mean = tr_print_amount(tr_table_get(table, worst, "mean").number, unit);
+    return g_strdup_printf("%s varies most: by a standard deviation of %s, about a mean of %s.",
+                           name, spread, mean);
+}
+
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
@@ -133,6 +171,13 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         tr_keep(a, (compares ? compare : describe)(r, study, measures, error), tr_table_free);
     if (!made->table)
         return false;
+    if (compares)
+        made->answer = tr_keep(a, count_differences(made->table, o->alpha), g_free);
+    else if (measures->len == 1)
+        made->answer = tr_keep(
+            a,
+            name_largest_spread(made->table, g_array_index(measures, tr_measure, 0).metric->unit),
+            g_free);
     g_autofree char *metrics = tr_text_list(names, 4);
     char *caption =
         compares ? g_strdup_printf("%s: a is %s, b is %s", metrics, (char *)o->compared->pdata[0],
@@ -146,6 +191,10 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GError **error)
 {
     const result *made = a->result;
+    if (made->answer) {
+        tr_output_line(out, "%s", made->answer);
+        tr_output_gap(out);
+    }
     tr_output_line(out, "%s", made->caption);
     tr_output_table(out, made->table);
     return true;

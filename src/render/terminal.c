@@ -33,6 +33,13 @@ tr_digits tr_print_share(double fraction)
     return digits;
 }
 
+char *tr_print_amount(double value, const char *unit)
+{
+    tr_digits digits =
+        fabs(value) < 100 ? tr_number_short(value, 3) : tr_number_fixed(value, 0, true);
+    return g_strconcat(digits.text, *unit ? " " : "", unit, NULL);
+}
+
 static bool is_plain_word(const tr_heading *heading)
 {
     return !heading->title && !heading->group && heading->type != TR_CELL_META;

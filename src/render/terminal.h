@@ -23,6 +23,9 @@ tr_digits tr_precision_print(const tr_precision *precision, double value);
 
 tr_digits tr_print_share(double fraction);
 
+/** "2.61 s": three digits or a whole number, and the unit, which may be empty. A new string. */
+char *tr_print_amount(double value, const char *unit);
+
 /** The column's unit; NULL if it has none, or if its title shows that already. */
 const char *tr_heading_unit(const tr_heading *heading);
 

@@ -50,11 +50,11 @@ tr_table *tr_roofline_table(const tr_roofline *r, size_t top, tr_notes *notes)
 {
     static const tr_heading HEADINGS[] = {{"name", TR_CELL_TEXT},
                                           {"time_s"},
-                                          {"cores"},
+                                          {"cores", .optional = true},
                                           {"gflops_per_s", .title = "GFLOP/s"},
                                           {"gbytes_per_s", .title = "GB/s"},
                                           {"intensity", .unit = "FLOP/B"},
-                                          {"bound", TR_CELL_TEXT},
+                                          {"bound", TR_CELL_TEXT, .optional = true},
                                           {"ceiling", TR_CELL_TEXT},
                                           {"reached", TR_CELL_SHARE}};
     g_autoptr(GArray) work = tr_longest_work(r->work);

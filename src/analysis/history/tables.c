@@ -75,9 +75,12 @@ static void add_track_cells(tr_table *table, const tr_track *track)
     tr_table_text(table, track->gauge.unit);
 }
 
-static void add_date(tr_table *table, double date)
+static void add_date(tr_table *table, double date, bool only_day)
 {
-    tr_table_text(table, isnan(date) ? NULL : tr_table_keep(table, tr_format_date(date).text));
+    g_autofree char *text = isnan(date) ? NULL : g_strdup(tr_format_date(date).text);
+    if (text && only_day)
+        text[strcspn(text, "T")] = '\0';
+    tr_table_text(table, text ? tr_table_keep(table, text) : NULL);
 }
 
 tr_table *tr_points_table(const tr_history *history)
@@ -92,7 +95,7 @@ tr_table *tr_points_table(const tr_history *history)
         for (const tr_reading *point = track->points; point < track->points + track->count;
              point++) {
             tr_table_text(table, tr_commit_of(history, point)->name);
-            add_date(table, tr_commit_of(history, point)->date);
+            add_date(table, tr_commit_of(history, point)->date, false);
             add_track_cells(table, track);
             tr_table_number(table, point->value);
         }
@@ -112,7 +115,7 @@ static void add_step(tr_table *table, const tr_history *history, const tr_track 
     tr_table_text(table,
                   for_people ? tr_table_keep(table, brief) : tr_commit_of(history, point)->name);
     tr_table_text(table, tr_commit_of(history, point - 1)->name);
-    add_date(table, tr_commit_of(history, point)->date);
+    add_date(table, tr_commit_of(history, point)->date, for_people);
     tr_table_numbers(table,
                      (double[]){point->index, step->before, step->after,
                                 step->before != 0 ? tr_step_change(step) : NAN},
@@ -146,7 +149,7 @@ static tr_table *start_changes(const tr_history *history, tr_step_filter filter)
     const tr_heading headings[] = {
         {"commit", TR_CELL_TEXT},
         {"previous", TR_CELL_TEXT, .detail = true},
-        {"date", TR_CELL_TEXT},
+        {"date", TR_CELL_TEXT, .optional = true},
         {"index", TR_CELL_NUMBER, .detail = true},
         {"before", TR_CELL_NUMBER},
         {"after", TR_CELL_NUMBER},

@@ -1,7 +1,5 @@
 #include "analysis/hotspots/views.h"
 
-#include "base/text.h"
-
 enum { CONTEXT_LINES = 2 };
 static const double MIN_SHARE = 0.0005; /* which is printed as 0.1% */
 
@@ -45,14 +43,7 @@ static void add_mix(tr_table *table, const tr_function *code)
     tr_table_text(table, mix ? tr_mix_width(mix) : NULL);
 }
 
-static void add_name(tr_table *table, const char *name, size_t longest)
-{
-    g_autofree char *shortened =
-        name && strlen(name) > longest ? tr_text_shorten(name, longest) : NULL;
-    tr_table_text(table, shortened ? tr_table_keep(table, shortened) : name);
-}
-
-tr_table *tr_functions_table(const tr_hotspots *h, size_t top, size_t longest_name)
+tr_table *tr_functions_table(const tr_hotspots *h, size_t top)
 {
     static const tr_heading HEADINGS[] = {{"share", TR_CELL_SHARE},
                                           {"own", TR_CELL_NUMBER, .unit = "s"},
@@ -74,8 +65,8 @@ tr_table *tr_functions_table(const tr_hotspots *h, size_t top, size_t longest_na
             continue;
         add_time(table, h, spot->own_s);
         tr_table_number(table, round(spot->total_s * 1e3) / 1e3);
-        add_name(table, spot->name, longest_name);
-        add_name(table, spot->caller, longest_name);
+        tr_table_text(table, spot->name);
+        tr_table_text(table, spot->caller);
         tr_table_text(table, tr_activity_name(spot->activity));
         tr_table_text(table, spot->code ? spot->code->module : NULL);
         add_mix(table, spot->code);

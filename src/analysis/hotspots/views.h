@@ -5,7 +5,7 @@
 #include "data/result/table.h"
 
 tr_table *tr_activities_table(const tr_hotspots *hotspots);
-tr_table *tr_functions_table(const tr_hotspots *hotspots, size_t top, size_t longest_name);
+tr_table *tr_functions_table(const tr_hotspots *hotspots, size_t top);
 
 /** `sources` gives the lines of a file, an array of texts, by its name in the code. */
 tr_table *tr_hot_lines_table(const tr_hotspots *hotspots, GHashTable *sources, size_t top);

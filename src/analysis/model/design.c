@@ -102,8 +102,6 @@ static GPtrArray *choose_parameters(const GPtrArray *runs, const tr_sweep_opts *
             notes,
             "the models are in %s; %s only move%s along, and a forecast assumes that this goes on",
             list, others, tied->len == 1 ? "s" : "");
-    else if (!are_named && chosen->len > 0)
-        tr_note(notes, "the models are in %s; --parameter chooses others", list);
     return chosen;
 }
 

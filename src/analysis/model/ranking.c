@@ -10,6 +10,17 @@ static double value_at(const tr_kernel *kernel, const tr_coordinate *at)
     return tr_kernel_at(kernel, at);
 }
 
+/* A formula may be some way off if it explains most of a steep rise. One with growth that explains
+ * less than a constant would has to be close. */
+bool tr_formula_fits(const tr_kernel *kernel)
+{
+    const double close = 5, loose = 25, explains_most = 0.8;
+    tr_quality q = kernel->quality;
+    if (kernel->pieces == 1 && tr_kernel_formula(kernel)->count == 0)
+        return !(q.smape > loose);
+    return !(q.smape > (q.adjusted_r2 < 0 ? close : loose)) || q.adjusted_r2 >= explains_most;
+}
+
 static int by_forecast(const void *left, const void *right)
 {
     const tr_standing *a = left, *b = right;
@@ -60,7 +71,7 @@ GArray *tr_rank_kernels(const tr_models *models, tr_kernels kernels, size_t targ
                          .crossing = NAN,
                          .then = target == SIZE_MAX ? tr_kernel_at(kernel, &far)
                                                     : kernel->forecasts[target].value};
-        for (size_t k = 0; k < models->dimensions; k++)
+        for (size_t k = 0; k < models->dimensions && tr_formula_fits(kernel); k++)
             s.growths[k] = tr_formula_growth(tr_kernel_formula(kernel), k);
         bool counts =
             kernel->kind == TR_KIND_EXCLUSIVE || models->tree->parent[kernel->node] == TR_NO_NODE;
@@ -74,9 +85,12 @@ GArray *tr_rank_kernels(const tr_models *models, tr_kernels kernels, size_t targ
         tr_standing s = g_array_index(all, tr_standing, i);
         s.share_now = s.kernel->kind == TR_KIND_OTHER ? NAN : s.now / total_now;
         s.share_then = s.kernel->kind == TR_KIND_OTHER || s.then < 0 ? NAN : s.then / total_then;
-        if (target == SIZE_MAX && s.share_now < 0.001 && !(s.share_then >= 0.001))
+        bool is_small = isnan(s.share_now)
+                            ? s.now < 0.001 * leader.now && s.then < 0.001 * leader.then
+                            : s.share_now < 0.001 && !(s.share_then >= 0.001);
+        if (target == SIZE_MAX && is_small)
             continue;
-        if (target == SIZE_MAX)
+        if (target == SIZE_MAX && tr_formula_fits(s.kernel))
             find_crossing(&s, &leader, largest, models->dimensions);
         s.overtakes = target == SIZE_MAX ? !isnan(s.crossing) : s.then > leader.then;
         g_array_index(all, tr_standing, kept++) = s;

@@ -20,3 +20,7 @@ GArray *tr_rank_kernels(const tr_models *models, tr_kernels kernels, size_t targ
 /** The kernel that stands for the run at this target: the whole run's, or where the regions have no
  *  sum, the largest one. NULL if none has a model. */
 const tr_kernel *tr_main_kernel(const tr_models *models, tr_kernels kernels, size_t target);
+
+/** False if the measurements lie too far from the formula for it to describe them. Such a region's
+ *  growth counts as unknown. Its forecasts stand, since their intervals allow for the scatter. */
+bool tr_formula_fits(const tr_kernel *kernel);

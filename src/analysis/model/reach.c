@@ -77,12 +77,13 @@ char *tr_reach_text(const tr_models *models, const tr_kernel *kernel, size_t tar
     if (!w.name || isinf(w.reach))
         return NULL;
     if (w.is_joint)
-        return g_strdup("The runs carry that far in each parameter alone, but not in all at once.");
+        return g_strdup(
+            "The runs allow a forecast that far in each parameter alone, but not in all at once.");
     if (!w.is_within && w.reach < NO_REACH * w.largest)
-        return g_strdup_printf("The runs scatter too much to carry beyond %s=%s.", w.name,
+        return g_strdup_printf("The runs scatter too much for a forecast beyond %s=%s.", w.name,
                                tr_number_exact(w.largest).text);
-    return g_strdup_printf("The runs carry to %s ≈ %s; beyond that, the interval spans more than a "
-                           "factor of %d.",
+    return g_strdup_printf("The runs allow forecasts up to %s ≈ %s; beyond that, the interval "
+                           "spans more than a factor of %d.",
                            w.name, about(w.reach, w.largest).text, TR_WIDEST_INTERVAL);
 }
 
@@ -100,9 +101,10 @@ char *tr_reach_remedy(const tr_models *models, const tr_kernel *kernel, size_t t
         return g_strdup_printf("Repeat them, and add a run at %s ≈ %s.", w.name,
                                about(next, w.largest).text);
     if (needed < 2 * next)
-        return g_strdup_printf("A run at %s ≈ %s should carry them to the target.", w.name,
+        return g_strdup_printf("A run at %s ≈ %s should bring the target within reach.", w.name,
                                about(needed, w.largest).text);
-    return g_strdup_printf("A run at %s ≈ %s should carry them to %s, and one at %s to the target.",
-                           w.name, about(next, w.largest).text,
-                           about(next * factor, w.largest).text, about(needed, w.largest).text);
+    return g_strdup_printf(
+        "A run at %s ≈ %s should extend that to %s, and one at %s to the target.", w.name,
+        about(next, w.largest).text, about(next * factor, w.largest).text,
+        about(needed, w.largest).text);
 }

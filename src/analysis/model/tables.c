@@ -3,11 +3,20 @@
 #include "base/number.h"
 #include "data/model/formula_text.h"
 
-static void add_formula(tr_table *table, const tr_models *models, const tr_kernel *kernel,
-                        tr_notation notation)
+char *tr_describe_kernel(const tr_models *models, const tr_kernel *kernel)
 {
-    g_autofree char *text = kernel ? tr_kernel_text(kernel, models->parameters, notation) : NULL;
-    tr_table_text(table, text ? tr_table_keep(table, text) : NULL);
+    g_autofree char *formula = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
+    if (!formula || tr_formula_fits(kernel))
+        return g_steal_pointer(&formula);
+    if (!models->averaged) /* whoever asks for Extra-P's method wants to see its choice */
+        return g_strconcat(formula, " (a poor fit)", NULL);
+    double low = INFINITY, high = -INFINITY;
+    for (const tr_observation *p = kernel->points; p < kernel->points + kernel->count; p++) {
+        low = fmin(low, p->value);
+        high = fmax(high, p->value);
+    }
+    return g_strdup_printf("none fits: %s to %s", tr_number_short(low, 2).text,
+                           tr_number_short(high, 2).text);
 }
 
 /* Each region's numbers have a size of their own, so they share no precision. */
@@ -20,8 +29,9 @@ static void add_short(tr_table *table, double value, int digits)
 tr_table *tr_formula_table(const tr_models *models, tr_kernels kernels)
 {
     const tr_heading headings[] = {{"path", TR_CELL_BRANCH},
-                                   {"RSS", TR_CELL_TEXT},
-                                   {"adj. R²", TR_CELL_TEXT},
+                                   {"error", TR_CELL_SHARE},
+                                   {"RSS", TR_CELL_TEXT, .optional = true},
+                                   {"adj. R²", TR_CELL_TEXT, .optional = true},
                                    {"formula", TR_CELL_TEXT, .unit = kernels.first->unit}};
     tr_table *table = tr_table_new(models->tree);
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
@@ -37,13 +47,15 @@ tr_table *tr_formula_table(const tr_models *models, tr_kernels kernels)
         if (!shown[node])
             continue;
         tr_table_node(table, node);
+        tr_table_number(table, kernel ? kernel->quality.smape / 100 : NAN);
         add_short(table, kernel ? kernel->quality.rss : NAN, 2);
         add_short(table,
                   kernel && (kernel->pieces == 2 || tr_kernel_formula(kernel)->count > 0)
                       ? kernel->quality.adjusted_r2
                       : NAN,
                   4);
-        add_formula(table, models, kernel, TR_NOTATION_SHORT);
+        g_autofree char *formula = kernel ? tr_describe_kernel(models, kernel) : NULL;
+        tr_table_text(table, formula ? tr_table_keep(table, formula) : NULL);
     }
     return table;
 }
@@ -84,19 +96,22 @@ tr_table *tr_ranking_table(const tr_models *models, tr_kernels kernels, size_t t
     bool by_growth = target == SIZE_MAX, no_range = by_growth || !models->averaged,
          no_shares = kernels.first->kind == TR_KIND_OTHER;
     const char *unit = kernels.first->unit;
+    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, target);
+    bool any_overtakes = false;
+    for (size_t i = 0; i < MIN(standings->len, top); i++)
+        any_overtakes |= g_array_index(standings, tr_standing, i).overtakes;
     const tr_heading headings[] = {
         {"path", TR_CELL_PATH},
         {"now", .unit = unit},
-        {"share now", TR_CELL_SHARE, .detail = no_shares},
+        {"share now", TR_CELL_SHARE, .optional = !by_growth, .detail = no_shares},
         {"forecast", .unit = unit, .detail = by_growth},
-        {"90% from", .detail = no_range},
-        {"to", .detail = no_range},
+        {"90% from", .unit = unit, .detail = no_range},
+        {"to", .unit = unit, .detail = no_range},
         {"share", TR_CELL_SHARE, .detail = by_growth || no_shares},
-        {"growth", TR_CELL_TEXT},
-        {"overtakes", TR_CELL_TEXT, .detail = kernels.end - kernels.first == 1}};
+        {"growth", TR_CELL_TEXT, .optional = !by_growth},
+        {"overtakes", TR_CELL_TEXT, .detail = !any_overtakes, .optional = !by_growth}};
     tr_table *table = tr_table_new(models->tree);
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
-    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, target);
     for (size_t i = 0; i < MIN(standings->len, top); i++) {
         const tr_standing *s = &g_array_index(standings, tr_standing, i);
         tr_forecast f = by_growth ? (tr_forecast){0} : s->kernel->forecasts[target];
@@ -105,7 +120,7 @@ tr_table *tr_ranking_table(const tr_models *models, tr_kernels kernels, size_t t
         tr_table_node(table, s->kernel->node);
         tr_table_numbers(
             table, (double[]){s->now, s->share_now, f.value, f.low, f.high, s->share_then}, 6);
-        tr_table_text(table, tr_table_keep(table, growth));
+        tr_table_text(table, tr_formula_fits(s->kernel) ? tr_table_keep(table, growth) : "unclear");
         tr_table_text(table, tr_table_keep(table, overtaking));
     }
     return table;
@@ -135,7 +150,8 @@ tr_table *tr_forecast_table(const tr_models *models)
             tr_table_text(table, models->group);
         tr_table_node(table, kernel->node);
         tr_table_text(table, kernel->metric);
-        add_formula(table, models, kernel, TR_NOTATION_EXTRAP);
+        g_autofree char *formula = tr_kernel_text(kernel, models->parameters, TR_NOTATION_EXTRAP);
+        tr_table_text(table, tr_table_keep(table, formula));
         tr_table_numbers(table, (double[]){kernel->quality.rss, kernel->quality.adjusted_r2}, 2);
         if (targets == 0)
             continue;

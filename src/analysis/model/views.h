@@ -21,3 +21,6 @@ tr_table *tr_forecast_table(const tr_models *models);
  *  parameter that goes farthest. */
 tr_chart *tr_model_chart(const tr_models *models, tr_kernels kernels, size_t horizon, size_t top,
                          const tr_method *method);
+
+/** The formula for people, or the range of the values if it does not fit; NULL without a model. */
+char *tr_describe_kernel(const tr_models *models, const tr_kernel *kernel);

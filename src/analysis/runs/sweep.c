@@ -59,29 +59,28 @@ static bool is_better_axis(const tr_key *key, const tr_key *best, const tr_key *
 static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_notes *notes)
 {
     const tr_key *best = NULL, *ranks = NULL;
+    size_t candidates = 0;
     for (size_t k = 0; k < keys->len; k++)
         ranks =
             strcmp(((const tr_key *)keys->pdata[k])->name, "ranks") == 0 ? keys->pdata[k] : ranks;
     for (size_t k = 0; k < keys->len; k++) {
         const tr_key *key = keys->pdata[k];
-        if (tr_key_is_complete(key) && tr_any_group_differs(groups, key->name) &&
-            (!best || is_better_axis(key, best, ranks)))
+        if (!tr_key_is_complete(key) || !tr_any_group_differs(groups, key->name))
+            continue;
+        candidates++;
+        if (!best || is_better_axis(key, best, ranks))
             best = key;
     }
     if (!best) {
         tr_note(notes, "no setting varies between the runs, so the x axis (ranks) has one point");
         return "ranks";
     }
-    g_autoptr(GPtrArray) twins = g_ptr_array_new();
-    for (size_t k = 0; best == ranks && k < keys->len; k++) {
-        const char *name = ((const tr_key *)keys->pdata[k])->name;
-        if (keys->pdata[k] != ranks && tr_counts_ranks(name))
-            g_ptr_array_add(twins, (char *)name);
+    /* The result names its axis, so only a choice that could have gone otherwise needs a note. */
+    if (candidates > 1 && axis_kind_of(best, ranks) != RANKS) {
+        g_autofree char *values = tr_describe_values(best->values);
+        tr_note(notes, "the x axis is %s, which varies: %s; --xaxis-parameter chooses another",
+                best->name, values);
     }
-    g_autofree char *values = tr_describe_values(best->values);
-    g_autofree char *source = tr_text_list(twins, 2);
-    tr_note(notes, "the x axis is %s%s%s%s, which varies: %s; --xaxis-parameter chooses another",
-            best->name, *source ? " (" : "", source, *source ? ")" : "", values);
     return best->name;
 }
 

@@ -85,12 +85,25 @@ static void add_points(tr_table *table, const tr_scaling *s, purpose use,
     }
 }
 
+/* Both its share of the run and its loss would be printed as 0.0%. */
+static bool is_negligible(const tr_score *score, const tr_scaling_point *point)
+{
+    const double least = 0.0005;
+    return fabs(score->lost) < least &&
+           !(fabs(tr_tally_mean(&score->value)) >= least * point->whole.mean);
+}
+
 static void add_regions(tr_table *table, const tr_scaling *s, purpose use,
                         const tr_scaling_curve *curve, size_t x, size_t top)
 {
     g_autoptr(GArray) scores = tr_score_regions(s, curve, x);
-    for (size_t i = 0; i < MIN(top, scores->len); i++)
-        add_score(table, s, use, curve, x, &g_array_index(scores, tr_score, i));
+    for (size_t i = 0, added = 0; i < scores->len && added < top; i++) {
+        const tr_score *score = &g_array_index(scores, tr_score, i);
+        if (use == REGIONS && s->adds_up && is_negligible(score, tr_curve_point(curve, x)))
+            continue;
+        add_score(table, s, use, curve, x, score);
+        added++;
+    }
 }
 
 tr_table *tr_scaling_points_table(const tr_scaling *s, const tr_scaling_curve *curve)
@@ -121,6 +134,13 @@ tr_table *tr_scaling_full_table(const tr_scaling *s, size_t top)
     return table;
 }
 
+static const tr_score *find_worst(const tr_scaling *s, const GArray *regions, tr_score whole)
+{
+    const tr_score *worst =
+        s->has_regions && regions->len > 0 ? &g_array_index(regions, tr_score, 0) : NULL;
+    return worst && whole.lost > NO_LOSS && worst->lost > 0 ? worst : NULL;
+}
+
 char *tr_scaling_verdict(const tr_scaling *s, const tr_scaling_curve *curve)
 {
     tr_score whole = tr_score_whole(s, curve, curve->focus);
@@ -136,11 +156,9 @@ char *tr_scaling_verdict(const tr_scaling *s, const tr_scaling_curve *curve)
                         tr_number_fixed(100 * whole.efficiency, 1, true).text);
 
     g_autoptr(GArray) regions = tr_score_regions(s, curve, curve->focus);
-    const tr_score *worst =
-        s->has_regions && regions->len > 0 ? &g_array_index(regions, tr_score, 0) : NULL;
-    if (worst && whole.lost > NO_LOSS && worst->lost > 0) {
-        g_autofree char *label = tr_node_label(s->study->tree, worst->node);
-        g_autofree char *name = tr_text_shorten(label, 80);
+    const tr_score *worst = find_worst(s, regions, whole);
+    if (worst) {
+        g_autofree char *name = tr_node_phrase(s->study->tree, worst->node);
         if (g_array_index(regions, tr_score, regions->len - 1).lost > -NO_LOSS ||
             worst->lost <= whole.lost)
             g_string_append_printf(text, "; %s accounts for %s%% of the loss", name,
@@ -150,4 +168,22 @@ char *tr_scaling_verdict(const tr_scaling *s, const tr_scaling_curve *curve)
                 text, "; %s accounts for all of the loss, and other regions win some back", name);
     }
     return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+char *tr_scaling_prospect(const tr_scaling *s, const tr_scaling_curve *curve)
+{
+    tr_score whole = tr_score_whole(s, curve, curve->focus);
+    g_autoptr(GArray) regions = tr_score_regions(s, curve, curve->focus);
+    const tr_score *worst = find_worst(s, regions, whole);
+    if (!worst || worst->lost >= 1)
+        return NULL;
+    /* A cost's loss is a share of the measured value, and a rate's is one of the ideal value. */
+    double gain = s->opts.better == TR_BETTER_HIGHER ? 1 + worst->lost / whole.efficiency
+                                                     : 1 / (1 - worst->lost);
+    g_autofree char *name = tr_node_phrase(s->study->tree, worst->node);
+    if (s->opts.kind == TR_SCALING_COMPARE)
+        return g_strdup_printf("The speedup would be %s without the loss in %s.",
+                               tr_number_short(gain * whole.scaled_speedup, 3).text, name);
+    return g_strdup_printf("The efficiency would be %s%% without the loss in %s.",
+                           tr_number_fixed(100 * gain * whole.efficiency, 1, true).text, name);
 }

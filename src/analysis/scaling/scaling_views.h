@@ -17,6 +17,9 @@ tr_table *tr_scaling_full_table(const tr_scaling *scaling, size_t top);
 /** The finding in a sentence. A new string. */
 char *tr_scaling_verdict(const tr_scaling *scaling, const tr_scaling_curve *curve);
 
+/** What mending the worst region would bring, as a new sentence; NULL if no region loses. */
+char *tr_scaling_prospect(const tr_scaling *scaling, const tr_scaling_curve *curve);
+
 typedef enum { TR_PLOT_EFFICIENCY, TR_PLOT_SPEEDUP, TR_PLOT_VALUE, TR_PLOT_LOSS } tr_scaling_plot;
 
 /** One curve is drawn with its `top` regions; several are drawn together, without regions. */

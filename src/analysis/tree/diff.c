@@ -49,10 +49,10 @@ tr_table *tr_diff_table(const tr_study *study, tr_sides sides, const tr_measure 
         {.name = "old", .unit = unit},
         {.name = "new", .unit = unit},
         {.name = "change", .unit = unit},
-        {.name = "ratio"},
-        {.name = "speedup", .detail = better == TR_BETTER_UNKNOWN},
+        {.name = "ratio", .title = "new / old"},
+        {.name = "speedup", .optional = true, .detail = better == TR_BETTER_UNKNOWN},
         {.name = "p_value", .detail = !repeats},
-        {.name = "only", .type = TR_CELL_TEXT, .detail = !one_sided},
+        {.name = "only", .type = TR_CELL_TEXT, .title = "only in", .detail = !one_sided},
     };
     tr_table_columns(table, headings, G_N_ELEMENTS(headings));
     if (is_sampled)
@@ -105,11 +105,13 @@ char *tr_diff_summary(const tr_study *study, tr_sides sides, const tr_measure *m
     double before = mean_total(sides.old, measure), after = mean_total(sides.new, measure);
     const char *unit = measure->metric->unit;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "All regions together: %s -> %s%s%s, a change of %s%s",
-                    tr_number_readable(before).text, tr_number_readable(after).text,
-                    *unit ? " " : "", unit, after > before ? "+" : "",
-                    tr_number_readable(after - before).text);
-    if (before > 0)
-        g_string_append_printf(text, " (%s times)", tr_number_short(after / before, 3).text);
+    g_string_printf(text, "All regions together: %s -> %s%s%s", tr_number_readable(before).text,
+                    tr_number_readable(after).text, *unit ? " " : "", unit);
+    if (before > 0 && after >= 2 * before)
+        g_string_append_printf(text, " (%s times as much)",
+                               tr_number_short(after / before, 3).text);
+    else if (before > 0)
+        g_string_append_printf(text, " (%s%s%%)", after > before ? "+" : "",
+                               tr_number_fixed(100 * (after / before - 1), 1, false).text);
     return g_string_free(g_string_append_c(text, '.'), false);
 }

@@ -1,6 +1,8 @@
 #include "data/profile/labels.h"
 
-enum { MAX_CALLERS = 12, MAX_PATH_NAMES = 256 };
+#include "base/text.h"
+
+enum { MAX_CALLERS = 12, MAX_PATH_NAMES = 256, MAX_PHRASE = 76 };
 
 static char *describe_callers(const tr_tree *tree, tr_node node, tr_node farthest, int levels)
 {
@@ -69,6 +71,14 @@ char *tr_node_label(const tr_tree *tree, tr_node node)
     tr_node caller = tree->parent[node];
     return caller == TR_NO_NODE ? g_strdup(tree->name[node])
                                 : g_strconcat(tree->name[node], " ‹ ", tree->name[caller], NULL);
+}
+
+char *tr_node_phrase(const tr_tree *tree, tr_node node)
+{
+    g_autoptr(GPtrArray) contexts = tr_node_contexts(tree, &node, 1);
+    const char *callers = contexts->pdata[0];
+    g_autofree char *label = g_strconcat(tree->name[node], callers ? " ‹ " : NULL, callers, NULL);
+    return tr_text_shorten(label, MAX_PHRASE);
 }
 
 void tr_append_path(GString *out, const tr_tree *tree, tr_node node)

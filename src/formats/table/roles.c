@@ -331,6 +331,7 @@ static void guess_roles(const tr_sheet *sheet, const tr_table_opts *opts)
                                         [TR_ROLE_VALUE] = "took for values"};
     g_autoptr(GPtrArray) guessed = g_ptr_array_new();
     surroundings s = look_around(sheet);
+    bool is_doubtful = false;
     for (size_t c = 0; c < sheet->columns->len; c++) {
         tr_sheet_column *column = tr_sheet_column_at(sheet, c);
         if (column->role != TR_ROLE_UNKNOWN)
@@ -340,6 +341,7 @@ static void guess_roles(const tr_sheet *sheet, const tr_table_opts *opts)
                                                                                  : TR_ROLE_VALUE;
         s.first_value = column->role == TR_ROLE_VALUE ? MIN(s.first_value, c) : s.first_value;
         g_ptr_array_add(guessed, column);
+        is_doubtful |= column->role != TR_ROLE_VALUE || s.has_sweep; /* or else all are one run's */
     }
     g_autoptr(GString) report = g_string_new(NULL);
     for (tr_role role = TR_ROLE_UNUSED; role <= TR_ROLE_VALUE; role++) {
@@ -351,7 +353,7 @@ static void guess_roles(const tr_sheet *sheet, const tr_table_opts *opts)
         if (names->len > 0)
             g_string_append_printf(report, "%s: %s; ", TAKEN[role], list);
     }
-    if (report->len > 0 && !(is_given(opts->parameters) && is_given(opts->values)))
+    if (report->len > 0 && is_doubtful && !(is_given(opts->parameters) && is_given(opts->values)))
         tr_note(sheet->notes, "%s--param-columns and --value-columns change that", report->str);
 }
 

@@ -1,10 +1,12 @@
 #include "analysis/hotspots/views.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "ops/hotspots/input.h"
 #include "ops/inputs/study.h"
 #include "render/json.h"
+#include "render/terminal.h"
 
-enum { USUAL_FUNCTIONS = 10, USUAL_LINES = 5, LONGEST_NAME = 50 };
+enum { USUAL_FUNCTIONS = 10, USUAL_LINES = 5, LONGEST_NAME = 76 };
 
 typedef struct {
     const char *source;
@@ -31,6 +33,17 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
                 stripped);
     *(result *)a->result = (result){hotspots, tr_load_sources(a, hotspots, NULL, o->source)};
     return true;
+}
+
+static void write_answer(const tr_table *functions, tr_output *out)
+{
+    if (tr_table_rows(functions) == 0)
+        return;
+    g_autofree char *name =
+        tr_text_shorten(tr_table_get(functions, 0, "function").text, LONGEST_NAME);
+    tr_output_line(out, "%s is the hottest function, with %s of the time.", name,
+                   tr_print_share(tr_table_get(functions, 0, "share").number).text);
+    tr_output_gap(out);
 }
 
 static void write_title(const tr_hotspots *h, tr_output *out)
@@ -88,17 +101,17 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 {
     const result *made = a->result;
     const tr_hotspots *h = made->hotspots;
-    g_autoptr(tr_table)
-        activities = tr_activities_table(h),
-        functions = tr_functions_table(h, tr_output_rows(out, USUAL_FUNCTIONS),
-                                       tr_output_is_for_people(out) ? LONGEST_NAME : SIZE_MAX),
-        lines = tr_hot_lines_table(h, made->sources, tr_output_rows(out, USUAL_LINES));
+    g_autoptr(tr_table) activities = tr_activities_table(h),
+                        functions = tr_functions_table(h, tr_output_rows(out, USUAL_FUNCTIONS)),
+                        lines =
+                            tr_hot_lines_table(h, made->sources, tr_output_rows(out, USUAL_LINES));
     tr_table *tables[] = {activities, functions, lines};
     if (out->style.format == TR_FORMAT_JSON) {
         write_json(h, tables, out);
     } else if (!tr_output_is_for_people(out)) {
         tr_output_table(out, functions);
     } else {
+        write_answer(functions, out);
         write_title(h, out);
         for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
             if (tr_table_rows(tables[i]) == 0)

@@ -10,8 +10,9 @@
 #include "ops/core/overwrite.h"
 #include "ops/model/model.h"
 #include "render/model/models.h"
+#include "render/terminal.h"
 
-enum { USUAL_ROWS = 10, USUAL_SERIES = 5, FEW_KERNELS = 3 };
+enum { USUAL_ROWS = 10, USUAL_SERIES = 5, FEW_KERNELS = 3, FEW_FORMULAS = 10 };
 
 /* Sections start with an empty line, but for the first. */
 static void start_section(tr_output *out)
@@ -29,32 +30,36 @@ static void print_table(tr_output *out, tr_table *table)
 static void print_details(tr_output *out, const tr_models *models, const tr_kernel *kernel)
 {
     g_autofree char *label = tr_node_label(models->tree, kernel->node),
-                    *formula = tr_kernel_text(kernel, models->parameters, TR_NOTATION_SHORT);
+                    *formula = tr_describe_kernel(models, kernel);
     start_section(out);
     tr_output_line(out, "%s: %s", label, formula ? formula : "no model");
     print_table(out, tr_measurement_table(models, kernel));
 }
 
-static void print_whole(tr_output *out, const tr_models *models, const tr_kernel *whole,
+/* The forecast of the whole run, or else of the largest region. */
+static void print_chief(tr_output *out, const tr_models *models, const tr_kernel *chief,
                         size_t target)
 {
-    tr_forecast f = whole->forecasts[target];
-    const char *space = *whole->unit ? " " : "",
-               *name = whole->is_sum ? "The whole run" : "The whole run, modelled on its own";
+    tr_forecast f = chief->forecasts[target];
     if (!isfinite(f.value))
         return;
+    g_autofree char *name = chief->node != TR_NO_NODE
+                                ? tr_node_phrase(models->tree, chief->node)
+                                : g_strdup(chief->is_sum ? "The whole run"
+                                                         : "The whole run, modelled on its own,"),
+                    *at = tr_models_label(models,
+                                          &g_array_index(models->targets, tr_coordinate, target)),
+                    *value = tr_print_amount(f.value, chief->unit),
+                    *low = tr_print_amount(f.low, ""), *high = tr_print_amount(f.high, chief->unit);
     if (!models->averaged)
-        tr_output_line(out, "%s: %s%s%s.", name, tr_number_readable(f.value).text, space,
-                       whole->unit);
-    else if (!tr_is_within_reach(f))
-        tr_output_line(
-            out, "%s: perhaps %s%s%s, but an interval from %s to %s is too wide to plan with.",
-            name, tr_number_readable(f.value).text, space, whole->unit,
-            tr_number_readable(f.low).text, tr_number_readable(f.high).text);
+        tr_output_line(out, "%s at %s: %s.", name, at, value);
+    else if (tr_is_within_reach(f))
+        tr_output_line(out, "%s at %s: %s, and with a chance of 90%% from %s to %s.", name, at,
+                       value, low, high);
     else
-        tr_output_line(out, "%s: %s%s%s, and with a chance of 90%% from %s to %s.", name,
-                       tr_number_readable(f.value).text, space, whole->unit,
-                       tr_number_readable(f.low).text, tr_number_readable(f.high).text);
+        tr_output_line(
+            out, "%s at %s: perhaps %s, but an interval from %s to %s is too wide to plan with.",
+            name, at, value, low, high);
 }
 
 static void print_forecast(tr_output *out, const tr_models *models, tr_kernels kernels,
@@ -67,14 +72,23 @@ static void print_forecast(tr_output *out, const tr_models *models, tr_kernels k
     g_autofree char *reach = has_interval ? tr_reach_text(models, chief, target) : NULL,
                     *remedy = has_interval ? tr_reach_remedy(models, chief, target) : NULL;
     start_section(out);
+    if (chief)
+        print_chief(out, models, chief, target);
+    if (reach)
+        tr_output_line(out, "%s%s%s", reach, remedy ? " " : "", remedy ? remedy : "");
+    else if (remedy)
+        tr_output_line(out, "%s", remedy);
+    start_section(out);
     tr_output_line(out, "Forecast for %s%s", label, remedy ? ", which is out of reach" : "");
     print_table(out, tr_ranking_table(models, kernels, target, tr_output_rows(out, USUAL_ROWS)));
-    if (chief && chief->node == TR_NO_NODE)
-        print_whole(out, models, chief, target);
-    if (reach)
-        tr_output_line(out, "%s", reach);
-    if (remedy)
-        tr_output_line(out, "%s", remedy);
+}
+
+static void print_growth(tr_output *out, const tr_models *models, tr_kernels kernels)
+{
+    start_section(out);
+    tr_output_line(
+        out, "The fastest growing, of the regions that reach 0.1%%; --predict gives forecasts");
+    print_table(out, tr_ranking_table(models, kernels, SIZE_MAX, tr_output_rows(out, USUAL_ROWS)));
 }
 
 static void print_metric(tr_output *out, const tr_model_settings *o, const tr_models *models,
@@ -87,18 +101,22 @@ static void print_metric(tr_output *out, const tr_model_settings *o, const tr_mo
     tr_output_line(out, "%s%s%s at %u points, up to %s", models->group, *models->group ? ": " : "",
                    *kernels.first->metric ? kernels.first->metric : "Values", models->points->len,
                    now);
+    for (size_t t = 0; t < o->predict->len; t++)
+        print_forecast(out, models, kernels, t);
+    if (o->predict->len == 0 && count > 1)
+        print_growth(out, models, kernels);
+
+    /* A long list would push the answer to a question off the screen. */
+    bool has_question = o->predict->len > 0 || o->advise || o->expect;
+    start_section(out);
+    if (has_question && count > FEW_FORMULAS && !o->details) {
+        tr_output_line(out, "--details lists each region's formula and measurements.");
+        return;
+    }
+    tr_output_line(out, "Formulas, with their mean error at the measured points");
     print_table(out, tr_formula_table(models, kernels));
     for (size_t i = 0; (o->details || count <= FEW_KERNELS) && i < count; i++)
         print_details(out, models, &kernels.first[i]);
-    for (size_t t = 0; t < o->predict->len; t++)
-        print_forecast(out, models, kernels, t);
-    if (o->predict->len == 0 && count > 1) {
-        start_section(out);
-        tr_output_line(
-            out, "The fastest growing, of the regions that reach 0.1%%; --predict gives forecasts");
-        print_table(out,
-                    tr_ranking_table(models, kernels, SIZE_MAX, tr_output_rows(out, USUAL_ROWS)));
-    }
 }
 
 static void print_models(tr_output *out, const tr_model_settings *o, const tr_model_fit *fit)
@@ -175,14 +193,14 @@ bool tr_write_models(const tr_analysis *a, tr_output *out, GError **error)
     for (size_t g = 0; o->print && g < fit->groups->len; g++)
         if (!tr_render_extrap_text(out->sink, fit->groups->pdata[g], o->print, error))
             return false;
+    if (o->expect)
+        print_verdicts(out, fit);
+    if (o->advise)
+        print_advice(out, fit);
     if (tr_output_is_for_people(out) && !o->print)
         print_models(out, o, fit);
     else if (!o->print && !o->advise && !o->expect)
         print_forecasts(out, fit);
-    if (o->advise)
-        print_advice(out, fit);
-    if (o->expect)
-        print_verdicts(out, fit);
     return true;
 }
 
