@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 bool tr_make_folder(const char *path, GError **error)
 {
@@ -38,4 +39,10 @@ bool tr_fail_in_cache(GError **error, const char *path)
     return tr_fail(error, TR_ERROR_OUTPUT,
                    "cannot write %s: %s; XDG_CACHE_HOME names another place", path,
                    g_strerror(errno));
+}
+
+char *tr_resolve_links(const char *path)
+{
+    char *target = realpath(path, NULL);
+    return target ? target : g_strdup(path);
 }

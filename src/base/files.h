@@ -17,3 +17,6 @@ char *tr_cache_path_for(const char *prefix, const char *identity);
 
 /** Fails with errno's reason why `path`, in the cache, cannot be written. */
 bool tr_fail_in_cache(GError **error, const char *path);
+
+/** The file that `path` leads to, as a new text; a copy of `path` if there is none. */
+char *tr_resolve_links(const char *path);

@@ -2,9 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/files.h"
 
 enum { DRAIN_BYTES = 64 << 10 };
 
@@ -45,13 +46,6 @@ static bool cannot_write(GError **error, const char *path)
     return tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-/* The file that a link leads to, as a new text. */
-static char *resolve(const char *path)
-{
-    char *target = realpath(path, NULL);
-    return target ? target : g_strdup(path);
-}
-
 static bool is_device(const char *path)
 {
     struct stat status;
@@ -62,7 +56,7 @@ void tr_sink_draft(tr_sink *out, const char *path)
 {
     if (is_device(path))
         return;
-    g_autofree char *target = resolve(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
+    g_autofree char *target = tr_resolve_links(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
     struct stat old;
     bool replaces = stat(target, &old) == 0;
     int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, replaces ? 0600 : 0666);
@@ -84,7 +78,7 @@ static bool write_to_device(tr_sink *out, const char *path)
 /* An old file is replaced only once the new one is on the disk. */
 static bool finish_draft(tr_sink *out, const char *path)
 {
-    g_autofree char *target = resolve(path);
+    g_autofree char *target = tr_resolve_links(path);
     if (!flush_to(out, out->stream) ||
         (g_file_test(target, G_FILE_TEST_EXISTS) && fsync(fileno(out->stream)) != 0) ||
         fclose(g_steal_pointer(&out->stream)) != 0 || rename(out->draft, target) != 0)

@@ -81,7 +81,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_diff = {
     .name = "diff",
     .operands = "OLD NEW",
-    .summary = "Show how each region changed, the biggest effect first. A side may be many runs.",
+    .summary = "Show how each region changed between two profiles or sets of runs.",
     .examples =
         "  treering diff before.cali after.cali\n"
         "  treering diff profiles/ --old-where ranks=27 --new-where ranks=512 --inclusive\n",

@@ -77,7 +77,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_flat = {
     .name = "flat",
     .operands = "INPUT...",
-    .summary = "Add up the regions of each name, module or file, counting recursion once.",
+    .summary = "Add up the time of each function, module or file.",
     .examples = "  treering flat run.cali --top 10\n"
                 "  treering flat samples.json --by module --reduce sum\n",
     .sections = {{"Profile", own_options}, TR_USUAL_SECTIONS},

@@ -77,7 +77,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, GError **error)
 const tr_op tr_op_imbalance = {
     .name = "imbalance",
     .operands = "INPUT...",
-    .summary = "Find the regions that lose most to load imbalance, and the ranks that are slowest.",
+    .summary = "Find the regions and the ranks that lose most to load imbalance.",
     .examples =
         "  treering imbalance run.cali\n"
         "  treering imbalance run/ --files-as-ranks --filter 'not name starts with \"MPI_\"'\n",

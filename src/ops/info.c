@@ -89,7 +89,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_info = {
     .name = "info",
     .operands = "INPUT...",
-    .summary = "List the runs, the metrics, and the metadata that varies between runs.",
+    .summary = "List the runs in some files, with their metrics and settings.",
     .examples = "  treering info profiles/\n"
                 "  treering info profiles/ --group-by ranks --where problem_size=30\n",
     .sections = {TR_INPUT_SECTIONS, {"Output", tr_output_section}},

@@ -80,7 +80,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_machine = {
     .name = "machine",
     .operands = "[FILE...]",
-    .summary = "Describe this node, and measure its peak FLOP/s and its bandwidths.",
+    .summary = "Describe this node, and measure its peak FLOP/s and bandwidths.",
     .examples = "  treering machine\n"
                 "  srun --exclusive treering machine -o machine.json\n"
                 "  treering machine machine.json -o ceilings.svg\n",

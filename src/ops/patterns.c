@@ -186,7 +186,7 @@ static const tr_option OPTIONS[] = {
 const tr_op tr_op_patterns = {
     .name = "patterns",
     .operands = "LOG...",
-    .summary = "Show which lines of a program's output each pattern matched.",
+    .summary = "Show which lines of a program's log each pattern matched.",
     .examples = "  treering patterns job.out --log-patterns solver.patterns\n"
                 "  treering patterns log.lammps --lines 10\n",
     .sections = {{"Patterns", OPTIONS}, {"Output", tr_output_section}},

@@ -113,7 +113,7 @@ static bool draw(const tr_analysis *a, tr_output *out, GError **error)
 const tr_op tr_op_roofline = {
     .name = "roofline",
     .operands = "INPUT... [MACHINE]",
-    .summary = "Place regions or runs under the node's ceilings, and say which one binds.",
+    .summary = "Say whether arithmetic or memory bandwidth limits each region.",
     .examples = "  treering roofline runs -o roofline.svg\n"
                 "  treering roofline flops.txt memory.txt machine.json\n"
                 "  treering roofline rajaperf.cali --peak-gflops 7800 --peak-gbytes 900\n",

@@ -108,8 +108,7 @@ static bool draw(const tr_analysis *a, tr_output *out, GError **error)
 const tr_op tr_op_scaling = {
     .name = "scaling",
     .operands = "INPUT...",
-    .summary =
-        "Give speedup and efficiency, and rank the regions by the efficiency that they lose.",
+    .summary = "Give speedup and efficiency, and the regions that lose the most.",
     .examples = "  treering scaling profiles/ --scaling weak --chart loss -o loss.svg\n"
                 "  treering scaling profiles/ --scaling weak --metric figure_of_merit\n"
                 "  treering scaling profiles/ --scaling compare --baseline variant=cpu\n",

@@ -203,8 +203,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_stats = {
     .name = "stats",
     .operands = "INPUT...",
-    .summary =
-        "Give each region's statistics across runs, correlate metrics, or compare two groups.",
+    .summary = "Give statistics across runs, or test whether two groups differ.",
     .examples = "  treering stats profiles/ --group-by ranks --exclusive\n"
                 "  treering stats profiles/ --correlate --metric time --metric 'Memory bound'\n"
                 "  treering stats profiles/ --compare compiler=gcc compiler=clang\n",

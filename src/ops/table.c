@@ -27,7 +27,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_table = {
     .name = "table",
     .operands = "INPUT...",
-    .summary = "List every metric of every region, for each run, group of runs or rank.",
+    .summary = "List every metric of every region, by run, group or rank.",
     .examples = "  treering table profiles/ -o all.csv\n"
                 "  treering table profiles/ --metric 'Avg time/rank' --exclusive --group-by ranks\n"
                 "  treering table run.cali --reduce none --format json\n",

@@ -131,7 +131,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_tree = {
     .name = "tree",
     .operands = "INPUT...",
-    .summary = "Show the call tree, coloured by each region's share of the run.",
+    .summary = "Show the call tree, with each region's share of the run.",
     .examples = "  treering tree run.cali --threshold 1%\n"
                 "  treering tree run.cali --callers --depth 3\n"
                 "  treering tree profiles/ --group-by ranks --exclusive --depth 4\n",

@@ -24,8 +24,8 @@ void tr_render_table(tr_sink *out, const tr_table *table, tr_style style);
 /** As text, with the branches drawn. It needs a column of them, and one of shares for colour. */
 void tr_render_tree(tr_sink *out, const tr_table *table, tr_style style);
 
-/** A paragraph above or between tables, for people; CSV and JSON have none. It is wrapped, unless
- *  it is a command to copy, which is indented and starts with "treering". */
+/** A paragraph above or between tables, for people; CSV and JSON have none. One that is indented
+ *  and starts with "treering" is a command, and is wrapped so that it can still be copied. */
 void tr_render_caption(tr_sink *out, tr_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* The parts of tr_render_table. */

@@ -75,11 +75,11 @@ def test_tree_as_text():
     assert run("tree", file).stdout == (
         "time [s]\n"
         " share  inclusive  exclusive  region\n"
-        "100.0%     10.000     1.0000  main\n"
-        " 60.0%      6.000     2.0000  ├─ solve\n"
-        " 40.0%      4.000     4.0000  │  └─ dot\n"
-        " 30.0%      3.000     1.5000  └─ io\n"
-        " 15.0%      1.500     1.5000     └─ open\n"
+        "100.0%      10.00       1.00  main\n"
+        " 60.0%       6.00       2.00  ├─ solve\n"
+        " 40.0%       4.00       4.00  │  └─ dot\n"
+        " 30.0%       3.00       1.50  └─ io\n"
+        " 15.0%       1.50       1.50     └─ open\n"
     )
 
 

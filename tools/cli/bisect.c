@@ -303,7 +303,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op cli_bisect = {
     .name = "bisect",
     .operands = "--good COMMIT -- COMMAND... | --good COMMIT --campaign FILE",
-    .summary = "Find the commits that made a program slower. Exit 1: none was found.",
+    .summary = "Find the commits that made a program slower; if none did, exit 1.",
     .examples =
         "  treering bisect --good v2.1 --build 'make -j' --sample -- ./app 100\n"
         "  treering bisect --good v2.1 --bad develop --build make -c nightly.campaign --slurm\n"

@@ -205,7 +205,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op cli_comment = {
     .name = "comment",
     .operands = "COMPARISON.json",
-    .summary = "Post a comparison to its pull or merge request. Exit 1: the gate fails.",
+    .summary = "Post a comparison to its pull request; exit 1 if the gate fails.",
     .examples = "  treering comment comparison.json --store . --branch results\n"
                 "  treering comment comparison.json --repository team/app --request 12 --key gpu\n",
     .sections = {{"Comment", own_options}, {"The request (default: as CI says)", place_options}},

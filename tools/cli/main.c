@@ -5,31 +5,37 @@
 
 #include "cli/commands.h"
 #include "cli/execute.h"
+#include "cli/help.h"
 #include "formats/trace/open.h"
 #include "measure/machine.h"
 
-const tr_op *const cli_commands[] = {
-    &cli_profile,    &tr_op_hotspots, &tr_op_lines,   &tr_op_info,
-    &tr_op_tree,     &tr_op_table,    &tr_op_flat,    &tr_op_imbalance,
-    &tr_op_diff,     &tr_op_stats,    &tr_op_scaling, &tr_op_analyze,
-    &tr_op_model,    &tr_op_flame,    &tr_op_export,  &tr_op_patterns,
-    &cli_run,        &cli_compare,    &cli_bisect,    &tr_op_history,
-    &cli_comment,    &tr_op_machine,  &tr_op_assess,  &tr_op_roofline,
-    &tr_op_trace,    &tr_op_report,   &cli_serve,     &cli_examples,
-    &cli_completion, &cli_manual,     NULL,
+// clang-format off
+const tr_op *const cli_commands[] = { /* a line for each of the topics */
+    &cli_examples, &tr_op_info, &tr_op_patterns,
+    &cli_profile, &tr_op_hotspots, &tr_op_lines, &tr_op_tree, &tr_op_flat, &tr_op_flame,
+    &tr_op_imbalance, &tr_op_trace,
+    &cli_run, &tr_op_scaling, &tr_op_model, &tr_op_analyze, &tr_op_stats,
+    &cli_compare, &tr_op_diff, &cli_bisect, &tr_op_history, &cli_comment,
+    &tr_op_assess, &tr_op_roofline, &tr_op_machine,
+    &tr_op_report, &cli_serve, &tr_op_table, &tr_op_export,
+    &cli_completion, &cli_manual,
+    NULL,
 };
+// clang-format on
 
-static void print_overview(void)
-{
-    puts("usage: treering COMMAND [OPTIONS] INPUT...\n\n"
-         "Where a parallel program's time goes, and how it scales. An input is a profile or a "
-         "folder\n"
-         "of them, gzipped or not.\n\nCommands:");
-    for (size_t i = 0; cli_commands[i]; i++)
-        printf("  %-11s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
-    puts("\n`treering COMMAND --help` lists a command's options; `treering --version`, what is "
-         "built in.");
-}
+static const cli_topic TOPICS[] = {
+    {"Where do I start?", &cli_examples, "examples && treering info treering-examples/logs/lammps"},
+    {"Where does the time go?", &cli_profile, "profile -- mpirun -np 4 ./app input.txt"},
+    {"Who waits for whom?", &tr_op_imbalance, "trace traces.otf2"},
+    {"How does it scale?", &cli_run, "model runs/ --predict ranks=4096"},
+    {"Did it get slower, and with which commit?", &cli_compare,
+     "compare --ref main --build make -- ./app"},
+    {"How well does it use the machine?", &tr_op_assess, "assess -- ./app input.txt"},
+    {"How do I browse the results, or take them elsewhere?", &tr_op_report,
+     "report runs/ -o report.html"},
+    {"How do I set up my shell?", &cli_completion, "completion bash >> ~/.bash_completion"},
+    {0},
+};
 
 static void print_version(void)
 {
@@ -90,7 +96,7 @@ int main(int argc, char **argv)
     else if (strcmp(first, "help") == 0 && argc > 2)
         return run_command(argv, argv + 2, true);
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
-        print_overview();
+        cli_print_overview(cli_commands, TOPICS);
     else if (strcmp(first, "--version") == 0 || strcmp(first, "version") == 0)
         print_version();
     else if (*first == '-' || strpbrk(first, "/."))

@@ -140,7 +140,7 @@ static bool deliver(const tr_analysis *a, G_GNUC_UNUSED GError **error)
 const tr_op cli_profile = {
     .name = "profile",
     .operands = "-- COMMAND...",
-    .summary = "Run any program once, and show the functions and lines where its time goes.",
+    .summary = "Run any program once, and show its hottest functions and lines.",
     .examples = "  treering profile -- ./app input.txt\n"
                 "  treering profile -o before -- mpirun -np 4 ./app\n",
     .sections = {{"Profile", own_options}},

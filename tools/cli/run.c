@@ -171,7 +171,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op cli_run = {
     .name = "run",
     .operands = "-- COMMAND... | --campaign FILE",
-    .summary = "Measure a program for every combination of parameters, here or through Slurm.",
+    .summary = "Measure a program over a range of parameters, here or with Slurm.",
     .examples =
         "  treering run --param threads=1,2,4 --repeat 5 --sample -o runs -- ./app -t {threads}\n"
         "  treering run --param ranks=8,64,512 --derive 'size=100*ranks' --slurm -- ./app {size}\n"

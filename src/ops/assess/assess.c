@@ -257,7 +257,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_assess = {
     .name = "assess",
     .operands = "[INPUT...] [-- COMMAND...]",
-    .summary = "Score a program's use of a core, a node, many nodes, a GPU and the disk.",
+    .summary = "Score the use of a core, a node, many nodes, a GPU and the disk.",
     .examples = "  treering assess -- ./app input.txt\n"
                 "  treering assess --slurm --nodes 1,2,4,8 --size 100,200,400 -- ./app {size}\n"
                 "  treering assess assessment flops.txt darshan.txt -o report.md --charts charts\n"

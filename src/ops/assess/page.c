@@ -53,9 +53,11 @@ static void put_advice(tr_output *out, const tr_verdict *v)
     if (v->advice)
         put_prose(out, "", v->advice);
     g_autofree char *command = v->command ? tr_text_printable(v->command) : NULL;
-    if (command)
-        g_string_append_printf(out->sink->text, "    %s\n%s", command,
-                               is_markdown(out) ? "\n" : "");
+    if (!command)
+        return;
+    g_autofree char *line = g_strconcat("    ", command, NULL);
+    tr_append_command(out->sink->text, line, is_markdown(out) ? 0 : out->style.width);
+    g_string_append(out->sink->text, is_markdown(out) ? "\n" : "");
 }
 
 static void put_table(tr_output *out, const tr_table *table)

@@ -210,7 +210,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_analyze = {
     .name = "analyze",
     .operands = "INPUT... | --workspace-dir DIR [clean | archive]",
-    .summary = "Chart where the time goes across a study, as `benchpark analyze` does.",
+    .summary = "Chart the regions across a study, as `benchpark analyze` does.",
     .examples =
         "  treering analyze --workspace-dir workspace/ --top-n-regions 10\n"
         "  treering analyze profiles/ --group-regions-name --chart-type percentage -o share.pdf\n",

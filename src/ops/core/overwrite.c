@@ -1,13 +1,14 @@
 /* Some results cannot be told from measurements by their content: exported folded stacks look like
  * a profiler's. So the cache remembers the size and the date of each result that is written. A
  * table that the cache does not know, perhaps from another machine, is told by having the headings
- * of the one that replaces it. */
+ * of the one that replaces it. Such a table may hold a user's additions, and so may a result that
+ * has changed since it was written, so a copy of these is kept. */
 #include "ops/core/overwrite.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/files.h"
+#include "base/stream.h"
 #include "base/text.h"
 #include "formats/assess/evidence.h"
 #include "formats/profile/load.h"
@@ -48,8 +49,8 @@ static bool is_input(const tr_request *request, const char *path, const struct s
 
 static char *mark_path(const char *path)
 {
-    g_autofree char *real = realpath(path, NULL);
-    return tr_cache_path_for("written/file", real ? real : path);
+    g_autofree char *real = tr_resolve_links(path);
+    return tr_cache_path_for("written/file", real);
 }
 
 static char *describe_state(const struct stat *file)
@@ -70,23 +71,23 @@ void tr_mark_result(const char *path)
         g_file_set_contents_full(mark, state, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
 }
 
-static bool is_marked(const char *path, const struct stat *file)
+typedef enum { UNMARKED, AS_WRITTEN, CHANGED_SINCE } mark_state;
+
+static mark_state read_mark(const char *path, const struct stat *file)
 {
     g_autofree char *mark = mark_path(path), *state = describe_state(file), *known = NULL;
-    return g_file_get_contents(mark, &known, NULL, NULL) && strcmp(known, state) == 0;
+    if (!g_file_get_contents(mark, &known, NULL, NULL))
+        return UNMARKED;
+    return strcmp(known, state) == 0 ? AS_WRITTEN : CHANGED_SINCE;
 }
 
 enum { HEAD_BYTES = 4096 };
 
 static char *read_head(const char *path)
 {
-    char *head = g_malloc0(HEAD_BYTES + 1);
-    FILE *file = fopen(path, "re");
-    if (file) {
-        head[fread(head, 1, HEAD_BYTES, file)] = '\0';
-        (void)fclose(file);
-    }
-    return head;
+    g_autoptr(tr_stream) in = tr_stream_open(path, NULL, NULL);
+    tr_str head = in ? tr_stream_head(in) : tr_str_of("");
+    return g_strndup(head.at, MIN(head.size, HEAD_BYTES));
 }
 
 /* These are results that other commands can read. */
@@ -189,16 +190,8 @@ static bool is_named_like_an_input(const tr_request *request, const char *path)
     return false;
 }
 
-/* `table` is the text that would replace the file, if that is a table. */
-static bool spare_measurements(const tr_request *request, const char *path, const char *table,
-                               GError **error)
+static bool spare_measurements(const tr_request *request, const char *path, GError **error)
 {
-    struct stat file;
-    if (!has_content(path, &file) || is_marked(path, &file))
-        return true;
-    g_autofree char *head = read_head(path);
-    if (is_our_document(head) || (table && have_same_headings(head, table)))
-        return true;
     const char *reason = holds_measurements(path)                ? "holds measurements"
                          : is_named_like_an_input(request, path) ? "looks like one more input"
                                                                  : NULL;
@@ -208,18 +201,60 @@ static bool spare_measurements(const tr_request *request, const char *path, cons
                               path, reason);
 }
 
-bool tr_may_replace(const tr_request *request, const char *path, GError **error)
+/* Keeps the file as PATH.~1~, or the next free number, unless `next` has the same content. */
+static bool keep_copy(const tr_request *request, const char *path, const struct stat *file,
+                      const GString *next, GError **error)
 {
-    return tr_spare_inputs(request, path, error) && spare_measurements(request, path, NULL, error);
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, false, error);
+    if (!mapped)
+        return false;
+    const char *old = g_mapped_file_get_contents(mapped);
+    size_t size = g_mapped_file_get_length(mapped);
+    if (size == next->len && memcmp(old, next->str, size) == 0)
+        return true;
+    g_autoptr(GString) copy = g_string_new(NULL);
+    for (unsigned n = 1; n == 1 || g_file_test(copy->str, G_FILE_TEST_EXISTS); n++)
+        g_string_printf(copy, "%s.~%u~", path, n);
+    if (!g_file_set_contents_full(copy->str, old, (gssize)size,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                  (int)(file->st_mode & 0777), error))
+        return false;
+    tr_note(request->notes, "%s may have been edited, so its old content is kept in %s", path,
+            copy->str);
+    return true;
 }
 
-static bool save(const tr_request *request, tr_sink *sink, const char *path, const char *table,
+/* `next` is the text that will replace the file; NULL if this is only a check. */
+static bool make_way(const tr_request *request, const char *path, const GString *next,
+                     bool is_table, GError **error)
+{
+    struct stat file;
+    if (!tr_spare_inputs(request, path, error))
+        return false;
+    mark_state mark = has_content(path, &file) ? read_mark(path, &file) : AS_WRITTEN;
+    if (mark == AS_WRITTEN)
+        return true;
+    g_autofree char *head = read_head(path);
+    bool is_like_next = is_table && have_same_headings(head, next->str);
+    if (is_our_document(head))
+        return true;
+    if (!is_like_next && !spare_measurements(request, path, error))
+        return false;
+    bool may_be_edited = is_like_next || mark == CHANGED_SINCE;
+    return !next || !may_be_edited || keep_copy(request, path, &file, next, error);
+}
+
+bool tr_may_replace(const tr_request *request, const char *path, GError **error)
+{
+    return make_way(request, path, NULL, false, error);
+}
+
+static bool save(const tr_request *request, tr_sink *sink, const char *path, bool is_table,
                  GError **error)
 {
     if (!path)
         return tr_sink_commit(sink, NULL, error);
-    if (!tr_spare_inputs(request, path, error) ||
-        !spare_measurements(request, path, table, error) || !tr_sink_commit(sink, path, error))
+    if (!make_way(request, path, sink->text, is_table, error) || !tr_sink_commit(sink, path, error))
         return false;
     tr_mark_result(path);
     return true;
@@ -227,10 +262,10 @@ static bool save(const tr_request *request, tr_sink *sink, const char *path, con
 
 bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error)
 {
-    return save(request, sink, path, NULL, error);
+    return save(request, sink, path, false, error);
 }
 
 bool tr_save_table(const tr_request *request, tr_sink *sink, const char *path, GError **error)
 {
-    return save(request, sink, path, sink->text->str, error);
+    return save(request, sink, path, true, error);
 }

@@ -13,8 +13,10 @@ bool tr_may_replace(const tr_request *request, const char *path, GError **error)
 /** Says that the file, as it is now, is a result. */
 void tr_mark_result(const char *path);
 
-/** tr_sink_commit, with tr_may_replace and tr_mark_result unless `path` is NULL, for the stream. */
+/** tr_sink_commit, with tr_may_replace and tr_mark_result unless `path` is NULL, for the stream.
+ *  A result that has been changed since it was written is kept as a numbered copy. */
 bool tr_save(const tr_request *request, tr_sink *sink, const char *path, GError **error);
 
-/** The same for tables, which may also replace a file that has their headings. */
+/** The same for tables, which may also replace a file that has their headings. They keep a
+ *  copy of it. */
 bool tr_save_table(const tr_request *request, tr_sink *sink, const char *path, GError **error);

@@ -7,7 +7,7 @@ extern const tr_op tr_op_history_add, tr_op_history_changes, tr_op_history_plot,
 const tr_op tr_op_history = {
     .name = "history",
     .operands = "COMMAND STORE",
-    .summary = "Keep results in a folder or in git, and find the commits that changed them.",
+    .summary = "Store results, and find the commits that changed them.",
     .examples = "  treering history add . runs --branch results --push\n"
                 "  treering history changes . --branch results\n",
     .members = (const tr_op *const[]){&tr_op_history_add, &tr_op_history_changes,

@@ -127,8 +127,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_hotspots = {
     .name = "hotspots",
     .operands = "INPUT...",
-    .summary =
-        "Show a sampled run again as `profile` did: activities, functions, lines and balance.",
+    .summary = "Show the findings of an earlier `profile` again.",
     .examples = "  treering hotspots profiles/app-1 --top 30\n"
                 "  treering hotspots runs --where threads=8 --format json\n",
     .sections = {{"Hotspots", own_options}, TR_INPUT_SECTIONS, {"Output", tr_output_section}},

@@ -87,7 +87,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
 const tr_op tr_op_lines = {
     .name = "lines",
     .operands = "INPUT...",
-    .summary = "Show a sampled function's source with the time of each line, and its instructions.",
+    .summary = "Show a sampled function's source, with the time of each line.",
     .examples = "  treering lines profiles/app-1\n"
                 "  treering lines profiles/app-1 --function stencil --source ~/src/app\n",
     .sections = {{"Lines", own_options}, TR_INPUT_SECTIONS, {"Output", tr_output_section}},

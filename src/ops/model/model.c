@@ -165,7 +165,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op tr_op_model = {
     .name = "model",
     .operands = "INPUT...",
-    .summary = "Find a formula for each region, and forecast a scale that has not been run.",
+    .summary = "Fit a formula to each region, and forecast a larger scale.",
     .examples = "  treering model profiles/ --predict ranks=4096 -o forecast.svg\n"
                 "  treering model profiles/ --expect 'log ranks'\n"
                 "  treering model --text input.txt --method extrap --print all\n",

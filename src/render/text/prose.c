@@ -54,6 +54,8 @@ void tr_render_caption(tr_sink *out, tr_style style, const char *format, ...)
         return;
     }
     size_t indent = strspn(text, " ");
-    bool is_command = indent > 0 && g_str_has_prefix(text + indent, "treering ");
-    tr_append_wrapped(out->text, text, indent > 0 ? indent + 2 : 0, is_command ? 0 : style.width);
+    if (indent > 0 && g_str_has_prefix(text + indent, "treering "))
+        tr_append_command(out->text, text, style.width);
+    else
+        tr_append_wrapped(out->text, text, indent > 0 ? indent + 2 : 0, style.width);
 }

@@ -69,6 +69,47 @@ void tr_append_wrapped(GString *out, const char *text, size_t indent, size_t wid
     g_string_append_c(g_string_append(out, text), '\n');
 }
 
+/* The blank before the next word of a command, or its end. An option's value stays with it. */
+static const char *end_of_argument(const char *word)
+{
+    const char *p = word + strspn(word, " ");
+    bool takes_value = *p == '-';
+    for (char quote = 0; *p; p++) {
+        if (*p == '\\' && quote != '\'' && p[1])
+            p++;
+        else if (quote)
+            quote = *p == quote ? 0 : quote;
+        else if (*p == '\'' || *p == '"')
+            quote = *p;
+        else if (*p == ' ' && p[strspn(p, " ")] == '#')
+            return p + strlen(p);
+        else if (*p == ' ' && (!takes_value || p[1] == '-'))
+            break;
+        else if (*p == ' ')
+            takes_value = false;
+    }
+    return p;
+}
+
+void tr_append_command(GString *out, const char *command, size_t width)
+{
+    size_t indent = strspn(command, " ") + 4, used = 0;
+    while (*command) {
+        const char *end = end_of_argument(command);
+        g_autofree char *word = g_strndup(command, (size_t)(end - command));
+        size_t backslash = *end ? strlen(" \\") : 0;
+        if (width > 0 && used > 0 && used + tr_text_width(word) + backslash > width) {
+            g_string_append_printf(out, " \\\n%*s", (int)indent, "");
+            used = indent;
+            g_strchug(word);
+        }
+        g_string_append(out, word);
+        used += tr_text_width(word);
+        command = end;
+    }
+    g_string_append_c(out, '\n');
+}
+
 GPtrArray *tr_wrap_cell(const char *text, size_t width)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);

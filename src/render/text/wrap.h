@@ -14,6 +14,9 @@ enum { TR_USUAL_WIDTH = 80 };
  *  further lines start with `indent` blanks. A word is never broken, so a path can be copied. */
 void tr_append_wrapped(GString *out, const char *text, size_t indent, size_t width);
 
+/** The same for a shell command. It breaks outside quotes and comments, with a backslash. */
+void tr_append_command(GString *out, const char *command, size_t width);
+
 /** A new array of the lines of `text` in a cell. A word that is wider than the cell is broken. */
 GPtrArray *tr_wrap_cell(const char *text, size_t width);
 
