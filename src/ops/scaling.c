@@ -20,14 +20,15 @@ static void print_curve(tr_output *out, const tr_scaling *s, const tr_scaling_cu
     const tr_quantity *quantity = &s->opts.quantity;
     g_autofree char *title = tr_experiment_title(curve->group, s->opts.kind);
     g_autofree char *verdict = tr_scaling_verdict(s, curve);
+    bool names_resource = s->resource && strcmp(s->resource, s->sweep->x_keys->pdata[0]) != 0;
     const char *label = curve->group->label;
     tr_output_line(out, "%s%s%s", label, *label ? ": " : "", verdict);
     tr_output_gap(out);
     tr_output_line(out, "%s%s%s", title, *label ? ", " : "", label);
     tr_output_line(out, "%s of the whole run against %s%s%s",
                    quantity->key ? quantity->key : quantity->measure.metric->family,
-                   curve->baseline.runs->label, s->resource ? "; resources: " : "",
-                   s->resource ? s->resource : "");
+                   curve->baseline.runs->label, names_resource ? "; resources: " : "",
+                   names_resource ? s->resource : "");
     g_autoptr(tr_table) points = tr_scaling_points_table(s, curve);
     tr_output_table(out, points);
 

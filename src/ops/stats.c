@@ -129,23 +129,27 @@ static char *count_differences(const tr_table *table, double alpha)
         tr_number_short(alpha * (double)tested, 2).text);
 }
 
+/* Relative to its mean, of the regions that reach 1% of the largest. */
 static char *name_largest_spread(const tr_table *table, const char *unit)
 {
+    double largest = 0, worst_ratio = 0;
+    for (size_t row = 0; row < tr_table_rows(table); row++)
+        largest = fmax(largest, tr_table_get(table, row, "mean").number);
     size_t worst = 0;
-    double largest = 0;
     for (size_t row = 0; row < tr_table_rows(table); row++) {
-        if (tr_table_get(table, row, "stddev").number > largest) {
-            largest = tr_table_get(table, row, "stddev").number;
+        double mean = tr_table_get(table, row, "mean").number,
+               ratio = tr_table_get(table, row, "stddev").number / mean;
+        if (mean > largest / 100 && ratio > worst_ratio) {
+            worst_ratio = ratio;
             worst = row;
         }
     }
-    if (largest == 0)
+    if (worst_ratio == 0)
         return NULL;
     g_autofree char *name = tr_node_phrase(table->tree, tr_table_get(table, worst, "path").node),
-                    *spread = tr_print_amount(largest, unit),
                     *mean = tr_print_amount(tr_table_get(table, worst, "mean").number, unit);
-    return g_strdup_printf("%s varies most: by a standard deviation of %s, about a mean of %s.",
-                           name, spread, mean);
+    return g_strdup_printf("Of the larger regions, %s varies most: by %s about a mean of %s.", name,
+                           tr_print_share(worst_ratio).text, mean);
 }
 
 static bool run(tr_request *r, tr_analysis *a, GError **error)

@@ -5,4 +5,4 @@
 #include "data/result/table.h"
 
 /** The table's columns are the file, a share, seconds, the line's number and its text. */
-void tr_render_source(tr_sink *out, const tr_table *table);
+void tr_render_source(tr_sink *out, const tr_table *table, size_t width);

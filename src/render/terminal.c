@@ -11,15 +11,17 @@ void tr_precision_fit(tr_precision *precision, double value)
         return;
     precision->largest = MAX(precision->largest, fabs(value));
     precision->fractions |= value != floor(value);
+    precision->small_fractions |= value != floor(value) && fabs(value) < 10;
 }
 
 tr_digits tr_precision_print(const tr_precision *precision, double value)
 {
     if (isnan(value))
         return (tr_digits){"-"};
+    bool needs_two = precision->small_fractions && (precision->largest < 1000 || fabs(value) < 10);
     int decimals = 0;
     if (precision->fractions)
-        decimals = (int)CLAMP(3 - floor(log10(precision->largest)), fabs(value) < 10 ? 2 : 0, 6);
+        decimals = (int)CLAMP(3 - floor(log10(precision->largest)), needs_two ? 2 : 0, 6);
     bool too_small = fabs(value) < pow(10, 1 - decimals);
     return too_small ? tr_number_short(value, 2) : tr_number_fixed(value, decimals, true);
 }

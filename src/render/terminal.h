@@ -13,6 +13,7 @@
 typedef struct {
     double largest;
     bool fractions;
+    bool small_fractions; /* below 10, which two decimals suit, unless others reach 1,000 */
 } tr_precision;
 
 void tr_precision_fit(tr_precision *precision, double value);

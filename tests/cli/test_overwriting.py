@@ -125,6 +125,32 @@ def test_a_table_from_another_machine_is_known_for_a_result(question, extension)
     run(*question.split(), "-o", f"result.{extension}")
 
 
+@pytest.mark.parametrize("is_known", [True, False], ids=["here", "from another machine"])
+def test_what_a_user_added_to_a_table_is_kept_in_a_copy(is_known):
+    export = ["history", "export", write("h.csv", HISTORY), "-o", "all.csv"]
+    run(*export)
+    result = Path("all.csv").read_text()
+    for copy, value in ("all.csv.~1~", 5), ("all.csv.~2~", 6):
+        edited = write("all.csv", result + f"abc0002,2026-01-02,app,,,time,,s,{value}\n")
+        text = Path(edited).read_text()
+        if not is_known:
+            shutil.rmtree(Path(ENVIRONMENT["XDG_CACHE_HOME"], "treering"))
+        assert copy in run(*export).stderr
+        assert (Path("all.csv").read_text(), Path(copy).read_text()) == (result, text)
+    os.utime("all.csv", (0, 0))  # as a checkout does, which changes no content
+    assert run(*export).stderr == run(*export).stderr == ""
+    assert len(list(Path().glob("all.csv*"))) == 3
+
+
+def test_a_result_with_a_new_first_line_is_kept_in_a_copy():
+    command = ["tree", per_rank("a.cali", "main 1"), "-o", "tree.md"]
+    run(*command)
+    edited = "# My findings\n" + Path("tree.md").read_text()
+    write("tree.md", edited)
+    run(*command)
+    assert Path("tree.md.~1~").read_text() == edited
+
+
 def test_any_other_file_is_replaced():
     write("notes.txt", "Remember the milk.\n")
     run("tree", per_rank("a.cali", "main 1"), "-o", "notes.txt")

@@ -85,7 +85,9 @@ static GPtrArray *choose_parameters(const GPtrArray *runs, const tr_sweep_opts *
         const char *key = g_intern_string(candidates->pdata[k]);
         bool follows = tr_require_key(runs, key, NULL) && count_points(runs, chosen) > 0 &&
                        is_tied(runs, chosen, key, !are_named);
-        if (follows)
+        bool is_ranks_again =
+            tr_counts_ranks(key) && g_ptr_array_find(chosen, g_intern_string("ranks"), NULL);
+        if (follows && !is_ranks_again)
             g_ptr_array_add(tied, (char *)key);
         if (!follows || (keep_tied && are_named))
             g_ptr_array_add(chosen, (char *)key);

@@ -19,6 +19,14 @@ char *tr_describe_kernel(const tr_models *models, const tr_kernel *kernel)
                            tr_number_short(high, 2).text);
 }
 
+char *tr_describe_growth(const tr_models *models, const tr_kernel *kernel)
+{
+    g_autofree char *growth = tr_kernel_growth_text(models, kernel);
+    return g_strdup(!tr_formula_fits(kernel)   ? "unclear"
+                    : strcmp(growth, "1") == 0 ? "constant"
+                                               : growth);
+}
+
 /* Each region's numbers have a size of their own, so they share no precision. */
 static void add_short(tr_table *table, double value, int digits)
 {
@@ -29,7 +37,7 @@ static void add_short(tr_table *table, double value, int digits)
 tr_table *tr_formula_table(const tr_models *models, tr_kernels kernels)
 {
     const tr_heading headings[] = {{"path", TR_CELL_BRANCH},
-                                   {"error", TR_CELL_SHARE},
+                                   {"mean error", TR_CELL_SHARE},
                                    {"RSS", TR_CELL_TEXT, .optional = true},
                                    {"adj. R²", TR_CELL_TEXT, .optional = true},
                                    {"formula", TR_CELL_TEXT, .unit = kernels.first->unit}};
@@ -47,7 +55,8 @@ tr_table *tr_formula_table(const tr_models *models, tr_kernels kernels)
         if (!shown[node])
             continue;
         tr_table_node(table, node);
-        tr_table_number(table, kernel ? kernel->quality.smape / 100 : NAN);
+        bool shows_formula = kernel && (!models->averaged || tr_formula_fits(kernel));
+        tr_table_number(table, shows_formula ? kernel->quality.smape / 100 : NAN);
         add_short(table, kernel ? kernel->quality.rss : NAN, 2);
         add_short(table,
                   kernel && (kernel->pieces == 2 || tr_kernel_formula(kernel)->count > 0)
@@ -115,12 +124,12 @@ tr_table *tr_ranking_table(const tr_models *models, tr_kernels kernels, size_t t
     for (size_t i = 0; i < MIN(standings->len, top); i++) {
         const tr_standing *s = &g_array_index(standings, tr_standing, i);
         tr_forecast f = by_growth ? (tr_forecast){0} : s->kernel->forecasts[target];
-        g_autofree char *growth = tr_kernel_growth_text(models, s->kernel),
+        g_autofree char *growth = tr_describe_growth(models, s->kernel),
                         *overtaking = overtaking_text(models, s);
         tr_table_node(table, s->kernel->node);
         tr_table_numbers(
             table, (double[]){s->now, s->share_now, f.value, f.low, f.high, s->share_then}, 6);
-        tr_table_text(table, tr_formula_fits(s->kernel) ? tr_table_keep(table, growth) : "unclear");
+        tr_table_text(table, tr_table_keep(table, growth));
         tr_table_text(table, tr_table_keep(table, overtaking));
     }
     return table;

@@ -24,3 +24,6 @@ tr_chart *tr_model_chart(const tr_models *models, tr_kernels kernels, size_t hor
 
 /** The formula for people, or the range of the values if it does not fit; NULL without a model. */
 char *tr_describe_kernel(const tr_models *models, const tr_kernel *kernel);
+
+/** Its leading term, or "constant", or "unclear" if the formula does not fit. A new string. */
+char *tr_describe_growth(const tr_models *models, const tr_kernel *kernel);

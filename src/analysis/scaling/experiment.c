@@ -162,7 +162,12 @@ char *tr_experiment_title(const tr_group *group, tr_scaling_kind kind)
     append_part(title, "+", model_of(group));
     append_part(title, "@", shared_text(group, "version"));
     append_part(title, " on ", cluster ? cluster : shared_text(group, "host.cluster"));
-    if (kind != TR_SCALING_UNKNOWN && kind != TR_SCALING_COMPARE)
+    if (kind == TR_SCALING_UNKNOWN || kind == TR_SCALING_COMPARE)
+        return g_string_free(title, false);
+    if (strcmp(title->str, "Runs") == 0)
+        g_string_printf(title, "%c%s scaling", g_ascii_toupper(*KINDS[kind].name),
+                        KINDS[kind].name + 1);
+    else
         g_string_append_printf(title, " (%s scaling)", KINDS[kind].name);
     return g_string_free(title, false);
 }

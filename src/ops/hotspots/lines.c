@@ -78,7 +78,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     if (instructions)
         tr_output_line(out, "Instructions in its hot loops: %s.", instructions);
     if (out->style.format == TR_FORMAT_TEXT)
-        tr_render_source(out->sink, made->table);
+        tr_render_source(out->sink, made->table, out->style.width);
     else
         tr_output_table(out, made->table);
     return true;

@@ -60,9 +60,6 @@ static GArray *choose_metrics(const tr_request *r, const tr_study *study, tr_for
     if (o->pooling == TR_POOL_STRONG && tr_study_run(study, 0)->locations->len == 0)
         tr_note(r->notes,
                 "--scaling strong has no effect on files that do not hold each rank's values");
-    if (is_main && study->metrics->len > 1)
-        tr_note(r->notes, "this is the main metric of %u; --metric chooses others",
-                study->metrics->len);
     return chosen;
 }
 

@@ -83,37 +83,66 @@ static void print_forecast(tr_output *out, const tr_models *models, tr_kernels k
     print_table(out, tr_ranking_table(models, kernels, target, tr_output_rows(out, USUAL_ROWS)));
 }
 
+static void print_fastest(tr_output *out, const tr_models *models, tr_kernels kernels)
+{
+    g_autoptr(GArray) standings = tr_rank_kernels(models, kernels, SIZE_MAX);
+    const tr_standing *first =
+        standings->len > 0 ? &g_array_index(standings, tr_standing, 0) : NULL;
+    bool grows = false;
+    for (size_t k = 0; first && k < models->dimensions; k++)
+        grows |= tr_growth_compare(first->growths[k], (tr_growth){0}) > 0;
+    if (!grows) {
+        tr_output_line(out, "No region that reaches 0.1%% shows clear growth.");
+        return;
+    }
+    g_autofree char *name = tr_node_phrase(models->tree, first->kernel->node),
+                    *growth = tr_describe_growth(models, first->kernel);
+    tr_output_line(out, "%s grows fastest, as %s.", name, growth);
+}
+
 static void print_growth(tr_output *out, const tr_models *models, tr_kernels kernels)
 {
+    start_section(out);
+    print_fastest(out, models, kernels);
     start_section(out);
     tr_output_line(
         out, "The fastest growing, of the regions that reach 0.1%%; --predict gives forecasts");
     print_table(out, tr_ranking_table(models, kernels, SIZE_MAX, tr_output_rows(out, USUAL_ROWS)));
 }
 
+static void print_subject(tr_output *out, const tr_models *models, tr_kernels kernels)
+{
+    tr_coordinate largest = tr_models_largest(models);
+    g_autofree char *now = tr_models_label(models, &largest);
+    start_section(out);
+    tr_output_line(
+        out, "%s%sModels of %s at %u points, up to %s", models->group, *models->group ? ": " : "",
+        *kernels.first->metric ? kernels.first->metric : "the values", models->points->len, now);
+}
+
 static void print_metric(tr_output *out, const tr_model_settings *o, const tr_models *models,
                          tr_kernels kernels)
 {
     size_t count = (size_t)(kernels.end - kernels.first);
-    tr_coordinate largest = tr_models_largest(models);
-    g_autofree char *now = tr_models_label(models, &largest);
-    start_section(out);
-    tr_output_line(out, "%s%s%s at %u points, up to %s", models->group, *models->group ? ": " : "",
-                   *kernels.first->metric ? kernels.first->metric : "Values", models->points->len,
-                   now);
+    /* The answer comes first, unless there are several that have to be told apart. */
+    bool is_alone = !*models->group && count == models->kernels->len;
+    if (!is_alone)
+        print_subject(out, models, kernels);
     for (size_t t = 0; t < o->predict->len; t++)
         print_forecast(out, models, kernels, t);
     if (o->predict->len == 0 && count > 1)
         print_growth(out, models, kernels);
+    if (is_alone)
+        print_subject(out, models, kernels);
+    else
+        start_section(out);
 
     /* A long list would push the answer to a question off the screen. */
     bool has_question = o->predict->len > 0 || o->advise || o->expect;
-    start_section(out);
     if (has_question && count > FEW_FORMULAS && !o->details) {
         tr_output_line(out, "--details lists each region's formula and measurements.");
         return;
     }
-    tr_output_line(out, "Formulas, with their mean error at the measured points");
     print_table(out, tr_formula_table(models, kernels));
     for (size_t i = 0; (o->details || count <= FEW_KERNELS) && i < count; i++)
         print_details(out, models, &kernels.first[i]);

@@ -142,7 +142,7 @@ static void leave_out(fitter *f)
     if (optional->len > 0) {
         g_autofree char *titles = tr_text_list(optional, optional->len);
         g_ptr_array_add(f->fit.footnotes,
-                        g_strconcat("Not shown: ", titles, " (see --format csv)", NULL));
+                        g_strconcat("Not shown: ", titles, " (COLUMNS=0 shows all)", NULL));
     }
 }
 

@@ -26,13 +26,6 @@ void tr_name_free(tr_name *name)
     g_free(name);
 }
 
-static char *without_end(const char *text, size_t room)
-{
-    if (!*tr_text_head(text, room))
-        return g_strdup(text);
-    return g_strdup_printf("%.*s…", (int)(tr_text_head(text, MAX(room, 1) - 1) - text), text);
-}
-
 static char *without_middle(const char *text, size_t room)
 {
     size_t width = tr_text_width(text), tail_width = room * 2 / 5;
@@ -41,7 +34,7 @@ static char *without_middle(const char *text, size_t room)
     const char *tail = tr_text_head(text, width - tail_width);
     if (tr_text_width(tail) > tail_width) /* it starts within a wide character */
         tail = g_utf8_next_char(tail);
-    g_autofree char *head = without_end(text, room - tail_width);
+    g_autofree char *head = tr_text_without_end(text, room - tail_width);
     return g_strconcat(head, tail, NULL);
 }
 
@@ -52,7 +45,7 @@ static char *usual_form(const tr_name *name)
         return without_middle(name->whole, name->room);
     g_autofree char *own = g_strndup(name->whole, name->length);
     if (tr_text_width(own) + CALLED_BY_WIDTH + LEAST_CALLERS_WIDTH <= name->room)
-        return without_end(name->whole, name->room);
+        return tr_text_without_end(name->whole, name->room);
     g_autofree char *shorter =
         without_middle(own, name->room - MIN(name->room, CALLED_BY_WIDTH + 1));
     return g_strconcat(shorter, CALLED_BY "…", NULL);
@@ -69,9 +62,9 @@ static char *telling_form(const tr_name *name, size_t difference)
     size_t rest = tr_text_width(word);
     size_t head_width = name->room - MIN(rest, name->room * 3 / 5);
     if (word < tr_text_head(text, head_width))
-        return without_end(text, name->room);
-    g_autofree char *head = without_end(text, head_width),
-                    *tail = without_end(word, name->room - head_width);
+        return tr_text_without_end(text, name->room);
+    g_autofree char *head = tr_text_without_end(text, head_width),
+                    *tail = tr_text_without_end(word, name->room - head_width);
     return g_strconcat(head, tail, NULL);
 }
 

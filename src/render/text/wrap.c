@@ -37,6 +37,13 @@ const char *tr_text_head(const char *text, size_t width)
     return text;
 }
 
+char *tr_text_without_end(const char *text, size_t room)
+{
+    if (!*tr_text_head(text, room))
+        return g_strdup(text);
+    return g_strdup_printf("%.*s…", (int)(tr_text_head(text, MAX(room, 1) - 1) - text), text);
+}
+
 /* The end of the last word that fits; `text` if none does. */
 static const char *last_break(const char *text, size_t width)
 {
@@ -115,6 +122,9 @@ GPtrArray *tr_wrap_cell(const char *text, size_t width)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     while (*text) {
         const char *end = last_break(text, width);
+        const char *plus = *end ? g_strrstr_len(text, end - text, " +") : NULL;
+        if (plus && plus > text && plus[2] == ' ') /* a formula breaks between its terms */
+            end = plus;
         if (end == text)
             end = tr_text_head(text, MAX(width, 2)); /* which holds any one character */
         g_ptr_array_add(lines, g_strndup(text, (size_t)(end - text)));

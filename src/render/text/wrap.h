@@ -22,3 +22,6 @@ GPtrArray *tr_wrap_cell(const char *text, size_t width);
 
 /** The end of the longest start of `text` that fits into `width`. */
 const char *tr_text_head(const char *text, size_t width);
+
+/** A copy of `text`, which ends early, in "…", if it is wider than `room`. */
+char *tr_text_without_end(const char *text, size_t room);
