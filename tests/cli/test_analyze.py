@@ -230,7 +230,7 @@ def test_different_runs_at_one_x_are_never_averaged(two_problems):
 
 
 def test_plain_inputs_choose_their_axis(two_problems):
-    assert "x axis is ranks" in run("analyze", "runs", "--where", "Problem=2").stderr
+    assert "x axis" not in run("analyze", "runs", "--where", "Problem=2").stderr
     assert [r["Avg time/rank (exc)"] for r in read_csv("analyze/study_raw_exc.csv")] == ["2", "4"]
     rows = ask("analyze", "runs", "--group-by", "Problem")
     assert [(r["Problem"], r["ranks"], r["Avg time/rank (exc)"]) for r in rows] == [

@@ -95,7 +95,7 @@ def test_diff_of_regions_on_one_side_only():
         ("main", 1, 1, 0, 1, None),
     ]
     assert by_path(ask("diff", *files, "--inclusive"), "change")["main"] == -2
-    assert "8 -> 6 s, a change of -2" in run("diff", *files).stdout
+    assert "8 -> 6 s (-25.0%).\nb changes most, by -7 s." in run("diff", *files).stdout
 
 
 def test_each_side_of_a_diff_may_be_many_runs():

@@ -94,7 +94,7 @@ def test_the_reach_is_where_the_interval_spans_a_factor_of_four():
     assert "out of reach" not in run("model", file, "--predict", 48).stdout
     far = run("model", file, "--predict", 10_000).stdout
     assert "nodes=10000, which is out of reach" in far
-    assert re.search(r"The runs carry to nodes ≈ \d+;.*\nA run at nodes ≈ 64 should carry", far)
+    assert re.search(r"forecasts up to nodes ≈ \d+;.* A run at nodes ≈ 64 should extend", far)
 
 
 def test_exact_counts_carry_to_any_scale():
@@ -120,3 +120,16 @@ def test_the_growth_has_the_formulas_terms(formula, growth):
     points = [(p, n) for p in RANKS for n in (10, 20, 30, 40, 50)]
     file = extrap.text(Path("in"), "pn", extrap.measure({"a": formula}, points))
     assert f"%  {growth}\n" in run("model", file, "--predict", "p=64").stdout
+
+
+def test_a_formula_that_misses_the_measurements_is_not_shown_as_their_model():
+    rows = zip([27, 64, 125, 216, 343], [6, 0.2, 4.5, 0.16, 0.43], strict=True)
+    text = "".join(f"wait,{p},{wait}\ngather,{p},{p / 100}\n" for p, wait in rows)
+    file = write("t.csv", "region,ranks,time [s]\n" + text)
+    said = run("model", file).stdout
+    assert said.startswith("gather grows fastest, as ranks.\n")
+    assert re.search(r"^wait .* none fits: 0.16 to 6$", said, re.MULTILINE)
+    assert re.search(r"^wait .* unclear", said, re.MULTILINE)
+    assert re.search(r"^gather .* 0.01 \* ranks$", said, re.MULTILINE)
+    assert "(a poor fit)" in run("model", file, "--method", "extrap").stdout
+    assert all(model["formula"] for model in ask("model", file))

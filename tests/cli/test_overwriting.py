@@ -143,12 +143,12 @@ def test_what_a_user_added_to_a_table_is_kept_in_a_copy(is_known):
 
 
 def test_a_result_with_a_new_first_line_is_kept_in_a_copy():
-    command = ["tree", per_rank("a.cali", "main 1"), "-o", "tree.md"]
+    command = ["tree", per_rank("a.cali", "main 1"), "-o", "tree.txt"]
     run(*command)
-    edited = "# My findings\n" + Path("tree.md").read_text()
-    write("tree.md", edited)
+    edited = "# My findings\n" + Path("tree.txt").read_text()
+    write("tree.txt", edited)
     run(*command)
-    assert Path("tree.md.~1~").read_text() == edited
+    assert Path("tree.txt.~1~").read_text() == edited
 
 
 def test_any_other_file_is_replaced():

@@ -122,7 +122,7 @@ def test_a_sweep_feeds_scaling_imbalance_and_model():
         == 4
     )
     edit_records("runs", as_on_a_calm_machine)
-    assert "serial ‹ run accounts for" in run("scaling", "runs").stdout
+    assert "serial accounts for" in run("scaling", "runs").stdout
     spread = ask("imbalance", "runs", "--where", "threads=4")
     assert by_path(spread, "mean")["run/serial"] == approx(0.12)
     models = ask("model", "runs", "-m", "time", "--predict", "threads=1", "--predict", "threads=16")

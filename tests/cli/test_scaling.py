@@ -32,10 +32,9 @@ def test_strong_scaling_ranks_regions_by_loss(strong):
         ("main", None, 0, 0),
         ("work", 1, 0, 0),
     ]
-    assert (
-        "serial ‹ main accounts for 75% of the loss"
-        in run("scaling", strong, "--scaling", "strong").stdout
-    )
+    lines = run("scaling", strong, "--scaling", "strong").stdout.splitlines()
+    assert lines[0] == "At ranks=4 the efficiency is 50.0%; serial accounts for 75% of the loss."
+    assert lines[-1] == "The efficiency would be 80.0% without the loss in serial."  # 4 / (8 - 3)
 
 
 def test_weak_scaling(strong):

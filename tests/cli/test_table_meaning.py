@@ -229,7 +229,7 @@ def test_min_is_minutes_unless_a_maximum_stands_beside_it():
 
 def test_a_study_of_one_region_speaks_of_no_others():
     done = run("scaling", write("t.csv", column("GB/s", 10, 19, 32)), "--scaling", "strong")
-    assert done.stdout.endswith("At ranks=4 the efficiency is 80.0%.\n")
+    assert done.stdout.startswith("At ranks=4 the efficiency is 80.0%.\n")
     assert "region" not in (done.stdout + done.stderr).lower()
 
 

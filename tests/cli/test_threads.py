@@ -148,7 +148,7 @@ def test_scaling_over_threads_blames_the_serial_region(save):
     save([["main 0 {serial 2, loop 2}", *["main 0 {loop 2}"] * 3]], name.format(4))
     pattern = name.format("{threads}")
     assert (
-        "efficiency is 62.5%; serial ‹ main accounts for 100% of the loss"  # 10 / 4 / 4
+        "efficiency is 62.5%; serial accounts for 100% of the loss"  # 10 / 4 / 4
         in run("scaling", pattern, "--scaling", "strong").stdout
     )
 

@@ -64,11 +64,12 @@ def at_width(width, *args):
 
 
 def assert_fits(width, *args):
-    """A path or another single word may be longer, since it has to stay whole to be copied."""
+    """A very long word, such as a path, stays whole so that it can be copied."""
     done = at_width(width, *args)
     lines = (done.stdout + done.stderr).splitlines()
     assert lines
-    assert [line for line in lines if width_of(line) > width and len(line.split()) > 1] == []
+    too_wide = (line for line in lines if width_of(line) > width)
+    assert [line for line in too_wide if max(map(len, line.split())) < width - 20] == []
     return done.stdout
 
 

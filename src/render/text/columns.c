@@ -221,22 +221,24 @@ static void share_precision(GPtrArray *columns)
     }
 }
 
-/* The unit in which to show all seconds of the table, where they are all small. A column without
- * a unit, or with one in its name, may hold seconds too, and then they all stay as they are. */
+/* The unit in which to show all seconds of the table, where they are all small. A column of their
+ * size that states no unit may hold seconds too, and then they all stay as they are. */
 static const char *choose_time_unit(const GPtrArray *columns, double *factor)
 {
-    double largest = 0;
+    double largest = 0, least_unknown = INFINITY;
     for (size_t i = 0; i < columns->len; i++) {
         const tr_text_column *c = columns->pdata[i];
-        const tr_heading *heading = heading_of(c);
-        bool is_time = has_unit(c, "s");
-        if (is_time ? heading->type != TR_CELL_NUMBER
-                    : c->precision.fractions && !tr_heading_unit(heading))
+        if (has_unit(c, "s") && heading_of(c)->type != TR_CELL_NUMBER)
             return NULL;
-        largest = is_time ? MAX(largest, c->precision.largest) : largest;
+        if (has_unit(c, "s"))
+            largest = MAX(largest, c->precision.largest);
+        else if (c->precision.fractions && !tr_heading_unit(heading_of(c)))
+            least_unknown = MIN(least_unknown, c->precision.largest);
     }
+    if (largest == 0 || largest >= 0.1 || least_unknown < 10 * largest)
+        return NULL;
     *factor = largest < 1e-4 ? 1e6 : 1e3;
-    return largest == 0 || largest >= 0.1 ? NULL : largest < 1e-4 ? "µs" : "ms";
+    return largest < 1e-4 ? "µs" : "ms";
 }
 
 static void measure(tr_text_column *c)
