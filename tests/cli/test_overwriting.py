@@ -142,10 +142,10 @@ def test_what_a_user_added_to_a_table_is_kept_in_a_copy(is_known):
     assert len(list(Path().glob("all.csv*"))) == 3
 
 
-def test_a_result_with_a_new_first_line_is_kept_in_a_copy():
+def test_a_result_that_was_rewritten_is_kept_in_a_copy():
     command = ["tree", per_rank("a.cali", "main 1"), "-o", "tree.txt"]
     run(*command)
-    edited = "# My findings\n" + Path("tree.txt").read_text()
+    edited = "What I found in this tree\n"
     write("tree.txt", edited)
     run(*command)
     assert Path("tree.txt.~1~").read_text() == edited
