@@ -28,6 +28,11 @@ if(TREERING_SANITIZE)
   instrument(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
              -fno-omit-frame-pointer)
 endif()
+# UBSan's messages take 9 MB of pointers, which each start of the program would have to relocate.
+# A trap finds the same faults, and with handle_sigill=1 in ASAN_OPTIONS it shows their stacks.
+if(TREERING_SANITIZE AND NOT TREERING_FUZZ)
+  instrument(-fsanitize-undefined-trap-on-error)
+endif()
 if(TREERING_SANITIZE_THREADS)
   instrument(-fsanitize=thread)
 endif()

@@ -51,7 +51,7 @@ def asan_for_python() -> dict[str, str]:
         subprocess.check_output(["c++", f"-print-file-name={name}"], text=True).strip()
         for name in ("libasan.so", "libstdc++.so")
     )
-    return {"LD_PRELOAD": " ".join(libraries), "ASAN_OPTIONS": "detect_leaks=0"}
+    return {"LD_PRELOAD": " ".join(libraries), "ASAN_OPTIONS": "detect_leaks=0:handle_sigill=1"}
 
 
 def suites(release: Path, jobs: int) -> list[Suite]:

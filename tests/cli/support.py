@@ -13,6 +13,7 @@ PROGRAM = Path(os.environ.get("TREERING", ROOT / "build" / "treering")).resolve(
 # Without what a CI service says of its own job: no test may find a real token or request.
 OUTSIDE = ("CI_", "GH_", "GIT_", "GITHUB_", "GITLAB_", "TREERING_APP_", "SLURM_", "SBATCH_")
 ENVIRONMENT = {name: text for name, text in os.environ.items() if not name.startswith(OUTSIDE)} | {
+    "ASAN_OPTIONS": "handle_sigill=1:exitcode=70",  # since 1 is the status of a gate that fails
     "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
     "SLURM_CONF": os.devnull,  # so that no test reaches a site's Slurm
     "GIT_CONFIG_GLOBAL": os.devnull,
