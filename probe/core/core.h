@@ -81,11 +81,18 @@ void probe_tree_end_thread(void);
 bool probe_tree_is_empty(void);
 void probe_tree_write(uint64_t now_ns);
 
+/** Prints the paths that it has not printed yet. Before the last time, only up to one that another
+ *  thread is still making. */
+void probe_tree_write_names(bool is_last);
+
 /* file.c */
 
 /** `probe_print` writes there until `probe_file_close`, which is false if anything was lost. */
-bool probe_file_open(const char *path);
+bool probe_file_open(const char *path, bool appends);
 bool probe_file_close(void);
+
+/** The bytes written since the latest `probe_file_open`. */
+size_t probe_file_written(void);
 
 /** The next line, if one follows, is preceded by `module NAME`. */
 void probe_file_section(const char *name);

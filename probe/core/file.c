@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,21 +16,35 @@ static struct {
     int fd;
     bool has_failed;
     const char *section; /* whose heading is not written yet */
-    size_t used;
+    size_t used, written;
+    uint64_t room; /* within `ulimit -f`, past which a write would end the program */
     char buffer[1 << 16];
 } file;
 
-bool probe_file_open(const char *path)
+bool probe_file_open(const char *path, bool appends)
 {
-    file.fd =
-        (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC);
+    file.fd = (int)syscall(SYS_openat, AT_FDCWD, path, flags, 0666);
     file.has_failed = false;
-    file.used = 0;
-    return file.fd >= 0;
+    file.used = file.written = 0;
+    if (file.fd < 0)
+        return false;
+    struct rlimit limit = {RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    uint64_t size = appends ? (uint64_t)syscall(SYS_lseek, file.fd, 0, SEEK_END) : 0;
+    file.room = limit.rlim_cur > size ? limit.rlim_cur - size : 0;
+    return true;
+}
+
+size_t probe_file_written(void)
+{
+    return file.written;
 }
 
 static void flush(void)
 {
+    file.written += file.used;
+    file.has_failed |= file.written > file.room;
     for (size_t done = 0; done < file.used && !file.has_failed;) {
         long written = syscall(SYS_write, file.fd, file.buffer + done, file.used - done);
         if (written > 0)

@@ -71,6 +71,8 @@ typedef struct {
     bool (*has_data)(void);
     /** Writes the module's section with `probe_print`. This may be inside a signal handler. */
     void (*write)(void);
+    /** For probe_append_names: prints the lines of its section that name what is new. */
+    void (*write_names)(bool is_last);
     /** In the thread whose exec has failed. The file was withdrawn, and will be written again. */
     void (*resume)(void);
 } probe_module;
@@ -100,6 +102,13 @@ void *probe_map_memory(size_t *size_bytes);
 
 /** The rank and the size of MPI_COMM_WORLD. */
 void probe_set_rank(int rank, int size);
+
+/** TREERING_PROBE_DIR, made absolute; and the node's name. */
+const char *probe_folder(void);
+const char *probe_host(void);
+
+/** From now on a crash, too, is an end at which the modules stop and write. For `start`. */
+void probe_guard_crashes(void);
 
 /* One real-time signal, for one module */
 
@@ -163,7 +172,18 @@ void probe_end_wait(const void *frame);
 void probe_mute(void);
 void probe_unmute(void);
 
-/* The file, for `write` */
+/* Files */
+
+/** One thread writes at a time, with all signals blocked; `stop` and `write` run so. The first
+ *  returns the signals that were blocked before, for the second. Both change errno. */
+uint64_t probe_lock_files(void);
+void probe_unlock_files(uint64_t signals);
+
+/** Appends what the ids that are new since the last time stand for, in the format of the process's
+ *  file. It needs the lock, changes errno, and returns the number of bytes. */
+size_t probe_append_names(const char *path, bool is_last);
+
+/* For `write` and `write_names` */
 
 /** At most 8,000 bytes at a time. A section's lines start with a word other than `module` and
  *  `end`. */

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +30,7 @@ static struct {
     bool is_forked;
     long launchers_rank;
     int rank, size; /* the size is 0 unless MPI has told */
+    int named_size; /* what the file of names says of it; -1 before there is one */
     atomic_bool is_writing;
 } process;
 
@@ -46,6 +46,16 @@ void probe_set_rank(int rank, int size)
 {
     process.rank = rank;
     process.size = size;
+}
+
+const char *probe_folder(void)
+{
+    return process.folder;
+}
+
+const char *probe_host(void)
+{
+    return process.host;
 }
 
 bool probe_has_other_ranks(void)
@@ -70,6 +80,7 @@ static void note_identity(void)
     process.pid = getpid();
     process.parent = getppid();
     process.start_ns = probe_now_ns();
+    process.named_size = -1;
 }
 
 static void restart_in_child(void)
@@ -166,7 +177,7 @@ static void write_file(uint64_t now_ns)
              process.host, process.pid, now_ns);
     snprintf(process.draft, sizeof process.draft, "%s/.%s-%d", process.folder, process.host,
              process.pid);
-    if (!probe_file_open(process.draft))
+    if (!probe_file_open(process.draft, false))
         return;
     write_header(now_ns);
     probe_tree_write(now_ns);
@@ -180,12 +191,31 @@ static void write_file(uint64_t now_ns)
         unlink(process.draft);
 }
 
+/* The core's lines are read in the section `regions` too, and later ones replace earlier ones. */
+size_t probe_append_names(const char *path, bool is_last)
+{
+    if (!probe_file_open(path, true))
+        return 0;
+    probe_file_section(process.named_size < 0 ? NULL : "regions");
+    if (is_last || process.named_size != process.size)
+        write_header(probe_now_ns());
+    process.named_size = process.size;
+    probe_tree_write_names(is_last);
+    FOR_MODULES_WITH (module, write_names) {
+        probe_file_section((*module)->name);
+        (*module)->write_names(is_last);
+    }
+    probe_file_section(NULL);
+    probe_file_close();
+    return probe_file_written();
+}
+
 /* A program without regions and files differs from one that the probe could not enter. */
 static void mark_idle(void)
 {
     *process.path = '\0';
     snprintf(process.draft, sizeof process.draft, "%s/.idle", process.folder);
-    if (!process.is_forked && probe_file_open(process.draft))
+    if (!process.is_forked && probe_file_open(process.draft, false))
         probe_file_close();
 }
 
@@ -197,6 +227,21 @@ static bool has_data(void)
     return found;
 }
 
+uint64_t probe_lock_files(void)
+{
+    uint64_t all = UINT64_MAX, before = 0;
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
+    while (atomic_exchange(&process.is_writing, true))
+        syscall(SYS_sched_yield);
+    return before;
+}
+
+void probe_unlock_files(uint64_t signals)
+{
+    process.is_writing = false;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &signals, NULL, sizeof signals);
+}
+
 /* A second thread that wants to end the process waits here until the first has written the file. No
  * signal handler can get in between, and none can end the process before the file is whole. */
 bool probe_finish(void)
@@ -204,10 +249,7 @@ bool probe_finish(void)
     if (process.pid != getpid())
         return false;
     int saved = errno;
-    uint64_t all = UINT64_MAX, before = 0;
-    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
-    while (atomic_exchange(&process.is_writing, true))
-        sched_yield();
+    uint64_t signals = probe_lock_files();
     bool was_active = atomic_exchange(&probe_active, false);
     if (was_active) {
         uint64_t now_ns = probe_now_ns();
@@ -217,8 +259,7 @@ bool probe_finish(void)
         else
             mark_idle();
     }
-    process.is_writing = false;
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
+    probe_unlock_files(signals);
     errno = saved;
     return was_active;
 }

@@ -9,10 +9,12 @@
 #include "core/core.h"
 #include "core/wrap.h"
 
-static const int ENDING_SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
-enum { ENDING_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
+/* The requests to end, and then the crashes. */
+static const int ENDING_SIGNALS[] = {SIGTERM, SIGINT, SIGHUP, SIGSEGV,
+                                     SIGBUS,  SIGFPE, SIGILL, SIGABRT};
+enum { REQUEST_COUNT = 3, ENDING_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
 
-static bool is_guarding;
+static size_t guarded_count;
 
 static void finish_and_end(int number);
 static void guard(int number);
@@ -79,15 +81,25 @@ static void finish_and_end(int number)
 static void guard(int number)
 {
     struct sigaction action;
-    for (size_t i = 0; is_guarding && i < ENDING_COUNT; i++)
+    for (size_t i = 0; i < guarded_count; i++)
         if (number == ENDING_SIGNALS[i] && PROBE_REAL(sigaction)(number, NULL, &action) == 0 &&
             action.sa_handler == SIG_DFL)
             PROBE_REAL(sigaction)(number, &(struct sigaction){.sa_handler = finish_and_end}, NULL);
 }
 
+static void guard_first(size_t count)
+{
+    guarded_count = getpid() != 1 ? count : 0; /* a container's first process ignores them */
+    for (size_t i = 0; i < count; i++)
+        guard(ENDING_SIGNALS[i]);
+}
+
 void probe_guard_signals(void)
 {
-    is_guarding = getpid() != 1; /* the default for a container's first process is to ignore them */
-    for (size_t i = 0; i < ENDING_COUNT; i++)
-        guard(ENDING_SIGNALS[i]);
+    guard_first(REQUEST_COUNT);
+}
+
+void probe_guard_crashes(void)
+{
+    guard_first(ENDING_COUNT);
 }

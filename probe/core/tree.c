@@ -24,6 +24,7 @@ static struct {
     char *names;
     size_t size_bytes, capacity, names_capacity;
     size_t inherited; /* the paths that were open at the fork */
+    size_t named;     /* those that probe_tree_write_names has printed */
     bool tells_modules;
     atomic_size_t count, names_used; /* both may pass their capacity */
     atomic_uint_least64_t dropped;   /* paths that found no room */
@@ -43,6 +44,7 @@ bool probe_tree_start(void)
     tree.buckets = (probe_path * _Atomic *)(tree.work + tree.capacity);
     tree.names = (char *)(tree.buckets + (1 << BUCKET_BITS));
     tree.names_capacity = (size_t)(memory + tree.size_bytes - tree.names);
+    tree.named = 0;
     tree.count = tree.names_used = tree.dropped = tree.mismatched = 0;
     return true;
 }
@@ -333,10 +335,34 @@ bool probe_tree_is_empty(void)
     return tree.count == tree.inherited;
 }
 
+static size_t path_count(void)
+{
+    return tree.count < tree.capacity ? tree.count : tree.capacity;
+}
+
+static void write_path(const probe_path *path, uint64_t total_ns)
+{
+    probe_print("%s %u %u %u %" PRIu64 " %" PRIu64 " %" PRIu64 " ",
+                path->kind == PROBE_CALL ? "call" : "region", probe_path_id(path),
+                probe_path_id(path->parent), path->thread, path->calls, total_ns, path->bytes);
+    probe_print_last(path->name);
+}
+
+void probe_tree_write_names(bool is_last)
+{
+    for (size_t count = path_count(); tree.named < count; tree.named++) {
+        const probe_path *path = &tree.paths[tree.named];
+        if (path->name)
+            write_path(path, 0);
+        else if (!is_last)
+            break;
+    }
+}
+
 /* Other threads may still be running; what they have open counts up to now. */
 void probe_tree_write(uint64_t now_ns)
 {
-    size_t count = tree.count < tree.capacity ? tree.count : tree.capacity;
+    size_t count = path_count();
     uint64_t unended = 0;
     for (const probe_path *path = tree.paths; path < tree.paths + count; path++) {
         if (!path->name)
@@ -344,11 +370,7 @@ void probe_tree_write(uint64_t now_ns)
         uint64_t start_ns = path->start_ns;
         uint64_t open_ns = start_ns != 0 && start_ns < now_ns ? now_ns - start_ns : 0;
         unended += start_ns != 0 && path->kind == PROBE_REGION && path->calls > 0;
-        probe_print("%s %u %u %u %" PRIu64 " %" PRIu64 " %" PRIu64 " ",
-                    path->kind == PROBE_CALL ? "call" : "region", probe_path_id(path),
-                    probe_path_id(path->parent), path->thread, path->calls,
-                    path->total_ns + open_ns, path->bytes);
-        probe_print_last(path->name);
+        write_path(path, path->total_ns + open_ns);
         const path_work *work = &tree.work[path - tree.paths];
         if (work->flops + work->bytes > 0)
             probe_print("work %.0f %.0f\n", work->flops, work->bytes);

@@ -67,6 +67,7 @@ tr_benchmark *tr_benchmark_new(const char *name)
                         .figures = g_array_new(false, false, sizeof(tr_figure)),
                         .repeat = 3,
                         .warmup = 1,
+                        .trace_limit_bytes = TR_USUAL_TRACE_BYTES,
                         .pin = true};
     g_array_set_clear_func(b->figures, clear_figure);
     GPtrArray **lists[] = {&b->kept_variables, &b->inputs, &b->profiles, &b->sbatch_options};
@@ -212,6 +213,8 @@ typedef enum {
     TIMEOUT,
     PROBE,
     SAMPLE,
+    TRACE,
+    TRACE_LIMIT,
     PIN,
     SCALING,
     CMAKE_CACHE,
@@ -238,7 +241,7 @@ bool tr_benchmark_sample(tr_benchmark *b, int rate, GError **error)
 void tr_benchmark_count(tr_benchmark *b)
 {
     b->counts = true;
-    b->probe = false;
+    b->probe = b->traces = false;
     g_array_set_size(b->probe_variables, 0);
     g_array_set_size(b->figures, 0);
     g_ptr_array_set_size(b->profiles, 0);
@@ -252,11 +255,40 @@ static bool set_sampling(tr_benchmark *b, const char *key, const char *value, GE
            (!samples || tr_benchmark_sample(b, TR_USUAL_SAMPLE_RATE, error));
 }
 
+static bool set_tracing(tr_benchmark *b, const char *key, const char *value, GError **error)
+{
+    if (!set_flag(&b->traces, key, value, error))
+        return false;
+    b->probe |= b->traces;
+    return TR_HAVE_OTF2 || !b->traces ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "this treering cannot trace, since it was built without libotf2");
+}
+
+/* "500M", "500 MB" and "2GiB". */
+static bool set_size(uint64_t *size_bytes, const char *key, const char *value, GError **error)
+{
+    static GRegex *regex;
+    static const char PREFIXES[] = "kmgt";
+    double size = 0;
+    const char *unit = tr_scan_number(value, value + strlen(value), &size);
+    bool is_size = unit && tr_text_matches(&regex, "(?i)^ *([kmgt]i?)?b?\\z", unit);
+    unit = is_size ? unit + strspn(unit, " ") : "";
+    const char *prefix = *unit ? strchr(PREFIXES, g_ascii_tolower(*unit)) : NULL;
+    if (prefix)
+        size *= pow(g_ascii_tolower(unit[1]) == 'i' ? 1024 : 1000, (double)(prefix - PREFIXES + 1));
+    if (!is_size || !(size >= TR_MIN_TRACE_BYTES && size < 1e18))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "%s takes a size of at least 1M, such as 500M or 20G, not '%s'", key, value);
+    *size_bytes = (uint64_t)size;
+    return true;
+}
+
 bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GError **error)
 {
     static const char *const KEYS[SETTINGS] = {
-        "command", "launcher",    "param",    "derive", "env",     "figure",
-        "repeat",  "warmup",      "timeout",  "probe",  "sample",  "pin",
+        "command", "launcher",    "param",    "derive", "env",     "figure",      "repeat",
+        "warmup",  "timeout",     "probe",    "sample", "trace",   "trace-limit", "pin",
         "scaling", "cmake-cache", "keep-env", "input",  "profile", "sbatch"};
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     setting s = COMMAND;
@@ -285,6 +317,10 @@ bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GErro
         return set_flag(s == PROBE ? &b->probe : &b->pin, key, value, error);
     case SAMPLE:
         return set_sampling(b, key, value, error);
+    case TRACE:
+        return set_tracing(b, key, value, error);
+    case TRACE_LIMIT:
+        return set_size(&b->trace_limit_bytes, key, value, error);
     case SCALING:
         return g_strv_contains((const char *[]){"strong", "weak", "throughput", "compare", NULL},
                                value)

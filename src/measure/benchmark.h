@@ -24,9 +24,10 @@ typedef struct {
     char *folder; /* of the campaign file, for {here} */
     int repeat, warmup;
     double timeout_s; /* 0 for none */
-    bool probe, pin;
-    bool counts;     /* instructions, in place of all else that is measured */
-    bool is_literal; /* its texts have no {placeholders} */
+    bool probe, pin, traces;
+    uint64_t trace_limit_bytes; /* of each run's archive */
+    bool counts;                /* instructions, in place of all else that is measured */
+    bool is_literal;            /* its texts have no {placeholders} */
 } tr_benchmark;
 
 tr_benchmark *tr_benchmark_new(const char *name);
@@ -43,6 +44,11 @@ enum { TR_USUAL_SAMPLE_RATE = 200 };
 /** Turns the probe on, with `rate` samples for each CPU second. Fails if this build cannot sample.
  */
 bool tr_benchmark_sample(tr_benchmark *benchmark, int rate, GError **error);
+
+enum { TR_MIN_TRACE_BYTES = 1000 * 1000, TR_USUAL_TRACE_BYTES = 2000 * 1000 * 1000 };
+
+/** A run's trace is a folder beside its record, with this in place of ".json". */
+#define TR_TRACE_ENDING ".trace"
 
 /** Has it count instructions. Its figures, probe and profiles would only measure Valgrind, and go.
  */

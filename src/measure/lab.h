@@ -15,6 +15,7 @@ typedef struct {
     bool is_alone;   /* no other trial runs at the same time, so a new file there is this one's */
     /* The programs keep our standard streams and terminal, so there is no log and no figure. */
     bool is_attached;
+    bool is_quiet; /* nothing is told while a program runs */
     tr_machine *machine;
     tr_checkout checkout;
     tr_notes *notes; /* borrowed */
@@ -24,6 +25,8 @@ typedef struct {
     tr_file_hashes *hashes;
     tr_fingerprint *submitted; /* in a job, that of its case when it was submitted; or NULL */
     tr_load_watch load;
+    GPtrArray *traces; /* the folders of those that were collected, as the user would write them */
+    uint64_t trace_bytes;
     int locks; /* a file's descriptor, or -1 */
 } tr_lab;
 

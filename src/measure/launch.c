@@ -13,6 +13,7 @@
 #include "measure/origin.h"
 #include "measure/preload.h"
 #include "measure/rank_protocol.h"
+#include "measure/tracing.h"
 
 void tr_launch_clear(tr_launch *launch)
 {
@@ -77,6 +78,9 @@ static bool list_probe_variables(const tr_trial_setup *s, GArray *variables, GEr
             tr_pairs_set(variables, variable->name, variable->text);
     TR_EACH_PAIR (variable, b->probe_variables)
         tr_pairs_set(variables, variable->name, variable->text);
+    if (s->trace_limit_bytes > 0)
+        tr_pairs_set(variables, "TREERING_PROBE_TRACE",
+                     tr_number_exact((double)tr_recording_limit(s->trace_limit_bytes)).text);
     g_autofree char *folder = g_build_filename(s->folder, "probe", NULL);
     return tr_preload_probe(folder, variables, error);
 }

@@ -155,9 +155,12 @@ bool tr_set_records_aside(tr_lab *lab, const GPtrArray *cases, bool spares_other
         if (spares_others && !run->c && run->changes->len == 0)
             continue;
         g_autofree char *work = g_build_filename(".work", run->case_name, NULL),
-                        *jobs = g_build_filename(".jobs", run->case_name, NULL);
-        if (!move_below(lab, aside, run->name, error) || !move_below(lab, aside, work, error) ||
-            !move_below(lab, aside, jobs, error))
+                        *jobs = g_build_filename(".jobs", run->case_name, NULL),
+                        *trace =
+                            g_strdup_printf("%.*s" TR_TRACE_ENDING,
+                                            (int)(strlen(run->name) - strlen(".json")), run->name);
+        if (!move_below(lab, aside, run->name, error) || !move_below(lab, aside, trace, error) ||
+            !move_below(lab, aside, work, error) || !move_below(lab, aside, jobs, error))
             return false;
         moved++;
     }

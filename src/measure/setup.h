@@ -18,6 +18,7 @@ typedef struct {
     const tr_program *program; /* borrowed from the lab */
     const char *program_word;  /* the one of `words` that names it */
     tr_mpi_kind mpi; /* that program's; for a script, that of the programs which it names */
+    uint64_t trace_limit_bytes; /* 0 unless the run is traced; set just before it */
 } tr_trial_setup;
 
 /** Fails if the case's program, launcher or input deck is missing, or if nothing would start its

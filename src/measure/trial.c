@@ -8,6 +8,7 @@
 #include "measure/launcher.h"
 #include "measure/ranks.h"
 #include "measure/record.h"
+#include "measure/tracing.h"
 
 bool tr_check_case(tr_lab *lab, const tr_case *c, GError **error)
 {
@@ -211,11 +212,15 @@ static bool run_and_record(tr_lab *lab, const tr_trial_setup *s, int repetition,
     cpu_set_t cpus = tr_cpus_mask(&launch.cpus);
     tr_process process = {launch.argv, launch.environment,      lab->directory,
                           log,         c->benchmark->timeout_s, launch.is_pinned ? &cpus : NULL};
+    g_autoptr(tr_trace_watch) watch = tr_watch_trace(lab, s);
     tr_cpu_times start = tr_cpu_times_now();
     if (!tr_run_process(&process, outcome, error))
         return false;
-    if (outcome->ending == TR_ENDED_INTERRUPTED)
+    g_clear_pointer(&watch, tr_trace_watch_free);
+    if (outcome->ending == TR_ENDED_INTERRUPTED) {
+        tr_collect_trace(lab, s, repetition);
         return true;
+    }
     bool is_all_ours = launch.is_direct && !tr_mentions_sandbox(s->files.text->str);
     tr_record record = {
         .setup = s,
@@ -225,6 +230,7 @@ static bool run_and_record(tr_lab *lab, const tr_trial_setup *s, int repetition,
         .fingerprint = f,
         .outcome = outcome,
         .busy = tr_load_add_run(&lab->load, start, outcome->wall_s, outcome->cpu_s, is_all_ours)};
+    tr_collect_trace(lab, s, repetition);
     return sort_out_written_files(lab, &record, f, error) &&
            finish(lab, (ended_run){record, &launch, log, probe, since_ns}, error);
 }
@@ -237,6 +243,7 @@ bool tr_run_trial(tr_lab *lab, const tr_case *c, int repetition, tr_outcome *out
     g_usleep(FILE_CLOCK_TICK_US); /* so that what the last run wrote is older than this one */
     if (!tr_set_up(&s, lab, c, repetition, error))
         return false;
+    s.trace_limit_bytes = tr_trace_limit(lab, c, repetition);
     g_autoptr(tr_fingerprint) f = tr_setup_fingerprint(&s, lab);
     return require_same_files(lab, f, error) &&
            (!lab->submitted || adopt_submitted(f, lab->submitted, error)) &&

@@ -4,11 +4,13 @@
 #include "cli/commands.h"
 #include "measure/program.h"
 #include "measure/resume.h"
+#include "measure/tracing.h"
 #include "measure/trial.h"
 
 typedef struct {
-    const char *folder, *name, *timeout;
+    const char *folder, *name, *timeout, *trace_limit;
     int rate;
+    bool trace;
 } options;
 
 typedef struct {
@@ -24,6 +26,8 @@ static const tr_option own_options[] = {
     {"rate", "N", "the samples for each CPU second (default: 200)", TR_OWN(rate),
      .usual = TR_USUAL_SAMPLE_RATE, .min = 1, .max = 10000},
     {"timeout", "TIME", "end the program after this long: 90, 10m", TR_OWN(timeout)},
+    {"trace", NULL, "also record its events, as an OTF2 archive", TR_OWN(trace)},
+    {"trace-limit", "SIZE", "stop the trace at this size (default: 2G)", TR_OWN(trace_limit)},
     TR_TOP_OPTION,
     {"quiet", NULL, "only keep the record", 'q', TR_OUTPUT(quiet)},
     {0},
@@ -39,7 +43,9 @@ static tr_benchmark *new_benchmark(const options *o, char **command, GError **er
     b->repeat = 1;
     b->pin = false;
     bool ok = tr_benchmark_sample(b, o->rate, error) &&
-              (!o->timeout || tr_benchmark_set(b, "timeout", o->timeout, error));
+              (!o->timeout || tr_benchmark_set(b, "timeout", o->timeout, error)) &&
+              (!o->trace || tr_benchmark_set(b, "trace", "true", error)) &&
+              (!o->trace_limit || tr_benchmark_set(b, "trace-limit", o->trace_limit, error));
     return ok ? g_steal_pointer(&b) : NULL;
 }
 
@@ -97,12 +103,14 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     tr_hold_signals();
     g_autoptr(tr_lab) lab = tr_lab_new(folder, true, r->notes);
     lab->is_attached = true;
+    lab->is_quiet = r->output.quiet;
     tr_outcome outcome;
     if (!tr_claim_cases(lab, cases, TR_CLAIM_ALL, error) ||
         !tr_set_records_aside(lab, cases, false, error) || !make_records_folder(lab, c, error) ||
         !tr_run_trial(lab, c, 1, &outcome, error))
         return false;
     note_ending(&outcome, r->notes);
+    tr_note_traces(lab);
     a->signal = outcome.signal;
     a->exit_status = MAX(outcome.exit_status, 0);
     *(result *)a->result =

@@ -4,14 +4,15 @@
 #include "measure/resume.h"
 #include "measure/slurm.h"
 #include "measure/sweep.h"
+#include "measure/tracing.h"
 
-enum { REPEAT, SCALING, SBATCH, SETTINGS };
+enum { REPEAT, SCALING, SBATCH, TRACE_LIMIT, SETTINGS };
 
 typedef struct {
     cli_measuring measuring;
     GPtrArray *settings[SETTINGS];
     const char *folder;
-    bool fresh, slurm, no_wait, dry_run;
+    bool trace, fresh, slurm, no_wait, dry_run;
 } options;
 
 static const tr_option own_options[] = {
@@ -22,7 +23,11 @@ static const tr_option own_options[] = {
     [SBATCH] = {"sbatch", "OPTION",
                 "pass this on to sbatch: --sbatch=--partition=short; repeatable",
                 TR_OWN(settings[SBATCH])},
-    [SETTINGS] = {"output", "DIR", "keep the records here (default: runs)", 'o', TR_OWN(folder)},
+    [TRACE_LIMIT] = {"trace-limit", "SIZE", "stop a run's trace at this size (default: 2G)",
+                     TR_OWN(settings[TRACE_LIMIT])},
+    [SETTINGS] = {"trace", NULL, "also record each run's events, as an OTF2 archive",
+                  TR_OWN(trace)},
+    {"output", "DIR", "keep the records here (default: runs)", 'o', TR_OWN(folder)},
     {"fresh", NULL, "measure anew, and set the old records aside", TR_OWN(fresh)},
     {"dry-run", NULL, "list the cases and their commands", TR_OWN(dry_run)},
     {"slurm", NULL, "submit a job for each case, and wait", TR_OWN(slurm)},
@@ -41,7 +46,9 @@ static bool apply_options(const options *o, tr_benchmark *b, GError **error)
                 return false;
     if (o->slurm)
         tr_slurm_default_launcher(b);
-    return true;
+    if (o->trace && b->counts)
+        return tr_fail(error, TR_ERROR_USAGE, "--count does not go with --trace");
+    return !o->trace || tr_benchmark_set(b, "trace", "true", error);
 }
 
 /* Inside a job, only its own. */
@@ -124,6 +131,7 @@ static void conclude(tr_analysis *a, const options *o, const tr_lab *lab, const 
     const char *again = o->fresh ? "the same command without --fresh" : "the same command";
     a->signal = tr_pause(0);
     a->gate_failed = done->lacking > 0 && !done->queued;
+    tr_note_traces(lab);
     if (done->queued)
         tr_note(lab->notes, "in the queue: %s; %s collects them", done->queued, again);
     if (a->signal)
@@ -157,6 +165,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         return tr_keep_table(a, list_cases(cases));
     tr_hold_signals();
     g_autoptr(tr_lab) lab = tr_lab_new(o->folder ? o->folder : "runs", !o->slurm, r->notes);
+    lab->is_quiet = r->output.quiet;
     summary done = {0};
     bool ok = sweep(r, lab, cases, in_job, &done, error) &&
               tr_keep_table(a, tr_sweep_table(lab, cases, &done.lacking, error));

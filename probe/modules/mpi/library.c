@@ -77,31 +77,84 @@ static bool load_description(mpi_library *library)
     return describe;
 }
 
+/* The values are those of each family's mpi.h. */
+static const probe_mpi_abi MPI_5 = {.handle_bytes = sizeof(void *),
+                                    .comm_world = 0x101,
+                                    .in_place = 1,
+                                    .proc_null = -3,
+                                    .status_bytes = 32,
+                                    .tag_offset = 4,
+                                    .comm_self = 0x102,
+                                    .comm_null = 0x100,
+                                    .byte = 0x247,
+                                    .root = -4,
+                                    .lock_exclusive = 301};
+static const probe_mpi_abi MPICH = {.handle_bytes = sizeof(int),
+                                    .comm_world = 0x44000000,
+                                    .in_place = UINTPTR_MAX,
+                                    .proc_null = -1,
+                                    .status_bytes = 20,
+                                    .source_offset = 8,
+                                    .tag_offset = 12,
+                                    .status_ignore = 1,
+                                    .statuses_ignore = 1,
+                                    .comm_self = 0x44000001,
+                                    .comm_null = 0x04000000,
+                                    .byte = 0x4C00010D,
+                                    .root = -3,
+                                    .lock_exclusive = 234};
+
+/* The executable may hold a copy of the object, and then that is the one in use. */
+static uintptr_t object_of(void *handle, const char *symbol)
+{
+    void *copy = dlsym(RTLD_DEFAULT, symbol);
+    return (uintptr_t)(copy ? copy : dlsym(handle, symbol));
+}
+
+static probe_mpi_abi describe_open_mpi(void *handle)
+{
+    return (probe_mpi_abi){.handle_bytes = sizeof(void *),
+                           .comm_world = object_of(handle, "ompi_mpi_comm_world"),
+                           .in_place = 1,
+                           .proc_null = -2,
+                           .status_bytes = 24,
+                           .tag_offset = 4,
+                           .comm_self = object_of(handle, "ompi_mpi_comm_self"),
+                           .comm_null = object_of(handle, "ompi_mpi_comm_null"),
+                           .byte = object_of(handle, "ompi_mpi_byte"),
+                           .root = -4,
+                           .lock_exclusive = 1};
+}
+
 /* The marks have to be in the very module that is called: a translating layer has an ABI of its
- * own, whichever MPI lies below it. The values are those of each family's mpi.h. */
+ * own, whichever MPI lies below it. */
 static bool recognize_abi(mpi_library *library, void *handle, const Dl_info *module)
 {
     const char *slash = strrchr(module->dli_fname, '/');
-    if (strncmp(slash ? slash + 1 : module->dli_fname, "libmpi_abi.", 11) == 0) {
-        library->abi = (probe_mpi_abi){
-            .handle_bytes = sizeof(void *), .comm_world = 0x101, .in_place = 1, .proc_null = -3};
-    } else if (defines(handle, module, "ompi_mpi_comm_world")) {
-        /* The executable may hold a copy of the object, and then that is the one in use. */
-        void *copy = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world");
-        library->abi = (probe_mpi_abi){
-            .handle_bytes = sizeof(void *),
-            .comm_world = (uintptr_t)(copy ? copy : dlsym(handle, "ompi_mpi_comm_world")),
-            .in_place = 1,
-            .proc_null = -2};
-    } else if (defines(handle, module, "MPIR_Dup_fn")) {
-        library->abi = (probe_mpi_abi){.handle_bytes = sizeof(int),
-                                       .comm_world = 0x44000000,
-                                       .in_place = UINTPTR_MAX,
-                                       .proc_null = -1};
-    } else {
+    if (strncmp(slash ? slash + 1 : module->dli_fname, "libmpi_abi.", 11) == 0)
+        library->abi = MPI_5;
+    else if (defines(handle, module, "ompi_mpi_comm_world"))
+        library->abi = describe_open_mpi(handle);
+    else if (defines(handle, module, "MPIR_Dup_fn"))
+        library->abi = MPICH;
+    else
         return load_description(library);
-    }
     return true;
+}
+
+static bool find_tracing_functions(mpi_library *library, void *scope)
+{
+    library->group_from_pset = look_up(scope, "PMPI_Group_from_session_pset");
+    return (library->get_elements = look_up(scope, "PMPI_Get_elements_x")) &&
+           (library->test_cancelled = look_up(scope, "PMPI_Test_cancelled")) &&
+           (library->comm_group = look_up(scope, "PMPI_Comm_group")) &&
+           (library->comm_remote_group = look_up(scope, "PMPI_Comm_remote_group")) &&
+           (library->group_rank = look_up(scope, "PMPI_Group_rank")) &&
+           (library->group_size = look_up(scope, "PMPI_Group_size")) &&
+           (library->group_free = look_up(scope, "PMPI_Group_free")) &&
+           (library->translate_ranks = look_up(scope, "PMPI_Group_translate_ranks")) &&
+           (library->create_keyval = look_up(scope, "PMPI_Comm_create_keyval")) &&
+           (library->set_attribute = look_up(scope, "PMPI_Comm_set_attr"));
 }
 
 static void find_functions(mpi_library *library, void *scope)
@@ -128,6 +181,8 @@ static void fill_library(mpi_library *library, void *scope)
     library->has_abi = handle && library->is_mpi && library->comm_size &&
                        library->comm_remote_size && library->comm_test_inter &&
                        library->type_size && recognize_abi(library, handle, &module);
+    library->can_trace =
+        library->has_abi && library->abi.status_bytes > 0 && find_tracing_functions(library, scope);
 }
 
 static bool has_any_function(void *scope)

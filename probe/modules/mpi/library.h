@@ -29,6 +29,20 @@ typedef struct {
     int (*comm_remote_size)(mpi_word comm, int *size);
     int (*comm_test_inter)(mpi_word comm, int *flag);
     int (*type_size)(mpi_word type, int64_t *size_bytes);
+
+    /* For tracing. The last is NULL before MPI 4. */
+    bool can_trace;
+    int (*get_elements)(mpi_word status, mpi_word type, int64_t *count);
+    int (*test_cancelled)(mpi_word status, int *flag);
+    int (*comm_group)(mpi_word comm, mpi_word *group);
+    int (*comm_remote_group)(mpi_word comm, mpi_word *group);
+    int (*group_rank)(mpi_word group, int *rank);
+    int (*group_size)(mpi_word group, int *size);
+    int (*group_free)(mpi_word *group);
+    int (*translate_ranks)(mpi_word group, int count, const int *ranks, mpi_word other, int *found);
+    int (*create_keyval)(void *copy, void *delete, int *key, void *state);
+    int (*set_attribute)(mpi_word comm, int key, void *value);
+    int (*group_from_pset)(mpi_word session, const char *name, mpi_word *group);
 } mpi_library;
 
 /** The library for a call from this address. It lasts as long as the process. The first call from

@@ -11,6 +11,7 @@
 
 #include "core/wrap.h"
 #include "modules/sample/memory.h"
+#include "modules/sample/sampler.h"
 
 enum { BUCKET_BITS = 14, STACK_BYTES = 128 << 10 };
 static const uint64_t PATIENCE_NS = 20000000, SCAN_PAUSE_NS = 100000000;

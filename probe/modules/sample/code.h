@@ -21,6 +21,3 @@ bool sample_code_start(void);
  *  found out now. `is_guess` is false if the thread will return there, so that the code cannot be
  *  unloaded meanwhile. Changes errno. */
 const sample_code *sample_code_at(uintptr_t address, bool is_guess, bool *is_unknown);
-
-/** How often dlclose was called. */
-unsigned sample_unload_count(void);

@@ -165,15 +165,31 @@ void sample_images_forget_unloaded(void)
             image->is_unloaded = true;
 }
 
+static void write_image(const sample_image *image)
+{
+    probe_print("image %u %s", image->id, image->build_id_size == 0 ? "-" : "");
+    for (size_t i = 0; i < image->build_id_size; i++)
+        probe_print("%02x", image->build_id[i]);
+    probe_print(" ");
+    probe_print_last(image->path);
+}
+
 void sample_images_write(void)
 {
-    for (const sample_image *image = images; image; image = image->next) {
-        if (!image->is_open)
-            continue;
-        probe_print("image %u %s", image->id, image->build_id_size == 0 ? "-" : "");
-        for (size_t i = 0; i < image->build_id_size; i++)
-            probe_print("%02x", image->build_id[i]);
-        probe_print(" ");
-        probe_print_last(image->path);
-    }
+    for (const sample_image *image = images; image; image = image->next)
+        if (image->is_open)
+            write_image(image);
+}
+
+void sample_image_write_name(const sample_image *image)
+{
+    if (!image->is_named)
+        write_image(image);
+    ((sample_image *)image)->is_named = true;
+}
+
+void sample_images_forget_names(void)
+{
+    for (sample_image *image = images; image; image = image->next)
+        image->is_named = false;
 }

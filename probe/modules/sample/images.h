@@ -18,7 +18,7 @@ typedef struct sample_image {
     uint32_t last_scan; /* that found it */
 
     /* After sample_image_open: */
-    bool is_open;
+    bool is_open, is_named;
     uintptr_t bias;         /* an address less this is the address in the file */
     uintptr_t unwind_index; /* .eh_frame_hdr, or 0 */
     uint8_t build_id[SAMPLE_MAX_BUILD_ID], build_id_size;
@@ -40,3 +40,7 @@ void sample_images_forget_unloaded(void);
 
 /** Prints those that were opened. */
 void sample_images_write(void);
+
+/** Prints the image only once, until the second function is called. */
+void sample_image_write_name(const sample_image *image);
+void sample_images_forget_names(void);

@@ -9,6 +9,7 @@ enum { BUCKET_BITS = 14, LONGEST_REST_NS = 50000000 };
 static sample_node *_Atomic *buckets;
 static atomic_uint_least64_t crowded_out;
 static atomic_bool has_opened;
+static size_t named_count;
 
 void sample_nodes_start(void)
 {
@@ -17,6 +18,8 @@ void sample_nodes_start(void)
     buckets = sample_allocate(&sample_thread_arena, sizeof *buckets << BUCKET_BITS);
     crowded_out = 0;
     has_opened = false;
+    named_count = 0;
+    sample_images_forget_names();
 }
 
 static sample_node *add_node(sample_node *parent, int thread, sample_kind kind, const void *key)
@@ -124,9 +127,14 @@ bool sample_nodes_have_opened(void)
     return has_opened;
 }
 
-static uint32_t id_of(const sample_node *node)
+uint32_t sample_node_id(const sample_node *node)
 {
     return node ? (uint32_t)(node - (const sample_node *)(void *)sample_node_arena.start) + 1 : 0;
+}
+
+sample_node *sample_node_of(uint32_t id)
+{
+    return id > 0 ? (sample_node *)(void *)sample_node_arena.start + (id - 1) : NULL;
 }
 
 static void write_node(const sample_node *node)
@@ -137,18 +145,19 @@ static void write_node(const sample_node *node)
         [SAMPLE_TEAM] = "team",     [SAMPLE_WORKER] = "worker"};
     const sample_scope *scope = node->scope;
     const sample_code *code = node->key;
-    probe_print("%s %u %u %u %" PRIu64 " %" PRIu64, WORDS[node->kind], id_of(node),
-                id_of(node->parent), node->thread, node->running_ns, node->absent_ns);
+    probe_print("%s %u %u %u %" PRIu64 " %" PRIu64, WORDS[node->kind], sample_node_id(node),
+                sample_node_id(node->parent), node->thread, node->running_ns, node->absent_ns);
     if (node->kind == SAMPLE_FRAME) {
         uintptr_t function = code->rule.function ? code->rule.function - code->image->bias : 0;
         probe_print(" %u %" PRIuPTR " %" PRIuPTR " %u\n", code->image->id,
                     code->address - code->image->bias, function, code->rule.function_bytes);
     } else if (node->key) {
         probe_print(" %" PRIu64 " %" PRIu64 " %.0f %.0f %u ", scope->calls, scope->sums.bytes,
-                    scope->sums.work.flops, scope->sums.work.traffic_bytes, id_of(scope->end));
+                    scope->sums.work.flops, scope->sums.work.traffic_bytes,
+                    sample_node_id(scope->end));
         probe_print_last(node->key);
     } else if (node->kind == SAMPLE_THREAD) {
-        probe_print(" %u\n", id_of(scope->end));
+        probe_print(" %u\n", sample_node_id(scope->end));
     } else {
         probe_print("\n");
     }
@@ -184,4 +193,21 @@ void sample_nodes_write(void)
         if (node->kind != SAMPLE_UNFINISHED)
             write_node(node);
     probe_print("crowded %" PRIu64 "\n", (uint64_t)crowded_out);
+}
+
+void sample_nodes_write_names(bool is_last)
+{
+    const sample_node *first = (void *)sample_node_arena.start, *end = end_of_nodes();
+    for (const sample_node *node = first + named_count; node < end; node++, named_count++) {
+        sample_kind kind = node->kind;
+        if (kind == SAMPLE_UNFINISHED && !is_last)
+            return;
+        if (kind == SAMPLE_FRAME)
+            sample_image_write_name(((const sample_code *)node->key)->image);
+        if (kind != SAMPLE_UNFINISHED)
+            write_node(node);
+    }
+    for (const sample_node *node = first; is_last && node < end; node++)
+        if (node->kind >= SAMPLE_THREAD && node->scope->end)
+            probe_print("ended %u %u\n", sample_node_id(node), sample_node_id(node->scope->end));
 }

@@ -73,6 +73,14 @@ bool sample_nodes_have_opened(void);
 /** Hands out what is left, and prints all nodes. */
 void sample_nodes_write(void);
 
+/** Prints the nodes that it has not printed yet, with their images. The last time it also prints
+ *  where the scopes have ended. */
+void sample_nodes_write_names(bool is_last);
+
+/** The node's id in the file, from 1, and back. 0 stands for NULL. */
+uint32_t sample_node_id(const sample_node *node);
+sample_node *sample_node_of(uint32_t id);
+
 static inline bool sample_is_call(const sample_scope *scope)
 {
     return scope->node->kind == SAMPLE_CALL || scope->node->kind == SAMPLE_WAIT;

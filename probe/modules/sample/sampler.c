@@ -10,10 +10,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "modules/sample/memory.h"
+#include "modules/sample/nodes.h"
 #include "modules/sample/sites.h"
+#include "modules/trace/trace.h"
 
 enum {
     MAX_RATE = 10000,
@@ -99,6 +102,8 @@ static sample_scope *close_scope(sampled_thread *t, const void *token, uint64_t 
     if (scope) {
         advance(t, now_ns);
         t->scope = scope->outer;
+        if (scope->node->kind != SAMPLE_TEAM)
+            TRACE_EVENT(TRACE_LEAVE, now_ns, sample_node_id(scope->node));
     }
     return scope;
 }
@@ -126,6 +131,7 @@ static void take_sample(sampled_thread *t, const ucontext_t *context)
         node = sample_add_stack(node, &t->sites.stack);
         sample_claim(t->scope, node);
         t->samples++;
+        TRACE_EVENT(TRACE_SAMPLE, t->given_ns, sample_node_id(node));
     }
     sample_events_count(&t->events, node->counts);
 }
@@ -175,6 +181,8 @@ static sample_node *open_scope(sampled_thread *t, sample_kind kind, const char *
         advance(t, now_ns);
         t->scope->last_place = node->parent;
         push(t, node, token ? token : node);
+        if (kind != SAMPLE_TEAM)
+            TRACE_EVENT(TRACE_ENTER, now_ns, sample_node_id(node));
     }
     return node;
 }
@@ -184,7 +192,7 @@ bool sample_is_on(void)
     return self;
 }
 
-sample_node *sample_open(sample_kind kind, const char *name, const void *token)
+static sample_node *open_here(sample_kind kind, const char *name, const void *token)
 {
     sampled_thread *t = acquire();
     if (!t)
@@ -206,8 +214,34 @@ void sample_close(const void *token)
     release(t);
 }
 
-void sample_join(sample_node *team)
+uint32_t sample_id_here(void)
 {
+    sampled_thread *t = acquire();
+    if (!t)
+        return 0;
+    int saved = errno;
+    const sample_node *site =
+        sample_is_call(t->scope) ? NULL
+                                 : sample_node_here(&t->sites, t->scope->node, SAMPLE_WAIT, "site");
+    errno = saved;
+    release(t);
+    return site ? sample_node_id(site->parent) : 0;
+}
+
+uint32_t sample_open_team(const void *token)
+{
+    return sample_node_id(open_here(SAMPLE_TEAM, NULL, token));
+}
+
+void sample_close_team(uint32_t id, const void *token)
+{
+    if (id > 0)
+        sample_close(token ? token : sample_node_of(id));
+}
+
+void sample_join_team(uint32_t id)
+{
+    sample_node *team = sample_node_of(id);
     sampled_thread *t = team ? acquire() : NULL;
     if (!t)
         return;
@@ -223,9 +257,9 @@ void sample_join(sample_node *team)
     release(t);
 }
 
-static void begin_wait(const char *name, const void *frame)
+void sample_open_wait(const char *name, const void *token)
 {
-    sample_open(SAMPLE_WAIT, name, frame);
+    open_here(SAMPLE_WAIT, name, token);
 }
 
 static sample_sums sums_of(const probe_path *path)
@@ -311,6 +345,7 @@ static void start_thread(uintptr_t site)
     sample_sites_start(&t->sites);
     push(t, node, NULL);
     t->first_scope = t->scope;
+    TRACE_EVENT(TRACE_THREAD, probe_now_ns(), sample_node_id(node));
     start_clock(t);
 }
 
@@ -420,6 +455,7 @@ static bool start(void)
     if (!sample_memory_start() || !sample_code_start() || !probe_take_signal(on_signal))
         return false;
     sample_nodes_start();
+    trace_leave_paths_to_sampler();
     sample_events_prepare(1000000000 / (uint64_t)(rate < MAX_RATE ? rate : MAX_RATE),
                           !clock || strcmp(clock, "timer") != 0);
     return true;
@@ -432,10 +468,11 @@ const probe_module probe_sampler = {.name = "sample",
                                     .end_thread = end_thread,
                                     .enter = enter,
                                     .leave = leave,
-                                    .begin_wait = begin_wait,
+                                    .begin_wait = sample_open_wait,
                                     .end_wait = sample_close,
                                     .forked = forked,
                                     .stop = stop,
                                     .has_data = has_data,
                                     .write = write_section,
+                                    .write_names = sample_nodes_write_names,
                                     .resume = resume};

@@ -22,7 +22,7 @@ typedef enum { RESTARTS, INTERRUPTIBLE } call_kind;
 /* Returns whether the signal is to be unblocked afterwards. */
 static bool begin_wait(const char *name, call_kind kind, const void *token)
 {
-    sample_open(SAMPLE_WAIT, name, token);
+    sample_open_wait(name, token);
     return kind == INTERRUPTIBLE && !probe_block_signal(true);
 }
 

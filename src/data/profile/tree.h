@@ -47,6 +47,16 @@ tr_node tr_tree_adopt(tr_tree *tree, tr_node parent, const tr_tree *from, tr_nod
 /** Adopts all of `from`. Returns each of its nodes' own, in a new array; NULL past the limits. */
 tr_node *tr_tree_merge(tr_tree *tree, const tr_tree *from, GError **error);
 
+/** The deepest node that both are in, which may be one of them. TR_NO_NODE is above all. */
+static inline tr_node tr_tree_common_ancestor(const tr_tree *tree, tr_node a, tr_node b)
+{
+    while (a != b && a != TR_NO_NODE && b != TR_NO_NODE) {
+        tr_node *later = a > b ? &a : &b;
+        *later = tree->parent[*later];
+    }
+    return a == b ? a : TR_NO_NODE;
+}
+
 /** Records an origin. A node that is given two modules, or two files, has "(several)". */
 void tr_tree_set_origin(tr_tree *tree, tr_node node, tr_origin origin);
 tr_origin tr_tree_origin(const tr_tree *tree, tr_node node);

@@ -120,7 +120,7 @@ static bool is_profile(const tr_run *run)
     return !tr_run_is_logged(run) && !tr_format_holds_results(run->format);
 }
 
-/* A trace is read unless its folder, or one above, has a profile. */
+/* A trace is read unless its folder, or one above, has a profile or a run's record. */
 static void read_deferred(job *j)
 {
     bool any = false;
@@ -131,7 +131,8 @@ static void read_deferred(job *j)
     g_autoptr(GHashTable) profiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < j->units->len; i++)
-        if (j->outcomes[i].runs->len > 0 && is_profile(j->outcomes[i].runs->pdata[0]))
+        if (g_error_matches(j->outcomes[i].error, TR_ERROR, TR_ERROR_FAILED_RUN) ||
+            (j->outcomes[i].runs->len > 0 && is_profile(j->outcomes[i].runs->pdata[0])))
             g_hash_table_add(
                 profiled, g_path_get_dirname(g_array_index(j->units, tr_unit, i).files->pdata[0]));
     for (size_t i = 0; i < j->units->len; i++) {

@@ -32,8 +32,12 @@ static bool read_path(tr_probe_file *file, tr_str rest, bool is_call, GError **e
     tr_node parent = tr_probe_file_node(file, (size_t)f[PARENT]);
     if ((f[PARENT] > 0 && parent == TR_NO_NODE) || f[THREAD] >= TR_PROBE_MAX_THREADS)
         return tr_fail(error, TR_ERROR_INPUT, "the region's parent or thread does not exist");
-    tr_thread_entry entry = {tr_tree_child(file->tree, parent, rest, error), (uint32_t)f[THREAD],
-                             f[NANOSECONDS] / 1e9, f[CALLS], f[BYTES]};
+    tr_thread_entry entry = {tr_tree_child(file->tree, parent, rest, error),
+                             (uint32_t)f[THREAD],
+                             f[NANOSECONDS] / 1e9,
+                             f[CALLS],
+                             f[BYTES],
+                             .is_call = is_call};
     if (entry.node == TR_NO_NODE)
         return false;
     g_hash_table_insert(file->nodes, GSIZE_TO_POINTER((size_t)f[ID]),
@@ -157,12 +161,26 @@ static bool read_lines(tr_probe_file *file, tr_stream *in, GError **error)
            tr_fail_at(error, in, "the file is cut off before its 'end' line");
 }
 
-tr_probe_file *tr_probe_file_read(tr_stream *in, GError **error)
+static tr_probe_file *new_file(void)
 {
-    g_autoptr(tr_probe_file) file = g_new0(tr_probe_file, 1);
+    tr_probe_file *file = g_new0(tr_probe_file, 1);
     file->tree = tr_tree_new();
     file->entries = g_array_new(false, false, sizeof(tr_thread_entry));
     file->nodes = g_hash_table_new(NULL, NULL);
     file->memories = g_array_new(false, false, sizeof(tr_probe_memory));
+    return file;
+}
+
+tr_probe_file *tr_probe_file_read(tr_stream *in, GError **error)
+{
+    g_autoptr(tr_probe_file) file = new_file();
     return read_lines(file, in, error) ? g_steal_pointer(&file) : NULL;
+}
+
+tr_probe_file *tr_probe_file_read_names(tr_stream *in)
+{
+    tr_probe_file *file = new_file();
+    g_autoptr(GError) cut = NULL;
+    read_lines(file, in, &cut);
+    return file;
 }

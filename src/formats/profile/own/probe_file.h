@@ -25,6 +25,8 @@ typedef struct {
     uint32_t first_thread; /* the number within its rank of its thread 0; see probe_ranks.h */
     bool is_script;        /* it only starts others; set with `first_thread` */
 
+    uint32_t traced_threads; /* one more than the highest number in its trace, or 0 */
+
     tr_tree *tree;
     GArray *entries;   /* of tr_thread_entry */
     GHashTable *nodes; /* each path's node plus one, by the path's id */
@@ -37,6 +39,10 @@ typedef struct {
 } tr_probe_file;
 
 tr_probe_file *tr_probe_file_read(tr_stream *in, GError **error);
+
+/** The names of a trace's ids. That file has no last line, and may stop anywhere. */
+tr_probe_file *tr_probe_file_read_names(tr_stream *in);
+
 void tr_probe_file_free(tr_probe_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_probe_file, tr_probe_file_free)
 

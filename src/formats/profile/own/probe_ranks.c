@@ -46,7 +46,8 @@ typedef struct {
 
 static uint32_t thread_count(const tr_probe_file *file)
 {
-    uint32_t count = file->sampled ? tr_sampled_threads(file->sampled) : 1;
+    uint32_t count =
+        file->sampled ? tr_sampled_threads(file->sampled) : MAX(file->traced_threads, 1);
     for (size_t i = 0; i < file->entries->len; i++)
         count = MAX(count, g_array_index(file->entries, tr_thread_entry, i).thread + 1);
     return count;
@@ -60,7 +61,7 @@ static void number_threads(tr_probe_file **files, size_t count, GHashTable *pare
     g_autofree size_t *lane_of = g_new0(size_t, count);
     for (size_t i = 0; i < count; i++) {
         bool computes =
-            files[i]->sampled &&
+            (files[i]->sampled || files[i]->traced_threads > 0) &&
             files[i]->cpu_ns > SCRIPTS_CPU_SHARE * (files[i]->end_ns - files[i]->start_ns);
         bool is_script = files[i]->is_script = standing_of(files[i]) == ONLY_IO && !computes &&
                                                look_up(parents, files[i], files[i]->pid);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t thread;
     double seconds, calls, bytes; /* the first is inclusive */
     double flops, traffic;        /* as the program declared them; both 0 if it did not */
+    bool is_call;                 /* of a wrapped function, and no region of the program's */
 } tr_thread_entry;
 
 /** `entries` are of the nodes of `tree`. */

@@ -61,15 +61,6 @@ static size_t length_of(const tr_tree *tree, tr_node node)
     return node == TR_NO_NODE ? 0 : tree->depth[node] + 1;
 }
 
-static tr_node common_ancestor(const tr_tree *tree, tr_node a, tr_node b)
-{
-    while (a != b) {
-        tr_node *longer = length_of(tree, a) > length_of(tree, b) ? &a : &b;
-        *longer = tree->parent[*longer];
-    }
-    return a;
-}
-
 /* First pass: the stacks of functions. */
 
 static void push_function(resolver *r, position *p, const char *name, tr_origin origin)
@@ -163,7 +154,8 @@ static tr_node extend(resolver *r, const position *scope, tr_node known, tr_node
         tr_node next = stack;
         while (stacks->depth[next] > length)
             next = stacks->parent[next];
-        bool is_above = node == scope->node && common_ancestor(stacks, next, scope->anchor) == next;
+        bool is_above =
+            node == scope->node && tr_tree_common_ancestor(stacks, next, scope->anchor) == next;
         if (!is_above && !is_named(r->paths->tree, node, stacks->name[next]))
             node = tr_tree_adopt(r->paths->tree, node, stacks, next, r->error ? NULL : &r->error);
     }
@@ -176,7 +168,7 @@ static void place_region(resolver *r, const tr_raw_node *raw, position *p)
     tr_node outer = r->at[r->at[raw->parent].scope].node;
     uint32_t end = tr_sample_section_find(r->section, raw->end_id);
     if (end != TR_NO_RAW_NODE)
-        p->anchor = common_ancestor(stacks, p->stack, r->at[end].stack);
+        p->anchor = tr_tree_common_ancestor(stacks, p->stack, r->at[end].stack);
     for (size_t steps = length_of(stacks, p->stack) - length_of(stacks, p->anchor);
          steps > 0 && p->node != outer && p->node != TR_NO_NODE; steps--)
         p->node = r->paths->tree->parent[p->node];
@@ -191,7 +183,8 @@ static void place_thread(resolver *r, uint32_t index, position *p)
     const tr_tree *tree = r->paths->tree;
     uint32_t end = tr_sample_section_find(r->section, r->raw[index].end_id);
     bool is_placed = end != TR_NO_RAW_NODE && (end < index || r->raw[end].thread == 0);
-    tr_node shared = is_placed ? common_ancestor(tree, p->node, r->at[end].node) : TR_NO_NODE;
+    tr_node shared =
+        is_placed ? tr_tree_common_ancestor(tree, p->node, r->at[end].node) : TR_NO_NODE;
     while (p->node != shared && tree->parent[p->node] != TR_NO_NODE)
         p->node = tree->parent[p->node];
     p->anchor = TR_NO_NODE;
@@ -262,7 +255,8 @@ static const char *mpi_name(const char *entry)
 static const char *leaf_of(const resolver *r, const tr_raw_node *raw, const position *p)
 {
     static GRegex *hands_out_work;
-    if (raw->kind == TR_RAW_CALL && (p->inside != TR_OWNER_OPENMP || strchr(raw->name, ' ')))
+    if (raw->kind == TR_RAW_CALL && (p->inside != TR_OWNER_OPENMP || strchr(raw->name, ' ') ||
+                                     g_str_has_prefix(raw->name, "MPI_")))
         return raw->name;
     if (raw->kind >= TR_RAW_THREAD && raw->kind != TR_RAW_CALL)
         return NULL;
@@ -341,6 +335,41 @@ static void add_workers_waits(resolver *r, size_t count)
     }
 }
 
+static void find_nodes(resolver *r, size_t count)
+{
+    for (uint32_t i = 0; i < count && !r->error; i++)
+        find_stack(r, i);
+    for (int others = 0; others < 2; others++) /* the first thread's go first */
+        for (uint32_t i = 0; i < count && !r->error; i++)
+            if ((r->raw[i].thread != 0) == others)
+                find_node(r, i);
+}
+
+static tr_sampled_site site_of(resolver *r, const tr_raw_node *raw, const position *p)
+{
+    tr_tree *tree = r->paths->tree;
+    if (raw->kind == TR_RAW_REGION)
+        return (tr_sampled_site){p->node == TR_NO_NODE ? p->node : tree->parent[p->node], p->node};
+    const char *leaf = leaf_of(r, raw, p);
+    bool is_idle = raw->kind == TR_RAW_CALL ? leaf != raw->name : p->is_idle;
+    return (tr_sampled_site){p->node, leaf ? child_of(r, tree, p->node, leaf) : p->node, is_idle};
+}
+
+tr_sampled_site *tr_paths_locate(tr_paths *paths, const tr_sample_section *section, GError **error)
+{
+    size_t count = 0;
+    const tr_raw_node *raw = tr_sample_section_nodes(section, &count);
+    g_autofree position *positions = g_new0(position, count + 1);
+    g_autofree tr_sampled_site *sites = g_new0(tr_sampled_site, count + 1);
+    resolver r = {paths, section, raw, positions};
+    find_nodes(&r, count);
+    for (size_t i = 0; i < count && !r.error; i++)
+        sites[i] = site_of(&r, &raw[i], &positions[i]);
+    if (r.error)
+        g_propagate_error(error, r.error);
+    return r.error ? NULL : g_steal_pointer(&sites);
+}
+
 bool tr_paths_add(tr_paths *paths, const tr_sample_section *section, GArray *values, GArray *spots,
                   GError **error)
 {
@@ -350,12 +379,7 @@ bool tr_paths_add(tr_paths *paths, const tr_sample_section *section, GArray *val
     g_autoptr(GHashTable) team_nodes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     resolver r = {paths, section, raw, positions, values, spots, .team_nodes = team_nodes};
-    for (uint32_t i = 0; i < count && !r.error; i++)
-        find_stack(&r, i);
-    for (int others = 0; others < 2; others++) /* the first thread's go first */
-        for (uint32_t i = 0; i < count && !r.error; i++)
-            if ((r.raw[i].thread != 0) == others)
-                find_node(&r, i);
+    find_nodes(&r, count);
     for (uint32_t i = 0; i < count && !r.error; i++)
         add_values(&r, &r.raw[i], &positions[i]);
     if (!r.error)

@@ -45,6 +45,17 @@ typedef struct {
 
 tr_paths tr_paths_new(void);
 void tr_paths_clear(tr_paths *paths);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_paths, tr_paths_clear)
+
+/** What a trace needs of a raw node. */
+typedef struct {
+    tr_node caller; /* the function that the thread is in, or that makes the call */
+    tr_node node;   /* the same, or below it the call, the region or the kind of waiting */
+    bool is_idle;   /* the thread is inside OpenMP's runtime, and has nothing to do */
+} tr_sampled_site;
+
+/** A new array, with an entry for each of the section's nodes. */
+tr_sampled_site *tr_paths_locate(tr_paths *paths, const tr_sample_section *section, GError **error);
 
 /** Appends the process's values and spots, in no order and with repeats. */
 bool tr_paths_add(tr_paths *paths, const tr_sample_section *section, GArray *values, GArray *spots,

@@ -125,6 +125,17 @@ static bool read_node(tr_sample_section *section, tr_raw_kind kind, tr_str rest,
     return true;
 }
 
+/* In a trace's names, a scope may be written before it has ended. */
+static bool read_late_end(tr_sample_section *section, tr_str rest, GError **error)
+{
+    double id = 0;
+    if (!tr_take_counts(&rest, &id, 1, G_MAXUINT32, error))
+        return false;
+    uint32_t node = tr_sample_section_find(section, (uint64_t)id);
+    return node == TR_NO_RAW_NODE ||
+           take_end(&rest, &g_array_index(section->nodes, tr_raw_node, node), error);
+}
+
 static bool read_totals(tr_sample_counts *counts, tr_str word, tr_str rest, GError **error)
 {
     double f[3] = {0};
@@ -154,6 +165,8 @@ bool tr_sample_section_read(tr_sample_section *section, tr_str line, GError **er
             return read_node(section, (tr_raw_kind)kind, line, error);
     if (tr_str_is(word, "image"))
         return read_image(section, line, error);
+    if (tr_str_is(word, "ended"))
+        return read_late_end(section, line, error);
     if (!tr_str_is(word, "counts"))
         return read_totals(&section->counts, word, line, error);
     if (section->nodes->len == 0)
