@@ -1,12 +1,10 @@
 """The views of single tracks, their pictures, and treering-mpi. Times are microseconds."""
 
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, ask, fails, read_csv, run, start, svg_texts
-from tracing import MPI_ENVIRONMENT, MPIRUN, archive, micro, retimed, simulate
+from support import ask, fails, read_csv, run, start, svg_texts
+from tracing import archive, micro, on_processes, retimed, simulate
 from writers import traces
 from writers.otf2 import receive, send
 from writers.traces import TWO_PROCESSORS, call, projections
@@ -201,14 +199,6 @@ def test_a_bad_window_or_set_of_ranks(logs, args, message):
     assert message in fails("trace", "flat", logs, *args)
 
 
-def on_three_processes(*args):
-    program = PROGRAM.with_name("treering-mpi")
-    if not (program.exists() and shutil.which("mpirun")):
-        pytest.skip("built without MPI")
-    command = [*MPIRUN, "-np", "3", program, *map(str, args)]
-    return subprocess.run(command, env=MPI_ENVIRONMENT, capture_output=True, text=True, timeout=120)
-
-
 @pytest.mark.parametrize(
     "args",
     [
@@ -220,7 +210,6 @@ def on_three_processes(*args):
         "outliers --by clusters",
         "messages",
         "timeline --arrows 20 -o timeline.svg",
-        "waits",
     ],
 )
 def test_several_processes_give_what_one_gives(args):
@@ -230,7 +219,7 @@ def test_several_processes_give_what_one_gives(args):
     pictures = Path().glob
     alone = run(*command)
     drawn = [file.rename("alone").read_text() for file in pictures("*.svg")]
-    shared = on_three_processes(*command)
+    shared = on_processes(3, *command)
     assert (shared.returncode, shared.stdout) == (0, alone.stdout)
     assert shared.stderr.count(alone.stderr) == 1
     assert [file.read_text() for file in pictures("*.svg")] == drawn
@@ -238,7 +227,7 @@ def test_several_processes_give_what_one_gives(args):
 
 def test_a_failure_on_one_process_ends_all():
     trace = projections(Path("logs"), ["6 0; 7 9", "6 0; 7 9", "6 0; x"])
-    shared = on_three_processes("trace", "usage", trace)
+    shared = on_processes(3, "trace", "usage", trace)
     assert (shared.returncode, shared.stdout) == (2, "")
     assert shared.stderr.count(start("trace", "usage", trace).stderr) == 1
 

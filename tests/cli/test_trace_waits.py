@@ -180,7 +180,7 @@ def test_calls_whose_waits_are_not_analysed_are_named():
     def rank(arrival):
         return (
             call("MPI_Init", 0, 1000)
-            + collective("Alltoallv", arrival, 1600)
+            + call("MPI_Neighbor_alltoall", arrival, 1600)
             + call("MPI_Iallreduce", 1600, 1601)
             + call("MPI_Wait", 1601, 1801)
             + call("MPI_Sendrecv", 1801, 1851)
@@ -190,19 +190,19 @@ def test_calls_whose_waits_are_not_analysed_are_named():
     trace = archive(rank(1000), rank(1590))
     for view in ("waits", "critical-path", "efficiency"):
         assert (
-            "calls whose waits are not analysed: MPI_Alltoallv (0.00061 s), MPI_Wait (0.0004 s) "
-            "and MPI_Sendrecv (0.0001 s)\n"
+            "calls whose waits are not analysed: MPI_Neighbor_alltoall (0.00061 s), "
+            "MPI_Wait (0.0004 s) and MPI_Sendrecv (0.0001 s)\n"
         ) in run("trace", view, trace).stderr
     part = run("trace", "waits", trace, "--ranks", 0, "--to", "1200us")
-    assert "not analysed: MPI_Alltoallv (0.0002 s)\n" in part.stderr
+    assert "not analysed: MPI_Neighbor_alltoall (0.0002 s)\n" in part.stderr
     assert ask("trace", trace)["loss"]["finding"].endswith(
-        "MPI_Alltoallv: 0.00061 s, 30% of the ranks' time. Waits in this call are not analysed, "
-        "so a late partner may be the cause."
+        "MPI_Neighbor_alltoall: 0.00061 s, 30% of the ranks' time. Waits in this call are not "
+        "analysed, so a late partner may be the cause."
     )
     assert "MPI_Sendrecv that recorded no message: 2" in run("trace", "messages", trace).stderr
 
 
-def test_barriers_of_threads_are_not_analysed_either():
+def test_a_barrier_of_threads_whose_team_is_unknown_is_not_analysed():
     threads = [call("loop", 0, end) + call("!$omp barrier", end, 100) for end in (90, 20)]
     done = run("trace", archive(*threads, threads_of=[0]))
     assert "Waits in this call are not analysed" in done.stdout
@@ -299,9 +299,9 @@ def test_the_summary_leads_with_the_largest_loss_and_its_cause():
     fast = call("main", 0, 1000, call("assemble", 0, 300), collective("Allreduce", 300, 1000))
     trace = archive(fast, slow, fast)
     assert run("trace", trace).stdout.splitlines()[0] == (
-        "The largest loss is waiting in MPI_Allreduce (called from main): 2 ranks wait 0.0012 s, "
-        "40% of the ranks' time, because rank 1 arrives late. On the critical path, assemble "
-        "(called from main) takes 0.0004 s longer than on the mean rank."
+        "assemble (called from main) takes 0.0006 s longer on rank 1, which costs the others "
+        "0.0012 s in MPI_Allreduce. The largest loss is waiting in MPI_Allreduce (called from "
+        "main): 2 ranks wait 0.0012 s, 40% of the ranks' time, because rank 1 arrives late."
     )
     assert ask("trace", trace)["loss"]["caused_by"] == 1
     transfer = archive(send(0, 1, 1), receive(0, 500, 0))

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import subprocess
 from collections import Counter
 from functools import cache
 from itertools import count
@@ -10,7 +11,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import pytest
-from support import ask, fails
+from support import PROGRAM, ask, fails
 from writers import otf2
 from writers.otf2 import collective, receive, send
 from writers.traces import call
@@ -64,6 +65,24 @@ def waits(*args):
         (row["state"], row["path"][-1], row["rank"], row["caused_by"]): micro(row["wait_s"])
         for row in ask("trace", "waits", *args)
     }
+
+
+def causes(*args):
+    """{(region, rank): (excess, cost, indirect cost)}, in microseconds."""
+    return {
+        (row["path"][-1], row["rank"]): tuple(
+            micro(row[key]) for key in ("excess_s", "cost_s", "indirect_s")
+        )
+        for row in ask("trace", "causes", *args)
+    }
+
+
+def on_processes(count, *args):
+    program = PROGRAM.with_name("treering-mpi")
+    if not (program.exists() and shutil.which("mpirun")):
+        pytest.skip("built without MPI")
+    command = [*MPIRUN, "-np", str(count), program, *map(str, args)]
+    return subprocess.run(command, env=MPI_ENVIRONMENT, capture_output=True, text=True, timeout=120)
 
 
 def simulate(seed, ranks=4, steps=30, kinds=("pairs", "Allreduce", "Barrier", "Bcast")):

@@ -1,8 +1,8 @@
 #include "views.h"
 
-#include "analysis/trace/causes.h"
 #include "analysis/trace/gpu/views.h"
 #include "analysis/trace/views.h"
+#include "analysis/waits/views.h"
 #include "render/trace/chrome.h"
 #include "render/trace/pictures.h"
 #include "render/trace/record.h"
@@ -63,8 +63,10 @@ void fuzz_views(tr_trace *trace, bool only_middle)
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, survey, NULL);
     if (!graph)
         return;
-    tr_exhibit *waits = tr_trace_waits(graph, true, NULL);
-    show(tr_trace_finding(graph, waits, NULL));
+    tr_exhibit *waits = tr_trace_waits(graph, true, NULL), *causes = tr_trace_causes(graph, NULL);
+    show(tr_trace_finding(graph, waits, causes));
+    show(causes);
+    show(tr_trace_what_if(graph, NULL, 2, NULL));
     show(waits);
     show(tr_trace_critical_path(graph, NULL));
     show(tr_trace_efficiency(graph));

@@ -65,9 +65,9 @@ def write(
     threads_of: Sequence[int] = (),
     creator: str = "",
 ) -> Path:
-    """Communicator 0 is the world, and `groups` are the next. The last tracks are further threads
-    of the ranks in `threads_of`. Metric 0 counts `cycles`. Each name is also a calling context,
-    below that of the name before."""
+    """Communicator 0 is the world, and `groups` are the next. Communicator n has window n, and
+    group n + 1. The last tracks are further threads of the ranks in `threads_of`. Metric 0 counts
+    `cycles`. Each name is also a calling context, below that of the name before."""
     otf2, ranks = Library(), len(tracks) - len(threads_of)
     names = list(dict.fromkeys(e[2] for t in tracks for e in t if e[0] in ("Enter", "Leave")))
     archive = otf2("Archive_Open", bytes(folder), b"traces", 0, 256 << 10, 256 << 10, 1, 1)
@@ -80,10 +80,11 @@ def write(
         for kind, time, *rest in track:
             args: list[Any] = [names.index(a) if isinstance(a, str) else a for a in rest]
             args = [0, 1, b"\4", words(args)] if kind == "Metric" else args
+            args = [ORIGIN + round(1000 * args[0])] if kind == "BufferFlush" else args
             otf2("EvtWriter_" + kind, out, None, ORIGIN + round(1000 * time), *args)
         otf2("Archive_CloseEvtWriter", archive, out)
     otf2("Archive_CloseEvtFiles", archive)
-    if creator.startswith("Score-P"):
+    if creator.startswith(("Score-P", "treering")):
         otf2("Archive_OpenDefFiles", archive)
         for number in range(len(tracks)):
             out = otf2("Archive_GetDefWriter", archive, location(number))
@@ -114,5 +115,6 @@ def write(
     for number, members in enumerate([range(ranks), *groups]):
         define("Group", number + 1, blank, 5, 4, 0, len(members), words(members))
         define("Comm", number, blank, number + 1, UNDEFINED, 0)
+        define("RmaWin", number, blank, number, 0)
     otf2("Archive_Close", archive)
     return folder / "traces.otf2"

@@ -8,6 +8,16 @@
 
 static tr_team this_team(void);
 
+/* MPI counts in an int. */
+static void require_countable(size_t items)
+{
+    if (items <= G_MAXINT)
+        return;
+    (void)fputs("treering: too much data for one process; use more processes, or fewer ranks\n",
+                stderr);
+    MPI_Abort(MPI_COMM_WORLD, CLI_BAD_INPUT);
+}
+
 static void reduce(int64_t *values, size_t count, tr_team_operation operation)
 {
     MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_INT64_T,
@@ -22,10 +32,7 @@ static void gather(GArray *items)
     MPI_Allgather(&(int){(int)items->len}, 1, MPI_INT, counts, 1, MPI_INT, MPI_COMM_WORLD);
     for (size_t p = 0; p < team.size; total += counts[p++])
         starts[p] = (int)total;
-    if (total > G_MAXINT) {
-        (void)fputs("treering: the summaries are too large to merge; choose fewer ranks\n", stderr);
-        MPI_Abort(MPI_COMM_WORLD, CLI_BAD_INPUT);
-    }
+    require_countable(total);
     g_autofree void *own = g_memdup2(items->data, items->len * size);
     MPI_Datatype item = MPI_DATATYPE_NULL;
     MPI_Type_contiguous((int)size, MPI_BYTE, &item);
@@ -35,12 +42,50 @@ static void gather(GArray *items)
     MPI_Type_free(&item);
 }
 
+/* Each process tells every other how much comes, and whether it sends anything to anybody. */
+static bool exchange(GArray *const *outboxes, GArray *inbox)
+{
+    typedef struct {
+        int64_t words, sends_any;
+    } notice;
+    const tr_team team = this_team();
+    g_autofree notice *told = g_new(notice, team.size), *heard = g_new(notice, team.size);
+    bool sends_any = false, has_any = false;
+    for (size_t p = 0; p < team.size; p++)
+        sends_any |= outboxes[p]->len > 0;
+    for (size_t p = 0; p < team.size; p++)
+        told[p] = (notice){outboxes[p]->len, sends_any};
+    MPI_Alltoall(told, 2, MPI_INT64_T, heard, 2, MPI_INT64_T, MPI_COMM_WORLD);
+    size_t total = 0;
+    for (size_t p = 0; p < team.size; p++) {
+        total += (size_t)heard[p].words;
+        has_any |= heard[p].sends_any;
+    }
+    require_countable(total);
+    g_array_set_size(inbox, (guint)total);
+
+    g_autofree MPI_Request *requests = g_new(MPI_Request, 2 * team.size);
+    int count = 0;
+    for (size_t p = 0, at = 0; p < team.size; at += (size_t)heard[p++].words) {
+        if (heard[p].words > 0)
+            MPI_Irecv(&g_array_index(inbox, int64_t, at), (int)heard[p].words, MPI_INT64_T, (int)p,
+                      0, MPI_COMM_WORLD, &requests[count++]);
+        require_countable(outboxes[p]->len);
+        if (outboxes[p]->len > 0)
+            MPI_Isend(outboxes[p]->data, (int)outboxes[p]->len, MPI_INT64_T, (int)p, 0,
+                      MPI_COMM_WORLD, &requests[count++]);
+    }
+    for (int i = 0; i < count; i++)
+        MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    return has_any;
+}
+
 static tr_team this_team(void)
 {
     int self = 0, size = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &self);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    return (tr_team){self, size, reduce, gather};
+    return (tr_team){self, size, reduce, gather, exchange};
 }
 
 static int run_view(int argc, char **argv, const tr_team *team)
@@ -58,8 +103,21 @@ static int run_view(int argc, char **argv, const tr_team *team)
     return cli_execute(invocation);
 }
 
+static void print_version(void)
+{
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    MPI_Get_library_version(library, &(int){0});
+    printf("treering-mpi %s\n", TR_VERSION);
+    printf("MPI: %.*s\n", (int)strcspn(library, ",\n"), library);
+}
+
 int main(int argc, char **argv)
 {
+    /* Without MPI_Init, which may fail on a login node. */
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+        print_version();
+        return 0;
+    }
     MPI_Init(&argc, &argv);
     tr_team team = this_team();
     int status = run_view(argc, argv, &team);

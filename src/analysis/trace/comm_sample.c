@@ -141,7 +141,7 @@ size_t tr_comm_sample_group_end(const tr_comm_sample *sample, size_t first)
 }
 
 /* If the ranks count different totals on a channel, records are missing, and counting may pair the
- * wrong endpoints. Files that are only cut off still pair correctly up to the cut. */
+ * wrong endpoints. Tracks that only end early still pair correctly up to their end. */
 static bool is_complete(const tr_comm_sample *sample, size_t first, size_t end)
 {
     const tr_endpoint *ends = ends_of(sample);
@@ -149,7 +149,7 @@ static bool is_complete(const tr_comm_sample *sample, size_t first, size_t end)
         end - first >= 2 && ends[first].sent != TR_NEVER && ends[first].total != UNCOUNTED;
     for (size_t i = first + 1; complete && i < end; i++)
         complete = ends[i].received != TR_NEVER && ends[i].total != UNCOUNTED &&
-                   (ends[i].total == ends[first].total || sample->excerpt->trace->accepts_cuts);
+                   (ends[i].total == ends[first].total || sample->excerpt->trace->ends_early);
     return complete;
 }
 

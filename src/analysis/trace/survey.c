@@ -8,9 +8,10 @@
 /* The sizes, in endpoints, of the samples from which clocks are aligned. */
 enum { MIN_ENDS = 8192, ENDS_PER_RANK = 48 };
 
-/** On the rank's own clock. The first two are negated, so that all merge by their maximum. */
+/** On the rank's own clock. The earliest times are negated, so that all merge by their maximum. */
 typedef struct {
     tr_ticks minus_first, minus_initialised, finalising, last;
+    tr_ticks minus_broken_off;
 } rank_times;
 
 #define UNSEEN (-TR_FARTHEST_TICK - 1)
@@ -19,33 +20,64 @@ typedef struct {
     const tr_trace *trace;
     rank_times *ranks, *own;
     const tr_call_role *roles;
-    bool has_record; /* since the last MPI call ended */
-    int64_t has_mpi, unrecorded_sendrecvs;
+    bool has_record;    /* since the last MPI call ended */
+    bool is_in_mpi_run; /* this track has called MPI_Init, and should go on until MPI_Finalize */
+    int64_t has_mpi, has_hit_limit, unrecorded_sendrecvs;
 } survey_state;
+
+static tr_call_role role_in_mpi(tr_str name)
+{
+    static const struct {
+        const char *start;
+        tr_call_role role;
+    } ROLES[] = {
+        {"initialized", TR_CALL_PLAIN},
+        {"init", TR_CALL_INIT},
+        {"finalized", TR_CALL_PLAIN},
+        {"finalize", TR_CALL_FINALIZE},
+        {"test", TR_CALL_TEST},
+        {"sendrecv", TR_CALL_EXCHANGE},
+        {"probe", TR_CALL_PROBE},
+        {"mprobe", TR_CALL_PROBE},
+        {"win_post", TR_CALL_WIN_POST},
+        {"win_start", TR_CALL_WIN_START},
+        {"win_wait", TR_CALL_WIN_WAIT},
+        {"win_complete", TR_CALL_WIN_COMPLETE},
+        {"win_test", TR_CALL_WIN_TEST},
+        {"win_flush", TR_CALL_WIN_ACCESS},
+        {"put", TR_CALL_WIN_ACCESS},
+        {"rput", TR_CALL_WIN_ACCESS},
+        {"get", TR_CALL_WIN_ACCESS},
+        {"rget", TR_CALL_WIN_ACCESS},
+        {"accumulate", TR_CALL_WIN_ACCESS},
+        {"raccumulate", TR_CALL_WIN_ACCESS},
+        {"fetch_and_op", TR_CALL_WIN_ACCESS},
+        {"compare_and_swap", TR_CALL_WIN_ACCESS},
+    };
+    tr_str_skip(&name, "p");
+    tr_str_skip(&name, "mpi_");
+    for (size_t i = 0; i < G_N_ELEMENTS(ROLES); i++)
+        if (tr_str_skip(&name, ROLES[i].start))
+            return ROLES[i].role;
+    return TR_CALL_PLAIN;
+}
 
 static tr_call_role role_of(const tr_trace_region *region)
 {
-    if (region->kind != TR_REGION_MPI)
-        return TR_CALL_PLAIN;
-    g_autofree char *lower = g_ascii_strdown(region->name, -1);
-    tr_str name = tr_str_of(lower);
-    tr_str_skip(&name, "p");
-    if (tr_str_skip(&name, "mpi_test"))
-        return TR_CALL_TEST;
-    if (tr_str_skip(&name, "mpi_sendrecv"))
-        return TR_CALL_EXCHANGE;
-    /* A letter that follows makes another function: MPI_Initialized or MPI_Finalized. */
-    if (tr_str_skip(&name, "mpi_init_thread") || tr_str_skip(&name, "mpi_init"))
-        return g_ascii_isalpha(*name.at) ? TR_CALL_PLAIN : TR_CALL_INIT;
-    if (tr_str_skip(&name, "mpi_finalize"))
-        return g_ascii_isalpha(*name.at) ? TR_CALL_PLAIN : TR_CALL_FINALIZE;
-    return TR_CALL_PLAIN;
+    g_autofree char *name = g_ascii_strdown(region->name, -1);
+    if (region->kind == TR_REGION_MPI)
+        return role_in_mpi(tr_str_of(name));
+    if (region->kind == TR_REGION_IDLE && strstr(name, "barrier"))
+        return TR_CALL_BARRIER;
+    bool takes_lock = strstr(name, "lock") || strstr(name, "critical") || strstr(name, "ordered");
+    return takes_lock ? TR_CALL_LOCK : TR_CALL_PLAIN;
 }
 
 static void on_begin(void *data, size_t track)
 {
     survey_state *s = data;
     s->own = &s->ranks[tr_trace_track(s->trace, track)->rank];
+    s->is_in_mpi_run = false;
 }
 
 static void on_call(void *data, const tr_visit *call)
@@ -57,6 +89,8 @@ static void on_call(void *data, const tr_visit *call)
         s->own->minus_initialised = MAX(s->own->minus_initialised, -call->leave);
     else if (role == TR_CALL_FINALIZE)
         s->own->finalising = MAX(s->own->finalising, call->enter);
+    if (role == TR_CALL_INIT || role == TR_CALL_FINALIZE)
+        s->is_in_mpi_run = role == TR_CALL_INIT;
     s->unrecorded_sendrecvs += role == TR_CALL_EXCHANGE && !s->has_record;
     s->has_record &= !call->is_outermost_mpi;
 }
@@ -76,9 +110,41 @@ static void on_comm(void *data, const tr_player *player, const tr_comm_event *ev
     extend(s->own, (tr_window){event->time, event->time});
 }
 
+static void on_stop(void *data, tr_stop why, tr_ticks time)
+{
+    survey_state *s = data;
+    s->is_in_mpi_run = false;
+    s->has_hit_limit |= why == TR_STOP_AT_LIMIT;
+    if (why != TR_STOP_SWITCHED_OFF)
+        s->own->minus_broken_off = MAX(s->own->minus_broken_off, -time);
+}
+
+/* A trace of samples may have missed MPI_Finalize. One with messages has all calls. */
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life)
 {
-    extend(((survey_state *)data)->own, life);
+    survey_state *s = data;
+    extend(s->own, life);
+    if (s->is_in_mpi_run && s->trace->has_messages)
+        on_stop(s, TR_STOP_CUT, life.to);
+}
+
+/* From then on nothing shows what that rank does, and it would seem to be idle. */
+static void end_core_at_first_break(tr_survey *survey, const rank_times *ranks, bool has_hit_limit)
+{
+    const tr_excerpt *whole = &survey->whole;
+    tr_ticks first = TR_ALL_TIME.to;
+    for (uint32_t r = 0; r < whole->trace->ranks->len; r++) {
+        tr_clock clock = whole->clocks ? whole->clocks[r] : (tr_clock){0};
+        if (ranks[r].minus_broken_off != UNSEEN)
+            first = MIN(first, tr_clock_apply(clock, -ranks[r].minus_broken_off));
+    }
+    if (first >= survey->core.to)
+        return;
+    survey->core.to = first;
+    tr_note(whole->notes, "%s: the trace has all ranks only until %s s",
+            has_hit_limit ? "tracing stopped at its limit"
+                          : "the recording ends before the run did",
+            tr_number_short(tr_instant(whole, first), 6).text);
 }
 
 static bool set_span_and_core(tr_survey *survey, const rank_times *ranks, GError **error)
@@ -115,7 +181,7 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
     g_autofree rank_times *ranks = g_new(rank_times, count);
     survey->roles = g_new(tr_call_role, trace->regions->len);
     for (size_t r = 0; r < count; r++)
-        ranks[r] = (rank_times){UNSEEN, UNSEEN, UNSEEN, UNSEEN};
+        ranks[r] = (rank_times){UNSEEN, UNSEEN, UNSEEN, UNSEEN, UNSEEN};
     for (uint32_t r = 0; r < trace->regions->len; r++)
         survey->roles[r] = role_of(tr_trace_region_at(trace, r));
 
@@ -129,13 +195,18 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
                             .call = on_call,
                             .comm = on_comm,
                             .end = on_end,
+                            .stop = on_stop,
                             .next = keep_clocks ? NULL : &of_both};
     if (!tr_excerpt_play(whole, &listener, &survey->counts, error))
         return NULL;
     tr_team_reduce(team, ranks, count * sizeof *ranks, TR_TEAM_MAX);
     tr_team_reduce(team, &s.has_mpi, sizeof s.has_mpi, TR_TEAM_MAX);
     tr_team_reduce(team, &s.unrecorded_sendrecvs, sizeof s.unrecorded_sendrecvs, TR_TEAM_SUM);
+    tr_team_reduce(team, &s.has_hit_limit, sizeof s.has_hit_limit, TR_TEAM_MAX);
     survey->has_mpi = s.has_mpi;
+    trace->ends_early = survey->counts.cut_tracks > 0;
+    for (size_t r = 0; r < count; r++)
+        trace->ends_early |= ranks[r].minus_broken_off != UNSEEN;
     tr_note_reading(trace, &survey->counts, notes);
     if (s.unrecorded_sendrecvs > 0 && trace->has_messages)
         tr_note(notes, "calls of MPI_Sendrecv that recorded no message: %" PRId64,
@@ -146,7 +217,10 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
         survey->alignment = tr_align_clocks(whole, syncs, messages);
         whole->clocks = survey->alignment.clocks;
     }
-    return set_span_and_core(survey, ranks, error) ? g_steal_pointer(&survey) : NULL;
+    if (!set_span_and_core(survey, ranks, error))
+        return NULL;
+    end_core_at_first_break(survey, ranks, s.has_hit_limit);
+    return g_steal_pointer(&survey);
 }
 
 void tr_survey_free(tr_survey *survey)

@@ -4,20 +4,31 @@
 
 #include "analysis/trace/clocks.h"
 
-/** What the name of an MPI call says about it. */
+/** What the name of a call says about it. */
 typedef enum {
     TR_CALL_PLAIN,
     TR_CALL_INIT,
     TR_CALL_FINALIZE,
     TR_CALL_TEST,     /* it never blocks */
     TR_CALL_EXCHANGE, /* MPI_Sendrecv */
+    TR_CALL_PROBE,    /* one that blocks */
+    TR_CALL_WIN_POST,
+    TR_CALL_WIN_START,
+    TR_CALL_WIN_COMPLETE,
+    TR_CALL_WIN_WAIT,
+    TR_CALL_WIN_TEST,
+    TR_CALL_WIN_ACCESS, /* a one-sided transfer, or a flush of them */
+    TR_CALL_BARRIER,    /* of threads */
+    TR_CALL_LOCK,       /* of threads */
 } tr_call_role;
 
 typedef struct {
     tr_excerpt whole;
     tr_call_role *roles; /* of the regions */
     tr_alignment alignment;
-    tr_window core; /* from the first end of MPI_Init to the last start of MPI_Finalize */
+    /* From the first end of MPI_Init to the last start of MPI_Finalize, or to where the first track
+     * breaks off. */
+    tr_window core;
     tr_play_counts counts;
     bool has_mpi;
 } tr_survey;
@@ -33,5 +44,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_survey, tr_survey_free)
  *  Fails if nothing is left. */
 bool tr_excerpt_narrow(tr_excerpt *excerpt, double from_s, double to_s, GError **error);
 
-/** The same excerpt without MPI_Init and MPI_Finalize, at the ends that are still open. */
+/** The same excerpt within the survey's core, at the ends that are still open. */
 tr_excerpt tr_excerpt_core(const tr_excerpt *excerpt, const tr_survey *survey);

@@ -8,7 +8,7 @@
 
 static bool is_own(const tr_excerpt *excerpt, size_t place, size_t chosen)
 {
-    return !excerpt->team || place * excerpt->team->size / chosen == excerpt->team->self;
+    return !excerpt->team || tr_team_owner(excerpt->team, place, chosen) == excerpt->team->self;
 }
 
 size_t tr_excerpt_count_ranks(const tr_excerpt *excerpt)

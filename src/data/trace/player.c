@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/bounds.h"
+#include "base/number.h"
 #include "base/text.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t open;
     tr_region_kind kind;
-    tr_ticks since; /* when `open` left 0 */
+    tr_ticks since; /* when `open` left 0, less the flushes until then */
 } region_state;
 
 struct tr_player {
@@ -35,6 +36,10 @@ struct tr_player {
     tr_ticks first, now, cut_now;
     tr_ticks off_since; /* on the track's own clock */
     uint32_t open_mpi, open_idle;
+    uint32_t flush_region;
+    bool has_flush;   /* that is recorded, but not played yet */
+    tr_window flush;  /* that one, on the track's own clock */
+    tr_ticks flushed; /* in all flushes of this track so far */
     GError *failure;
 };
 
@@ -52,6 +57,7 @@ tr_player *tr_player_new(tr_trace *trace, const tr_listener *listener, tr_window
     *p = (tr_player){.trace = trace,
                      .listener = listener,
                      .window = window,
+                     .flush_region = tr_trace_find_region(trace, TR_FLUSH_REGION),
                      .regions = g_new0(region_state, trace->regions->len),
                      .totals = g_new(double, trace->counters->len)};
     for (uint32_t r = 0; r < trace->regions->len; r++)
@@ -113,11 +119,17 @@ static tr_activity activity_in(const tr_player *p, uint32_t region)
                                          : TR_ACTIVITY_IDLE;
 }
 
-static void report_stretch(const tr_player *p, tr_ticks to)
+static inline bool is_flushing(const tr_player *p)
 {
-    tr_stretch stretch = {p->cut_now,   to,         TR_ACTIVITY_OUTSIDE,
-                          TR_NO_REGION, TR_NO_NODE, p->open_mpi > 0};
-    if (p->is_in_gap)
+    return p->flush_region != TR_NO_REGION && p->regions[p->flush_region].open > 0;
+}
+
+static inline tr_stretch stretch_until(const tr_player *p, tr_ticks to)
+{
+    tr_stretch stretch = {p->cut_now,    to,         TR_ACTIVITY_OUTSIDE,
+                          TR_NO_REGION,  TR_NO_NODE, p->open_mpi > 0,
+                          is_flushing(p)};
+    if (p->is_in_gap || stretch.is_flush)
         stretch.activity = TR_ACTIVITY_UNRECORDED;
     else if (p->depth > 0)
         stretch.activity = activity_in(p, running_call(p)->region);
@@ -125,11 +137,24 @@ static void report_stretch(const tr_player *p, tr_ticks to)
         stretch.region = running_call(p)->region;
         stretch.path = running_call(p)->path;
     }
+    return stretch;
+}
+
+tr_stretch tr_player_stretch_until(const tr_player *player, tr_ticks time)
+{
+    tr_stretch stretch = stretch_until(player, tr_window_clamp(player->window, time));
+    stretch.from = player->has_started ? MIN(stretch.from, stretch.to) : stretch.to;
+    return stretch;
+}
+
+static void report_stretch(const tr_player *p, tr_ticks to)
+{
+    tr_stretch stretch = stretch_until(p, to);
     TELL(p, stretch, &stretch);
 }
 
 /* Gives the time up to `time` to the innermost call. */
-static inline void advance(tr_player *p, tr_ticks time)
+static inline void move_clock(tr_player *p, tr_ticks time)
 {
     time = corrected(p, time);
     if (G_UNLIKELY(!p->has_started)) {
@@ -165,7 +190,7 @@ static inline void push(tr_player *p, uint32_t region, tr_node parent)
         p->frames = g_renew(frame, p->frames, p->capacity = 2 * p->capacity + 64);
     region_state *state = &p->regions[region];
     if (state->open++ == 0)
-        state->since = p->cut_now;
+        state->since = p->cut_now - p->flushed;
     p->open_mpi += state->kind == TR_REGION_MPI;
     p->open_idle += state->kind == TR_REGION_IDLE;
     size_t owner = G_UNLIKELY(p->is_on_gpu) ? owner_on_gpu(p, region) : p->depth;
@@ -184,7 +209,12 @@ static inline void finish(tr_player *p, frame *f)
 {
     region_state *state = &p->regions[f->call.region];
     f->call.leave = p->cut_now;
-    f->call.covered = --state->open == 0 ? p->cut_now - state->since : 0;
+    f->call.covered = --state->open == 0 ? p->cut_now - p->flushed - state->since : 0;
+    if (G_UNLIKELY(f->call.region == p->flush_region)) {
+        p->counts.flushes++;
+        p->counts.flush_ticks += (uint64_t)f->call.covered;
+        p->flushed += f->call.covered;
+    }
     f->call.is_outermost_mpi = state->kind == TR_REGION_MPI && --p->open_mpi == 0;
     p->open_idle -= state->kind == TR_REGION_IDLE;
     if (f->call.leave > f->call.enter || tr_window_holds(p->window, f->uncut_enter))
@@ -203,6 +233,39 @@ static inline void push_on_top(tr_player *p, uint32_t region)
     else if (!p->failure)
         (void)tr_fail(&p->failure, TR_ERROR_INPUT, "calls nest past the limit of %d levels",
                       TR_MAX_DEPTH);
+}
+
+/* The event that filled the buffer is written after the flush, with the time at which that began.
+ * So a flush is played only when a later time comes. */
+static void play_flush(tr_player *p, tr_ticks time)
+{
+    if (time <= p->flush.from)
+        return;
+    p->has_flush = false;
+    size_t depth = p->depth;
+    if (!p->has_started || corrected(p, p->flush.from) > p->now)
+        move_clock(p, p->flush.from);
+    push_on_top(p, p->flush_region);
+    move_clock(p, MIN(p->flush.to, time));
+    if (p->depth > depth)
+        pop(p);
+}
+
+static inline void advance(tr_player *p, tr_ticks time)
+{
+    if (G_UNLIKELY(p->has_flush))
+        play_flush(p, time);
+    move_clock(p, time);
+}
+
+void tr_play_flush(tr_player *player, tr_ticks time, tr_ticks stop)
+{
+    if (player->has_flush)
+        play_flush(player, time);
+    if (is_flushing(player) || player->is_off || stop <= time)
+        return;
+    player->flush = (tr_window){time, stop};
+    player->has_flush = true;
 }
 
 void tr_play_enter(tr_player *player, tr_ticks time, uint32_t region)
@@ -336,6 +399,14 @@ void tr_play_comm(tr_player *player, tr_comm_event *event)
     TELL(player, comm, player, event);
 }
 
+void tr_play_sync(tr_player *player, tr_sync_event event)
+{
+    if (player->has_flush)
+        play_flush(player, event.time);
+    event.time = corrected(player, event.time);
+    TELL(player, sync, player, &event);
+}
+
 void tr_play_counter(tr_player *player, tr_ticks time, size_t counter, double total)
 {
     if (!player->wants_counters)
@@ -366,10 +437,18 @@ void tr_play_recording(tr_player *player, tr_ticks time, bool is_on)
     }
 }
 
+void tr_play_limit(tr_player *player, tr_ticks time)
+{
+    player->counts.events++;
+    TELL(player, stop, TR_STOP_AT_LIMIT, corrected(player, time));
+}
+
 bool tr_play_cut(tr_player *player, GError *cause, GError **error)
 {
     g_autoptr(GError) owned = cause;
     player->counts.cut_tracks++;
+    if (player->has_started)
+        TELL(player, stop, TR_STOP_CUT, player->now);
     return player->trace->accepts_cuts ||
            tr_fail(error, TR_ERROR_INPUT, "%s" TR_CUT_ADVICE, owned->message);
 }
@@ -378,12 +457,15 @@ bool tr_player_run(tr_player *player, size_t track, tr_clock clock, GError **err
 {
     tr_trace *trace = player->trace;
     player->clock = clock;
-    player->has_started = player->is_off = false;
+    player->has_started = player->is_off = player->has_flush = false;
+    player->flushed = 0;
     player->is_on_gpu = tr_trace_track(trace, track)->is_device;
     for (size_t c = 0; c < trace->counters->len; c++)
         player->totals[c] = NAN;
     TELL(player, begin, track);
     bool ok = trace->play(trace->reader, tr_trace_track(trace, track), player, error);
+    if (player->is_off)
+        TELL(player, stop, TR_STOP_SWITCHED_OFF, corrected(player, player->off_since));
     for (; player->depth > 0; player->counts.left_open++)
         pop(player);
     tr_window life = player->has_started ? (tr_window){player->first, player->now}
@@ -423,11 +505,15 @@ void tr_note_reading(const tr_trace *trace, const tr_play_counts *counts, tr_not
     if (counts->gaps > 0)
         tr_note(notes, "the measurement was switched off and on again %" PRIu64 " time%s",
                 counts->gaps, tr_plural(counts->gaps));
-    if (counts->unanalysed > 0)
+    if (counts->flush_ticks > 0)
         tr_note(notes,
-                "one-sided transfers and non-blocking collectives count as time in MPI, but not "
-                "as messages or waits; there are %" PRIu64,
-                counts->unanalysed);
+                "the tracer paused %" PRIu64 " time%s to flush its buffer, for %s s in all, which "
+                "counts for no region of the program",
+                counts->flushes, tr_plural(counts->flushes),
+                tr_number_short((double)counts->flush_ticks / trace->ticks_per_s, 3).text);
+    if (counts->one_sided > 0)
+        tr_note(notes, "one-sided transfers do not count as messages; there are %" PRIu64,
+                counts->one_sided);
     if (counts->cut_tracks > 0)
         tr_note(notes, "this is a part of the run: the events of %" PRIu64 " track%s are cut off",
                 counts->cut_tracks, tr_plural(counts->cut_tracks));

@@ -53,7 +53,7 @@ typedef enum {
     TR_ACTIVITY_WORK,
     TR_ACTIVITY_IDLE,       /* in a region of any other kind: however deep, except on a GPU */
     TR_ACTIVITY_OUTSIDE,    /* of every region */
-    TR_ACTIVITY_UNRECORDED, /* the measurement was switched off */
+    TR_ACTIVITY_UNRECORDED, /* the measurement was switched off, or the tracer flushed its buffer */
 } tr_activity;
 
 /** A time in which the innermost call stays the same. It is never empty. */
@@ -62,7 +62,7 @@ typedef struct {
     tr_activity activity;
     uint32_t region; /* TR_NO_REGION when outside or unrecorded */
     tr_node path;
-    bool is_in_mpi;
+    bool is_in_mpi, is_flush;
 } tr_stretch;
 
 /** A larger size is an unsigned -1 or the like, and counts as 0. */
@@ -79,7 +79,7 @@ typedef enum {
 
 /** Who depends on whom in a collective operation. */
 typedef enum {
-    TR_PATTERN_LOOSE, /* nobody, as far as the record tells */
+    TR_PATTERN_LOOSE, /* some on some others, and the record does not tell which */
     TR_PATTERN_BARRIER,
     TR_PATTERN_ALL_TO_ALL,
     TR_PATTERN_FROM_ROOT,
@@ -110,6 +110,45 @@ static inline int64_t tr_bytes_sent(const tr_comm_event *event)
     return (int64_t)MIN(event->bytes * MAX(event->fan_out, 1), (uint64_t)INT64_MAX);
 }
 
+/** The other records that say who depends on whom. Only the wait states need them. */
+typedef enum {
+    TR_SYNC_COLLECTIVE_START, /* a non-blocking one; only its request is known */
+    TR_SYNC_COLLECTIVE_END,
+    TR_SYNC_NEW_COMMUNICATOR, /* `object` is the old one */
+
+    TR_SYNC_NEW_WINDOW,
+    TR_SYNC_FENCE,
+    TR_SYNC_FREE_WINDOW,
+    TR_SYNC_EPOCH, /* once for each `peer` of MPI_Win_post, start, complete, wait or test */
+    TR_SYNC_LOCK_WINDOW,
+    TR_SYNC_UNLOCK_WINDOW,
+
+    TR_SYNC_FORK,
+    TR_SYNC_TEAM_BEGIN,
+    TR_SYNC_TEAM_END,
+    TR_SYNC_TASK_SWITCH,
+    TR_SYNC_ACQUIRE_LOCK,
+    TR_SYNC_RELEASE_LOCK,
+} tr_sync_kind;
+
+typedef struct {
+    tr_sync_kind kind;
+    tr_ticks time;
+    uint32_t object;  /* the communicator, window, team of threads or lock */
+    uint32_t members; /* of that object; 0 if unknown */
+    uint32_t peer;    /* a rank; for a window's lock, the target's place or TR_NO_RANK for all */
+    uint64_t number;  /* a request, or how often a thread's lock was acquired before */
+    bool is_exclusive;
+    const tr_comm_event *collective; /* that ends; NULL if it cannot be analysed */
+} tr_sync_event;
+
+/** Why a track has no more events, though the program went on. */
+typedef enum {
+    TR_STOP_CUT,          /* its file is cut off */
+    TR_STOP_AT_LIMIT,     /* the trace had grown too large */
+    TR_STOP_SWITCHED_OFF, /* the program asked for it */
+} tr_stop;
+
 /** Any function may be NULL. */
 typedef struct tr_listener {
     void *data;
@@ -126,6 +165,11 @@ typedef struct tr_listener {
      * none. */
     void (*end)(void *data, size_t track, tr_window life);
     const struct tr_listener *next; /* hears the same */
+
+    /** Also outside the window. */
+    void (*sync)(void *data, const tr_player *player, const tr_sync_event *event);
+    /** `time` is that of the track's last event. */
+    void (*stop)(void *data, tr_stop why, tr_ticks time);
 } tr_listener;
 
 /** What playing met. Every member is a count that adds up over tracks. */
@@ -134,7 +178,8 @@ typedef struct {
     uint64_t closed_early, stray_leaves, left_open, backwards; /* the repairs */
     uint64_t overlaps; /* of slices, which are kept as they are */
     uint64_t gaps;
-    uint64_t unanalysed; /* one-sided transfers and non-blocking collectives */
+    uint64_t one_sided; /* transfers */
+    uint64_t flushes, flush_ticks;
     uint64_t cut_tracks;
 } tr_play_counts;
 
@@ -162,6 +207,10 @@ const tr_visit *tr_player_innermost(const tr_player *player);
 
 bool tr_player_is_in_mpi(const tr_player *player);
 
+/** The stretch from the last one until `time`, which may be empty. It is told later, as a part of a
+ *  longer one. */
+tr_stretch tr_player_stretch_until(const tr_player *player, tr_ticks time);
+
 /* For readers. Times are the track's own. */
 
 void tr_play_enter(tr_player *player, tr_ticks time, uint32_t region);
@@ -187,8 +236,15 @@ typedef struct {
 void tr_play_slices(tr_player *player, const tr_slice *slices, size_t count);
 
 void tr_play_comm(tr_player *player, tr_comm_event *event);
+void tr_play_sync(tr_player *player, tr_sync_event event);
 void tr_play_counter(tr_player *player, tr_ticks time, size_t counter, double total);
 void tr_play_recording(tr_player *player, tr_ticks time, bool is_on);
+
+/** The tracer stopped recording for good, at a limit of its own. */
+void tr_play_limit(tr_player *player, tr_ticks time);
+
+/** A pause of the tracer, which becomes a call of TR_FLUSH_REGION. The trace must have that. */
+void tr_play_flush(tr_player *player, tr_ticks time, tr_ticks stop);
 
 /** Takes over `cause`, the error that ended a track's file early. If the trace accepts cuts, counts
  *  it and is true; otherwise fails with it. */

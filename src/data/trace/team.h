@@ -15,7 +15,21 @@ typedef struct {
     size_t self, size;
     void (*reduce)(int64_t *values, size_t count, tr_team_operation operation);
     void (*gather)(GArray *items); /* becomes the items of all, in the order of the processes */
+    /** Sends each process the int64_t of its outbox, and fills `inbox` in the order of the
+     *  processes. False if all outboxes of all were empty. */
+    bool (*exchange)(GArray *const *outboxes, GArray *inbox);
 } tr_team;
+
+static inline size_t tr_team_size(const tr_team *team)
+{
+    return team ? team->size : 1;
+}
+
+/** The process that takes number `place` of `count` ranks. */
+static inline size_t tr_team_owner(const tr_team *team, size_t place, size_t count)
+{
+    return team ? place * team->size / count : 0;
+}
 
 static inline void tr_team_reduce(const tr_team *team, void *integers, size_t bytes,
                                   tr_team_operation operation)

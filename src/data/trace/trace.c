@@ -55,11 +55,17 @@ static bool is_mpi_name(const char *name)
            (g_ascii_isupper(*name) || g_str_has_suffix(name, "_") || strstr(name, "_ ["));
 }
 
+uint32_t tr_trace_find_region(const tr_trace *trace, const char *name)
+{
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(trace->region_index, name));
+    return number > 0 ? number - 1 : TR_NO_REGION;
+}
+
 uint32_t tr_trace_add_region(tr_trace *trace, const char *name, tr_region_kind kind)
 {
-    uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(trace->region_index, name));
-    if (known > 0)
-        return known - 1;
+    uint32_t known = tr_trace_find_region(trace, name);
+    if (known != TR_NO_REGION)
+        return known;
     if (kind == TR_REGION_WORK)
         kind = is_mpi_name(name) ? TR_REGION_MPI : tr_gpu_kind_of(name);
     tr_trace_region region = {g_string_chunk_insert(trace->strings, name), kind};

@@ -17,6 +17,9 @@ typedef int64_t tr_ticks;
 #define TR_NO_REGION UINT32_MAX
 #define TR_NO_RANK UINT32_MAX
 
+/** The region in which a tracer writes its buffer out. Score-P's profiles have the same name. */
+#define TR_FLUSH_REGION "TRACE BUFFER FLUSH"
+
 typedef enum {
     TR_REGION_WORK,
     TR_REGION_MPI,
@@ -72,6 +75,7 @@ typedef struct tr_trace {
     bool is_message_driven; /* Charm++: receives name the sends, and only regions are work */
     bool guesses_ranks;     /* some file does not say which rank it is */
     bool accepts_cuts;      /* a file that is cut off gives what it has, and no error */
+    bool ends_early;        /* a survey has found tracks that end before the program did */
 
     /* The call paths that have been played so far. */
     tr_tree *paths;
@@ -95,6 +99,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_trace, tr_trace_free)
 /** The region of this name, added if it is new. Work becomes what its name shows it to be: a
  *  call of MPI, a wait for a GPU, or a GPU's communication or copy. */
 uint32_t tr_trace_add_region(tr_trace *trace, const char *name, tr_region_kind kind);
+
+/** TR_NO_REGION if there is none of this name. */
+uint32_t tr_trace_find_region(const tr_trace *trace, const char *name);
+
+/** The innermost region of a call path. */
+static inline uint32_t tr_trace_region_of(const tr_trace *trace, tr_node path)
+{
+    return tr_trace_find_region(trace, trace->paths->name[path]);
+}
 
 /** Adds a track to the rank that the job numbers `rank`, copying its name. Tracks come in the order
  *  of their ranks, the main thread first. */

@@ -131,6 +131,12 @@ static OTF2_CallbackCode on_intercomm(void *data, OTF2_CommRef id, OTF2_StringRe
     return define(&((parser *)data)->defs->comms, id, &(tr_otf2_comm){{a, b}});
 }
 
+static OTF2_CallbackCode on_window(void *data, OTF2_RmaWinRef id, OTF2_StringRef name,
+                                   OTF2_CommRef comm, OTF2_RmaWinFlag flags)
+{
+    return define(&((parser *)data)->defs->windows, id, &comm);
+}
+
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
                                     OTF2_SourceCodeLocationRef place, OTF2_CallingContextRef parent)
 {
@@ -285,8 +291,12 @@ static void resolve(parser *p)
 {
     for (size_t i = 0; i < p->defs->regions.items->len; i++) {
         tr_otf2_region *r = &g_array_index(p->defs->regions.items, tr_otf2_region, i);
-        r->region = tr_trace_add_region(p->trace, text_of(p, r->name, "(unnamed)"), r->kind);
+        const char *name = text_of(p, r->name, "(unnamed)");
+        /* EZTrace gives all regions the role of a function. */
+        bool is_barrier = g_str_has_prefix(name, "OpenMP ") && g_str_has_suffix(name, " barrier");
+        r->region = tr_trace_add_region(p->trace, name, is_barrier ? TR_REGION_IDLE : r->kind);
     }
+    tr_trace_add_region(p->trace, TR_FLUSH_REGION, TR_REGION_WORK);
     const tr_otf2_group *world = locations_of(p->defs, OTF2_PARADIGM_MPI);
     number_ranks(p, world);
     add_tracks(p);
@@ -308,6 +318,7 @@ static OTF2_ErrorCode read_all(parser *p, OTF2_Reader *reader)
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(on, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(on, on_comm);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(on, on_intercomm);
+    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(on, on_window);
     OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(on, on_context);
     OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(on, on_member);
     OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(on, on_class);
@@ -327,6 +338,7 @@ OTF2_ErrorCode tr_otf2_read_defs(tr_otf2_defs *defs, OTF2_Reader *reader, tr_tra
                            .comms = new_table(sizeof(tr_otf2_comm)),
                            .contexts = new_table(sizeof(tr_otf2_context)),
                            .metrics = new_table(sizeof(tr_otf2_metric)),
+                           .windows = new_table(sizeof(OTF2_CommRef)),
                            .scales = g_array_new(false, false, sizeof(double))};
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     parser p = {defs,
@@ -361,6 +373,7 @@ void tr_otf2_defs_clear(tr_otf2_defs *defs)
     clear_table(&defs->regions);
     clear_table(&defs->groups);
     clear_table(&defs->comms);
+    clear_table(&defs->windows);
     clear_table(&defs->contexts);
     clear_table(&defs->metrics);
     g_array_unref(defs->scales);

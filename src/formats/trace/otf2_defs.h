@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     OTF2_TimeStamp origin;
     tr_otf2_table regions, groups, comms, contexts, metrics;
-    GArray *scales; /* of double: what each counter's values are multiplied by */
+    tr_otf2_table windows; /* of OTF2_CommRef: each one's communicator */
+    GArray *scales;        /* of double: what each counter's values are multiplied by */
 } tr_otf2_defs;
 
 /** Reads the definitions, and gives `trace` its tracks, whose keys are location ids. Returns

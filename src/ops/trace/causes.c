@@ -1,19 +1,35 @@
-/* The views that follow messages from rank to rank. Of a team, only the first process makes them.
- */
-#include "analysis/trace/causes.h"
+/* The views that follow messages from rank to rank. */
+#include "analysis/waits/views.h"
 #include "ops/trace/gpu.h"
 #include "ops/trace/views.h"
 
 typedef struct {
     tr_excerpt_options excerpt;
     bool completion;
+    GPtrArray *regions;
+    double speedup;
 } options;
 
-typedef enum { WAITS, CRITICAL_PATH, EFFICIENCY } view;
+typedef enum { WAITS, CAUSES, WHAT_IF, CRITICAL_PATH, EFFICIENCY } view;
+
+static tr_exhibit *make(view which, const tr_comm_graph *graph, const options *o, GError **error)
+{
+    switch (which) {
+    case WAITS:
+        return tr_trace_waits(graph, o->completion, error);
+    case CAUSES:
+        return tr_trace_causes(graph, error);
+    case WHAT_IF:
+        return tr_trace_what_if(graph, o->regions, o->speedup, error);
+    case CRITICAL_PATH:
+        return tr_trace_critical_path(graph, error);
+    default:
+        return tr_trace_efficiency(graph);
+    }
+}
 
 static bool run(view which, const tr_request *r, tr_analysis *a, GError **error)
 {
-    const options *o = r->options;
     tr_trace_input in;
     if (!tr_open_view(a, &in, error))
         return false;
@@ -23,14 +39,9 @@ static bool run(view which, const tr_request *r, tr_analysis *a, GError **error)
         return false;
     if (gpus)
         return tr_keep_exhibit(a, tr_gpu_efficiency(gpus));
-    if (!tr_is_root_rank(r))
-        return true;
     tr_excerpt excerpt = which == WAITS ? in.excerpt : tr_excerpt_core(&in.excerpt, in.survey);
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&excerpt, in.survey, error);
-    return graph &&
-           tr_keep_exhibit(a, which == WAITS           ? tr_trace_waits(graph, o->completion, error)
-                              : which == CRITICAL_PATH ? tr_trace_critical_path(graph, error)
-                                                       : tr_trace_efficiency(graph));
+    return graph && tr_keep_exhibit(a, make(which, graph, r->options, error));
 }
 
 static bool run_waits(tr_request *r, tr_analysis *a, GError **error)
@@ -56,19 +67,60 @@ const tr_op tr_op_trace_waits = {
     TR_DRAWN_VIEW,
 };
 
+static bool run_causes(tr_request *r, tr_analysis *a, GError **error)
+{
+    return run(CAUSES, r, a, error);
+}
+
+static const tr_option rows_options[] = {TR_ROWS_OPTION, {0}};
+
+const tr_op tr_op_trace_causes = {
+    .name = "trace causes",
+    .operands = "TRACE",
+    .summary = "List the code that made others wait, directly or through a chain.",
+    .examples = "  treering trace causes scorep-run/\n",
+    .sections = {{"Table", rows_options}, TR_TRACE_CHART_SECTIONS},
+    .options_size = sizeof(options),
+    .run = run_causes,
+    TR_DRAWN_VIEW,
+};
+
+static bool run_what_if(tr_request *r, tr_analysis *a, GError **error)
+{
+    return run(WHAT_IF, r, a, error);
+}
+
+static const tr_option what_if_options[] = {
+    {"region", "NAME", "try this one, with all that it calls (default: the likeliest); repeatable",
+     TR_OWN(regions)},
+    {"speedup", "N", "how many times as fast (default: 2)", TR_OWN(speedup), .usual = 2,
+     .min = 0.01, .max = 1e6},
+    {0},
+};
+
+const tr_op tr_op_trace_what_if = {
+    .name = "trace what-if",
+    .operands = "TRACE",
+    .summary = "Predict how much sooner the run ends if a region is balanced, or faster.",
+    .examples = "  treering trace what-if scorep-run/\n"
+                "  treering trace what-if scorep-run/ --region assemble --speedup 4\n",
+    .sections = {{"Change", what_if_options}, TR_TRACE_CHART_SECTIONS},
+    .options_size = sizeof(options),
+    .run = run_what_if,
+    TR_DRAWN_VIEW,
+};
+
 static bool run_critical_path(tr_request *r, tr_analysis *a, GError **error)
 {
     return run(CRITICAL_PATH, r, a, error);
 }
-
-static const tr_option path_options[] = {TR_ROWS_OPTION, {0}};
 
 const tr_op tr_op_trace_critical_path = {
     .name = "trace critical-path",
     .operands = "TRACE",
     .summary = "List the call paths that decide how long the run takes.",
     .examples = "  treering trace critical-path scorep-run/\n",
-    .sections = {{"Table", path_options}, TR_TRACE_CHART_SECTIONS},
+    .sections = {{"Table", rows_options}, TR_TRACE_CHART_SECTIONS},
     .options_size = sizeof(options),
     .run = run_critical_path,
     TR_DRAWN_VIEW,

@@ -1,6 +1,6 @@
 /* `treering trace` without a view: the summary. */
-#include "analysis/trace/causes.h"
 #include "analysis/trace/views.h"
+#include "analysis/waits/views.h"
 
 #include "ops/trace/gpu.h"
 #include "ops/trace/views.h"
@@ -11,7 +11,7 @@ enum { ROWS = 5 };
 
 typedef struct {
     const tr_exhibit *finding, *efficiency, *flat;
-    const tr_exhibit *waits; /* NULL if they cannot be told */
+    const tr_exhibit *waits, *causes; /* NULL if they cannot be told */
     bool is_parallel;
     tr_gpu_summary gpu; /* all NULL without GPUs */
 } result;
@@ -45,7 +45,7 @@ static void print_for_people(tr_output *out, result s)
     }
     if (s.is_parallel)
         print_efficiency(out, s.efficiency->table);
-    const tr_exhibit *tables[] = {s.waits, s.gpu.finding ? NULL : s.flat};
+    const tr_exhibit *tables[] = {s.causes, s.waits, s.gpu.finding ? NULL : s.flat};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         if (!tables[i] || tr_table_rows(tables[i]->table) == 0)
             continue;
@@ -73,6 +73,7 @@ static void print_json(tr_sink *out, result s)
     tr_json_put_record(&w, "efficiency", s.efficiency->table);
     put_first_rows(&w, "flat", s.flat);
     put_first_rows(&w, "waits", s.waits);
+    put_first_rows(&w, "causes", s.causes);
     tr_put_gpu_summary(&w, "gpu", &s.gpu, ROWS);
     tr_json_close(&w, '}');
 }
@@ -93,9 +94,8 @@ static bool summarise(tr_analysis *a, tr_comm_graph *graph, GError **error)
 {
     result *made = a->result;
     made->waits = tr_keep(a, tr_trace_waits(graph, false, NULL), tr_exhibit_free);
-    made->finding = tr_keep(a, tr_trace_finding(graph, made->waits, error), tr_exhibit_free);
-    if (!made->finding)
-        return false;
+    made->causes = tr_keep(a, tr_trace_causes(graph, NULL), tr_exhibit_free);
+    made->finding = tr_keep(a, tr_trace_finding(graph, made->waits, made->causes), tr_exhibit_free);
     /* A host that waits for a busy GPU loses nothing, so only a wait for another rank is told. */
     if (made->gpu.finding && !tr_table_cell(made->finding->table, 0, 1).text)
         made->finding = made->gpu.finding;
@@ -109,7 +109,7 @@ static bool summarise(tr_analysis *a, tr_comm_graph *graph, GError **error)
     return true;
 }
 
-static bool run(tr_request *r, tr_analysis *a, GError **error)
+static bool run(G_GNUC_UNUSED tr_request *r, tr_analysis *a, GError **error)
 {
     tr_trace_input in;
     if (!tr_open_view(a, &in, error))
@@ -127,26 +127,16 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         made->flat = tr_keep(a, tr_trace_flat(&core, NULL, error), tr_exhibit_free);
         return made->flat;
     }
-    if (!tr_is_root_rank(r))
-        return true;
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, in.survey, error);
     return graph && summarise(a, graph, error);
 }
 
 static const tr_op *const VIEWS[] = {
-    &tr_op_trace_info,
-    &tr_op_trace_flat,
-    &tr_op_trace_timeline,
-    &tr_op_trace_time_profile,
-    &tr_op_trace_usage,
-    &tr_op_trace_histogram,
-    &tr_op_trace_outliers,
-    &tr_op_trace_messages,
-    &tr_op_trace_waits,
-    &tr_op_trace_critical_path,
-    &tr_op_trace_efficiency,
-    &tr_op_trace_gpu,
-    NULL,
+    &tr_op_trace_info,         &tr_op_trace_flat,     &tr_op_trace_timeline,
+    &tr_op_trace_time_profile, &tr_op_trace_usage,    &tr_op_trace_histogram,
+    &tr_op_trace_outliers,     &tr_op_trace_messages, &tr_op_trace_waits,
+    &tr_op_trace_causes,       &tr_op_trace_what_if,  &tr_op_trace_critical_path,
+    &tr_op_trace_efficiency,   &tr_op_trace_gpu,      NULL,
 };
 
 const tr_op tr_op_trace = {

@@ -6,8 +6,8 @@
 
 extern const tr_op tr_op_trace_info, tr_op_trace_flat, tr_op_trace_timeline,
     tr_op_trace_time_profile, tr_op_trace_usage, tr_op_trace_histogram, tr_op_trace_outliers,
-    tr_op_trace_messages, tr_op_trace_waits, tr_op_trace_critical_path, tr_op_trace_efficiency,
-    tr_op_trace_gpu;
+    tr_op_trace_messages, tr_op_trace_waits, tr_op_trace_causes, tr_op_trace_what_if,
+    tr_op_trace_critical_path, tr_op_trace_efficiency, tr_op_trace_gpu;
 
 // clang-format off
 #define TR_TRACE_SECTIONS {"Trace", tr_excerpt_section}, {NULL, tr_trace_reading_section}, {"Output", tr_output_section}

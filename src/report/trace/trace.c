@@ -1,7 +1,7 @@
 #include "report/trace/trace.h"
 
-#include "analysis/trace/causes.h"
 #include "analysis/trace/views.h"
+#include "analysis/waits/views.h"
 #include "render/trace/pictures.h"
 #include "report/trace/timeline.h"
 
@@ -42,15 +42,18 @@ static bool add_causes(tr_page *page, const tr_excerpt *excerpt, const tr_survey
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(&core, survey, error);
     g_autoptr(GError) why_no_waits = NULL;
     g_autoptr(tr_exhibit) waits = graph ? tr_trace_waits(graph, false, &why_no_waits) : NULL;
-    g_autoptr(tr_exhibit) finding = graph ? tr_trace_finding(graph, waits, error) : NULL;
-    if (!finding)
+    if (!graph)
         return false;
+    g_autoptr(tr_exhibit) causes = tr_trace_causes(graph, NULL);
+    g_autoptr(tr_exhibit) finding = tr_trace_finding(graph, waits, causes);
     tr_page_finding(page, "Loss", waits ? "view=waits" : "view=timeline",
                     tr_table_cell(finding->table, 0, 0).text);
     tr_page_put_name(page, "analysed", finding->subtitle);
     tr_page_put_doubles(
         page, "core",
         (double[]){tr_instant(&core, core.span.from), tr_instant(&core, core.span.to)}, 2);
+    if (causes)
+        add_ranking(page, "causes", causes);
     if (waits)
         add_ranking(page, "waits", waits);
     else
