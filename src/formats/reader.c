@@ -39,6 +39,7 @@ static const tr_reader *const READERS[] = {
     &tr_reader_nsight,
     &tr_reader_rocprof,
     &tr_reader_hpctoolkit_trace,
+    &tr_reader_probe_events,
     /* Results. Those of benchmark harnesses are profiles too. */
     &tr_reader_recorded_results,
     &tr_reader_own_results,

@@ -50,7 +50,7 @@ extern const tr_reader tr_reader_record, tr_reader_study, tr_reader_probe, tr_re
     tr_reader_gprof, tr_reader_mpip, tr_reader_log, tr_reader_gptl_ranks;
 /* Traces. */
 extern const tr_reader tr_reader_otf2, tr_reader_projections, tr_reader_chrome, tr_reader_nsight,
-    tr_reader_rocprof, tr_reader_hpctoolkit_trace;
+    tr_reader_rocprof, tr_reader_hpctoolkit_trace, tr_reader_probe_events;
 /* Results. */
 extern const tr_reader tr_reader_recorded_results, tr_reader_own_results,
     tr_reader_google_benchmark, tr_reader_hyperfine, tr_reader_action_data, tr_reader_bencher,

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/context.h"
@@ -18,10 +17,7 @@ uint64_t tr_trace_limit(const tr_lab *lab, const tr_case *c, int repetition)
 {
     if (!c->benchmark->traces || repetition == 0)
         return 0;
-    struct statvfs disk;
-    uint64_t limit_bytes = c->benchmark->trace_limit_bytes;
-    if (statvfs(lab->folder, &disk) == 0 && disk.f_blocks > 0)
-        limit_bytes = MIN(limit_bytes, (uint64_t)disk.f_bavail * disk.f_frsize / 4);
+    uint64_t limit_bytes = MIN(c->benchmark->trace_limit_bytes, tr_room_for_trace(lab->folder));
     return MAX(limit_bytes, TR_MIN_TRACE_BYTES);
 }
 

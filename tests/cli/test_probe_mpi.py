@@ -77,7 +77,7 @@ def test_the_table_has_the_parameters_of_the_standard():
 
     header = expand("mpicc.mpich", text="#include <mpi.h>")
     standard = {name: count(p) for name, p in re.findall(r"int MPI_(\w+)\(([^()]*)\)", header)}
-    text = '#define FUNCTION(name, region, large, list, bytes) @name list\n#include "calls.h"'
+    text = '#define FUNCTION(name, region, large, list, ...) @name list\n#include "calls.h"'
     table = expand("cc", f"-I{ROOT}/probe/modules/mpi", text=text)
     ours = {name: count(p) for name, p in re.findall(r"@ ?(\w+) \(([^()]*)\)", table)}
     assert len(ours) > 300

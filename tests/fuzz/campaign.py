@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cli import profiles
-from writers import extrap, gpu, kokkos, logs, others, traces, trees
+from writers import extrap, gpu, kokkos, logs, others, probe_events, traces, trees
 from writers.all import WRITERS
 from writers.model import random_profile, save
 
@@ -99,6 +99,7 @@ def trace_seeds(scratch: Path) -> Iterator[tuple[str, bytes]]:
     yield "rocprof", joined(gpu.rocprof_csv(scratch / "rocprof", run), *files)
     folder = traces.projections(scratch / "logs", traces.TWO_PROCESSORS).parent
     yield "projections", joined(folder, "app.sts", "app.0.log", "app.1.log")
+    yield "probe-events", b"\n--next file--\n".join(probe_events.seed())
     yield "events", rng.randbytes(600)
 
 

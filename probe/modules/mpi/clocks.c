@@ -18,7 +18,7 @@
 enum { ROUND_TRIPS = 20 };
 
 static struct {
-    char path[PATH_MAX + 64], verdict[PATH_MAX + 64];
+    int number;
     long place; /* from 1; 0 if this process is not on it */
 } roll;
 
@@ -29,23 +29,39 @@ static struct {
     bool is_leader;
 } comms;
 
-/* -1 while there is none. */
-static long read_verdict(void)
+typedef struct {
+    char text[PATH_MAX + 64];
+} path;
+
+static path path_of(const char *name, int number)
 {
-    char text[32] = "";
-    return readlink(roll.verdict, text, sizeof text - 1) > 0 ? strtol(text, NULL, 10) : -1;
+    path p;
+    snprintf(p.text, sizeof p.text, "%s/.trace/.%s-%d", probe_folder(), name, number);
+    return p;
+}
+
+typedef struct {
+    bool exists;
+    long ranks; /* 0 unless the roll held all the ranks of one job, and no others */
+    bool clocks_differ;
+} verdict;
+
+static verdict read_verdict(int number)
+{
+    char text[64] = "", *rest = NULL;
+    bool exists = readlink(path_of("verdict", number).text, text, sizeof text - 1) > 0;
+    long ranks = strtol(text, &rest, 10);
+    return (verdict){exists, ranks, *rest == '!'};
 }
 
 void answer_roll_call(void)
 {
-    int saved = errno, number = 0;
-    do
-        snprintf(roll.verdict, sizeof roll.verdict, "%s/.trace/.verdict-%d", probe_folder(),
-                 ++number);
-    while (read_verdict() >= 0);
-    snprintf(roll.path, sizeof roll.path, "%s/.trace/.roll-%d", probe_folder(), number);
+    int saved = errno;
+    for (roll.number = 1; read_verdict(roll.number).exists;)
+        roll.number++;
     uint64_t id = trace_clock_id();
-    int fd = open(roll.path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    int fd =
+        open(path_of("roll", roll.number).text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (fd >= 0 && write(fd, &id, sizeof id) == sizeof id)
         roll.place = lseek(fd, 0, SEEK_CUR) / (long)sizeof id;
     if (fd >= 0)
@@ -53,28 +69,39 @@ void answer_roll_call(void)
     errno = saved;
 }
 
-/* The number of those who are to compare their clocks: all, or none. */
-static long judge_roll(long ranks)
+static verdict count_roll(int number)
 {
-    FILE *file = fopen(roll.path, "re");
-    long count = 0;
-    bool differ = false;
-    for (uint64_t id = 0; file && fread(&id, sizeof id, 1, file) == 1 && id != 0; count++)
-        differ |= id != trace_clock_id();
+    FILE *file = fopen(path_of("roll", number).text, "re");
+    verdict found = {0};
+    for (uint64_t id = 0; file && fread(&id, sizeof id, 1, file) == 1 && id != 0; found.ranks++)
+        found.clocks_differ |= id != trace_clock_id();
     if (file)
         (void)fclose(file);
-    return count == ranks && differ ? count : 0;
+    return found;
+}
+
+/* Jobs that start together may each have ranks on two rolls, and could then fill one between them.
+ * That shows in an earlier roll, which has more entries than its verdict. */
+static void judge_roll(long ranks)
+{
+    verdict found = count_roll(roll.number);
+    bool is_full = found.ranks == ranks;
+    for (int earlier = 1; is_full && earlier < roll.number; earlier++)
+        is_full = count_roll(earlier).ranks == read_verdict(earlier).ranks;
+    char text[32];
+    snprintf(text, sizeof text, "%ld%s", is_full ? ranks : 0, found.clocks_differ ? "!" : "");
+    if (symlink(text, path_of("verdict", roll.number).text) != 0 && errno != EEXIST)
+        unlink(path_of("roll", roll.number).text); /* so that no one else finds it full */
 }
 
 static bool is_called_up(long ranks)
 {
-    if (roll.place > 0 && read_verdict() < 0) {
-        char text[32];
-        snprintf(text, sizeof text, "%ld", judge_roll(ranks));
-        if (symlink(text, roll.verdict) != 0 && errno != EEXIST)
-            return false;
-    }
-    return roll.place > 0 && roll.place <= ranks && read_verdict() == ranks;
+    if (roll.place == 0)
+        return false;
+    if (!read_verdict(roll.number).exists)
+        judge_roll(ranks);
+    verdict v = read_verdict(roll.number);
+    return v.ranks == ranks && roll.place <= ranks && v.clocks_differ;
 }
 
 #define PMPI(name, ...) ((int (*)(__VA_ARGS__))comms.call.library->functions[AT_PMPI_##name])

@@ -1,5 +1,15 @@
 #include "formats/trace/probe/convert.h"
 
+#include <sys/statvfs.h>
+
+uint64_t tr_room_for_trace(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0
+               ? (uint64_t)disk.f_bavail * disk.f_frsize / 4
+               : UINT64_MAX;
+}
+
 #if TR_HAVE_OTF2
 #include "base/files.h"
 #include "base/text.h"

@@ -11,6 +11,9 @@ typedef struct {
     bool is_at_limit; /* which has ended the trace before the program ended */
 } tr_converted;
 
+/** The most that a trace should take of the disk that holds `folder`: a quarter of what is free. */
+uint64_t tr_room_for_trace(const char *folder);
+
 /** Reads the folder `from`, and makes the folder `to` anew, with at most `limit_bytes`. The notes
  *  say what the archive lacks, except for the limit. */
 bool tr_convert_trace(tr_converted *result, const char *from, const char *to, uint64_t limit_bytes,
