@@ -11,7 +11,7 @@ block's opening fence say what is done with it:
     sh template     It needs something that only the reader has, and is not run.
 
 A picture that a page both writes and shows is copied to its place. On a page with timed output
-only --timed does that. Without --timed, the example programs take fewer steps. The program is
+only --timed does that. Without --timed, the example programs do less work. The program is
 $TREERING, or build/treering. tests/cli/test_manual_examples.py checks the pages in the same way.
 """
 
@@ -31,8 +31,12 @@ BLOCK = re.compile(r"^```((?:sh|console)\b.*)\n((?s:.*?))^```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 SHOW_STATUS = "echo $?"
 
-# For each example program, the text that sets its length, and that for a quick run.
-FEWER_STEPS = {"solver.c": (".steps = 3000", ".steps = 200")}
+# The edits that make the example programs quick: a file, a text in it, and its replacement.
+SHORTCUTS = [
+    ("solver.c", ".steps = 3000", ".steps = 200"),
+    ("tutorial/particles.c", "STEPS = 200", "STEPS = 10"),
+    ("tutorial/particles.c", "(int)count}", "(int)count / 4}"),
+]
 
 SETTINGS = {
     "COLUMNS": "80",
@@ -95,10 +99,10 @@ def run(steps: list[Step], home: Path, program: Path, env: Mapping[str, str], qu
     folder, logs = home / "treering-examples", home / "output"
     logs.mkdir()
     subprocess.run([program, "examples", "--quiet", folder], check=True)
-    for name, (usual, fewer) in FEWER_STEPS.items() if quick else ():
+    for name, usual, shorter in SHORTCUTS if quick else []:
         source = (folder / name).read_text()
         assert usual in source, name
-        (folder / name).write_text(source.replace(usual, fewer))
+        (folder / name).write_text(source.replace(usual, shorter))
 
     path = f"{program.parent}:{env['PATH']}"
     own = {"HOME": str(home), "XDG_CACHE_HOME": str(home / ".cache"), "PATH": path}

@@ -1,0 +1,2 @@
+particles: particles.c
+	$(CC) -O2 -g -fopenmp particles.c -o $@ -lm
