@@ -20,7 +20,7 @@ endif()
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   caliper/* campaigns/* ci/* logs/* scorep/* tables/* traces/*)
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  README.md Makefile *.c notebooks/*.ipynb tutorial/Makefile
+  README.md Makefile *.c *.in notebooks/*.ipynb tutorial/Makefile
   tutorial/*.c tutorial/*.patch tutorial/.gitignore)
 set(gathered ${PROJECT_BINARY_DIR}/share/treering/examples)
 file(REMOVE_RECURSE ${gathered})
