@@ -8,6 +8,7 @@ import hashlib
 import json
 import random
 import shutil
+from collections.abc import Callable
 from datetime import date, timedelta
 from math import log2, sqrt
 from pathlib import Path
@@ -59,7 +60,7 @@ def write_spot(file: Path, profile: Profile, version: int) -> None:
     """As Caliper's `spot` configuration reduces a run."""
     cali = Cali()
     channel = cali.node(cali.attribute("spot.channel", STRING, 64), "regionprofile")
-    reductions = {
+    reductions: dict[str, tuple[str, Callable[[Row], float]]] = {
         "min": ("Min time/rank", numpy.min),
         "max": ("Max time/rank", numpy.max),
         "avg": ("Avg time/rank", numpy.mean),
@@ -175,7 +176,10 @@ def write_history(file: Path, rng: random.Random) -> None:
 def write_extrap(file: Path, rng: random.Random) -> None:
     points = (8, 16, 32, 64, 128)
     lines = [f"# {MADE_UP}", "PARAMETER p", "POINTS " + " ".join(map(str, points)), "METRIC time"]
-    formulas = {"compute": lambda p: 20.0, "exchange": lambda p: 2 + 0.01 * p * log2(p)}
+    formulas: dict[str, Callable[[int], float]] = {
+        "compute": lambda p: 20.0,
+        "exchange": lambda p: 2 + 0.01 * p * log2(p),
+    }
     for region, formula in formulas.items():
         lines.append(f"REGION {region}")
         for p in points:

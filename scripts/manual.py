@@ -33,7 +33,7 @@ SHOW_STATUS = "echo $?"
 
 # The edits that make the example programs quick: a file, a text in it, and its replacement.
 SHORTCUTS = [
-    ("solver.c", ".steps = 3000", ".steps = 200"),
+    ("solver.c", ".steps = 3000", ".steps = 400"),
     ("tutorial/particles.c", "STEPS = 200", "STEPS = 10"),
     ("tutorial/particles.c", "(int)count}", "(int)count / 4}"),
 ]

@@ -1,4 +1,4 @@
-"""The default method against a plain NumPy version of docs/models.md, which prunes nothing."""
+"""The default method against a plain NumPy version of docs/methods.md, which prunes nothing."""
 
 import itertools
 from fractions import Fraction

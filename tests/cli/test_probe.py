@@ -212,9 +212,10 @@ def test_hpcc_unmodified():
 @pytest.mark.parametrize("name", ["strong", "weak", "blocks", "variants"])
 def test_the_example_campaigns(name):
     path = ROOT / f"examples/campaigns/{name}.campaign"
-    environment = ENVIRONMENT | {"PATH": f"{EXAMPLES}:{os.environ['PATH']}"}
+    for program in EXAMPLES.glob("solver*"):
+        Path(program.name).symlink_to(program)
     only = [] if name != "strong" or (EXAMPLES / "solver-mpi").exists() else ["--only", "threads"]
-    done = start("run", "-c", path, *ONCE, "-p", "steps=8", *only, env=environment)
+    done = start("run", "-c", path, *ONCE, "-p", "steps=8", *only)
     assert done.returncode == 0, done.stderr
     (advised,) = re.findall(r"treering (scaling .*)", path.read_text())
     assert "sweep" in {row["name"] for row in ask(*advised.split())}

@@ -172,7 +172,7 @@ static bool append_value(GString *out, tr_str name, tr_str options, scope s, GEr
                                 : NULL;
     if (!text)
         return tr_fail(error, TR_ERROR_USAGE,
-                       "--print has no placeholder {%.*s%s%.*s} here; docs/models.md lists them",
+                       "--print has no placeholder {%.*s%s%.*s} here; docs/migrating.md lists them",
                        TR_STR_ARG(name), options.size > 0 ? ":" : "", TR_STR_ARG(options));
     g_auto(GStrv) lines = g_strsplit(text, "\n", is_model ? s.kernel->pieces == 2 ? 2 : 1 : 1);
     for (char **line = lines; *line; line++)

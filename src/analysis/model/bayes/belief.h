@@ -1,5 +1,5 @@
 /* The default method: a belief about one kernel that is spread over many formulas, and over trends
- * that follow no formula. docs/models.md describes it. */
+ * that follow no formula. docs/methods.md describes it. */
 #pragma once
 
 #include "analysis/model/bayes/space.h"
