@@ -3,6 +3,7 @@
 After a change to what a command prints, `python scripts/manual.py` rewrites the quoted output.
 """
 
+import re
 import resource
 import signal
 from pathlib import Path
@@ -11,6 +12,8 @@ import manual
 import pytest
 from profiles import write
 from support import ENVIRONMENT, PROGRAM, ROOT, fails, run, start
+from test_help import options_of
+from test_project import listed_commands
 
 
 def files_in(folder):
@@ -54,6 +57,35 @@ def checked(text, home, has_slurm=False):
     steps = manual.steps_of(text, has_slurm)
     manual.run(steps, home, PROGRAM, ENVIRONMENT, quick=True)
     return manual.requoted(text, steps)
+
+
+def commands_of(text):
+    """The words of each command of treering's, in a block or in a sentence, up to any `--`."""
+    lines = re.findall(r"(?:^|[`$&=] ?|\w=\S+ )treering ([a-z][^`\n#|]*)", text, re.MULTILINE)
+    return [line.partition(" -- ")[0].split() for line in lines]
+
+
+@pytest.mark.release_only
+def test_the_options_of_commands_that_are_not_run_exist_too():
+    known = {command: options_of(command) for command in [*listed_commands(), "trace"]}
+    checked_options = 0
+    for page in manual.PAGES:
+        for words in commands_of(page.read_text().replace("\\\n", " ")):
+            command = next((c for c in (" ".join(words[:2]), words[0]) if c in known), None)
+            options = {word.partition("=")[0] for word in words if re.match(r"--\w", word)}
+            if command and options - {"--help"}:
+                assert options - {"--help"} <= known[command], (page.name, words)
+                checked_options += len(options)
+    assert checked_options > 100
+
+
+def test_the_readmes_figures_are_those_of_the_pages_that_it_cites():
+    table = manual.PAGES[0].read_text().partition("## Beside other tools")[2].partition("\n## ")[0]
+    rows = re.findall(r"^(\|.*)\| \[.*\]\((.*)#.*\) \|$", table, re.MULTILINE)
+    assert rows
+    for row, page in rows:
+        figures = re.compile(r"\d[\d,.]*\d%?")
+        assert set(figures.findall(row)) <= set(figures.findall((ROOT / page).read_text())), row
 
 
 @pytest.mark.release_only

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -24,10 +23,9 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
-def test_the_python_of_a_page_runs(corpus, page):
-    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
-    code = "\n".join(blocks(page, "python"))
-    exec(code.replace("$PROFILES", str(corpus)).replace("$CORPUS", str(corpus.parent)), {})
+def test_the_python_of_a_page_runs(page):
+    run("examples", ".")
+    exec("\n".join(blocks(page, "python")), {})
 
 
 @pytest.mark.release_only
@@ -68,13 +66,10 @@ def equivalents(column):
 
 
 @pytest.fixture
-def inputs(corpus):
-    shutil.copytree(corpus / "caliper/lulesh-weak-scaling", "runs", copy_function=shutil.copyfile)
-    Path("runs").chmod(0o755)
-    shutil.copy("runs/27_cores.cali", "a.cali")
-    shutil.copy("runs/64_cores.cali", "b.cali")
-    Path("input.txt").symlink_to(corpus.parent / "modelling/text/one_parameter_6.txt")
-    Path("cubes").symlink_to(corpus.parent / "modelling/cube/single_parameter")
+def inputs():
+    run("examples", ".")
+    (commands,) = blocks(ROOT / "docs/migrating.md", "sh")
+    subprocess.run(commands, shell=True, check=True)
 
 
 def test_our_lines_for_newcomers_run(inputs):
@@ -102,9 +97,8 @@ def test_hatchets_and_thickets_lines_run(inputs):
 
 
 def execute(name):
-    """Returns the notebook's outputs. It works in a copy of examples/, as it would in a clone."""
-    shutil.copytree(ROOT / "examples", "examples")
-    Path("probe").symlink_to(ROOT / "probe")
+    """Returns the notebook's outputs."""
+    run("examples", "examples")
     notebook = nbformat.read(f"examples/notebooks/{name}.ipynb", as_version=4)
     environment = os.environ | {
         "PATH": f"{PROGRAM.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
