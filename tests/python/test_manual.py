@@ -60,7 +60,9 @@ def test_the_readme_lists_every_page():
 
 def equivalents(column):
     """The code in one column of each table."""
-    rows = re.findall(r"^\| (.*) \|$", (ROOT / "docs/migrating.md").read_text(), re.MULTILINE)
+    tables = (ROOT / "docs/migrating.md").read_text().split("\n\n")
+    text = "\n".join(t for t in tables if re.match(r"\| [\w-]+ \| treering", t))
+    rows = re.findall(r"^\| (.*) \|$", text, re.MULTILINE)
     cells = [row.split(" | ") for row in rows]
     return [code for row in cells for code in re.findall(r"`([^`]+)`", "".join(row[column:][:1]))]
 
