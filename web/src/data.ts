@@ -1,6 +1,7 @@
 // What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
 import type { AssessmentData } from "./assessment";
 import type { HistoryData } from "./history/data";
+import type { TraceData } from "./trace/data";
 
 /** Where an array is in the data of the page, or of an answer. */
 export interface ArrayRef {
@@ -35,6 +36,7 @@ export interface Series<Values = Numbers> {
   banded?: boolean;
   labelled?: boolean;
   tone?: Tone;
+  colour?: string; // for a series that is no region
   like?: number;
   y: Values;
   low?: Values;
@@ -159,37 +161,6 @@ export interface StudyData {
     series: SweepData[];
     models: ModelsData[];
   };
-}
-
-export interface MatrixData {
-  labels: string[];
-  unit: string;
-  values: ArrayRef; // sender by sender
-}
-
-export interface RowData {
-  label: string;
-  tracks: number; // that share it
-  grain: number; // the seconds in a cell
-  isExact: boolean; // no cell holds more than one region
-  count: number;
-  pieces: ArrayRef;
-}
-
-export interface TraceData {
-  start: number; // in seconds after the first event
-  end: number;
-  core: ArrayRef; // from the end of MPI_Init to the start of MPI_Finalize
-  analysed: string; // the ranks and the time that the waits and the efficiency are of
-  regions: { name: string; seconds: number; isRest: boolean }[]; // work first, then idleness
-  rows: RowData[];
-  arrows: ArrayRef; // two rows and two times for each message
-  arrowsAreSample: boolean;
-  flat: TableData;
-  matrix?: MatrixData;
-  waits?: TableData;
-  noWaits?: string; // why
-  efficiency?: TableData;
 }
 
 export interface Origin {

@@ -1,175 +1,187 @@
 #include "report/trace/timeline.h"
 
-#include "analysis/trace/views.h"
-#include "report/trace/bins.h"
+#include <math.h>
 
-enum { MAX_ROWS = 256, MAX_ARROWS = 20000 };
+#include "report/questions.h"
+#include "report/trace/neighbour.h"
+#include "report/trace/scene.h"
 
-/* The largest regions have a place of their own in the bins, and the others share two. */
-enum { NAMED_REGIONS = TR_BIN_REGIONS - 2 };
+/* What one answer may hold. Many rows get fewer columns, so that all answers take about as long. */
+enum { MAX_ROWS = 4096, MAX_COLUMNS = 2048, LEAST_COLUMNS = 64, MAX_CELLS = 64 * 1024 };
+enum { ANSWER_BYTES = 1500 * 1000, ANSWER_ROW_BYTES = 150 * 1000 };
 
-typedef struct {
-    tr_page *page;
-    const tr_excerpt *excerpt;
-    tr_ticks *ticks; /* of each region */
-    uint8_t *places; /* of each region in the bins */
-
-    size_t tracks_per_row, tracks_left, row_bytes;
-    size_t first_track, row_tracks; /* of the row that is being filled, so far */
-    bool is_shown;                  /* the track that is being played */
-    tr_bins bins;
-} timeline;
-
-static void note_track(void *data, size_t track)
+static void free_source(void *data)
 {
-    timeline *t = data;
-    t->is_shown = tr_excerpt_shows(t->excerpt, track);
+    tr_scene_source *source = data;
+    tr_trace_index_free(source->index);
+    g_free(source->places);
+    g_free(source);
 }
 
-static void count_stretch(void *data, const tr_stretch *stretch)
+static void put_tracks(tr_page *page, const tr_trace_index *index)
 {
-    timeline *t = data;
-    if (t->is_shown && stretch->region != TR_NO_REGION)
-        t->ticks[stretch->region] += stretch->to - stretch->from;
+    const tr_trace *trace = index->excerpt.trace;
+    g_autofree double *ranks = g_new(double, index->track_count);
+    g_autofree uint32_t *threads = g_new(uint32_t, index->track_count);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < index->track_count; i++) {
+        ranks[i] = (double)tr_trace_rank(trace, tr_indexed_info(index, i)->rank);
+        threads[i] = tr_indexed_info(index, i)->thread;
+        g_ptr_array_add(labels, tr_track_label(trace, index->tracks[i].track));
+    }
+    tr_json_open(&page->json, "tracks", '{');
+    tr_page_put_names(page, "labels", labels);
+    tr_page_put_doubles(page, "ranks", ranks, index->track_count);
+    tr_page_put_indices(page, "threads", threads, index->track_count);
+    tr_json_close(&page->json, '}');
 }
 
 static int longest_first(const void *left, const void *right, void *data)
 {
-    const tr_ticks *ticks = data;
-    tr_ticks a = ticks[*(const uint32_t *)left], b = ticks[*(const uint32_t *)right];
+    const tr_indexed_region *regions = data;
+    double a = regions[*(const uint32_t *)left].ticks, b = regions[*(const uint32_t *)right].ticks;
     return (a < b) - (a > b);
 }
 
-static void put_region(const timeline *t, const char *name, tr_ticks ticks, bool is_rest)
+static void put_region(tr_page *page, const tr_trace_index *index, uint32_t region)
 {
-    tr_json_open(&t->page->json, NULL, '{');
-    tr_page_put_name(t->page, "name", name);
-    tr_json_put_number(&t->page->json, "seconds", tr_seconds(t->excerpt, ticks));
-    tr_json_put_flag(&t->page->json, "isRest", is_rest);
-    tr_json_close(&t->page->json, '}');
-}
-
-/* Work comes first, so that idleness is on top of every stack. */
-static void place_regions(timeline *t)
-{
-    const tr_trace *trace = t->excerpt->trace;
-    g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t region = 0; region < trace->regions->len; region++)
-        if (t->ticks[region] > 0)
-            g_array_append_val(order, region);
-    g_array_sort_with_data(order, longest_first, t->ticks);
-    uint8_t next = 0;
-    tr_json_open(&t->page->json, "regions", '[');
-    for (int idle = 0; idle <= 1; idle++) {
-        tr_ticks rest = 0;
-        for (size_t i = 0; i < order->len; i++) {
-            uint32_t region = g_array_index(order, uint32_t, i);
-            const tr_trace_region *own = tr_trace_region_at(trace, region);
-            if ((own->kind != TR_REGION_WORK) != idle)
-                continue;
-            t->places[region] = i < NAMED_REGIONS ? next++ : next;
-            if (i < NAMED_REGIONS)
-                put_region(t, own->name, t->ticks[region], false);
-            else
-                rest += t->ticks[region];
-        }
-        if (rest > 0)
-            put_region(t, idle ? "other MPI and idleness" : "other regions", rest, true);
-        next = (uint8_t)(next + (rest > 0));
-    }
-    tr_json_close(&t->page->json, ']');
-}
-
-static void begin_track(void *data, size_t track)
-{
-    timeline *t = data;
-    note_track(t, track);
-    if (!t->is_shown || t->row_tracks++ > 0)
-        return;
-    t->first_track = track;
-    tr_bins_init(&t->bins, t->excerpt->span, MIN(t->tracks_per_row, t->tracks_left), t->row_bytes);
-}
-
-static void bin_stretch(void *data, const tr_stretch *stretch)
-{
-    timeline *t = data;
-    if (t->is_shown && stretch->region != TR_NO_REGION)
-        tr_bins_add(&t->bins, (tr_window){stretch->from, stretch->to}, t->places[stretch->region]);
-}
-
-static void end_track(void *data, size_t track, G_GNUC_UNUSED tr_window life)
-{
-    timeline *t = data;
-    if (!t->is_shown || t->row_tracks < t->bins.tracks)
-        return;
-    tr_json_writer *w = &t->page->json;
-    g_autoptr(GByteArray) packed = tr_bins_pack(&t->bins);
-    g_autofree char *first = tr_track_label(t->excerpt->trace, t->first_track),
-                    *last = tr_track_label(t->excerpt->trace, track),
-                    *label = g_strjoin("–", first, t->row_tracks > 1 ? last : NULL, NULL);
-    tr_json_open(w, NULL, '{');
-    tr_page_put_name(t->page, "label", label);
-    tr_json_put_number(w, "tracks", (double)t->row_tracks);
-    tr_json_put_number(w, "grain", tr_seconds(t->excerpt, (tr_ticks)1 << t->bins.shift));
-    tr_json_put_flag(w, "isExact", t->bins.shift == 0);
-    tr_json_put_number(w, "count", t->bins.pieces->len);
-    tr_page_put_bytes(t->page, "pieces", packed->data, packed->len);
-    tr_json_close(w, '}');
-    tr_bins_clear(&t->bins);
-    t->tracks_left -= t->row_tracks;
-    t->row_tracks = 0;
-}
-
-static bool put_arrows(const timeline *t, GError **error)
-{
-    const tr_excerpt *excerpt = t->excerpt;
-    bool is_sample = false;
-    g_autoptr(GArray) arrows = excerpt->trace->has_messages
-                                   ? tr_trace_arrows(excerpt, MAX_ARROWS, &is_sample, error)
-                                   : g_array_new(false, false, sizeof(tr_arrow));
-    if (!arrows)
-        return false;
-    g_autofree uint32_t *row_of = g_new(uint32_t, excerpt->trace->tracks->len);
-    for (size_t track = 0, shown = 0; track < excerpt->trace->tracks->len; track++) {
-        row_of[track] = (uint32_t)(shown / t->tracks_per_row);
-        shown += tr_excerpt_shows(excerpt, track);
-    }
-    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
-    for (size_t i = 0; i < arrows->len; i++) {
-        const tr_arrow *a = &g_array_index(arrows, tr_arrow, i);
-        g_array_append_vals(
-            numbers, (double[]){row_of[a->from_row], row_of[a->to_row], a->sent_s, a->received_s},
-            4);
-    }
-    tr_page_put_doubles(t->page, "arrows", (double *)(void *)numbers->data, numbers->len);
-    tr_json_put_flag(&t->page->json, "arrowsAreSample", is_sample);
-    return true;
-}
-
-bool tr_put_timeline(tr_page *page, const tr_excerpt *excerpt, size_t bytes, GError **error)
-{
-    size_t tracks = MAX(tr_excerpt_count_tracks(excerpt), 1),
-           regions = excerpt->trace->regions->len;
-    size_t per_row = (tracks + MAX_ROWS - 1) / MAX_ROWS, rows = (tracks + per_row - 1) / per_row;
-    g_autofree tr_ticks *ticks = g_new0(tr_ticks, regions + 1);
-    g_autofree uint8_t *places = g_new0(uint8_t, regions + 1);
-    timeline t = {page,
-                  excerpt,
-                  ticks,
-                  places,
-                  .tracks_per_row = per_row,
-                  .tracks_left = tracks,
-                  .row_bytes = bytes / rows};
-    if (!tr_excerpt_play(excerpt, &(tr_listener){&t, .begin = note_track, .stretch = count_stretch},
-                         NULL, error))
-        return false;
-    tr_json_put_number(&page->json, "start", tr_instant(excerpt, excerpt->span.from));
-    tr_json_put_number(&page->json, "end", tr_instant(excerpt, excerpt->span.to));
-    place_regions(&t);
-    tr_json_open(&page->json, "rows", '[');
-    tr_listener listener = {&t, .begin = begin_track, .stretch = bin_stretch, .end = end_track};
-    bool ok = tr_excerpt_play(excerpt, &listener, NULL, error);
-    tr_bins_clear(&t.bins);
+    const tr_trace_region *own = tr_trace_region_at(index->excerpt.trace, region);
+    const tr_indexed_region *found = &index->regions[region];
+    tr_json_open(&page->json, NULL, '[');
+    tr_page_put_name(page, NULL, own->name);
+    tr_json_put_text(&page->json, NULL, tr_region_kind_name(own->kind));
+    tr_json_put_number(&page->json, NULL, (double)found->calls);
+    tr_json_put_number(&page->json, NULL, found->longest_on);
+    tr_json_put_number(&page->json, NULL, (double)(found->longest.from - index->excerpt.origin));
+    tr_json_put_number(&page->json, NULL, (double)tr_window_length(found->longest));
     tr_json_close(&page->json, ']');
-    return ok && put_arrows(&t, error);
+}
+
+/* The longest first, as many as there are `bytes` for. Gives `source` their places. */
+static void put_regions(tr_page *page, tr_scene_source *source, size_t bytes)
+{
+    const tr_trace_index *index = source->index;
+    size_t count = index->region_count, end = page->json.out->len + bytes;
+    g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t region = 0; region < count; region++)
+        if (index->regions[region].calls > 0)
+            g_array_append_val(order, region);
+    g_array_sort_with_data(order, longest_first, index->regions);
+    tr_json_open(&page->json, "regions", '[');
+    while (source->other < order->len && page->json.out->len < end)
+        put_region(page, index, g_array_index(order, uint32_t, source->other++));
+    tr_json_close(&page->json, ']');
+    source->places = g_new0(uint32_t, count);
+    for (uint32_t i = 0; i < order->len; i++)
+        source->places[g_array_index(order, uint32_t, i)] = MIN(i, source->other);
+    if (source->other < order->len)
+        tr_note(page->notes, "the timeline names the largest %u of the %u regions", source->other,
+                order->len);
+}
+
+/* Adds a row for each track of a range or, with `joins`, for each band that lies within it. */
+static void add_rows(GArray *rows, const tr_trace_index *index, size_t first, size_t end,
+                     bool joins)
+{
+    while (first < end) {
+        size_t band = MIN(index->band_size, index->track_count - first),
+               count = joins && first % index->band_size == 0 && first + band <= end ? band : 1;
+        g_array_append_vals(rows, &(tr_scene_row){(uint32_t)first, (uint32_t)count}, 1);
+        first += count;
+    }
+}
+
+static tr_scene_request screenful(tr_window window, const GArray *rows, size_t columns)
+{
+    return (tr_scene_request){window, rows, MIN(columns, MAX(MAX_CELLS / rows->len, LEAST_COLUMNS)),
+                              MIN(ANSWER_BYTES, (size_t)rows->len * ANSWER_ROW_BYTES),
+                              rows->len <= TR_MAX_BANDS};
+}
+
+/* "tracks" has the first and one past the last of each range, in ascending order. */
+static bool read_rows(const tr_trace_index *index, const tr_json *question, GArray *rows,
+                      GError **error)
+{
+    const tr_json *list = tr_json_get(question, "tracks", TR_JSON_ARRAY);
+    size_t count = list ? list->items.count : 0, tracks = 0;
+    bool ok = count > 0 && count % 2 == 0;
+    for (size_t i = 1; ok && i <= count; i++)
+        ok = list[i].type == TR_JSON_NUMBER && list[i].number == floor(list[i].number) &&
+             list[i].number >= (i > 1 ? list[i - 1].number + 1 : 0) &&
+             list[i].number <= (double)index->track_count;
+    if (!ok)
+        return tr_fail(error, TR_ERROR_USAGE, "the question names no ranges of the trace's tracks");
+    for (size_t i = 1; i < count; i += 2)
+        tracks += (size_t)(list[i + 1].number - list[i].number);
+    for (size_t i = 1; i < count; i += 2)
+        add_rows(rows, index, (size_t)list[i].number, (size_t)list[i + 1].number,
+                 tracks > TR_MAX_BANDS);
+    return rows->len <= MAX_ROWS ||
+           tr_fail(error, TR_ERROR_USAGE, "choose neighbouring ranks, or at most %d", MAX_ROWS);
+}
+
+/* A trace whose events all have the same time is one tick long. */
+static tr_window whole_window(const tr_trace_index *index)
+{
+    tr_window span = index->excerpt.span;
+    return (tr_window){span.from, MAX(span.to, span.from + 1)};
+}
+
+/* "from" and "to" are ticks since the first event. */
+static bool answer_scene(tr_page *answer, void *data, const tr_json *question, GError **error)
+{
+    const tr_scene_source *source = data;
+    tr_window whole = whole_window(source->index);
+    tr_ticks origin = source->index->excerpt.origin;
+    double from = tr_json_number_in(question, "from"), to = tr_json_number_in(question, "to"),
+           columns = tr_json_number_in(question, "columns");
+    bool is_within = from >= (double)(whole.from - origin) && to <= (double)(whole.to - origin);
+    if (!(is_within && to - from >= 1 && columns >= 1))
+        return tr_fail(error, TR_ERROR_USAGE, "the question names no window of the trace");
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(tr_scene_row));
+    if (!read_rows(source->index, question, rows, error))
+        return false;
+    tr_scene_request request = screenful((tr_window){origin + llround(from), origin + llround(to)},
+                                         rows, (size_t)MIN(columns, MAX_COLUMNS));
+    return tr_put_scene(answer, source, &request, error);
+}
+
+/* A file has a row for each of many tracks only if there is room for all their calls. */
+static bool put_whole_scene(tr_page *page, const tr_scene_source *source, size_t bytes,
+                            GError **error)
+{
+    enum { CALL_BYTES = 40, ROW_BYTES = 400 };
+    const tr_trace_index *index = source->index;
+    bool is_served = tr_page_is_served(page),
+         is_small = index->call_count * CALL_BYTES + index->track_count * ROW_BYTES <= bytes;
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(tr_scene_row));
+    add_rows(rows, index, 0, index->track_count, is_served || !is_small);
+    tr_scene_request request = is_served
+                                   ? screenful(whole_window(index), rows, MAX_COLUMNS)
+                                   : (tr_scene_request){whole_window(index), rows, 0, bytes, true};
+    tr_json_open(&page->json, "scene", '{');
+    bool ok = tr_put_scene(page, source, &request, error);
+    tr_json_close(&page->json, '}');
+    return ok;
+}
+
+bool tr_put_timeline(tr_page *page, tr_trace_index *index, size_t bytes, GError **error)
+{
+    enum { SERVED_NAME_BYTES = 30 * 1000 * 1000 };
+    tr_scene_source *source = g_new(tr_scene_source, 1);
+    *source = (tr_scene_source){index};
+    size_t start = page->json.out->len + page->arrays->len;
+    tr_json_put_number(&page->json, "ticksPerSecond", index->excerpt.trace->ticks_per_s);
+    tr_json_put_flag(&page->json, "hasMessages", index->end_count > 0);
+    put_tracks(page, index);
+    put_regions(page, source, tr_page_is_served(page) ? SERVED_NAME_BYTES : bytes / 4);
+    size_t used = page->json.out->len + page->arrays->len - start;
+    bool ok = put_whole_scene(page, source, bytes - MIN(used, bytes / 2), error);
+    if (tr_page_is_served(page)) {
+        tr_page_offer(page, "scene", answer_scene, source, free_source);
+        tr_page_offer(page, "neighbour", tr_answer_neighbour, source, NULL);
+    } else {
+        free_source(source);
+    }
+    return ok;
 }

@@ -1,8 +1,8 @@
-/* The regions, rows and messages from which the script draws any window of a trace. */
+/* A trace's tracks and regions, a scene of all of it, and the question that gives any other. */
 #pragma once
 
-#include "data/trace/excerpt.h"
 #include "report/page.h"
+#include "report/trace/index/index.h"
 
-/** The rows take at most `bytes` of the page's data. */
-bool tr_put_timeline(tr_page *page, const tr_excerpt *excerpt, size_t bytes, GError **error);
+/** Takes over the index. In a file, the timeline takes about `bytes` of the page's data. */
+bool tr_put_timeline(tr_page *page, tr_trace_index *index, size_t bytes, GError **error);

@@ -2,7 +2,7 @@
 // stand out from light and dark paper alike; the others get pale ones.
 import { hsl, rgb } from "d3-color";
 
-const PALETTE = [
+export const PALETTE = [
   ...["#3b82c4", "#eda12b", "#1fa583", "#d275a8", "#74bfe8", "#dd6236", "#7b68ce"],
   ...["#c9bd55", "#b0466e", "#86cfb4", "#8a8a45", "#f2a9b6", "#3a8a94", "#a97550"],
 ];

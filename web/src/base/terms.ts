@@ -43,6 +43,18 @@ const MEANINGS = new Map(
     "early reduce": "The root waits in a reduce or a gather, because no other rank has entered.",
     "late contribution": "The root of a reduce or a gather waits for the last rank to enter.",
     "early scan": "A rank waits in a scan for the last of the lower ranks.",
+    "wait at create":
+      "A rank waits for the last one to enter the call that makes a communicator or a window.",
+    "wait at fence": "A rank waits in MPI_Win_fence for the last one to enter it.",
+    "wait at free": "A rank waits in MPI_Win_free for the last one to enter it.",
+    "late post": "A rank waits to access a window, because its target has not called MPI_Win_post.",
+    "early wait":
+      "A target waits in MPI_Win_wait, because an origin has not called MPI_Win_complete.",
+    "lock contention": "A rank waits for the lock of a window, which another one holds.",
+    "wait at thread barrier": "A thread waits in a barrier for the last one of its team.",
+    "wait for lock": "A thread waits for a lock or a critical section, which another one holds.",
+    "idle thread":
+      "A worker thread has nothing to do, because the main thread is outside of any parallel region.",
 
     // POP's efficiencies
     "parallel efficiency": `The share of the time in which the mean rank does useful work. It is load balance times communication efficiency. ${POP}`,

@@ -6,11 +6,12 @@ import { type Attributes, type Child, drawing, keys, pointerIn, svg } from "../b
 import { saveCsv, saveSvg } from "../base/download";
 import * as format from "../base/format";
 import { widest } from "../base/text";
-import { type MatrixData, type Numbers, numbers } from "../data";
+import { type Numbers, numbers } from "../data";
 import { bottomTicks, bottomTitle, FAINT, SOFT, tickText } from "../widgets/axes";
 import { card } from "../widgets/controls";
 import { hideTip, showTip } from "../widgets/tip";
 import { type Place, raster } from "./canvas";
+import type { MatrixData } from "./data";
 
 const HEIGHT = 440;
 

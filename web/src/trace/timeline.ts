@@ -1,264 +1,173 @@
-// A row for each rank. Where a pixel's column holds several regions, they share its height.
-import { rgb, type RGBColor } from "d3-color";
-import { scaleLinear } from "d3-scale";
-import { clamp, largestFirst, range } from "../base/arrays";
-import { type Child, drawing, html, keys, pointerIn, svg } from "../base/dom";
-import { saveSvg } from "../base/download";
+// The timeline's card: its controls, its picture, and what it cannot show.
+import { isServed, lackingNotice } from "../base/ask";
+import { type Child, html, keys } from "../base/dom";
+import { type Key, saveSvg } from "../base/download";
 import * as format from "../base/format";
-import { getAll, set } from "../base/state";
-import { fit, widest } from "../base/text";
-import { numbers } from "../data";
-import { bottomTicks, bottomTitle, SOFT } from "../widgets/axes";
+import { get, getAll, live, set } from "../base/state";
 import { legend } from "../widgets/chart";
-import { button, card, toolbar } from "../widgets/controls";
-import { hideTip, showTip, type TipLine } from "../widgets/tip";
-import { type Window, within } from "./bins";
-import { type Place, raster } from "./canvas";
-import { HIDDEN, type Trace } from "./trace";
+import { button, card, choice, field, notice, type Option, toolbar } from "../widgets/controls";
+import { nextMatch, type Query, searchBox } from "../widgets/search";
+import * as choices from "./choices";
+import { callDetails, markDetails } from "./details";
+import { mover } from "./gestures";
+import { layOut } from "./layout";
+import { arrowsIn, foundRegions, picture, strip } from "./picture";
+import { longestChanges, namedRegions } from "./profiles";
+import type { Trace } from "./trace";
+import { rowsOf, type View, type Viewer } from "./view";
 
-const MAX_ARROWS = 300;
+const LAYOUTS: Option[] = [
+  ["stacks", "Call stacks"],
+  ["innermost", "Innermost call"],
+];
 
-/** Fills one column of one row from the bottom up. `colours` has none for a hidden region. */
-function paintColumn(
-  image: ImageData,
-  x: number,
-  bottom: number,
-  height: number,
-  shares: Float64Array,
-  colours: (RGBColor | undefined)[],
-): void {
-  let [y, filled, r, g, b] = [0, 0, 0, 0, 0];
-  const flush = () => {
-    const at = 4 * ((bottom - y++) * image.width + x);
-    image.data[at] = r / filled;
-    image.data[at + 1] = g / filled;
-    image.data[at + 2] = b / filled;
-    image.data[at + 3] = 255 * filled;
-    filled = r = g = b = 0;
-  };
-  for (let region = 0; region < colours.length; region++) {
-    const colour = colours[region];
-    for (
-      let left = height * shares[x * colours.length + region];
-      colour && left > 1e-6 && y < height;
-    ) {
-      const part = Math.min(left, 1 - filled);
-      r += part * colour.r;
-      g += part * colour.g;
-      b += part * colour.b;
-      left -= part;
-      filled += part;
-      if (filled > 1 - 1e-6) flush();
-    }
-  }
-  if (filled > 0 && y < height) flush();
+/** It also has those that are hidden, to bring them back. */
+function keysOf(trace: Trace, view: View): Key[] {
+  const [named, hidden] = [namedRegions(trace, view), getAll(choices.HIDDEN)];
+  const more = trace.regions.filter(({ name }, i) => hidden.includes(name) && !named.includes(i));
+  const all = [...named.map((region) => trace.regions[region]), ...more];
+  return all.map(({ name, colour }) => ({ label: name, colour }));
 }
 
-function paint(trace: Trace, window: Window, place: Place, hidden: string[]): ImageData {
-  const image = new ImageData(place.width, place.height);
-  const pitch = place.height / trace.rows.length;
-  const colours = trace.keys.map(({ label, colour }) =>
-    hidden.includes(label) ? undefined : rgb(colour),
-  );
-  const shares = new Float64Array(place.width * colours.length);
-  const height = pitch - (pitch > 12 ? 3 : pitch > 4 ? 1 : 0);
-  trace.rows.forEach((row, index) => {
-    row.addTo(shares.fill(0), window, colours.length, 1);
-    for (let x = 0; x < place.width; x++)
-      paintColumn(image, x, index * pitch + height - 1, height, shares, colours);
-  });
-  return image;
-}
-
-/** Each is its two rows, and its two times. */
-function arrowsIn({ data }: Trace, [from, to]: Window): Float64Array[] {
-  const all = numbers(data.arrows) as Float64Array;
-  return range(all.length / 4)
-    .map((i) => all.subarray(4 * i, 4 * i + 4))
-    .filter(([, , sent, received]) => sent < to && received >= from);
-}
-
-function drawArrows(arrows: Float64Array[], window: Window, place: Place, pitch: number): Child {
-  const x = scaleLinear(window, [0, place.width]);
-  const y = (row: number) => (row + 0.45) * pitch;
-  return svg(
-    "svg",
-    { ...place, opacity: 0.75 },
-    svg("path", {
-      d: arrows
-        .map(([from, to, sent, received]) => `M${x(sent)},${y(from)}L${x(received)},${y(to)}`)
-        .join(""),
-      stroke: "currentColor",
-    }),
-    arrows.map(([, to, , received]) => svg("circle", { cx: x(received), cy: y(to), r: 2 })),
-  );
-}
-
-function axes({ data }: Trace, window: Window, place: Place, width: number): Child {
-  const x = scaleLinear(window, [place.x, place.x + place.width]);
-  const count = place.width / 120;
-  const pitch = place.height / data.rows.length;
-  const every = Math.ceil(20 / pitch);
-  const label = (text: string, row: number) =>
-    svg(
-      "text",
-      { x: place.x - 8, y: Math.max((row + 0.45) * pitch + 4, 10), "text-anchor": "end", ...SOFT },
-      fit(text, place.x - 8),
-    );
+function subtitle(trace: Trace, view: View): string {
+  const [[from, to], whole] = [view.window, trace.whole.window];
+  const { noun, all } = trace.tracks;
+  const arrows = arrowsIn(view);
+  const tracks = view.tracks < all.length ? `, on ${view.tracks} of ${all.length} ${noun}s` : "";
   return [
-    data.rows.map((row, i) => i % every === 0 && label(row.label, i)),
-    bottomTicks(
-      x.ticks(count).map((tick) => [x(tick), x.tickFormat(count)(tick)]),
-      place.height,
-      width,
-    ),
-    bottomTitle("Time [s]", place.x, place.x + place.width, place.height),
-  ];
+    `${trace.duration(to - from)} of the trace's ${trace.duration(whole[1] - whole[0])}${tracks}.`,
+    view.lines.length < view.tracks
+      ? `A row mixes up to ${Math.max(...view.lines.map((line) => line.tracks))} ${noun}s; click it to see them.`
+      : !arrows && trace.data.hasMessages && "Zoom in to see the messages.",
+    arrows?.length && "Lines are messages, which arrive at the dot.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-function mover({ data }: Trace, [from, to]: Window) {
-  const show = (window: Window) => {
-    const [start, end] = within(window, data);
-    set({ start, end });
-  };
-  const zoom = (factor: number, at = (from + to) / 2) =>
-    show([at - (at - from) * factor, at + (to - at) * factor]);
-  const pan = (part: number) => show([from + part * (to - from), to + part * (to - from)]);
-  return { show, zoom, pan, reset: () => show([0, Infinity]) };
+/** The options with which `report` writes a file of this view. */
+function viewOptions(trace: Trace, { window }: View): string[] {
+  const [from, to] = window.map((ticks) => String(trace.seconds(ticks)));
+  const chosen = choices.chosenTracks(trace);
+  const ranks = [...new Set(chosen.map((track) => trace.tracks.ranks[track]))];
+  const isRange = ranks.length > 1 && ranks[ranks.length - 1] - ranks[0] === ranks.length - 1;
+  const list = isRange ? `${ranks[0]}-${ranks[ranks.length - 1]}` : ranks.join();
+  const isPart = chosen.length < trace.tracks.all.length;
+  return ["--from", from, "--to", to, ...(isPart ? ["--ranks", list] : [])];
 }
 
-function pixelTip(trace: Trace, row: number, pixel: Window): [string, TipLine[]] {
-  const shares = new Float64Array(trace.keys.length);
-  trace.rows[row].addTo(shares, pixel, shares.length, 1);
-  const present = largestFirst(range(shares.length), (i) => shares[i]).filter((i) => shares[i] > 0);
-  const lines = present
-    .slice(0, 10)
-    .map((i) => ({ ...trace.keys[i], value: format.share(shares[i]) }));
-  return [`Rank ${trace.data.rows[row].label} at ${pixel[0].toPrecision(6)} s`, lines];
+/** What a file lacks, once that would be wide enough to be seen. */
+function shortfall(trace: Trace, view: View): Child {
+  if (view.failure) return notice(`${view.failure}.`);
+  if (isServed()) return false;
+  const rows = rowsOf(view).map(({ data }) => data);
+  const visible = (view.window[1] - view.window[0]) / 300;
+  const shortest = Math.max(...rows.map(({ calls }) => calls?.shortest ?? 0));
+  const grain = Math.max(...rows.map((row) => (row.grain > 1 ? row.grain : 0)));
+  const isBanded = rows.some(({ count }) => count > 1);
+  const lacksMessages = trace.data.hasMessages && rows.some(({ calls }) => !calls?.haveMessages);
+  const lacks = [
+    isBanded &&
+      (view.isWider || rows.length === 1) &&
+      `has no rows of single ${trace.tracks.noun}s`,
+    shortest > visible && `lacks calls that are shorter than ${trace.duration(shortest)}`,
+    grain > visible && `mixes what happens within ${trace.duration(grain)}`,
+  ].filter(Boolean);
+  if (lacksMessages && (lacks.length > 0 || get("start"))) lacks.push("lacks messages");
+  const sentence = `To stay small, this file ${new Intl.ListFormat("en-GB").format(lacks.map(String))}.`;
+  return lacks.length > 0 && lackingNotice(sentence, viewOptions(trace, view));
 }
 
-function picture(
-  trace: Trace,
-  window: Window,
-  arrows: Float64Array[],
-  hidden: string[],
-): HTMLElement {
-  const { rows } = trace.data;
-  const move = mover(trace, window);
-  const pitch = clamp(Math.floor(480 / rows.length), 2, 36);
-  const place = { x: 0, y: 0, width: 1, height: pitch * rows.length };
-  const brush = svg("rect", { height: place.height, opacity: 0.25 });
-  const timeAt = (x: number) =>
-    scaleLinear([place.x, place.x + place.width], window).clamp(true)(x);
-  let anchor: number | undefined;
-  const describe = (x: number, y: number) => {
-    const row = Math.floor(y / pitch);
-    if (row < 0 || row >= rows.length || x < place.x || x >= place.x + place.width) hideTip();
-    else
-      showTip(
-        box,
-        x,
-        y,
-        ...pixelTip(trace, row, [timeAt(Math.floor(x)), timeAt(Math.floor(x) + 1)]),
-      );
+function ranksField(trace: Trace): Child {
+  const { tracks } = trace;
+  const chosen = choices.chosenTracks(trace);
+  const isAll = chosen.length === tracks.all.length;
+  const onchange = () => {
+    const isKnown = !input.value.trim() || tracks.named(input.value);
+    const all = tracks.ids(0, tracks.all.length - 1);
+    input.setCustomValidity(isKnown ? "" : `Give a list such as 0-3,8, within ${all}.`);
+    if (input.reportValidity()) set({ ranks: input.value.trim() || "all" });
   };
-  const handlers = {
-    onpointerdown: (event: PointerEvent) => {
-      [anchor] = pointerIn(box, event);
-      box.setPointerCapture(event.pointerId);
-    },
-    onpointermove: (event: PointerEvent) => {
-      const [x, y] = pointerIn(box, event);
-      if (anchor === undefined) {
-        describe(x, y);
-        return;
-      }
-      brush.setAttribute("x", String(Math.min(anchor, x)));
-      brush.setAttribute("width", String(Math.abs(x - anchor)));
-    },
-    onpointerup: (event: PointerEvent) => {
-      const [x] = pointerIn(box, event);
-      const [from, to] = [timeAt(Math.min(anchor ?? x, x)), timeAt(Math.max(anchor ?? x, x))];
-      if (Math.abs(x - (anchor ?? x)) > 3 && to > from) move.show([from, to]);
-    },
-    onlostpointercapture: () => {
-      anchor = undefined;
-      brush.removeAttribute("width");
-    },
-    onpointerleave: hideTip,
-    onwheel: (event: WheelEvent) => {
-      if (!event.ctrlKey) return;
-      event.preventDefault();
-      move.zoom(2 ** clamp(event.deltaY / 100, -1, 1), timeAt(pointerIn(box, event)[0]));
-    },
-    onkeydown: keys({
-      "+": () => move.zoom(0.5),
-      "-": () => move.zoom(2),
-      ArrowLeft: () => move.pan(-0.25),
-      ArrowRight: () => move.pan(0.25),
-      Home: move.reset,
-    }),
-  };
-  const about = { id: "timeline", tabindex: 0, role: "group", "aria-label": "Timeline" };
-  const box = drawing(place.height + 42, { ...about, ...handlers }, (width) => {
-    place.x = Math.ceil(Math.min(widest(rows.map(({ label }) => label)) + 10, width / 4));
-    place.width = width - place.x;
-    const pixels = raster(paint(trace, window, place, hidden), place);
-    return [
-      svg("rect", { ...place, opacity: 0.05 }),
-      pixels,
-      drawArrows(arrows, window, place, pitch),
-      axes(trace, window, place, width),
-      brush,
-    ];
+  const input = html("input", {
+    type: "search",
+    id: "ranks",
+    size: 12,
+    placeholder: "all, or 0-3,8",
+    value: isAll ? "" : (get("ranks") ?? chosen.map((track) => tracks.id(track)).join()),
+    onchange,
+    onkeydown: keys({ Enter: onchange }),
   });
-  return box;
+  return (
+    tracks.all.length > 1 && [
+      field("Ranks", input),
+      !isAll && button("All ranks", () => set({ ranks: "all" }), "ranks-all"),
+    ]
+  );
 }
 
-export function timelineCard(trace: Trace): Child {
-  const { data } = trace;
-  const window = trace.window();
-  const move = mover(trace, window);
-  const hidden = getAll(HIDDEN);
-  const arrows = arrowsIn(trace, window);
-  const box = picture(trace, window, arrows.length > MAX_ARROWS ? [] : arrows, hidden);
-  const hasMargins = trace.core()[0] > data.start || trace.core()[1] < data.end;
-  const grain = Math.max(...data.rows.map((row) => (row.isExact ? 0 : row.grain)));
-  const subtitle = [
-    `${format.amount(window[1] - window[0], "s")} of the trace's ${format.amount(data.end - data.start, "s")}.`,
-    grain > 0 &&
-      `Calls shorter than ${format.amount(grain, "s")} may be mixed in one bin; --from and --to give a page with more detail.`,
-    arrows.length > MAX_ARROWS && "Zoom in to see the messages.",
-    arrows.length > 0 &&
-      arrows.length <= MAX_ARROWS &&
-      `Lines are ${data.arrowsAreSample ? "a sample of the " : ""}messages, which arrive at the dot.`,
+function controls(viewer: Viewer): Child {
+  const { trace } = viewer;
+  const move = mover(trace);
+  const layouts = () => {
+    const { canStack, isStacked } = layOut(trace, viewer.view());
+    return canStack && choice("Rows show", choices.LAYOUT, LAYOUTS, LAYOUTS[isStacked ? 0 : 1][0]);
+  };
+  const goToMatch = (query: Query, step: number) => {
+    const isExact = (region: number) => query.is([trace.regions[region].name]);
+    const current = choices.chosenCall(trace)?.region;
+    const region = nextMatch(foundRegions(trace) ?? [], current, step, isExact);
+    if (region !== undefined) set(longestChanges(trace, region));
+  };
+  const matches = () => {
+    const count = foundRegions(trace)?.length;
+    const text = count
+      ? `${format.count(count, "region")}; Enter goes to the longest call.`
+      : "No match.";
+    return count !== undefined && html("span", { class: "hint", role: "status" }, text);
+  };
+  const hasMargins = trace.data.core.join() !== trace.whole.window.join();
+  const sign = (text: string, label: string, onclick: () => void, id: string) =>
+    html(
+      "button",
+      { type: "button", id, class: "sign", title: label, "aria-label": label, onclick },
+      text,
+    );
+  const moves = [
+    sign("+", "Zoom in", () => move.zoom(0.5), "zoom-in"),
+    sign("−", "Zoom out", () => move.zoom(2), "zoom-out"),
+    sign("←", "Earlier", () => move.pan(-0.5), "earlier"),
+    sign("→", "Later", () => move.pan(0.5), "later"),
+    button("Show all", move.reset, "zoom-reset"),
+    hasMargins &&
+      button("Without MPI's start and end", () => move.show(trace.data.core), "zoom-core"),
   ];
+  return toolbar(
+    html("div", { class: "chips" }, moves),
+    live(layouts),
+    live(() => ranksField(trace)),
+    searchBox("Find a region", choices.SEARCH, goToMatch),
+    live(matches),
+  );
+}
+
+export function timelineCard(viewer: Viewer): Child {
+  const { trace } = viewer;
+  const box = picture(viewer);
+  const entries = () => keysOf(trace, viewer.view(true));
+  const isShown = ({ label }: Key) => !getAll(choices.HIDDEN).includes(label);
+  const hint =
+    "Drag across it to zoom, or hold Ctrl and scroll. Drag with Shift to pan. Click a call, or a rank's name. Keys: W S A D, or + − ← →, and Home.";
   return card(
     "Timeline",
-    subtitle.filter(Boolean).join(" "),
-    {
-      SVG: () =>
-        saveSvg(
-          "Timeline",
-          box,
-          trace.keys.filter(({ label }) => !hidden.includes(label)),
-        ),
-    },
-    toolbar(
-      button("Zoom in", () => move.zoom(0.5), "zoom-in"),
-      button("Zoom out", () => move.zoom(2), "zoom-out"),
-      button("Earlier", () => move.pan(-0.5), "earlier"),
-      button("Later", () => move.pan(0.5), "later"),
-      button("Show all", move.reset, "zoom-reset"),
-      hasMargins &&
-        button("Without MPI's start and end", () => move.show(trace.core()), "zoom-core"),
-      html(
-        "span",
-        { class: "hint" },
-        "Drag across it, or hold Ctrl and scroll. Keys: + − ← → Home",
-      ),
-    ),
+    live(() => subtitle(trace, viewer.view())),
+    { SVG: () => saveSvg("Timeline", box, entries().filter(isShown)) },
+    controls(viewer),
+    strip(trace),
     box,
-    legend("timeline", HIDDEN, trace.keys),
+    live(() => markDetails(trace)),
+    live(() => callDetails(trace)),
+    live(() => shortfall(trace, viewer.view())),
+    live(() => legend("timeline", choices.HIDDEN, entries())),
+    html("p", { class: "hint with-mouse" }, hint),
   );
 }

@@ -29,7 +29,8 @@ function labelOf({ name, detail }: Series): string {
 }
 
 function colourOfSeries(chart: Chart, index: number): string {
-  const { tone, role, name } = chart.series[chart.series[index].like ?? index];
+  const { tone, colour, role, name } = chart.series[chart.series[index].like ?? index];
+  if (colour) return colour;
   if (tone) return TONES[tone];
   return role === "whole"
     ? "currentColor"

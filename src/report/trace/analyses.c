@@ -1,0 +1,159 @@
+#include "report/trace/analyses.h"
+
+#include "analysis/trace/views.h"
+#include "analysis/waits/views.h"
+#include "base/number.h"
+#include "render/trace/pictures.h"
+#include "report/questions.h"
+#include "report/trace/exhibits.h"
+#include "report/trace/gpu.h"
+#include "report/trace/links.h"
+#include "report/words.h"
+
+enum { MATRIX_ROWS = 128 };
+
+/* A served page analyses so many records of messages and collectives without being asked. */
+enum { PROMPT_RECORDS = 2 * 1000 * 1000, RECORD_BYTES = 80 };
+
+typedef struct {
+    const tr_trace_index *index;
+    const tr_survey *survey;
+} subject;
+
+static char *link_worst(const void *excerpt, const tr_table *table, size_t row)
+{
+    return tr_worst_link(excerpt, table, row);
+}
+
+/* A series is named as in "late_sender in MPI_Recv". */
+static void use_plain_words(tr_chart *chart)
+{
+    for (size_t i = 0; i < chart->series->len; i++) {
+        tr_chart_series *series = chart->series->pdata[i];
+        g_auto(GStrv) parts = g_strsplit(series->name, " in ", 2);
+        g_autofree char *state = tr_plain_words(parts[0]);
+        g_free(series->name);
+        series->name = g_strjoin(": ", state, parts[1], NULL);
+    }
+}
+
+/* It leads to the worst wait or, if the loss is no wait, to the longest call of its region. */
+static void add_loss(tr_page *page, const tr_trace_index *index, const tr_exhibit *finding)
+{
+    const tr_table *record = finding->table;
+    tr_node path = tr_table_get(record, 0, "path").node;
+    g_autofree char *link = tr_worst_link(&index->excerpt, record, 0);
+    if (!link && path != TR_NO_NODE)
+        link = tr_longest_call_link(index, record->tree->name[path]);
+    tr_put_finding(page, "Loss", finding, link);
+}
+
+/* It takes about ten replays, so a large trace leaves it to the command. */
+static void add_what_if(tr_page *page, const tr_comm_graph *graph)
+{
+    enum { MAX_STEPS = 500 * 1000, SPEEDUP = 2 };
+    g_autoptr(tr_exhibit) what_if =
+        graph->steps->len <= MAX_STEPS ? tr_trace_what_if(graph, NULL, SPEEDUP, NULL) : NULL;
+    if (what_if)
+        tr_put_exhibit(page, "whatIf", what_if, NULL, NULL);
+}
+
+/* A host that waits for a busy GPU loses nothing, so beside GPUs only a wait for a rank is told. */
+static bool add_waits(tr_page *page, subject s, const tr_excerpt *core, bool has_gpus,
+                      GError **error)
+{
+    g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(core, s.survey, error);
+    if (!graph)
+        return false;
+    g_autoptr(GError) why_no_waits = NULL;
+    g_autoptr(tr_exhibit) waits = tr_trace_waits(graph, false, &why_no_waits),
+                          causes = tr_trace_causes(graph, NULL),
+                          finding = tr_trace_finding(graph, waits, causes);
+    if (!has_gpus || tr_table_get(finding->table, 0, "state").text)
+        add_loss(page, s.index, finding);
+    if (waits && tr_table_rows(waits->table) > 0) {
+        use_plain_words(waits->chart);
+        tr_put_exhibit(page, "waits", waits, link_worst, core);
+    }
+    if (causes && tr_table_rows(causes->table) > 0) {
+        tr_put_exhibit(page, "causes", causes, link_worst, core);
+        add_what_if(page, graph);
+    }
+    if (!waits)
+        tr_page_put_name(page, "noWaits", why_no_waits->message);
+    if (s.survey->has_mpi || core->trace->is_message_driven) {
+        g_autoptr(tr_exhibit) efficiency = tr_trace_efficiency(graph);
+        tr_put_efficiency(page, efficiency);
+    }
+    return true;
+}
+
+static bool add_messages(tr_page *page, const tr_excerpt *excerpt, GError **error)
+{
+    g_autoptr(tr_exhibit) messages = tr_trace_messages(excerpt, MATRIX_ROWS, error);
+    if (!messages || tr_table_rows(messages->table) == 0)
+        return messages;
+    const tr_matrix *matrix = messages->matrix;
+    g_autoptr(tr_sink) svg = tr_sink_new(NULL);
+    if (tr_render_matrix(svg, matrix, TR_IMAGE_SVG, NULL))
+        tr_page_picture(page, svg->text, "Message matrix");
+    tr_json_open(&page->json, "matrix", '{');
+    tr_page_put_names(page, "labels", matrix->labels);
+    tr_json_put_text(&page->json, "unit", matrix->unit);
+    tr_page_put_numbers(page, "values", matrix->values,
+                        (size_t)matrix->labels->len * matrix->labels->len);
+    tr_json_close(&page->json, '}');
+    return true;
+}
+
+/* The question may have a window, "from" and "to" in seconds. */
+static bool analyse(tr_page *page, void *data, const tr_json *question, GError **error)
+{
+    const subject *s = data;
+    tr_excerpt excerpt = s->index->excerpt;
+    excerpt.notes = page->notes;
+    if (!tr_excerpt_narrow(&excerpt, tr_json_number_in(question, "from"),
+                           tr_json_number_in(question, "to"), error))
+        return false;
+    tr_excerpt core = tr_excerpt_core(&excerpt, s->survey);
+    bool has_streams = tr_trace_has_streams(core.trace);
+    g_autoptr(tr_gpu_profile) gpus = has_streams ? tr_gpu_profile_new(&core, error) : NULL;
+    if (has_streams && !gpus)
+        return false;
+    bool has_gpus = gpus && gpus->gpu_count > 0;
+    if (has_gpus)
+        tr_put_gpus(page, s->index, gpus);
+    if (has_gpus && !s->survey->has_mpi)
+        return true;
+    return add_waits(page, *s, &core, has_gpus, error) &&
+           (!core.trace->has_messages || add_messages(page, &excerpt, error));
+}
+
+static void put_off(tr_page *page, subject s)
+{
+    double gigabytes = (double)s.index->end_count * RECORD_BYTES / 1e9;
+    g_autofree char *link = tr_page_link("view", "waits", NULL);
+    g_autofree char *sentence = g_strdup_printf(
+        "Finding who waited for whom takes about %s GB of memory for a trace this large, so it is "
+        "done when you ask for it.",
+        tr_number_short(gigabytes, 2).text);
+    tr_page_finding(page, "Waits", link, sentence);
+    tr_json_put_text(&page->json, "whyUnanalysed", sentence);
+    tr_json_put_flag(&page->json, "hasStreams", tr_trace_has_streams(s.index->excerpt.trace));
+}
+
+bool tr_put_analyses(tr_page *page, const tr_trace_index *index, const tr_survey *survey,
+                     GError **error)
+{
+    subject s = {index, survey};
+    if (tr_page_is_served(page))
+        tr_page_offer(page, "analyses", analyse, g_memdup2(&s, sizeof s), g_free);
+    if (tr_page_is_served(page) && index->end_count > PROMPT_RECORDS) {
+        put_off(page, s);
+        return true;
+    }
+    tr_json_open(&page->json, "analyses", '{');
+    bool ok = analyse(page, &s, NULL, error);
+    tr_json_close(&page->json, '}');
+    return ok;
+}
