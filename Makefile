@@ -24,8 +24,8 @@ endef
 # $(call preset,NAME) builds one of CMakePresets.json.
 preset = $(call build,$(BUILD)/$(1),--preset $(1))
 
-.PHONY: all deps demo install package check test test-install coverage lint format fuzz \
-	bench clean
+.PHONY: all deps demo install package check test test-install test-portable coverage \
+	lint format fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -63,6 +63,13 @@ test:
 test-install: package
 	@scripts/deps.sh test
 	@env python -m pytest tests/install
+
+test-portable:
+	@scripts/deps.sh build web python test cross
+	@scripts/aarch64_sysroot.sh $(DEPS)/aarch64
+	$(call preset,clang)
+	$(call preset,aarch64)
+	@scripts/portable.sh $(BUILD) $(JOBS)
 
 coverage:
 	@scripts/deps.sh build web python test coverage

@@ -65,6 +65,8 @@ debian|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sb
 debian|hpcc|program hpcc|hpcc|
 debian|libabigail|program abidiff|abigail-tools|
 package|dpkg-dev|program dpkg-shlibdeps && program file or ! program dpkg|dpkg-dev file|
+cross|a compiler for AArch64|program aarch64-linux-gnu-g++|g++-aarch64-linux-gnu|
+cross|qemu|program qemu-aarch64|qemu-user|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
 lint|clang-tidy 14|program clang-tidy-14|clang-tidy-14|clang-tools=14
 fuzz|clang 14 with libFuzzer|has_libfuzzer|clang-14 libclang-rt-14-dev|clang=14 clangxx=14 compiler-rt=14

@@ -84,6 +84,7 @@ static void take_mapping(char *line, mapping *first)
         add_image(&m, has_file && m.inode == first->inode ? first->start : 0);
 }
 
+/* True if there were any, and all were read. */
 static bool read_mappings(int fd)
 {
     static char buffer[4 * PATH_MAX];
@@ -91,7 +92,7 @@ static bool read_mappings(int fd)
     for (size_t kept = 0;;) {
         long size = syscall(SYS_read, fd, buffer + kept, sizeof buffer - kept);
         if (size <= 0)
-            return size == 0;
+            return size == 0 && first.end != 0;
         char *line = buffer, *end = buffer + kept + size;
         for (char *stop; (stop = memchr(line, '\n', (size_t)(end - line))); line = stop + 1) {
             *stop = '\0';
@@ -102,15 +103,22 @@ static bool read_mappings(int fd)
     }
 }
 
-void sample_images_scan(void)
+static bool scan(const char *path)
 {
-    /* The process's own entry is empty once its first thread has ended. */
-    int fd = (int)syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+    int fd = (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return;
-    scan_count++;
+        return false;
     bool is_whole = read_mappings(fd);
     syscall(SYS_close, fd);
+    return is_whole;
+}
+
+void sample_images_scan(void)
+{
+    scan_count++;
+    /* The process's list is empty once its first thread has ended. Under qemu, the thread's is the
+     * emulator's own. */
+    bool is_whole = scan("/proc/self/maps") || scan("/proc/thread-self/maps");
     for (sample_image *image = images; is_whole && image; image = image->next)
         if (image->last_scan != scan_count)
             image->is_unloaded = true;
