@@ -11,7 +11,8 @@ from pathlib import Path
 import manual
 import pytest
 from profiles import write
-from support import ENVIRONMENT, PROGRAM, ROOT, fails, run, start
+from pytest import approx
+from support import ENVIRONMENT, PROGRAM, ROOT, ask, by_path, fails, run, start
 from test_help import options_of
 from test_project import listed_commands
 
@@ -51,6 +52,13 @@ def test_a_file_that_does_not_fit_is_not_left_half_written():
 def test_the_place_for_the_examples_is_one_folder():
     assert "cannot make file" in fails("examples", write("file", "text"))
     assert "one folder" in fails("examples", "a", "b")
+
+
+def test_model_finds_the_formulas_behind_the_sample_data():
+    """At 4,096 ranks, scripts/make_examples.py has 323 s for version 1."""
+    runs = ROOT / "examples/caliper/v1"
+    forecasts = ask("model", runs, "-m", "Avg time/rank", "--inclusive", "--predict", "ranks=4096")
+    assert by_path(forecasts, "predictions")["main"][0]["value"] == approx(323, rel=0.05)
 
 
 def checked(text, home, has_slurm=False):

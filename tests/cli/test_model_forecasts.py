@@ -58,6 +58,27 @@ def test_a_small_region_that_really_grows_is_found():
     assert forecasts(study, "--inclusive")["main"]["value"] == approx(336 + 51, 0.15)
 
 
+def test_a_quadratic_region_with_few_samples_is_not_held_to_its_callers_growth():
+    """The sort is a third of the largest run. Its small values scatter, as sampled times do."""
+    rng = random.Random(2)
+    for size in (5000, 10000, 20000, 40000, 80000):
+        sort, forces = 2e-10 * size**2, 3e-5 * size
+        for repeat in range(3):
+            noise = rng.gauss(0, math.sqrt(0.0025 * min(sort, 0.05)))
+            below = f"sort {max(sort + noise, 0)}, forces {forces * rng.gauss(1, 0.03)}"
+            tree = f"run 0.004 {{main 0.001 {{step 0.001 {{{below}}}}}}}"
+            per_rank(f"runs/{size}-{repeat}.cali", tree, size=size)
+
+    def forecast(view):
+        rows = ask("model", "runs", view, "--predict", "size=1e6")
+        return {row["path"][-1]: row["predictions"][0] for row in rows if row["path"]}
+
+    own, whole = forecast("--exclusive"), forecast("--inclusive")["run"]
+    assert own["sort"]["low"] < 200 < own["sort"]["high"]  # 2e-10 * 1e12
+    assert own["sort"]["value"] > 2 * own["forces"]["value"]
+    assert whole["value"] == approx(sum(part["value"] for part in own.values()), 1e-9)
+
+
 def test_a_kernel_that_is_flat_until_the_device_fills():
     file = series("size", {4**i: max(0.007, 4**i * 1.5e-8) for i in range(6, 11)})
     (row,) = ask("model", file, "--predict", 4**11)

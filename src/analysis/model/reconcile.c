@@ -2,9 +2,11 @@
  * parts'. Going up the tree, the two are averaged by their precision. Going down again, the parts
  * are made to meet the result, and each gives way by its doubt. So a small, noisy region cannot
  * outgrow a caller that is known better, and a small one that is known well makes its caller grow.
+ * Growth that a part has proved is a floor, both for that part and for all its callers.
  */
 #include "analysis/model/reconcile.h"
 
+#include "analysis/model/proved.h"
 #include "data/model/points.h"
 
 /* A region, or in the last place the whole run. */
@@ -16,6 +18,7 @@ typedef struct {
     double own_measured, measured;   /* at the reference point: exclusive, and inclusive */
     double rest;                     /* the share of the latter in parts that have no model */
     tr_estimate result, rest_result; /* at the target in hand */
+    double own_proved, proved;       /* the floors there: exclusive, and inclusive */
 } node;
 
 static const size_t NONE = SIZE_MAX;
@@ -165,7 +168,7 @@ static double normal_density(double off, double variance)
 /* Among hundreds of noisy regions, some seem to grow steeply by chance. Most regions grow no faster
  * than their caller, so a forecast above `usual` has to be sure of itself, or it is drawn back. The
  * top of its interval stays. `distance` is the target's, in e-folds. */
-static void temper(tr_estimate *part, double usual, double distance)
+static void temper(tr_estimate *part, double usual, double proved, double distance)
 {
     if (!can_move(part) || !(usual > 0 && part->forecast.value > usual))
         return;
@@ -175,6 +178,7 @@ static void temper(tr_estimate *part, double usual, double distance)
            odds = RARE * normal_density(excess, far) / normal_density(excess, near),
            factor = exp(-excess * variance / near / (1 + odds));
     if (factor < 1) { /* NaN where both densities vanish */
+        factor = CLAMP(proved / part->forecast.value, factor, 1);
         part->forecast.value *= factor;
         part->forecast.low *= factor;
     }
@@ -184,9 +188,35 @@ static void temper_parts(node *nodes, node *n, size_t target, double distance)
 {
     double growth = fmax(n->total[target].forecast.value / n->measured, 1);
     if (n->own)
-        temper(&n->own[target], growth * n->own_measured, distance);
+        temper(&n->own[target], growth * n->own_measured, n->own_proved, distance);
     for (size_t child = n->first_child; child != NONE; child = nodes[child].next_sibling)
-        temper(&nodes[child].result, growth * nodes[child].measured, distance);
+        temper(&nodes[child].result, growth * nodes[child].measured, nodes[child].proved, distance);
+}
+
+/* What the kernel's proved growth amounts to at a target, but no more than its `estimate` there. */
+static double proved_value(const tr_kernel *kernel, const tr_estimate *estimate,
+                           const tr_coordinate *at, const tr_coordinate *reference)
+{
+    if (!can_move(estimate))
+        return 0;
+    return fmin(tr_proved_growth(kernel, reference, at) * mean_at(kernel, reference),
+                estimate->forecast.value);
+}
+
+/* Sets the node's floors at a target, and lifts its inclusive forecast to them. */
+static void lift_to_proved(node *nodes, node *n, size_t target, const tr_coordinate *at,
+                           const tr_coordinate *reference)
+{
+    tr_estimate *total = n->total ? &n->total[target] : NULL;
+    if (n->own)
+        n->own_proved = proved_value(n->own_kernel, &n->own[target], at, reference);
+    else if (n->first_child == NONE) /* a leaf has only one of the two kernels */
+        n->own_proved = proved_value(n->total_kernel, total, at, reference);
+    n->proved = n->own_proved;
+    for (size_t child = n->first_child; child != NONE; child = nodes[child].next_sibling)
+        n->proved += nodes[child].proved;
+    if (total && can_move(total) && total->forecast.value < n->proved)
+        scale(&total->forecast, n->proved / total->forecast.value);
 }
 
 static void gather(node *nodes, node *n, size_t target, double distance, tr_estimate **parts)
@@ -239,13 +269,17 @@ void tr_reconcile(const tr_tree *tree, const GPtrArray *kernels, const tr_coordi
     }
     link_nodes(nodes, tree, reference);
     for (size_t t = 0; t < targets->len; t++) {
+        const tr_coordinate *at = &g_array_index(targets, tr_coordinate, t);
         double distance = 0;
         for (size_t k = 0; k < TR_MAX_PARAMETERS; k++)
-            distance +=
-                fmax(log(g_array_index(targets, tr_coordinate, t).x[k] / reference->x[k]), 0);
-        for (size_t step = 0; step <= whole; step++)
-            if (nodes[going_up(step, whole)].is_modelled)
-                gather(nodes, &nodes[going_up(step, whole)], t, distance, parts);
+            distance += fmax(log(at->x[k] / reference->x[k]), 0);
+        for (size_t step = 0; step <= whole; step++) {
+            node *n = &nodes[going_up(step, whole)];
+            if (!n->is_modelled)
+                continue;
+            lift_to_proved(nodes, n, t, at, reference);
+            gather(nodes, n, t, distance, parts);
+        }
         for (size_t step = whole + 1; step-- > 0;)
             if (nodes[going_up(step, whole)].is_modelled)
                 hand_down(nodes, &nodes[going_up(step, whole)], t, parts);
