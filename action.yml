@@ -30,15 +30,21 @@ runs:
     - name: Install treering
       shell: bash
       env:
+        CAMPAIGN: ${{ inputs.campaign }}
         COUNT: ${{ inputs.count }}
       run: |
         if ! command -v treering; then
           make -C "$GITHUB_ACTION_PATH" deps all
           echo "$GITHUB_ACTION_PATH/build" >> "$GITHUB_PATH"
         fi
-        if [ "$COUNT" = true ] && ! command -v valgrind; then
+        # Valgrind alone joins the PATH, where conda's compilers would hide the project's.
+        if { [ "$COUNT" = true ] || grep -qsi '^[[:space:]]*count\b' "$CAMPAIGN"; } && ! command -v valgrind; then
           "$GITHUB_ACTION_PATH/scripts/deps.sh" count
-          echo "$GITHUB_ACTION_PATH/.deps/conda/bin" >> "$GITHUB_PATH"
+          if ! command -v valgrind; then
+            own=$(mktemp -d "$RUNNER_TEMP/valgrind.XXXXXX")
+            ln -s "$GITHUB_ACTION_PATH/.deps/conda/bin/valgrind" "$own"
+            echo "$own" >> "$GITHUB_PATH"
+          fi
         fi
 
     - name: Fetch the history
@@ -48,8 +54,8 @@ runs:
           git fetch --quiet --unshallow origin "$(git rev-parse HEAD)"
         fi
 
-    # HEAD is the request merged into its base, so HEAD^ is that base. Exit 1, the verdict, is left to
-    # the next step.
+    # By default HEAD is the request merged into its base, so HEAD^ is that base. A workflow may have
+    # checked out the request's own head instead. Exit 1, the verdict, is left to the next step.
     - name: Compare
       if: github.event_name == 'pull_request'
       shell: bash
@@ -58,10 +64,17 @@ runs:
         CAMPAIGN: ${{ inputs.campaign }}
         COUNT: ${{ inputs.count }}
         OPTIONS: ${{ inputs.options }}
+        REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
+        base=HEAD^
+        if [ "$(git rev-parse HEAD)" = "$REQUEST_HEAD" ]; then
+          git cat-file -e "$REQUEST_BASE" 2> /dev/null || git fetch --quiet origin "$REQUEST_BASE"
+          base=$(git merge-base HEAD "$REQUEST_BASE")
+        fi
         eval "set -- $OPTIONS"
         if [ "$COUNT" = true ]; then set -- "$@" --count; fi
-        treering compare --ref HEAD^ --build "$BUILD" -c "$CAMPAIGN" "$@" -o comparison.json || [ $? = 1 ]
+        treering compare --ref "$base" --build "$BUILD" -c "$CAMPAIGN" "$@" -o comparison.json || [ $? = 1 ]
 
     - name: Comment
       if: github.event_name == 'pull_request'

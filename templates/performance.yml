@@ -46,12 +46,21 @@ spec:
     - |
       count=
       if [ "$[[ inputs.count ]]" = true ]; then count=--count; fi
+      own=$(mktemp -d)
+      fetch() {
+        [ -e "$own/Makefile" ] || git clone --depth 1 "${PERFORMANCE_SOURCE:?the runner lacks treering, so give the input source}" "$own"
+      }
       if ! command -v treering; then
-        own=$(mktemp -d)
-        git clone --depth 1 "${PERFORMANCE_SOURCE:?the runner lacks treering, so give the input source}" "$own"
+        fetch
         make -C "$own" deps all
-        if [ -n "$count" ]; then "$own/scripts/deps.sh" count; fi
-        export PATH="$own/build:$PATH:$own/.deps/conda/bin"
+        export PATH="$own/build:$PATH"
+      fi
+      # Without a source, a runner that has no Valgrind may still have a hardware counter.
+      if { [ -n "$count" ] || grep -qsi '^[[:space:]]*count\b' "$PERFORMANCE_CAMPAIGN"; } &&
+        [ -n "$PERFORMANCE_SOURCE" ] && ! command -v valgrind; then
+        fetch
+        "$own/scripts/deps.sh" count
+        export PATH="$PATH:$own/.deps/conda/bin"
       fi
 
 treering-compare:

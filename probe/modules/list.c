@@ -2,13 +2,14 @@
 #include "core/module.h"
 
 extern const probe_module probe_regions, probe_kokkos, probe_io, probe_mpi, probe_trace,
-    probe_sampler;
+    probe_count, probe_sampler;
 
 const probe_module *const probe_modules[] = {&probe_regions,
                                              &probe_kokkos,
                                              &probe_io,
                                              &probe_mpi,
                                              &probe_trace,
+                                             &probe_count,
 #if TR_HAVE_LIBUNWIND
                                              &probe_sampler,
 #endif

@@ -215,6 +215,7 @@ typedef enum {
     SAMPLE,
     TRACE,
     TRACE_LIMIT,
+    COUNT,
     PIN,
     SCALING,
     CMAKE_CACHE,
@@ -238,8 +239,9 @@ bool tr_benchmark_sample(tr_benchmark *b, int rate, GError **error)
     return true;
 }
 
-void tr_benchmark_count(tr_benchmark *b)
+void tr_benchmark_count(tr_benchmark *b, const char *counter)
 {
+    b->counter = counter;
     b->counts = true;
     b->probe = b->traces = false;
     g_array_set_size(b->probe_variables, 0);
@@ -287,9 +289,9 @@ static bool set_size(uint64_t *size_bytes, const char *key, const char *value, G
 bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GError **error)
 {
     static const char *const KEYS[SETTINGS] = {
-        "command", "launcher",    "param",    "derive", "env",     "figure",      "repeat",
-        "warmup",  "timeout",     "probe",    "sample", "trace",   "trace-limit", "pin",
-        "scaling", "cmake-cache", "keep-env", "input",  "profile", "sbatch"};
+        "command", "launcher", "param",       "derive",   "env",   "figure",      "repeat",
+        "warmup",  "timeout",  "probe",       "sample",   "trace", "trace-limit", "count",
+        "pin",     "scaling",  "cmake-cache", "keep-env", "input", "profile",     "sbatch"};
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     setting s = COMMAND;
     while (s < SETTINGS && strcmp(KEYS[s], key) != 0)
@@ -321,6 +323,8 @@ bool tr_benchmark_set(tr_benchmark *b, const char *key, const char *value, GErro
         return set_tracing(b, key, value, error);
     case TRACE_LIMIT:
         return set_size(&b->trace_limit_bytes, key, value, error);
+    case COUNT:
+        return set_flag(&b->counts, key, value, error);
     case SCALING:
         return g_strv_contains((const char *[]){"strong", "weak", "throughput", "compare", NULL},
                                value)

@@ -27,6 +27,7 @@ typedef struct {
     bool probe, pin, traces;
     uint64_t trace_limit_bytes; /* of each run's archive */
     bool counts;                /* instructions, in place of all else that is measured */
+    const char *counter;        /* of those, as from tr_choose_counter */
     bool is_literal;            /* its texts have no {placeholders} */
 } tr_benchmark;
 
@@ -50,9 +51,10 @@ enum { TR_MIN_TRACE_BYTES = 1000 * 1000, TR_USUAL_TRACE_BYTES = 2000 * 1000 * 10
 /** A run's trace is a folder beside its record, with this in place of ".json". */
 #define TR_TRACE_ENDING ".trace"
 
-/** Has it count instructions. Its figures, probe and profiles would only measure Valgrind, and go.
+/** Has it count instructions. Its figures, probe and profiles would only measure the counter, and
+ * go.
  */
-void tr_benchmark_count(tr_benchmark *benchmark);
+void tr_benchmark_count(tr_benchmark *benchmark, const char *counter);
 
 /** Reads "90", "10m" or "2h". `key` is for the message. */
 bool tr_parse_duration(const char *key, const char *value, double *seconds, GError **error);

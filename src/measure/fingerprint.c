@@ -55,7 +55,7 @@ static void add_texts(tr_fingerprint *f, const tr_case *c, const char *name, cha
 
 static void add_options(tr_fingerprint *f, const tr_benchmark *b)
 {
-    add(f, TR_PART_OPTIONS, "--count", b->counts ? "yes" : NULL);
+    add(f, TR_PART_OPTIONS, "--count", b->counts ? b->counter : NULL);
     add(f, TR_PART_OPTIONS, "--probe", b->probe ? "yes" : NULL);
     add(f, TR_PART_OPTIONS, "--trace", b->traces ? "yes" : NULL);
     add(f, TR_PART_OPTIONS, "--no-pin", b->pin ? NULL : "yes");

@@ -19,10 +19,12 @@ void tr_launch_clear(tr_launch *launch)
 {
     g_strfreev(launch->argv);
     g_strfreev(launch->environment);
+    g_strfreev(launch->counter);
     if (launch->settings) /* which may hold secrets */
         g_remove(launch->settings);
     g_free(launch->settings);
     g_free(launch->reports);
+    g_free(launch->counts);
 }
 
 /* Beside the command in a build folder; below the library folder of an installation. */
@@ -85,38 +87,8 @@ static bool list_probe_variables(const tr_trial_setup *s, GArray *variables, GEr
     return tr_preload_probe(folder, variables, error);
 }
 
-/* Valgrind has to stand behind the launcher, or it would count that and miss other nodes. */
-static bool check_counting(const tr_trial_setup *s, GError **error)
-{
-    if (!s->c->benchmark->counts)
-        return true;
-    if (!needs_stand_ins(s) && (s->c->ranks > 1 || tr_mentions_launcher(s->files.text->str)))
-        return tr_fail(
-            error, TR_ERROR_USAGE,
-            "--count cannot reach ranks that a script starts; give the launcher with --launcher");
-    return tr_check_counter(error);
-}
-
-static void add_counter(GStrvBuilder *words, const tr_trial_setup *s)
-{
-    g_autofree char *folder = g_build_filename(s->folder, "counts", NULL);
-    if (s->c->benchmark->counts && tr_make_folder(folder, NULL))
-        tr_add_counter(words, folder);
-}
-
-static char **with_counter(const tr_trial_setup *s)
-{
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    add_counter(words, s);
-    for (char **word = s->words; *word; word++)
-        g_strv_builder_add(words, *word);
-    return g_strv_builder_end(words);
-}
-
 bool tr_check_launch(const tr_trial_setup *s, GError **error)
 {
-    if (!check_counting(s, error))
-        return false;
     g_autoptr(GArray) variables = tr_pairs_new();
     g_autofree char *stand_in = needs_stand_ins(s) ? find_stand_in(error) : NULL;
     return (stand_in || !needs_stand_ins(s)) && list_probe_variables(s, variables, error);
@@ -244,17 +216,23 @@ static void hook_into_launchers(tr_launch *launch, const tr_trial_setup *s, cons
     if (tr_mentions_sandbox(text) && s->launcher_size > 0)
         return;
     if (!strchr(stand_in, ' ')) {
-        set_default(launch, "OMPI_MCA_orte_fork_agent", stand_in);
-        set_default(launch, "PRTE_MCA_odls_base_exec_agent", stand_in);
+        for (const char *const *name = TR_AGENT_VARIABLES; *name; name++)
+            set_default(launch, *name, stand_in);
     }
     if (tr_mentions_srun(text))
         set_default(launch, "SLURM_TASK_PROLOG", stand_in);
 }
 
-static char **with_stand_ins(const tr_trial_setup *s, const char *stand_in, const char *settings)
+static void add_words(GStrvBuilder *words, char *const *more)
+{
+    for (; more && *more; more++)
+        g_strv_builder_add(words, *more);
+}
+
+static char **with_stand_ins(const tr_launch *launch, const tr_trial_setup *s, const char *stand_in)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *option = g_strconcat(TR_RANK_FILE_OPTION, settings, NULL);
+    g_autofree char *option = g_strconcat(TR_RANK_FILE_OPTION, launch->settings, NULL);
     const GArray *starts = s->rank_commands;
     for (guint i = 0, next = 0; s->words[i]; i++) {
         bool is_start = starts->len == 0
@@ -263,7 +241,7 @@ static char **with_stand_ins(const tr_trial_setup *s, const char *stand_in, cons
         if (is_start) {
             g_strv_builder_add(words, stand_in);
             g_strv_builder_add(words, option);
-            add_counter(words, s);
+            add_words(words, launch->counter);
             next++;
         }
         g_strv_builder_add(words, s->words[i]);
@@ -288,17 +266,62 @@ static bool reach_ranks(tr_launch *launch, const tr_trial_setup *s, const GArray
         return true;
     launch->settings = g_build_filename(s->folder, "settings", NULL);
     g_strfreev(launch->argv);
-    launch->argv = with_stand_ins(s, stand_in, launch->settings);
+    launch->argv = with_stand_ins(launch, s, stand_in);
     return g_file_set_contents_full(launch->settings, lines, -1, G_FILE_SET_CONTENTS_NONE, 0600,
                                     error);
+}
+
+static bool name_counter(tr_launch *launch, const tr_trial_setup *s, GError **error)
+{
+    if (!s->c->benchmark->counts)
+        return true;
+    launch->counts = g_build_filename(s->folder, "counts", NULL);
+    launch->counter = tr_counter_words(launch->counts, s->c->benchmark->counter,
+                                       !launch->is_direct || s->mpi != TR_MPI_NONE, error);
+    return launch->counter && tr_make_folder(launch->counts, error);
+}
+
+/* A script's launcher is diverted through the PATH. Open MPI's is also reached if the script passes
+ * that by, through the agent that treering-rank is. */
+static bool count_in_script(tr_launch *launch, const tr_trial_setup *s, GError **error)
+{
+    g_autofree char *folder = g_build_filename(s->folder, "launchers", NULL),
+                    *path = tr_divert_launchers(folder, launch->counter, s->files.text->str,
+                                                s->lookup.path ? s->lookup.path : "/usr/bin:/bin",
+                                                error),
+                    *words = g_strjoinv(" ", launch->counter);
+    if (!path)
+        return false;
+    set(launch, "PATH", path);
+    bool has_blanks = strchr(*launch->counter, ' ') || strchr(launch->counts, ' ');
+    for (const char *const *name = TR_AGENT_VARIABLES; *name && !has_blanks; name++) {
+        const char *first = g_environ_getenv(launch->environment, *name);
+        g_autofree char *agent = g_strjoin(" ", first ? first : "env", words, NULL);
+        set(launch, *name, agent);
+    }
+    return true;
+}
+
+/* The counter has to stand behind the launcher, or it would count that and miss other nodes. */
+static bool place_counter(tr_launch *launch, const tr_trial_setup *s, GError **error)
+{
+    launch->counts_each_rank = launch->has_stand_ins || tr_mentions_launcher(s->files.text->str);
+    if (!launch->counter || launch->has_stand_ins)
+        return true;
+    if (launch->counts_each_rank)
+        return count_in_script(launch, s, error);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    add_words(words, launch->counter);
+    add_words(words, s->words);
+    g_strfreev(launch->argv);
+    launch->argv = g_strv_builder_end(words);
+    return true;
 }
 
 bool tr_prepare_launch(tr_launch *launch, const tr_lab *lab, const tr_trial_setup *s,
                        GError **error)
 {
-    if (!check_counting(s, error))
-        return false;
-    launch->argv = with_counter(s);
+    launch->argv = g_strdupv(s->words);
     launch->environment = g_get_environ();
     launch->is_direct = is_direct(s);
     launch->has_stand_ins = needs_stand_ins(s);
@@ -312,7 +335,8 @@ bool tr_prepare_launch(tr_launch *launch, const tr_lab *lab, const tr_trial_setu
     set_all(launch, s->variables);
     if (!launch->has_stand_ins) /* otherwise the probe is kept out of the launcher */
         set_all(launch, probe);
-    if (!reach_ranks(launch, s, probe, error))
+    if (!name_counter(launch, s, error) || !reach_ranks(launch, s, probe, error) ||
+        !place_counter(launch, s, error))
         return false;
     if (launch->is_direct)
         pin(launch, s);

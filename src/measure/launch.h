@@ -12,6 +12,11 @@ typedef struct {
     tr_cpus cpus;       /* those of the process that we start */
     char *reports;      /* the folder for those */
     char *settings;     /* the file for treering-rank, which lasts as long as the launch; or NULL */
+
+    /* NULL unless instructions are counted. */
+    char **counter;        /* the words that go before a program */
+    char *counts;          /* the folder for those */
+    bool counts_each_rank; /* and not the command as a whole */
 } tr_launch;
 
 /** The run's folder has to exist. The launch has to be cleared even if this fails. */

@@ -3,6 +3,10 @@
 
 #include "measure/command_files.h"
 
+/** Open MPI, up to version 4 and from 5 on, puts the words in these before each rank. */
+static const char *const TR_AGENT_VARIABLES[] = {"OMPI_MCA_orte_fork_agent",
+                                                 "PRTE_MCA_odls_base_exec_agent", NULL};
+
 /** Whether `word` is the name or the path of such a launcher. */
 bool tr_is_launcher(const char *word);
 

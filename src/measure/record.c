@@ -29,7 +29,7 @@ char *tr_record_key(const tr_case *c, bool redacts)
     tr_secrets_learn_words(known, (const char *const *)words->pdata);
     g_auto(GStrv) clean = tr_redact_words(known, (const char *const *)words->pdata);
     g_autoptr(GString) all = g_string_new(c->benchmark->probe    ? "probe"
-                                          : c->benchmark->counts ? "count"
+                                          : c->benchmark->counts ? c->benchmark->counter
                                                                  : "");
     for (char **word = redacts ? clean : (char **)words->pdata; *word; word++)
         g_string_append_printf(all, " %zu:%s", strlen(*word), *word);
@@ -103,6 +103,7 @@ static void put_result(tr_json_writer *w, const tr_record *r)
     tr_json_open(w, "result", '{');
     if (r->setup->c->benchmark->counts) {
         tr_json_put_number(w, TR_COUNT_METRIC, r->instructions);
+        tr_json_put_text(w, "counter", r->setup->c->benchmark->counter);
     } else {
         tr_json_put_number(w, "time", round(o->wall_s * 1e6) / 1e6);
         tr_json_put_number(w, "cpu_time", round(o->cpu_s * 1e6) / 1e6);
@@ -193,6 +194,7 @@ bool tr_look_up_record(const tr_lab *lab, const tr_case *c, int repetition, tr_r
     found->is_ok = g_strcmp0(status, "ok") == 0;
     found->is_timeout = g_strcmp0(status, "timeout") == 0;
     found->wall_s = result ? tr_json_number_in(result, "time") : NAN;
+    found->instructions = result ? tr_json_number_in(result, TR_COUNT_METRIC) : NAN;
     const tr_json *stored = tr_json_get(root, "warnings", TR_JSON_ARRAY);
     if (stored)
         TR_JSON_EACH (warning, stored)

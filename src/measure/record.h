@@ -30,7 +30,7 @@ char *tr_record_key(const tr_case *c, bool redacts);
 
 typedef struct {
     bool exists, is_ok, is_timeout;
-    double wall_s;
+    double wall_s, instructions; /* one of them is NaN */
 } tr_recorded;
 
 /** Adds the record's warnings to `warnings`, which may be NULL. Fails if a file that is no record

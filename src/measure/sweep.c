@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/tally.h"
+#include "formats/profile/own/record.h"
 #include "measure/record.h"
 
 typedef struct {
@@ -102,17 +103,27 @@ bool tr_run_sweep(tr_lab *lab, const GPtrArray *cases, guint32 seed, tr_executor
 
 tr_table *tr_sweep_table(const tr_lab *lab, const GPtrArray *cases, size_t *lacking, GError **error)
 {
-    enum { OK, FAILED, TIMED_OUT, MISSING, COUNTS };
+    enum {
+        OK,
+        FAILED,
+        TIMED_OUT,
+        MISSING,
+        COUNTS,
+        FIRST_TIME = 1 + COUNTS,
+        INSTRUCTIONS = FIRST_TIME + 4
+    };
     static const tr_heading HEADINGS[] = {
         {"case", TR_CELL_TEXT}, {"ok"},     {"failed"}, {"timed_out"}, {"missing"},
-        {"time", .unit = "s"},  {"stddev"}, {"min"},    {"max"}};
+        {"time", .unit = "s"},  {"stddev"}, {"min"},    {"max"},       {TR_COUNT_METRIC}};
     g_autoptr(tr_table) table = tr_table_new(NULL);
     tr_table_columns(table, HEADINGS, G_N_ELEMENTS(HEADINGS));
     double all[COUNTS] = {0};
+    size_t counted = 0;
     for (size_t i = 0; i < cases->len; i++) {
         const tr_case *c = cases->pdata[i];
         double counts[COUNTS] = {0};
-        tr_tally times = {0};
+        tr_tally times = {0}, instructions = {0};
+        counted += c->benchmark->counts;
         for (int repetition = 1; repetition <= c->benchmark->repeat; repetition++) {
             tr_recorded found;
             if (!tr_look_up_record(lab, c, repetition, &found, lab->notes, error))
@@ -124,6 +135,7 @@ tr_table *tr_sweep_table(const tr_lab *lab, const GPtrArray *cases, size_t *lack
             counts[status]++;
             all[status]++;
             tr_tally_add(&times, found.is_ok ? found.wall_s : NAN);
+            tr_tally_add(&instructions, found.is_ok ? found.instructions : NAN);
         }
         tr_table_text(table, c->name);
         tr_table_numbers(table, counts, COUNTS);
@@ -131,9 +143,13 @@ tr_table *tr_sweep_table(const tr_lab *lab, const GPtrArray *cases, size_t *lack
                          (double[]){tr_tally_mean(&times), sqrt(tr_tally_variance(&times)),
                                     tr_tally_min(&times), tr_tally_max(&times)},
                          4);
+        tr_table_number(table, round(tr_tally_mean(&instructions)));
     }
     for (int status = FAILED; status < COUNTS; status++)
         g_array_index(table->headings, tr_heading, 1 + status).detail = all[status] == 0;
+    for (int column = FIRST_TIME; column <= INSTRUCTIONS; column++)
+        g_array_index(table->headings, tr_heading, column).detail =
+            counted == (column == INSTRUCTIONS ? 0 : cases->len);
     *lacking = (size_t)(all[FAILED] + all[TIMED_OUT] + all[MISSING]);
     return g_steal_pointer(&table);
 }

@@ -159,10 +159,11 @@ static void tell_of(const tr_lab *lab, const tr_record *r)
 }
 
 /* Neither other work nor shared cores change a count, so it gets no warning of those. */
-static bool record_counts(const tr_lab *lab, tr_record *r, GError **error)
+static bool record_counts(const tr_lab *lab, const tr_launch *launch, tr_record *r, GError **error)
 {
-    g_autofree char *folder = g_build_filename(r->setup->folder, "counts", NULL);
-    g_autoptr(tr_study) counts = tr_collect_counts(folder, &r->instructions, error);
+    g_autoptr(tr_study) counts =
+        tr_collect_counts(launch->counts, r->setup->c->benchmark->counter,
+                          launch->counts_each_rank ? r->ranks : 1, &r->instructions, error);
     r->profile = counts;
     tell_of(lab, r);
     return counts && tr_write_record(lab, r, error);
@@ -184,7 +185,7 @@ static bool finish(const tr_lab *lab, ended_run run, GError **error)
     if (r->repetition == 0)
         return true;
     if (is_ok && r->setup->c->benchmark->counts)
-        return record_counts(lab, r, error);
+        return record_counts(lab, run.launch, r, error);
     g_autoptr(tr_study) profile =
         is_ok ? collect_profile(lab, &run) : tr_collect_probe_profile(run.probe);
     r->profile = profile;

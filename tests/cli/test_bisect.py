@@ -130,3 +130,31 @@ def test_one_failed_run_of_a_commit_that_works_is_repeated(tmp_path):
     good, bad = history(100, 150)
     app = f"echo >> {tmp_path}/runs; [ $(wc -l < {tmp_path}/runs) != 5 ] && cat source"
     assert bisect("--good", good, "--", "sh", "-c", app)["commit"] == bad
+
+
+def test_each_case_of_a_campaign_gets_its_own_commit_from_the_same_builds(tmp_path):
+    enter_repository()
+    commits = [commit(a=100, b=100), commit(a=150), commit(b=200), commit(young=1)]
+    cases = "[old]\nparam file=a,b\ncommand cat {file}\n[new]\ncommand cat young\n"
+    (tmp_path / "all.campaign").write_text(f"{cases}[same]\ncommand echo 7\n")
+    build = ("--build", f"git rev-parse HEAD >> {tmp_path}/builds")
+    done = start(
+        "bisect",
+        "--format",
+        "json",
+        "-m",
+        "cost",
+        *COST,
+        "--good",
+        commits[0],
+        *build,
+        "-c",
+        tmp_path / "all.campaign",
+    )
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    found = [[f["commit"] for f in case["findings"]] for case in result["benchmarks"]]
+    assert (found, result["commit"]) == ([[commits[1]], [commits[2]], []], commits[2])
+    assert "left out a case: at the good commit, new exited with 1" in done.stderr
+    assert sorted((tmp_path / "builds").read_text().split()) == sorted(commits)
+    assert git("worktree", "list").count("\n") == 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from measuring import build, records, script
-from support import fails, start
+from support import ENVIRONMENT, start
 
 
 def compare(*args, status):
@@ -14,7 +14,8 @@ def compare(*args, status):
     return {row["benchmark"]: row for row in json.loads(done.stdout)["benchmarks"]}
 
 
-def test_instructions_are_counted_without_spinning_and_never_pass_for_time():
+def test_instructions_are_counted_without_spinning_and_never_pass_for_time(monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "TREERING_COUNTER", "valgrind")
     app = build("counted.c", "-fopenmp")
     sides = ("--old", f"{app} 1 0", "--new", f"{app} 2 100", "--env", "OMP_WAIT_POLICY=active")
     rows = compare(*sides, "--count", "--pairs", 1, "--warmup", 0, "--records", "runs", status=0)
@@ -26,9 +27,19 @@ def test_instructions_are_counted_without_spinning_and_never_pass_for_time():
     assert not any("time" in record["result"] for record in records("runs"))
 
 
-def test_ranks_that_could_not_be_counted_are_refused():
-    app = script("app", "mpirun -np 2 true")
-    assert "--launcher" in fails("run", "--count", "--", app)
+def test_an_inconclusive_time_suggests_counting_and_a_figure_does_not():
+    for name, times in ("old", (1, 2, 3)), ("new", (3, 1, 2.5)):
+        Path(f"{name}.json").write_text(
+            json.dumps({"results": [{"command": "app", "times": times}]})
+        )
+    done = start("compare", "old.json", "new.json")
+    assert "inconclusive" in done.stdout
+    assert "--count judges instructions" in done.stderr
+    cost = script("cost", "echo >> runs; echo $(($(wc -l < runs) * 3 % 7 + 1))")
+    how = ("--figure", r"cost [s]=(\d+)", "-m", "cost", "--pairs", 3, "--seed", 1)
+    done = start("compare", "--old", cost, "--new", cost, *how)
+    assert "inconclusive" in done.stdout
+    assert "--count" not in done.stderr
 
 
 def versions(old, new):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from gits import bare, commit, enter_repository, git
 from measuring import script
 from support import ENVIRONMENT, PROGRAM, ROOT, ask
 
-CAMPAIGN = "[app]\ncommand = cat built\nwarmup = 0\nfigure cost [s] = (\\d+)"
+CAMPAIGN = "[app]\ncommand = sort built\nwarmup = 0\nfigure cost [s] = (\\d+)"
 
 
 @pytest.fixture
@@ -94,19 +95,32 @@ def test_gitlab_does_not_blame_a_request_for_what_its_target_did_since(job, forg
     assert row["old"] == row["new"] == (2 if kind == "merged results" else 1)
 
 
-INPUTS = {"build": "cp source built", "options": "-m 'cost' --pairs 3"}
+INPUTS = {
+    "timing": {"build": "cp source built", "options": "-m 'cost' --pairs 3"},
+    "counting": {"build": "seq $(cat source)000 > built", "count": "true", "options": ""},
+}
+# The comment's row for the second commit, and the metric that the history gets.
+RESULTS = {
+    "timing": ("| 🔴 slower | `app` | `cost` | 1 s | 2 s |", "cost"),
+    "counting": ("| 🔴 slower | `app` | `instructions` |", "instructions"),
+}
 
 
-def with_inputs(text, declared, placeholder):
-    """Fills in INPUTS and the defaults, as the service does."""
+def with_inputs(text, declared, placeholder, way):
+    """Fills in the inputs and their defaults, as the service does."""
     for name, spec in declared.items():
-        text = text.replace(placeholder % name, str(INPUTS.get(name, spec["default"])))
+        value = INPUTS[way].get(name, spec["default"])
+        text = text.replace(placeholder % name, "false" if value is False else value)
     return text
 
 
 def stand_in_for_the_source(folder):
-    """A repository whose `make deps all` gives the treering under test."""
-    folder.mkdir()
+    """A repository whose `make deps all` gives the treering under test, and whose `deps.sh count`
+    installs Valgrind as conda would."""
+    valgrind = f"{folder.parent}/valgrind"
+    script(valgrind, f'exec {shutil.which("valgrind")} "$@"')
+    install = f"mkdir -p .deps/conda/bin && ln -s {valgrind} .deps/conda/bin"
+    script(folder / "scripts/deps.sh", f'[ "$1" = count ] && cd "${{0%/*}}/.." && {install}')
     (folder / "Makefile").write_text(f"deps:\nall:\n\tln -s {PROGRAM.parent} build\n")
     git("-C", folder, "init", "-q")
     git("-C", folder, "add", ".")
@@ -114,41 +128,73 @@ def stand_in_for_the_source(folder):
     return str(folder)
 
 
-def test_the_action_installs_compares_comments_and_stores(job, forge, tmp_path):
-    git("push", "-q", "origin", "main")
-    git("clone", "-q", "--depth", 1, f"file://{tmp_path}/remote.git", tmp_path / "shallow")
-    os.chdir(tmp_path / "shallow")
+@pytest.fixture
+def runner(job, tmp_path):
+    """It has neither treering nor Valgrind."""
+    (tmp_path / "usr").mkdir()
+    for program in Path("/usr/bin").iterdir():
+        if program.name not in ("treering", "valgrind"):
+            (tmp_path / "usr" / program.name).symlink_to(program)
+    return job | {
+        "PATH": str(tmp_path / "usr"),
+        "TMPDIR": str(tmp_path),
+        "TREERING_COUNTER": "valgrind",
+    }
+
+
+def run_action(runner, request, way, tmp_path, **context):
+    """The exit status of each step, on a request and then on a push."""
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    runner, request = job | {"PATH": "/usr/bin:/bin"}, forge.github_job()
     runner["GITHUB_ACTION_PATH"] = stand_in_for_the_source(tmp_path / "action")
     runner["GITHUB_PATH"] = str(tmp_path / "path")
     action["inputs"]["token"]["default"] = request.pop("GITHUB_TOKEN")
-    statuses = []
+    statuses, path = [], runner["PATH"]
     for step in action["runs"]["steps"]:
         variables = {
-            name: with_inputs(value, action["inputs"], "${{ inputs.%s }}")
+            name: context.get(name) or with_inputs(value, action["inputs"], "${{ inputs.%s }}", way)
             for name, value in step.get("env", {}).items()
         }
         event = request if "pull_request" in step.get("if", "") else {}
         statuses.append(status(step["run"], runner | event | variables))
-        runner["PATH"] = f"{(tmp_path / 'path').read_text().strip()}:/usr/bin:/bin"
-    assert statuses == [0, 0, 0, 1, 0]
-    assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
-    assert costs() == {2}
+        runner["PATH"] = ":".join([*(tmp_path / "path").read_text().split(), path])
+    return statuses
 
 
-def test_the_component_installs_compares_comments_and_stores(job, forge, tmp_path):
+def check_results(forge, way):
+    row, metric = RESULTS[way]
+    assert row in forge.comments[0]["body"]
+    assert ask("history", "export", "../remote.git", "--branch", "results", "-m", metric)
+    assert way == "counting" or costs() == {2}
+
+
+@pytest.mark.parametrize("way", INPUTS)
+def test_the_action_installs_compares_comments_and_stores(runner, forge, tmp_path, way):
+    git("push", "-q", "origin", "main")
+    git("clone", "-q", "--depth", 1, f"file://{tmp_path}/remote.git", tmp_path / "shallow")
+    os.chdir(tmp_path / "shallow")
+    assert run_action(runner, forge.github_job(), way, tmp_path) == [0, 0, 0, 1, 0]
+    check_results(forge, way)
+
+
+def test_the_action_compares_all_commits_of_a_request_whose_head_is_checked_out(
+    runner, forge, tmp_path
+):
+    ends = {"REQUEST_BASE": git("rev-parse", "HEAD^"), "REQUEST_HEAD": commit(README="words")}
+    assert run_action(runner, forge.github_job(), "timing", tmp_path, **ends) == [0, 0, 0, 1, 0]
+    check_results(forge, "timing")
+
+
+@pytest.mark.parametrize("way", INPUTS)
+def test_the_component_installs_compares_comments_and_stores(runner, forge, tmp_path, way):
     header, body = (ROOT / "templates/performance.yml").read_text().split("\n---\n")
     declared = yaml.safe_load(header)["spec"]["inputs"]
     declared["source"]["default"] = stand_in_for_the_source(tmp_path / "source")
-    jobs = yaml.safe_load(with_inputs(body, declared, "$[[ inputs.%s ]]"))
-    runner = job | {"PATH": "/usr/bin:/bin", "TMPDIR": str(tmp_path)}
+    jobs = yaml.safe_load(with_inputs(body, declared, "$[[ inputs.%s ]]", way))
     for name, value in jobs[".treering"]["variables"].items():
-        runner[name] = value["value"] if isinstance(value, dict) else str(value)
+        runner[name] = (value["value"] or "") if isinstance(value, dict) else str(value)
     statuses = [
         status("\n".join(jobs[".treering"]["before_script"] + jobs[name]["script"]), runner | event)
         for name, event in (("treering-compare", forge.gitlab_job()), ("treering-history", {}))
     ]
     assert statuses == [1, 0]
-    assert "| 🔴 slower | `app` | `cost` | 1 s | 2 s |" in forge.comments[0]["body"]
-    assert costs() == {2}
+    check_results(forge, way)

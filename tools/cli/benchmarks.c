@@ -1,6 +1,7 @@
 #include "cli/benchmarks.h"
 
 #include "measure/campaign.h"
+#include "measure/count.h"
 
 typedef cli_measuring options;
 
@@ -29,7 +30,7 @@ const tr_option cli_benchmark_options[] = {
     {"keep-env", "NAME", "record this variable too; repeatable", TR_OWN(settings[CLI_KEEP_ENV])},
     {"probe", NULL, "measure regions, Kokkos kernels, MPI calls and file I/O", TR_OWN(probe)},
     {"sample", NULL, "the same, and sample the functions of any program", TR_OWN(sample)},
-    {"count", NULL, "count instructions under Valgrind, in place of measuring time", TR_OWN(count)},
+    {"count", NULL, "count instructions, in place of measuring time", TR_OWN(count)},
     {"no-pin", NULL, "leave threads to the operating system", TR_OWN(no_pin)},
     {0},
 };
@@ -57,9 +58,23 @@ static bool apply_options(const options *o, tr_benchmark *b, GError **error)
         return tr_fail(
             error, TR_ERROR_USAGE,
             "--count names functions by itself, and goes with neither --probe nor --sample");
-    if (o->count)
-        tr_benchmark_count(b);
+    b->counts |= o->count;
     return !o->sample || tr_benchmark_sample(b, TR_USUAL_SAMPLE_RATE, error);
+}
+
+static bool choose_counter(const GPtrArray *benchmarks, GError **error)
+{
+    const char *counter = NULL;
+    for (size_t i = 0; i < benchmarks->len; i++) {
+        tr_benchmark *b = benchmarks->pdata[i];
+        if (!b->counts)
+            continue;
+        counter = counter ? counter : tr_choose_counter(error);
+        if (!counter)
+            return false;
+        tr_benchmark_count(b, counter);
+    }
+    return true;
 }
 
 GPtrArray *cli_list_benchmarks(const options *o, char *const *command, GError **error)
@@ -82,7 +97,7 @@ GPtrArray *cli_list_benchmarks(const options *o, char *const *command, GError **
     for (size_t i = 0; benchmarks && i < benchmarks->len; i++)
         if (!apply_options(o, benchmarks->pdata[i], error))
             return NULL;
-    return g_steal_pointer(&benchmarks);
+    return benchmarks && choose_counter(benchmarks, error) ? g_steal_pointer(&benchmarks) : NULL;
 }
 
 GPtrArray *cli_list_cases(const options *o, const GPtrArray *benchmarks, GError **error)
@@ -101,6 +116,16 @@ GPtrArray *cli_list_cases(const options *o, const GPtrArray *benchmarks, GError 
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE,
                     "--only fits no benchmark or case; `run --dry-run` lists them");
     return cases && cases->len > 0 ? g_steal_pointer(&cases) : NULL;
+}
+
+bool cli_only_counts(const options *o)
+{
+    g_autoptr(GPtrArray) benchmarks =
+        o->campaign && !o->count ? tr_read_campaign(o->campaign, NULL) : NULL;
+    for (size_t i = 0; benchmarks && i < benchmarks->len; i++)
+        if (!((const tr_benchmark *)benchmarks->pdata[i])->counts)
+            return false;
+    return o->count || benchmarks;
 }
 
 guint32 cli_seed(const options *o)

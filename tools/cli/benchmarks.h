@@ -35,5 +35,8 @@ GPtrArray *cli_list_benchmarks(const cli_measuring *o, char *const *command, GEr
 /** A new array of the cases that --only chooses. */
 GPtrArray *cli_list_cases(const cli_measuring *o, const GPtrArray *benchmarks, GError **error);
 
+/** True if every benchmark counts instructions, by --count or by its campaign. */
+bool cli_only_counts(const cli_measuring *o);
+
 /** That of --seed, or a random one. */
 guint32 cli_seed(const cli_measuring *o);

@@ -4,7 +4,7 @@
 #include "cli/benchmarks.h"
 #include "cli/bisect_output.h"
 #include "cli/commands.h"
-#include "formats/profile/own/record.h"
+#include "data/vocabulary/counts.h"
 #include "measure/bisect/line.h"
 #include "measure/record.h"
 #include "measure/slurm.h"
@@ -31,7 +31,7 @@ static const tr_option own_options[] = {
     {"bad", "COMMIT", "a later one that is slow (default: HEAD)", TR_OWN(bad)},
     {"build", "COMMAND", "a shell command that builds a commit, in a work tree of its own",
      TR_OWN(build)},
-    {"threshold", "PERCENT", "the least change to look for (default: 2%; with --count, 0.5%)",
+    {"threshold", "PERCENT", "the least change to look for (default: 2%; of a count, 0.5%)",
      TR_OWN(threshold)},
     {"metric", "NAME", "search by this metric or figure (default: the time)", 'm', TR_OWN(metric)},
     {"better", "lower|higher", "which way it improves, if its name and unit do not tell",
@@ -53,6 +53,11 @@ static const tr_option store_options[] = {
 
 static const tr_option output_options[] = {
     TR_OUTPUT_OPTION("write the result to this file"), TR_FORMAT_OPTION, TR_QUIET_OPTION, {0}};
+
+static const char *metric_of(const options *o, const tr_case *c)
+{
+    return o->metric ? o->metric : c->benchmark->counts ? TR_COUNT_METRIC : "time";
+}
 
 static GPtrArray *list_cases(const tr_request *r, tr_analysis *a, GError **error)
 {
@@ -91,16 +96,19 @@ static const tr_reading *find_unexplained_step(const tr_history *history)
     return latest;
 }
 
-static bool take_ends_from_store(tr_request *r, const GPtrArray *cases, tr_history_query query,
-                                 const char *ends[TR_SIDES], GError **error)
+static bool take_ends_from_store(tr_request *r, const GPtrArray *cases, const char *ends[TR_SIDES],
+                                 GError **error)
 {
     const options *o = r->options;
-    g_autoptr(GPtrArray) stores = g_ptr_array_new(), names = g_ptr_array_new();
+    g_autoptr(GPtrArray) stores = g_ptr_array_new(), names = g_ptr_array_new(),
+                         metrics = g_ptr_array_new();
     g_ptr_array_add(stores, (char *)o->store);
-    for (size_t i = 0; i < cases->len; i++)
+    for (size_t i = 0; i < cases->len; i++) {
         g_ptr_array_add(names, ((const tr_case *)cases->pdata[i])->benchmark->name);
-    query.benchmarks = names;
-    query.whole_only = true;
+        g_ptr_array_add(metrics, (char *)metric_of(o, cases->pdata[i]));
+    }
+    tr_history_query query = {
+        .benchmarks = names, .metrics = metrics, .better = o->better, .whole_only = true};
     tr_ledger *ledger = tr_read_ledger(stores, o->branch, (tr_profile_loader){0}, r->notes, error);
     g_autoptr(tr_history) history = ledger ? tr_history_new(ledger, &query, r->notes, error) : NULL;
     if (!history)
@@ -116,12 +124,12 @@ static bool take_ends_from_store(tr_request *r, const GPtrArray *cases, tr_histo
 }
 
 static const GPtrArray *find_line(tr_request *r, tr_analysis *a, const GPtrArray *cases,
-                                  const tr_history_query *query, GError **error)
+                                  GError **error)
 {
     const options *o = r->options;
     result *made = a->result;
     const char *ends[] = {o->good, o->bad ? o->bad : "HEAD"};
-    if (!o->good && !take_ends_from_store(r, cases, *query, ends, error))
+    if (!o->good && !take_ends_from_store(r, cases, ends, error))
         return NULL;
     made->good = tr_keep(a, tr_resolve_commit(ends[TR_OLD], error), g_free);
     made->bad = made->good ? tr_keep(a, tr_resolve_commit(ends[TR_NEW], error), g_free) : NULL;
@@ -153,17 +161,16 @@ static char *identify(const result *made, const GPtrArray *cases)
 /* The two runs of a pair have to share their nodes, so one job does the whole search, and we replay
  * its records. Submitting looks at the program, so the bad commit is built here. */
 static bool search_in_job(const tr_request *r, tr_builds *builds, const tr_case *c,
-                          const GPtrArray *line, char **log, GError **error)
+                          const GPtrArray *line, char **log, bool *is_hopeless, GError **error)
 {
     const char *ends[] = {line->pdata[line->len - 1], line->pdata[line->len - 1]};
     const tr_build *bad = tr_build_commit(builds, ends[TR_NEW], error);
     if (!bad)
         return false;
-    if (bad->failure) {
-        tr_builds_remove(builds, true);
+    *is_hopeless = bad->failure;
+    if (bad->failure)
         return tr_fail(error, TR_ERROR_USAGE, "at the bad commit, %s; the output is in %s",
                        bad->failure, bad->log);
-    }
     tr_duel *duel = tr_duel_new(builds, c, ends, error);
     if (!duel)
         return false;
@@ -183,23 +190,60 @@ static bool search_in_job(const tr_request *r, tr_builds *builds, const tr_case 
     return !failure || tr_fail(error, TR_ERROR_USAGE, "%s", failure->message);
 }
 
+/* `is_hopeless` is set if an end does not build, or does not run the case. */
 static tr_bisection *search_case(const tr_request *r, tr_builds *builds, const tr_case *c,
-                                 const tr_bisect_rules *rules, GError **error)
+                                 tr_bisect_rules rules, bool *is_hopeless, GError **error)
 {
-    bool is_hopeless = false;
-    tr_bisection *b = tr_bisect(builds, c, rules, &is_hopeless, error);
-    if (b && !b->is_finished && rules->only_replays && !tr_pause(0)) {
+    const options *o = r->options;
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    g_ptr_array_add(metrics, (char *)metric_of(o, c));
+    rules.query.metrics = metrics;
+    if (c->benchmark->counts && !o->threshold)
+        rules.threshold = TR_COUNT_THRESHOLD;
+    tr_bisection *b = tr_bisect(builds, c, &rules, is_hopeless, error);
+    if (b && !b->is_finished && rules.only_replays && !tr_pause(0)) {
         g_clear_pointer(&b, tr_bisection_free);
         g_autofree char *log = NULL;
-        if (search_in_job(r, builds, c, rules->line, &log, error))
-            b = tr_bisect(builds, c, rules, &is_hopeless, error);
+        if (search_in_job(r, builds, c, rules.line, &log, is_hopeless, error))
+            b = tr_bisect(builds, c, &rules, is_hopeless, error);
         g_autofree char *quote = b && !b->is_finished && log ? tr_quote_last_line(log) : NULL;
         if (quote)
             tr_note(r->notes, "the job ended early%s (see %s)", quote, log);
     }
-    if (is_hopeless && !tr_slurm_case())
-        tr_builds_remove(builds, true);
     return b;
+}
+
+/* A benchmark may be younger than the good commit, or lack the metric. That stops no other. Returns
+ * how many were left out so, or -1 if the search has failed. */
+static int search_cases(const tr_request *r, tr_builds *builds, const GPtrArray *cases,
+                        const tr_bisect_rules *rules, GPtrArray *bisections, GError **error)
+{
+    const char *in_job = ((const options *)r->options)->slurm ? tr_slurm_case() : NULL;
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < cases->len; i++) {
+        const tr_case *c = cases->pdata[i];
+        if (in_job && strcmp(in_job, c->name) != 0)
+            continue;
+        bool is_hopeless = false;
+        g_autoptr(GError) failure = NULL;
+        tr_bisection *b = search_case(r, builds, c, *rules, &is_hopeless, &failure);
+        if (!b && !is_hopeless) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return -1;
+        }
+        g_ptr_array_add(b ? bisections : reasons, b ? (void *)b : g_strdup(failure->message));
+        if (b && !b->is_finished)
+            break;
+    }
+    if (bisections->len == 0) {
+        if (!in_job)
+            tr_builds_remove(builds, true);
+        g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "%s", (char *)reasons->pdata[0]);
+        return -1;
+    }
+    for (size_t i = 0; i < reasons->len; i++)
+        tr_note(r->notes, "left out a case: %s", (char *)reasons->pdata[i]);
+    return (int)reasons->len;
 }
 
 static bool add_to_store(const tr_request *r, const tr_builds *builds, GError **error)
@@ -230,16 +274,13 @@ static bool search(const tr_request *r, tr_analysis *a, const GPtrArray *cases,
     if (!builds)
         return false;
     rules->only_replays = o->slurm && !in_job;
+    int left_out = search_cases(r, builds, cases, rules, made->bisections, error);
+    if (left_out < 0)
+        return false;
     bool is_finished = true, has_found = false;
-    for (size_t i = 0; i < cases->len && is_finished; i++) {
-        const tr_case *c = cases->pdata[i];
-        if (in_job && strcmp(in_job, c->name) != 0)
-            continue;
-        tr_bisection *b = search_case(r, builds, c, rules, error);
-        if (!b)
-            return false;
-        g_ptr_array_add(made->bisections, b);
-        is_finished = b->is_finished;
+    for (size_t i = 0; i < made->bisections->len; i++) {
+        const tr_bisection *b = made->bisections->pdata[i];
+        is_finished &= b->is_finished;
         has_found |= b->findings->len > 0;
     }
     a->signal = tr_pause(0);
@@ -251,7 +292,7 @@ static bool search(const tr_request *r, tr_analysis *a, const GPtrArray *cases,
         return true;
     if (o->store && !add_to_store(r, builds, error))
         return false;
-    tr_builds_remove(builds, false);
+    tr_builds_remove(builds, left_out > 0);
     return true;
 }
 
@@ -273,18 +314,13 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
     result *made = a->result;
-    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    g_ptr_array_add(metrics, (char *)(o->metric            ? o->metric
-                                      : o->measuring.count ? TR_COUNT_METRIC
-                                                           : "time"));
-    tr_bisect_rules rules = {.query = {.metrics = metrics, .better = o->better},
-                             .threshold = o->measuring.count ? 0.005 : 0.02,
-                             .seed = cli_seed(&o->measuring)};
+    tr_bisect_rules rules = {
+        .query.better = o->better, .threshold = 0.02, .seed = cli_seed(&o->measuring)};
     if (!check_usage(r, error) ||
         !tr_parse_percent("threshold", o->threshold, &rules.threshold, error))
         return false;
     const GPtrArray *cases = list_cases(r, a, error);
-    rules.line = cases ? find_line(r, a, cases, &rules.query, error) : NULL;
+    rules.line = cases ? find_line(r, a, cases, error) : NULL;
     if (!rules.line)
         return false;
     made->bisections = tr_keep(a, g_ptr_array_new_with_free_func((GDestroyNotify)tr_bisection_free),

@@ -7,14 +7,14 @@
 #include "base/secrets.h"
 #include "cli/benchmarks.h"
 #include "cli/commands.h"
-#include "formats/profile/own/record.h"
+#include "data/vocabulary/counts.h"
 #include "measure/compare/pairs.h"
+#include "measure/count.h"
 #include "ops/comparison.h"
 #include "ops/inputs/study.h"
-
 #include "store/read.h"
 
-/* Counts hardly vary, and are slow to take. An interval needs this many. */
+/* Valgrind's counts hardly vary, and are slow to take. An interval needs this many. */
 enum { COUNTED_PAIRS = 3 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } options;
 
 static const tr_option verdict_options[] = {
-    {"threshold", "PERCENT", "the least change that matters (default: 5%; with --count, 0.5%)",
+    {"threshold", "PERCENT", "the least change that matters (default: 5%; of a count, 0.5%)",
      TR_OWN(threshold)},
     {"region", "NAME[=PERCENT]", "also judge this region by itself: 'solve*=10%'; repeatable",
      TR_OWN(regions)},
@@ -170,8 +170,18 @@ static bool prepare(const tr_request *r, tr_two_versions *v, tr_scale_target tar
     return !o->build || tr_build_versions(v, o->build, r->notes, error);
 }
 
-static tr_comparison *measure(tr_request *r, tr_analysis *a, const GArray *held, double threshold,
-                              tr_scale_target target, GError **error)
+static bool are_exact_counts(const GPtrArray *cases)
+{
+    for (size_t i = 0; i < cases->len; i++) {
+        const tr_benchmark *b = ((const tr_case *)cases->pdata[i])->benchmark;
+        if (!b->counts || !tr_counter_is_exact(b->counter))
+            return false;
+    }
+    return true;
+}
+
+static tr_comparison *measure(tr_request *r, tr_analysis *a, const tr_history_query *query,
+                              double threshold, tr_scale_target target, GError **error)
 {
     const options *o = r->options;
     tr_pairing rules = {threshold,
@@ -181,18 +191,20 @@ static tr_comparison *measure(tr_request *r, tr_analysis *a, const GArray *held,
                         cli_seed(&o->measuring),
                         .better = o->better,
                         .target = target,
-                        .held = held};
-    if (o->measuring.count && o->pairs == 0)
-        rules.fixed_pairs = COUNTED_PAIRS;
+                        .held = query->held,
+                        .count_threshold = query->count_threshold};
     if (o->budget && !tr_parse_duration("--budget", o->budget, &rules.budget_s, error))
         return NULL;
     g_ptr_array_add(r->inputs, NULL);
     tr_hold_signals();
     g_autoptr(tr_two_versions) versions = tr_two_versions_new(o->records, r->notes, error);
     g_autoptr(tr_executor) here = tr_local_executor_new();
-    tr_comparison *comparison = versions && prepare(r, versions, target, error)
-                                    ? tr_run_pairs(versions, rules, here, r->notes, error)
-                                    : NULL;
+    tr_comparison *comparison = NULL;
+    if (versions && prepare(r, versions, target, error)) {
+        if (o->pairs == 0 && are_exact_counts(versions->sides[TR_NEW].cases))
+            rules.fixed_pairs = COUNTED_PAIRS;
+        comparison = tr_run_pairs(versions, rules, here, r->notes, error);
+    }
     a->signal = tr_pause(0);
     return comparison;
 }
@@ -212,16 +224,32 @@ static tr_comparison *compare_sets(tr_request *r, const tr_history_query *query,
                                error);
 }
 
+/* A comparison shows one threshold. */
+static void tell_threshold_of_counts(tr_comparison *c, tr_notes *notes)
+{
+    size_t counts = 0, others = 0;
+    for (size_t i = 0; i < c->judgements->len; i++) {
+        const tr_judgement *j = tr_judgement_at(c, i);
+        counts += tr_is_count(j->metric, j->unit);
+        others += *j->metric && !tr_is_count(j->metric, j->unit);
+    }
+    if (counts > 0 && others == 0)
+        c->threshold = TR_COUNT_THRESHOLD;
+    else if (counts > 0)
+        tr_note(notes, "counts of instructions are held to a threshold of %s%%",
+                tr_number_short(100 * TR_COUNT_THRESHOLD, 4).text);
+}
+
 static void note_doubts(const tr_comparison *c, tr_notes *notes)
 {
     for (size_t i = 0; i < c->judgements->len; i++) {
         const tr_judgement *j = tr_judgement_at(c, i);
         if (isnan(j->p) && !isnan(j->change))
             tr_note(notes, "a verdict needs at least 3 runs of each version");
-        else if (j->verdict == TR_INCONCLUSIVE && j->test == TR_TEST_RANKS && c->is_paired &&
-                 strcmp(j->metric, "time") == 0)
+        else if (j->verdict == TR_INCONCLUSIVE && strcmp(j->metric, "time") == 0 &&
+                 j->test != TR_TEST_FORECAST)
             tr_note(notes, "where times are too noisy for a verdict, --count judges instructions");
-        else if (j->test == TR_TEST_T && strcmp(j->metric, TR_COUNT_METRIC) != 0)
+        if (j->test == TR_TEST_T && strcmp(j->metric, TR_COUNT_METRIC) != 0)
             tr_note(notes, "some runs are too few to be ranked, so their intervals assume noise "
                            "without outliers");
     }
@@ -261,7 +289,7 @@ static bool parse_regions(tr_request *r, double threshold, GArray *held, GError 
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
-    double threshold = o->measuring.count ? 0.005 : 0.05;
+    double threshold = cli_only_counts(&o->measuring) ? TR_COUNT_THRESHOLD : 0.05;
     g_autoptr(GArray) held = g_array_new(false, false, sizeof(tr_held_region));
     tr_scale_target target;
     if (!check_usage(r, error) || !tr_parse_scale_target(o->predict, &target, error) ||
@@ -275,9 +303,10 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
                               .better = o->better,
                               .where = o->where,
                               .ignored_keys = o->ignored_keys,
-                              .held = held};
+                              .held = held,
+                              .count_threshold = o->threshold ? 0 : TR_COUNT_THRESHOLD};
     g_autoptr(tr_comparison) comparison = o->reference || o->commands[TR_OLD]
-                                              ? measure(r, a, held, threshold, target, error)
+                                              ? measure(r, a, &query, threshold, target, error)
                                               : compare_sets(r, &query, threshold, target, error);
     if (!comparison)
         return false;
@@ -287,6 +316,8 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     if (comparison->judgements->len == 0)
         return tr_fail(error, TR_ERROR_USAGE, "the two versions share no benchmark and metric");
     tr_comparison_sort(comparison);
+    if (!o->threshold)
+        tell_threshold_of_counts(comparison, r->notes);
     note_doubts(comparison, r->notes);
     for (size_t i = 0; i < r->notes->len; i++)
         tr_comparison_note(comparison, r->notes->pdata[i]);

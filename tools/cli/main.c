@@ -7,6 +7,7 @@
 #include "cli/execute.h"
 #include "cli/help.h"
 #include "formats/trace/open.h"
+#include "measure/count.h"
 #include "measure/machine.h"
 
 // clang-format off
@@ -93,6 +94,8 @@ int main(int argc, char **argv)
 #endif
     if (!first)
         g_set_error(&error, TR_ERROR, TR_ERROR_USAGE, "no command; `treering --help` lists them");
+    else if (strcmp(first, TR_COUNTED_OPTION) == 0)
+        return tr_counted_main(argv + 2);
     else if (strcmp(first, "help") == 0 && argc > 2)
         return run_command(argv, argv + 2, true);
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)

@@ -6,6 +6,7 @@
 #include "analysis/history/views.h"
 #include "analysis/stats/order.h"
 #include "base/tally.h"
+#include "data/vocabulary/counts.h"
 
 typedef struct {
     double *values[TR_SIDES];
@@ -78,13 +79,13 @@ static void blame(tr_judgement *j, bool is_paired, const tr_tree *tree, const tr
     g_array_append_val(j->culprits, c);
 }
 
-/* `held` is NULL for the whole run. */
-static tr_judgement *judge(tr_comparison *c, const tr_track *track, const tr_held_region *held,
+/* `held` has no pattern for the whole run. */
+static tr_judgement *judge(tr_comparison *c, const tr_track *track, tr_held_region held,
                            double alpha)
 {
     g_autofree char *subject = tr_subject_title(track->subject),
-                    *title = held ? tr_held_title(subject, *held) : g_strdup(subject);
-    double threshold = held ? held->threshold : c->threshold;
+                    *title = held.pattern ? tr_held_title(subject, held) : g_strdup(subject);
+    double threshold = held.threshold;
     tr_judgement *j = tr_comparison_add(c, title, track->gauge.name, track->gauge.unit);
     g_auto(samples) s = samples_of(track, track->count);
     for (size_t side = 0; side < TR_SIDES; side++) {
@@ -126,7 +127,8 @@ static bool has_changed(const tr_comparison *like, const tr_track *track)
 {
     g_autoptr(tr_comparison) trial =
         tr_comparison_new(NULL, NULL, like->threshold, like->is_paired);
-    const tr_judgement *j = judge(trial, track, NULL, TR_FALSE_ALARM_CHANCE);
+    const tr_judgement *j =
+        judge(trial, track, (tr_held_region){NULL, like->threshold}, TR_FALSE_ALARM_CHANCE);
     return j->verdict == TR_SLOWER || j->verdict == TR_FASTER;
 }
 
@@ -172,7 +174,7 @@ static void judge_held_regions(tr_comparison *comparison, const tr_tree *tree,
         const tr_held_region *region = &g_array_index(held, tr_held_region, r);
         tr_track *track = tr_held_track(tree, tracks, whole, region->pattern);
         if (has_old_runs(track))
-            judge(comparison, track, region, alpha);
+            judge(comparison, track, *region, alpha);
         tr_held_track_free(track);
     }
 }
@@ -188,7 +190,11 @@ bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
         const tr_track *whole = tracks->pdata[t];
         double level =
             alpha > 0 ? alpha : TR_FALSE_ALARM_CHANCE / (double)(chosen->len * tests_each);
-        tr_judgement *j = judge(comparison, whole, NULL, level);
+        double threshold =
+            query->count_threshold > 0 && tr_is_count(whole->gauge.name, whole->gauge.unit)
+                ? query->count_threshold
+                : comparison->threshold;
+        tr_judgement *j = judge(comparison, whole, (tr_held_region){NULL, threshold}, level);
         if (isnan(j->change) && j->verdict != TR_MISSING)
             tr_note(notes, "'%s' is not above 0 in all runs, so it has no relative change",
                     j->metric);
@@ -197,7 +203,7 @@ bool tr_judge_tracks(tr_comparison *comparison, const tr_tree *tree, const GPtrA
             if (region->subject != whole->subject || region->gauge.name != whole->gauge.name ||
                 region->region == TR_NO_NODE)
                 break;
-            if (j->verdict != TR_INCONCLUSIVE || fabs(j->change) > comparison->threshold)
+            if (j->verdict != TR_INCONCLUSIVE || fabs(j->change) > threshold)
                 blame(j, comparison->is_paired, tree, region);
         }
         tr_rank_culprits(j);

@@ -6,6 +6,7 @@
 #include "analysis/history/warnings.h"
 #include "analysis/runs/keys.h"
 #include "base/text.h"
+#include "data/vocabulary/counts.h"
 
 enum { MAX_LISTED = 4 };
 
@@ -175,6 +176,25 @@ static void add_failures(tr_comparison *c, const sets *s, const tr_subject **sub
     }
 }
 
+static bool require_one_counter(const GPtrArray *tracks, GError **error)
+{
+    const tr_track *last = NULL;
+    for (size_t t = 0; t < tracks->len; t++) {
+        const tr_track *track = tracks->pdata[t];
+        if (!tr_is_count(track->gauge.name, track->gauge.unit))
+            continue;
+        if (last && last->subject == track->subject &&
+            strcmp(last->gauge.unit, track->gauge.unit) != 0)
+            return tr_fail(
+                error, TR_ERROR_USAGE,
+                "%s has the counts of two counters, '%s' and '%s', which cannot be compared; "
+                "count both versions with the same TREERING_COUNTER",
+                track->subject->benchmark, last->gauge.unit, track->gauge.unit);
+        last = track;
+    }
+    return true;
+}
+
 tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_source,
                                    const char *const inputs[TR_SIDES],
                                    const tr_history_query *query, double threshold,
@@ -190,7 +210,7 @@ tr_comparison *tr_compare_recorded(const tr_ledger *ledger, size_t first_new_sou
     g_autofree const tr_subject **subjects = tr_find_subjects(ledger, chosen, s.ignored, sorted);
     tr_drop_common_machine(sorted);
     g_autoptr(GPtrArray) tracks = tr_lay_tracks(ledger, s.placed, subjects, sorted, query, error);
-    if (!tracks)
+    if (!tracks || !require_one_counter(tracks, error))
         return NULL;
     g_autoptr(tr_comparison) c =
         tr_comparison_new(inputs[TR_OLD], inputs[TR_NEW], threshold, false);

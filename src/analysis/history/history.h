@@ -22,7 +22,8 @@ typedef struct {
     bool whole_only;                       /* no regions */
     bool with_provisional;
     bool keep_repeats; /* a point for each run, not for each commit; then no steps are looked for */
-    const GArray *held; /* of tr_held_region */
+    const GArray *held;     /* of tr_held_region */
+    double count_threshold; /* that a comparison holds counts to; 0 for its usual one */
 } tr_history_query;
 
 typedef struct {

@@ -146,15 +146,27 @@ bool tr_measure_check(const tr_measure *measure, const tr_study *study, GError *
     return true;
 }
 
+static bool fail_without(const tr_run *run, const tr_metric *metric, GError **error)
+{
+    for (size_t i = 0; i < run->columns->len; i++) {
+        const tr_metric *own = &((const tr_column *)run->columns->pdata[i])->metric;
+        if (own->family == metric->family && isnan(tr_unit_factor(own->unit, metric->unit)))
+            return tr_fail(
+                error, TR_ERROR_USAGE,
+                "%s: this run's '%s' has the unit '%s', which cannot be compared with '%s'",
+                run->path, metric->name, own->unit, metric->unit);
+    }
+    return tr_fail(error, TR_ERROR_USAGE,
+                   "%s: this run has no metric '%s'; choose another with --metric, or leave "
+                   "the run out with --where",
+                   run->path, metric->name);
+}
+
 bool tr_measure_require(const tr_measure *measure, const tr_study *study, GError **error)
 {
     for (size_t i = 0; i < study->runs->len; i++)
         if (!tr_measure_column(measure, tr_study_run(study, i)))
-            return tr_fail(
-                error, TR_ERROR_USAGE,
-                "%s: this run has no metric '%s'; choose another with --metric, or leave "
-                "the run out with --where",
-                tr_study_run(study, i)->path, measure->metric->name);
+            return fail_without(tr_study_run(study, i), measure->metric, error);
     return tr_measure_check(measure, study, error);
 }
 

@@ -195,6 +195,16 @@ void tr_binary_frames(tr_binary *binary, uint64_t address, uint64_t start, bool 
     tr_inlines_add_frames(binary->inlines, address, frames);
 }
 
+uint64_t tr_binary_address_at(const tr_binary *binary, uint64_t offset)
+{
+    Elf *elf = dwfl_module_getelf(binary->module, &(GElf_Addr){0});
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+            return offset - segment.p_offset + segment.p_vaddr;
+    return 0;
+}
+
 bool tr_binary_is_stub(const tr_binary *binary, uint64_t address)
 {
     const code_section *code = tr_span_find(binary->sections, address);
@@ -242,6 +252,11 @@ void tr_binary_frames(tr_binary *binary G_GNUC_UNUSED, uint64_t address G_GNUC_U
                       uint64_t start G_GNUC_UNUSED, bool wants_lines G_GNUC_UNUSED,
                       GArray *frames G_GNUC_UNUSED)
 {
+}
+
+uint64_t tr_binary_address_at(const tr_binary *binary G_GNUC_UNUSED, uint64_t offset G_GNUC_UNUSED)
+{
+    return 0;
 }
 
 bool tr_binary_is_stub(const tr_binary *binary G_GNUC_UNUSED, uint64_t address G_GNUC_UNUSED)

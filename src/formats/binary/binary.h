@@ -26,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_binary, tr_binary_free)
 void tr_binary_frames(tr_binary *binary, uint64_t address, uint64_t start, bool wants_lines,
                       GArray *frames);
 
+/** The address of the byte at this offset in the file; 0 if that is not loaded. */
+uint64_t tr_binary_address_at(const tr_binary *binary, uint64_t offset);
+
 /** True if the address is in the procedure linkage table. */
 bool tr_binary_is_stub(const tr_binary *binary, uint64_t address);
 

@@ -104,7 +104,8 @@ static bool judge(const match *m, size_t index, bool blames, tr_comparison *into
     tr_history_query query = {.metrics = m->rules.metrics,
                               .better = m->rules.better,
                               .whole_only = !blames && m->rules.held->len == 0,
-                              .held = m->rules.held};
+                              .held = m->rules.held,
+                              .count_threshold = m->rules.count_threshold};
     return tr_judge_pairs(into, standing_of(m, index)->ledger, name_of(m, index), &query,
                           tr_gate_alpha(m->gate), notes, error);
 }

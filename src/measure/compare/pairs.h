@@ -12,7 +12,8 @@ typedef struct {
     guint32 seed;
     const GPtrArray *better; /* as in a tr_history_query */
     tr_scale_target target;
-    const GArray *held; /* as in a tr_history_query */
+    const GArray *held;     /* as in a tr_history_query */
+    double count_threshold; /* the same */
 } tr_pairing;
 
 /** That the new version fails is a verdict. That the old one does is an error, unless the case may

@@ -3,14 +3,12 @@
 
 #include "base/json.h"
 #include "data/profile/run.h"
+#include "data/vocabulary/counts.h"
 
 #define TR_RECORD_FORMAT "treering-run"
 enum { TR_RECORD_VERSION = 1 };
 
 /** The region that stands for the whole process, above those of any profile. */
-/** A counted run has this in its result and its profile, and no time. */
-#define TR_COUNT_METRIC "instructions"
-
 #define TR_RECORD_ROOT "run"
 
 /* The words for tr_combine. */
