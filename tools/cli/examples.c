@@ -53,20 +53,34 @@ static bool copy_file(const char *from, const char *to, tally *files, GError **e
     return true;
 }
 
-static bool copy_folder(const char *from, const char *to, tally *files, GError **error)
+/* Copies the files of one folder, and adds the folders in it to `folders`. All of those are paths
+ * below `from` and `to`. */
+static bool copy_folder(const char *from, const char *to, const char *folder, GPtrArray *folders,
+                        tally *files, GError **error)
 {
-    g_autoptr(GDir) folder = g_dir_open(from, 0, error);
-    if (!folder || !tr_make_folder(to, error))
+    g_autofree char *source_folder = g_build_filename(from, folder, NULL);
+    g_autofree char *target_folder = g_build_filename(to, folder, NULL);
+    g_autoptr(GDir) listing = g_dir_open(source_folder, 0, error);
+    if (!listing || !tr_make_folder(target_folder, error))
         return false;
-    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
-        g_autofree char *source = g_build_filename(from, name, NULL);
-        g_autofree char *target = g_build_filename(to, name, NULL);
-        bool ok = g_file_test(source, G_FILE_TEST_IS_DIR)
-                      ? copy_folder(source, target, files, error)
-                      : copy_file(source, target, files, error);
-        if (!ok)
+    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+        g_autofree char *source = g_build_filename(source_folder, name, NULL);
+        g_autofree char *target = g_build_filename(target_folder, name, NULL);
+        if (g_file_test(source, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(folders, g_build_filename(folder, name, NULL));
+        else if (!copy_file(source, target, files, error))
             return false;
     }
+    return true;
+}
+
+static bool copy_tree(const char *from, const char *to, tally *files, GError **error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(""));
+    for (guint i = 0; i < folders->len; i++)
+        if (!copy_folder(from, to, folders->pdata[i], folders, files, error))
+            return false;
     return true;
 }
 
@@ -77,7 +91,7 @@ static bool run(tr_request *r, G_GNUC_UNUSED tr_analysis *a, GError **error)
     const char *target = r->inputs->len == 1 ? r->inputs->pdata[0] : "treering-examples";
     g_autofree char *source = find_examples(error);
     tally files = {0};
-    if (!source || !copy_folder(source, target, &files, error))
+    if (!source || !copy_tree(source, target, &files, error))
         return false;
     if (files.kept > 0)
         tr_note(r->notes, "copied %u of %u files; the others were there already, and are unchanged",

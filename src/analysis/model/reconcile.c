@@ -210,7 +210,7 @@ static void lift_to_proved(node *nodes, node *n, size_t target, const tr_coordin
     tr_estimate *total = n->total ? &n->total[target] : NULL;
     if (n->own)
         n->own_proved = proved_value(n->own_kernel, &n->own[target], at, reference);
-    else if (n->first_child == NONE) /* a leaf has only one of the two kernels */
+    else if (total && n->first_child == NONE) /* a leaf has only one of the two kernels */
         n->own_proved = proved_value(n->total_kernel, total, at, reference);
     n->proved = n->own_proved;
     for (size_t child = n->first_child; child != NONE; child = nodes[child].next_sibling)
