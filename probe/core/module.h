@@ -52,7 +52,8 @@ typedef struct {
     /** In a thread that ends before its process does. It still has its number. */
     void (*end_thread)(void);
 
-    /** In the path's thread, while the path is the current one and has its `start_ns`. */
+    /** In the path's thread, while the path is the current one and has its `start_ns`. A module
+     *  has both or neither, and they must keep errno. */
     void (*enter)(const probe_path *path);
     void (*leave)(const probe_path *path, uint64_t now_ns);
 
@@ -153,9 +154,10 @@ void probe_end_region(const char *name);
 void probe_add_bytes(uint64_t bytes);
 bool probe_add_work(double flops, double traffic_bytes);
 
-/** False if the call is not recorded, as inside another. Only after true is it to be ended, or
- *  dropped if it has turned out not to count. Use it in the wrapper itself, whose frame it notes: a
- *  call that an exception or a longjmp has left ends when the thread is next seen outside it. */
+/** The name has to be a constant. False if the call is not recorded, as inside another. Only after
+ * true is it to be ended, or dropped if it has turned out not to count. Use it in the wrapper
+ * itself, whose frame it notes: a call that an exception or a longjmp has left ends when the thread
+ * is next seen outside it. */
 #define probe_begin_call(name) probe_begin_call_at(name, __builtin_frame_address(0))
 bool probe_begin_call_at(const char *name, const void *frame);
 void probe_end_call(uint64_t bytes);

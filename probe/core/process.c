@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/core.h"
 
 enum { DEFAULT_MIB = 64, MAX_MIB = 65536, HOST_BYTES = 256 };
@@ -133,6 +134,7 @@ __attribute__((constructor)) void probe_start(void)
         pthread_atfork(NULL, NULL, restart_in_child) == 0 && on_exit(finish_at_exit, NULL) == 0) {
         (void)at_quick_exit(finish_at_quick_exit);
         note_identity();
+        probe_clock_start();
         probe_withdraw_exec();
         probe_guard_signals();
         probe_threads_reset();

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "core/clock.h"
 #include "core/core.h"
 
 enum { BUCKET_BITS = 15, MAX_DEPTH = 1000, MAX_NAME_BYTES = 4000 };
@@ -25,9 +26,9 @@ static struct {
     size_t size_bytes, capacity, names_capacity;
     size_t inherited; /* the paths that were open at the fork */
     size_t named;     /* those that probe_tree_write_names has printed */
-    bool tells_modules;
-    atomic_size_t count, names_used; /* both may pass their capacity */
-    atomic_uint_least64_t dropped;   /* paths that found no room */
+    const probe_module *listeners[PROBE_MAX_MODULES + 1]; /* to `enter` and `leave` */
+    atomic_size_t count, names_used;                      /* both may pass their capacity */
+    atomic_uint_least64_t dropped;                        /* paths that found no room */
     atomic_uint_least64_t mismatched;
 } tree;
 
@@ -51,9 +52,19 @@ bool probe_tree_start(void)
 
 void probe_tree_tell_modules(void)
 {
-    for (const probe_module *const *module = probe_started; *module; module++)
-        tree.tells_modules |= (*module)->enter || (*module)->leave;
+    size_t count = 0;
+    FOR_MODULES_WITH (module, enter)
+        tree.listeners[count++] = *module;
 }
+
+/* As TELL_MODULES, but this runs for every call. */
+#define TELL_LISTENERS(callback, ...)                                                              \
+    do {                                                                                           \
+        probe_self.muted++;                                                                        \
+        for (const probe_module *const *module = tree.listeners; *module; module++)                \
+            (*module)->callback(__VA_ARGS__);                                                      \
+        probe_self.muted--;                                                                        \
+    } while (0)
 
 static inline probe_path *current(void)
 {
@@ -90,13 +101,14 @@ static inline probe_path *own_parent(const probe_path *path)
 
 static inline void close_path(probe_path *path, uint64_t now_ns)
 {
-    if (tree.tells_modules)
-        TELL_MODULES(leave, path, now_ns);
+    if (*tree.listeners)
+        TELL_LISTENERS(leave, path, now_ns);
     path->total_ns += now_ns - path->start_ns;
     path->start_ns = 0;
     set_current(own_parent(path));
 }
 
+/* A call's name is a constant, and has the `size` 0. */
 static probe_path *add_path(probe_path *parent, const char *name, size_t size, probe_kind kind,
                             probe_path *_Atomic *bucket)
 {
@@ -111,7 +123,7 @@ static probe_path *add_path(probe_path *parent, const char *name, size_t size, p
     path->thread = probe_self.number;
     path->depth = (uint16_t)(parent ? parent->depth + 1 : 0);
     path->kind = (uint8_t)kind;
-    path->name = memcpy(tree.names + name_at, name, size);
+    path->name = kind == PROBE_CALL ? name : memcpy(tree.names + name_at, name, size);
     path->next = *bucket;
     while (!atomic_compare_exchange_weak(bucket, &path->next, path))
         continue;
@@ -139,15 +151,17 @@ static inline probe_path *_Atomic *bucket_of(const probe_path *parent, const cha
     return &tree.buckets[(hash ^ word ^ hash >> 29) * golden_ratio >> (64 - BUCKET_BITS)];
 }
 
-/* NULL if the path is new, and there is no room for it. */
+/* NULL if the path is new, and there is no room for it. A call is known by its name's address. */
 static inline probe_path *find_path(probe_path *parent, const char *name, probe_kind kind)
 {
-    size_t size = strnlen(name, MAX_NAME_BYTES);
-    probe_path *_Atomic *bucket = bucket_of(parent, name, size);
+    bool is_call = kind == PROBE_CALL;
+    size_t size = is_call ? 0 : strnlen(name, MAX_NAME_BYTES);
+    probe_path *_Atomic *bucket = is_call ? bucket_of(parent, (const char *)&name, sizeof name)
+                                          : bucket_of(parent, name, size);
     probe_path *path = atomic_load_explicit(bucket, memory_order_acquire);
     for (; path; path = path->next)
         if (path->parent == parent && path->thread == probe_self.number && path->kind == kind &&
-            is_named(path, name))
+            (is_call ? path->name == name : is_named(path, name)))
             return path;
     return add_path(parent, name, size, kind, bucket);
 }
@@ -162,7 +176,7 @@ static probe_path *inherited_parent(const char *name)
     return innermost;
 }
 
-static inline bool open_path(const char *name, probe_kind kind)
+static inline __attribute__((always_inline)) bool open_path(const char *name, probe_kind kind)
 {
     probe_path *parent = current(), *path = NULL;
     if (probe_self.unrecorded == 0 && (probe_self.has_number || probe_thread_number() >= 0))
@@ -173,10 +187,10 @@ static inline bool open_path(const char *name, probe_kind kind)
         return false;
     }
     path->calls++;
-    path->start_ns = probe_now_ns();
+    path->start_ns = probe_quick_ns();
     set_current(path);
-    if (tree.tells_modules)
-        TELL_MODULES(enter, path);
+    if (*tree.listeners)
+        TELL_LISTENERS(enter, path);
     return true;
 }
 
@@ -189,7 +203,7 @@ static void finish_call(uint64_t bytes, bool counts)
     if (call && call->kind == PROBE_CALL) { /* unless it has forked, and this is the child */
         uint64_t total_before_ns = call->total_ns;
         call->bytes += bytes;
-        close_path(call, probe_now_ns());
+        close_path(call, probe_quick_ns());
         if (!counts) {
             call->calls--;
             call->total_ns = total_before_ns;
@@ -230,7 +244,7 @@ void probe_end_region(const char *name)
         probe_self.unrecorded--;
         return;
     }
-    uint64_t now_ns = probe_now_ns();
+    uint64_t now_ns = probe_quick_ns();
     probe_path *innermost = current(), *region = innermost;
     while (region && name && !is_named(region, name))
         region = own_parent(region);
@@ -298,7 +312,7 @@ void probe_tree_end_thread(void)
     probe_self.call_frame = NULL;
     while (current()) {
         tree.mismatched += current()->kind == PROBE_REGION;
-        close_path(current(), probe_now_ns());
+        close_path(current(), probe_quick_ns());
     }
 }
 
@@ -324,7 +338,7 @@ bool probe_tree_restart(void)
     set_current(NULL);
     if (!probe_tree_start())
         return false;
-    set_current(region ? reopen(region, probe_now_ns()) : NULL);
+    set_current(region ? reopen(region, probe_quick_ns()) : NULL);
     tree.inherited = tree.count;
     munmap(old_paths, tree.size_bytes);
     return true;

@@ -1,11 +1,16 @@
 #include "modules/mpi/bytes.h"
 
-static uint64_t size_of(mpi_call call, int64_t count, mpi_word type)
+PROBE_THREAD_LOCAL mpi_word mpi_sized_type;
+
+static inline uint64_t size_of(mpi_call call, int64_t count, mpi_word type)
 {
-    int64_t size = 0;
-    return count > 0 && call.library->type_size(type, &size) == 0 && size > 0
-               ? (uint64_t)count * (uint64_t)size
-               : 0;
+    static PROBE_THREAD_LOCAL int64_t size;
+    if (count <= 0)
+        return 0;
+    if (type != mpi_sized_type && call.library->type_size(type, &size) != 0)
+        size = 0;
+    mpi_sized_type = type;
+    return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
 }
 
 static int64_t count_at(mpi_call call, mpi_word counts, uint64_t i)

@@ -9,6 +9,9 @@ typedef struct {
     bool is_large; /* its counts are MPI_Count, not int */
 } mpi_call;
 
+/** The datatype whose size was last asked for in this thread's call, or 0. A wrapper resets it. */
+extern PROBE_THREAD_LOCAL mpi_word mpi_sized_type;
+
 /** `count` items of a datatype: always; unless the rank is MPI_PROC_NULL; unless the buffer is
  *  MPI_IN_PLACE. */
 uint64_t items(mpi_call call, mpi_word count, mpi_word type);

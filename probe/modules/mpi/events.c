@@ -38,16 +38,26 @@ mpi_word keep(mpi_call call, mpi_kept *kept, mpi_word count, mpi_word handles, m
     return kept->statuses = statuses;
 }
 
+/* The number for a request or a message in the file. They lie near the first, so it is short. */
+static inline uint64_t request_at(mpi_call call, mpi_word handles, int i)
+{
+    static _Atomic mpi_word first;
+    mpi_word handle = handle_at(call, handles, i), none = 0;
+    if (atomic_load_explicit(&first, memory_order_relaxed) == 0)
+        atomic_compare_exchange_strong(&first, &none, handle | 1);
+    return handle ^ atomic_load_explicit(&first, memory_order_relaxed);
+}
+
 static mpi_word kept_handle(mpi_call call, const mpi_kept *kept, int i)
 {
-    return handle_at(call, (mpi_word)kept->before, i);
+    return request_at(call, (mpi_word)kept->before, i);
 }
 
 /* A call that has failed may still have finished requests, whose handles MPI will use again. */
 void mpi_release_kept(mpi_call call, mpi_kept *kept, bool has_failed)
 {
     for (int i = 0; has_failed && i < kept->count; i++)
-        if (kept_handle(call, kept, i) != handle_at(call, kept->handles, i))
+        if (kept_handle(call, kept, i) != request_at(call, kept->handles, i))
             TRACE_DETAIL(TRACE_FREE, kept_handle(call, kept, i));
     if (kept->allocated)
         free(kept->allocated);
@@ -70,14 +80,14 @@ static envelope read_status(mpi_call call, mpi_word status)
 
 static mpi_word request_of(mpi_call call, mpi_ending ending)
 {
-    return ending.request ? handle_at(call, ending.request, 0) : 0;
+    return ending.request ? request_at(call, ending.request, 0) : 0;
 }
 
 void note_send(mpi_call call, mpi_word comm, mpi_word dest, mpi_word tag, mpi_word count,
                mpi_word type, mpi_ending ending)
 {
     if ((int)dest >= 0)
-        TRACE_DETAIL(TRACE_SEND, handle_of(call, comm), (uint32_t)dest, (uint32_t)tag,
+        TRACE_DETAIL(TRACE_SEND, id_of(call, comm), (uint32_t)dest, (uint32_t)tag,
                      items(call, count, type), ending.form, request_of(call, ending));
 }
 
@@ -85,25 +95,25 @@ void note_receive(mpi_call call, mpi_word comm, mpi_word status)
 {
     envelope e = read_status(call, status);
     if (e.source >= 0)
-        TRACE_DETAIL(TRACE_RECEIVE, handle_of(call, comm), (uint32_t)e.source, (uint32_t)e.tag,
+        TRACE_DETAIL(TRACE_RECEIVE, id_of(call, comm), (uint32_t)e.source, (uint32_t)e.tag,
                      (uint64_t)e.bytes);
 }
 
 void note_post(mpi_call call, mpi_word comm, mpi_word source, mpi_ending ending)
 {
     if ((int)source != call.library->abi.proc_null)
-        TRACE_DETAIL(TRACE_RECEIVE, handle_of(call, comm), 0, 0, 0, ending.form,
+        TRACE_DETAIL(TRACE_RECEIVE, id_of(call, comm), 0, 0, 0, ending.form,
                      request_of(call, ending));
 }
 
+/* MPICH 4.0 leaves the status of this request undefined, so a wildcard stays unknown. */
 void note_post_with_send(mpi_call call, mpi_word comm, mpi_word source, mpi_word tag,
                          uint64_t bytes, mpi_word request)
 {
-    if ((int)source < 0 || (int)tag < 0)
-        note_post(call, comm, source, IMMEDIATE);
-    else
-        TRACE_DETAIL(TRACE_RECEIVE, handle_of(call, comm), (uint32_t)source, (uint32_t)tag, bytes,
-                     FORM_WITH_SEND, handle_at(call, request, 0));
+    uint32_t rank = (int)source >= 0 && (int)tag >= 0 ? (uint32_t)source : NO_RANK;
+    if ((int)source != call.library->abi.proc_null)
+        TRACE_DETAIL(TRACE_RECEIVE, id_of(call, comm), rank, (uint32_t)tag, bytes, FORM_WITH_SEND,
+                     request_at(call, request, 0));
 }
 
 static bool has_succeeded(mpi_word flag)
@@ -126,19 +136,19 @@ void note_probe(mpi_call call, mpi_word comm, mpi_word flag, mpi_word message, m
         return;
     if (message)
         note_post(call, comm, (mpi_word)e.source, (mpi_ending){FORM_IMMEDIATE, message});
-    TRACE_DETAIL(TRACE_FOUND, handle_of(call, comm), (uint32_t)e.source, (uint32_t)e.tag);
+    TRACE_DETAIL(TRACE_FOUND, id_of(call, comm), (uint32_t)e.source, (uint32_t)e.tag);
 }
 
 void note_renaming(mpi_call call, const mpi_kept *kept, mpi_word request)
 {
     if (kept->count > 0)
-        TRACE_DETAIL(TRACE_RENAME, kept_handle(call, kept, 0), handle_at(call, request, 0));
+        TRACE_DETAIL(TRACE_RENAME, kept_handle(call, kept, 0), request_at(call, request, 0));
 }
 
 void note_starts(mpi_call call, mpi_word count, mpi_word requests)
 {
     for (int i = 0; i < (int)count; i++)
-        TRACE_DETAIL(TRACE_START, handle_at(call, requests, i));
+        TRACE_DETAIL(TRACE_START, request_at(call, requests, i));
 }
 
 /* Only a receive's status means anything, and treering knows which requests those are. */
@@ -200,6 +210,6 @@ uint32_t root_of(mpi_call call, mpi_word root)
 void note_collective(mpi_call call, mpi_word comm, mpi_operation operation, uint32_t root,
                      uint64_t sent, uint64_t received, mpi_ending ending)
 {
-    TRACE_DETAIL(TRACE_COLLECTIVE, handle_of(call, comm), operation, root, sent, ending.form,
+    TRACE_DETAIL(TRACE_COLLECTIVE, id_of(call, comm), operation, root, sent, ending.form,
                  request_of(call, ending), received);
 }

@@ -10,7 +10,7 @@ typedef enum {
     FORM_BLOCKING,
     FORM_IMMEDIATE,
     FORM_PERSISTENT,
-    FORM_WITH_SEND, /* a receive whose request is also a send's, and may give no status */
+    FORM_WITH_SEND, /* a receive whose request is also a send's */
 } mpi_form;
 
 typedef enum {
@@ -146,14 +146,16 @@ void note_transfer(mpi_call call, mpi_word window, mpi_transfer transfer, mpi_wo
 
 /* Handles */
 
-/** One that was passed by value, without the undefined half of an `int`. */
-static inline mpi_word handle_of(mpi_call call, mpi_word handle)
-{
-    return call.library->abi.handle_bytes == sizeof(int) ? (uint32_t)handle : handle;
-}
-
 static inline mpi_word handle_at(mpi_call call, mpi_word handles, int i)
 {
     return call.library->abi.handle_bytes == sizeof(int) ? ((const uint32_t *)handles)[i]
                                                          : ((const mpi_word *)handles)[i];
+}
+
+/** The number for a communicator or a window in the file. It is short for the world, and lacks the
+ *  undefined half of an `int`. */
+static inline uint64_t id_of(mpi_call call, mpi_word handle)
+{
+    mpi_word id = handle ^ call.library->abi.comm_world;
+    return call.library->abi.handle_bytes == sizeof(int) ? (uint32_t)id : id;
 }

@@ -74,8 +74,8 @@ void note_world(mpi_call call)
 {
     const probe_mpi_abi *abi = &call.library->abi;
     world_comm = abi->comm_world;
-    TRACE_DETAIL(TRACE_COMM, abi->comm_world, ORIGIN_WORLD);
-    TRACE_DETAIL(TRACE_COMM, abi->comm_self, ORIGIN_SELF);
+    TRACE_DETAIL(TRACE_COMM, id_of(call, abi->comm_world), ORIGIN_WORLD);
+    TRACE_DETAIL(TRACE_COMM, id_of(call, abi->comm_self), ORIGIN_SELF);
 }
 
 /* With 0, a session has ended. */
@@ -102,17 +102,18 @@ void note_comm(mpi_call call, mpi_origin origin, mpi_word parent, mpi_word tag, 
         if (mpi->comm_test_inter(comm, &is_inter) == 0 && is_inter)
             note_group(call, mpi->comm_remote_group, comm);
     }
-    TRACE_DETAIL(TRACE_COMM, comm, origin, handle_of(call, parent), (uint32_t)size, (uint32_t)tag);
+    TRACE_DETAIL(TRACE_COMM, id_of(call, comm), origin, id_of(call, parent), (uint32_t)size,
+                 (uint32_t)tag);
 }
 
 void note_window(mpi_call call, mpi_word comm, mpi_word made, bool allocates)
 {
-    TRACE_DETAIL(TRACE_WINDOW, handle_at(call, made, 0), handle_of(call, comm), allocates);
+    TRACE_DETAIL(TRACE_WINDOW, id_of(call, handle_at(call, made, 0)), id_of(call, comm), allocates);
 }
 
 void note_epoch(mpi_call call, mpi_word window, mpi_epoch epoch)
 {
-    TRACE_DETAIL(TRACE_EPOCH, handle_of(call, window), epoch, NO_RANK);
+    TRACE_DETAIL(TRACE_EPOCH, id_of(call, window), epoch, NO_RANK);
 }
 
 void note_window_freed(mpi_call call, const mpi_kept *kept)
@@ -135,13 +136,13 @@ mpi_epoch lock_of(mpi_call call, mpi_word kind)
 void note_lock(mpi_call call, mpi_word window, mpi_epoch epoch, mpi_word target)
 {
     if ((int)target >= 0)
-        TRACE_DETAIL(TRACE_EPOCH, handle_of(call, window), epoch, (uint32_t)target);
+        TRACE_DETAIL(TRACE_EPOCH, id_of(call, window), epoch, (uint32_t)target);
 }
 
 void note_transfer(mpi_call call, mpi_word window, mpi_transfer transfer, mpi_word target,
                    uint64_t sent, uint64_t received)
 {
     if ((int)target >= 0)
-        TRACE_DETAIL(TRACE_TRANSFER, handle_of(call, window), transfer, (uint32_t)target, sent,
+        TRACE_DETAIL(TRACE_TRANSFER, id_of(call, window), transfer, (uint32_t)target, sent,
                      received);
 }

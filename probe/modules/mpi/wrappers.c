@@ -61,6 +61,7 @@ enum { NO_SUCH_FUNCTION = 15 };
             return NO_SUCH_FUNCTION;                                                               \
         if (!call.library->is_mpi || !probe_begin_call(region))                                    \
             return real parameters;                                                                \
+        mpi_sized_type = 0;                                                                        \
         int result = trace_is_on() && call.library->can_trace                                      \
                          ? traced_##name(call, NAMES_AFTER parameters)                             \
                          : real parameters;                                                        \

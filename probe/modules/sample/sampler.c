@@ -283,9 +283,11 @@ static void enter(const probe_path *path)
     sampled_thread *t = acquire();
     if (!t)
         return;
+    int saved = errno;
     sample_kind kind = path->kind == PROBE_CALL ? SAMPLE_CALL : SAMPLE_REGION;
     if (open_scope(t, kind, path->name, path, path->start_ns))
         t->scope->seen = sums_of(path);
+    errno = saved;
     release(t);
 }
 
@@ -295,11 +297,13 @@ static void leave(const probe_path *path, uint64_t now_ns)
     sampled_thread *t = acquire();
     if (!t)
         return;
+    int saved = errno;
     sample_scope *scope = close_scope(t, path, now_ns);
     if (scope)
         add_sums(scope, path);
     if (scope && path->kind == PROBE_REGION && !scope->end)
         scope->end = sample_stack_here(&t->sites, t->scope->node);
+    errno = saved;
     release(t);
 }
 

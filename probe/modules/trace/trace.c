@@ -18,7 +18,7 @@ enum {
     LARGE_BUFFERS = 32, /* the first threads share half of the memory, and all others the rest */
     POLL_GAP_NS = 500,
 };
-static const uint64_t MIN_AGE_NS = 250000000, MAX_AGE_NS = 10000000000;
+static const uint64_t MIN_AGE_NS = 1000000000, MAX_AGE_NS = 10000000000;
 
 typedef struct {
     _Alignas(64) uint8_t *records;
@@ -110,15 +110,15 @@ static inline size_t used(const buffer *b)
 /* Seven bits in each byte, the lowest first. */
 static inline uint8_t *put_number(uint8_t *at, uint64_t number)
 {
-    for (; number >= 0x80; number >>= 7)
+    for (; __builtin_expect(number >= 0x80, 0); number >>= 7)
         *at++ = (uint8_t)(number | 0x80);
     *at++ = (uint8_t)number;
     return at;
 }
 
 /* The first byte has the kind, and the count of the numbers. An event's first is its time. */
-static inline void put_record(buffer *b, trace_kind kind, uint64_t now_ns, const uint64_t *fields,
-                              size_t count)
+static inline __attribute__((always_inline)) void
+put_record(buffer *b, trace_kind kind, uint64_t now_ns, const uint64_t *fields, size_t count)
 {
     bool has_time = kind < TRACE_BYTES;
     uint8_t *at = b->records + used(b);
@@ -203,7 +203,8 @@ static inline bool may_flush_after(trace_kind kind)
            kind == TRACE_JOIN || kind == TRACE_TASK_END;
 }
 
-void trace_event(trace_kind kind, uint64_t now_ns, const uint64_t *fields, size_t count)
+static inline __attribute__((always_inline)) void add_event(trace_kind kind, uint64_t now_ns,
+                                                            const uint64_t *fields, size_t count)
 {
     buffer *b = acquire();
     if (!b)
@@ -222,11 +223,18 @@ void trace_event(trace_kind kind, uint64_t now_ns, const uint64_t *fields, size_
     release(b);
 }
 
+void trace_event(trace_kind kind, uint64_t now_ns, const uint64_t *fields, size_t count)
+{
+    add_event(kind, now_ns, fields, count);
+}
+
 void trace_detail(trace_kind kind, const uint64_t *fields, size_t count)
 {
     buffer *b = acquire();
     if (!b)
         return;
+    while (count > 0 && fields[count - 1] == 0) /* which is what a missing field stands for */
+        count--;
     if (has_room(b))
         put_record(b, kind, 0, fields, count);
     b->has_details = true;
@@ -247,7 +255,7 @@ void trace_leave_paths_to_sampler(void)
 static void enter(const probe_path *path)
 {
     if (!tracing.is_sampled)
-        TRACE_EVENT(TRACE_ENTER, path->start_ns, probe_path_id(path));
+        add_event(TRACE_ENTER, path->start_ns, TRACE_FIELDS(probe_path_id(path)));
     if (self)
         self->bytes_before = path->bytes;
 }
@@ -257,7 +265,7 @@ static void leave(const probe_path *path, uint64_t now_ns)
     if (self && path->kind == PROBE_CALL && !self->has_details && path->bytes > self->bytes_before)
         TRACE_DETAIL(TRACE_BYTES, path->bytes - self->bytes_before);
     if (!tracing.is_sampled)
-        TRACE_EVENT(TRACE_LEAVE, now_ns, probe_path_id(path));
+        add_event(TRACE_LEAVE, now_ns, TRACE_FIELDS(probe_path_id(path)));
 }
 
 static void end_thread(void)

@@ -50,7 +50,7 @@ static void note_gaps(const tr_conversion *c, const GPtrArray *untraced, tr_note
     if (untraced->len > 0)
         tr_note(notes, "the trace has no events of rank%s %s", tr_plural(untraced->len), ranks);
     if (c->strangers > 0)
-        tr_note(notes, "the trace lacks the messages of communicators that reach into another job");
+        tr_note(notes, "the trace lacks some messages, whose partner is unknown or in another job");
 }
 
 /* If that is too large, `*cut_ns` becomes a time up to which it would not be, and nothing is left.

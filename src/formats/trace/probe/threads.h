@@ -9,7 +9,7 @@ typedef struct {
     tr_region_table regions;
     uint64_t cut_ns;      /* nothing later is written; UINT64_MAX if the trace is whole */
     GPtrArray *locations; /* of the current rank, by thread; NULL for those that are not open */
-    size_t strangers;     /* details that were left out for their communicator */
+    size_t strangers;     /* details that were left out, since their partner is unknown */
 } tr_conversion;
 
 /** Opens the locations that it needs. */
