@@ -19,6 +19,7 @@ const tr_option tr_page_section[] = {
     {"title", "TEXT", "the page's title", TR_OWN(title)},
     {"metric", "NAME", "put only this metric on the page; repeatable, the main one first", 'm',
      TR_STUDY(metrics)},
+    {"predict", "P=64,N=100", "forecast at this point; repeatable", TR_OWN(predict)},
     TR_QUIET_OPTION,
     {0},
 };
@@ -79,7 +80,7 @@ static char *describe_request(const tr_request *r)
         g_string_assign(line, " INPUT...");
     for (size_t i = 0; i < r->known->len; i++) {
         const tr_option *option = &g_array_index(r->known, tr_option, i);
-        if (option->home != TR_IN_OUTPUT && tr_option_target(r, option) != &r->study.group_by)
+        if (option->home != TR_IN_OUTPUT)
             append_if_given(line, r, option);
     }
     return g_string_free(g_string_erase(line, 0, line->len > 0), false);
@@ -89,9 +90,8 @@ static bool add_study(tr_analysis *a, tr_page *page, const tr_study *study, GErr
 {
     tr_request *r = a->request;
     const options *o = r->options;
-    g_autofree char *command = g_strconcat("treering report ", page->words, NULL);
     tr_study_report_opts opts = {.metrics = r->study.metrics,
-                                 .command = command,
+                                 .predict = o->predict,
                                  .scaling = tr_curves_of(r, &o->curves, study)};
     return tr_report_study(page, study, &opts, error);
 }
@@ -132,6 +132,7 @@ static bool refuse_study_options(const tr_request *r, GError **error)
     for (size_t s = 0; s < G_N_ELEMENTS(sections); s++)
         for (const tr_option *option = sections[s]; option->name; option++)
             append_if_given(line, r, tr_find_option(r, option->name));
+    append_if_given(line, r, tr_find_option(r, "predict"));
     return line->len == 0 ||
            tr_fail(error, TR_ERROR_USAGE,
                    "the page of a part of a trace has no call tree or runs, so leave out%s",

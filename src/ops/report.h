@@ -10,6 +10,7 @@
 /** The options of an op that calls tr_fill_page begin with these. */
 typedef struct {
     const char *title;
+    GPtrArray *predict;
     tr_curve_options curves;
     tr_excerpt_options excerpt;
     tr_history_page_options history;

@@ -17,6 +17,7 @@ tr_page *tr_page_new(const char *title, tr_notes *notes)
                       .sections = g_string_new(NULL),
                       .notes = notes,
                       .json = {.out = g_string_new(NULL)},
+                      .cap = TR_PAGE_DATA_BYTES,
                       .arrays = g_byte_array_new(),
                       .offsets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     tr_json_open_flat(&page->json, NULL, '{');
@@ -198,7 +199,7 @@ size_t tr_page_name_bytes(const char *name)
 
 size_t tr_page_room(const tr_page *page)
 {
-    return TR_PAGE_DATA_BYTES - MIN(page->json.out->len + page->arrays->len, TR_PAGE_DATA_BYTES);
+    return page->cap - MIN(page->json.out->len + page->arrays->len, page->cap);
 }
 
 GBytes *tr_page_pack(tr_page *page)

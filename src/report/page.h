@@ -15,6 +15,9 @@
 /** The cap on a page's data before compression. In Base64, that stays below 10 MB. */
 enum { TR_PAGE_DATA_BYTES = 7 * 1000 * 1000 };
 
+/** The same for a served page, which no e-mail has to carry, and for an answer. */
+enum { TR_SERVED_DATA_BYTES = 50 * 1000 * 1000 };
+
 /** In characters. A longer name or value loses its middle, and control characters are spelt out. */
 enum { TR_PAGE_LONGEST_NAME = 1000 };
 
@@ -25,6 +28,7 @@ typedef struct {
     tr_notes *notes; /* borrowed */
 
     tr_json_writer json; /* inside the outermost object */
+    size_t cap;
     GByteArray *arrays;
     GHashTable *offsets; /* by the digest of an array, so that equal ones are stored once */
 

@@ -17,6 +17,7 @@ static void free_offer(void *data)
 void tr_page_take_questions(tr_page *page)
 {
     page->questions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_offer);
+    page->cap = TR_SERVED_DATA_BYTES;
 }
 
 void tr_page_offer(tr_page *page, const char *name, tr_answerer *answerer, void *data,
@@ -42,6 +43,7 @@ GBytes *tr_page_answer(const tr_page *page, const char *name, GString *question,
     }
     g_autoptr(tr_notes) notes = tr_notes_new();
     g_autoptr(tr_page) answer = tr_page_new(NULL, notes);
+    answer->cap = page->cap;
     if (!o->answerer(answer, o->data, tr_json_root(doc), error))
         return NULL;
     tr_page_put_names(answer, "notes", notes);

@@ -1,5 +1,6 @@
 // What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
 import type { AssessmentData } from "./assessment";
+import type { StudyData } from "./study/data";
 import type { HistoryData } from "./history/data";
 import type { TraceData } from "./trace/data";
 
@@ -65,102 +66,10 @@ export interface Chart<Values = Numbers> {
   guides?: Guide[];
 }
 
-export interface ViewData {
-  kind: "inclusive" | "exclusive" | "value";
-  values: ArrayRef; // the rows of all runs, one run after another
-  least?: ArrayRef; // over the ranks
-  greatest?: ArrayRef;
-  threadMean?: ArrayRef; // the largest of any rank
-  threadMax?: ArrayRef;
-}
-
-export interface MetricData {
-  name: string;
-  unit: string;
-  better: "lower" | "higher" | "unknown";
-  absentIsZero: boolean; // a run that lacks a region spent nothing there
-  wholes?: ArrayRef; // of each run, if the regions add up
-  views: ViewData[];
-}
-
-export interface ReadingData {
-  kind: string;
-  verdict: string;
-  focus: string;
-  efficiency?: Chart<ArrayRef>;
-  speedup?: Chart<ArrayRef>;
-  loss?: Chart<ArrayRef>;
-  points: TableData;
-  regions: TableData;
-}
-
-export interface SweepData {
-  label: string;
-  points: ArrayRef[]; // the runs at each x
-  baseline: ArrayRef; // its runs, which may be of another series
-  focus: number; // the point at which regions are ranked
-  efficiency: number | null; // of the whole run there
-  finding: string;
-  readings: ReadingData[]; // strong and weak, if the kind of study is not known
-}
-
-export interface KernelData {
-  node: number;
-  formula: string;
-  growth: string;
-  rss: number | null;
-  r2: number | null;
-  forecasts: ArrayRef; // value, low and high for each target; see src/report/study/models.c
-  shares: ArrayRef; // for each target on the grid
-  measured: ArrayRef; // mean, margin and coordinates for each point
-}
-
-export interface ModelsData {
-  label: string;
-  runs: ArrayRef;
-  finding: string;
-  notes: string[];
-  kind: string;
-  usual: number; // the target to start with
-  parameters: { name: string; steps: ArrayRef; line: ArrayRef; reach: number | null }[];
-  kernels: KernelData[];
-  byGrowth: ArrayRef; // nodes, the fastest growing first
-}
-
-export interface KeyData {
-  name: string;
-  setting: boolean;
-  lacking: boolean; // the last value stands for the runs that have none
-  values: string[];
-  codes: ArrayRef; // each run's index among the values
-}
-
 export interface Finding {
   topic: string;
   link: string; // the state that shows more
   text: string;
-}
-
-export interface StudyData {
-  command: string; // that wrote the page, less its --group-by and -o
-  askedGrouping: string[];
-  runs: string[];
-  keys: KeyData[];
-  grouping: string[];
-  shared: TableData;
-  names: string[];
-  parents: ArrayRef;
-  rows: ArrayRef[]; // each run's nodes
-  metrics: MetricData[];
-  scaling?: { axis: string; keys: string[]; failure: string | null; series: SweepData[] };
-  models: ModelsData[];
-  modelsLimit?: string; // says that a series has too many points
-  /** Results for other sets of runs, which filters and groups can make. */
-  cuts: {
-    costs: { runs: ArrayRef; findings: Finding[] }[];
-    series: SweepData[];
-    models: ModelsData[];
-  };
 }
 
 export interface Origin {

@@ -2,7 +2,8 @@
 import { assessmentPart } from "./assessment";
 import { type Child, html, nodes } from "./base/dom";
 import { shorten } from "./base/format";
-import { allGone, get, getAll, getNamed, live, refresh, set, stateAfter } from "./base/state";
+import { allGone, type Changes, get, getAll, getNamed } from "./base/state";
+import { live, refresh, set, stateAfter } from "./base/state";
 import { type Finding, load, type PageData } from "./data";
 import { historyPart } from "./history/part";
 import type { Part, View } from "./part";
@@ -29,11 +30,17 @@ function plainFindings(): Finding[] {
   });
 }
 
+function changesOf({ link }: Finding): Changes {
+  const state = new URLSearchParams(link);
+  const valuesOf = (key: string) =>
+    state.getAll(key).length > 1 ? state.getAll(key) : state.getAll(key)[0];
+  return Object.fromEntries([...state.keys()].map((key) => [key, valuesOf(key)]));
+}
+
 /** A finding belongs to the part whose view it leads to. */
 function overview(parts: Part[]): View {
   const usual = plainFindings();
   const notes = document.getElementById("notes");
-  const changesOf = (finding: Finding) => Object.fromEntries(new URLSearchParams(finding.link));
   const review = (part: Part) => {
     const own = usual.filter((one) => part.views.some(({ id }) => id === changesOf(one).view));
     const { findings, notices } = part.review?.(own) ?? { findings: own };

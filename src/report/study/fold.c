@@ -8,15 +8,16 @@
 enum { NODE_BYTES = 16, ROW_BYTES = 4 + 2 * 8 };
 
 /* Each node's largest share of any run, and at least that of the nodes below it. */
-static double *peak_shares(const tr_study_report *r)
+static double *peak_shares(const tr_study_part *part)
 {
-    const tr_tree *tree = r->study->tree;
-    tr_measure inclusive = tr_measure_in_view(r->measure, TR_VIEW_INCLUSIVE);
-    const tr_measure *measure = r->adds_up ? &inclusive : &r->measure;
+    const tr_tree *tree = part->study->tree;
+    tr_measure measure = g_array_index(part->measures, tr_measure, 0);
+    if (tr_measure_adds_up(&measure, part->study))
+        measure.view = TR_VIEW_INCLUSIVE;
     double *peak = g_new0(double, tree->count);
-    for (size_t i = 0; i < r->study->runs->len; i++) {
-        const tr_run *run = tr_study_run(r->study, i);
-        g_autofree double *values = tr_measure_rows(measure, run);
+    for (size_t i = 0; i < part->study->runs->len; i++) {
+        const tr_run *run = tr_study_run(part->study, i);
+        g_autofree double *values = tr_measure_rows(&measure, run);
         double largest = 0;
         for (size_t row = 0; row < run->rows; row++)
             largest = fmax(largest, fabs(values[row]));
@@ -42,24 +43,25 @@ static size_t cost_of(const tr_tree *tree, const uint32_t *runs, tr_node node)
     return NODE_BYTES + tr_page_name_bytes(tree->name[node]) + (size_t)ROW_BYTES * runs[node];
 }
 
-static bool *choose_nodes(const tr_study_report *r, size_t bytes)
+static bool *choose_nodes(const tr_study_part *part, size_t bytes, size_t *used)
 {
-    const tr_tree *tree = r->study->tree;
-    g_autofree uint32_t *runs = tr_count_runs_by_node(r->study, r->study->runs);
+    const tr_tree *tree = part->study->tree;
+    g_autofree uint32_t *runs = tr_count_runs_by_node(part->study, part->study->runs);
     bool *kept = g_new(bool, tree->count + 1);
     size_t total = 0;
     for (tr_node node = 0; node < tree->count; node++)
         total += cost_of(tree, runs, node);
+    *used = MIN(total, bytes);
     memset(kept, total <= bytes, tree->count);
     if (total <= bytes)
         return kept;
 
-    g_autofree double *shares = peak_shares(r);
+    g_autofree double *shares = peak_shares(part);
     g_autoptr(GArray) order = g_array_sized_new(false, false, sizeof(tr_node), (guint)tree->count);
     for (tr_node node = 0; node < tree->count; node++)
         g_array_append_val(order, node);
     g_array_sort_with_data(order, largest_first, shares);
-    total = (size_t)ROW_BYTES * r->study->runs->len;
+    total = (size_t)ROW_BYTES * part->study->runs->len;
     for (size_t i = 0; i < order->len; i++) {
         tr_node node = g_array_index(order, tr_node, i);
         bool may_get_a_fold = tree->end[node] > node + 1;
@@ -79,15 +81,17 @@ static tr_node add_node(tr_folding *folding, tr_node parent, tr_node source)
     return folding->sources->len - 1;
 }
 
-void tr_fold_tree(tr_study_report *r, size_t bytes)
+void tr_fold_tree(tr_study_part *part, size_t bytes, tr_notes *notes)
 {
-    const tr_tree *tree = r->study->tree;
-    g_autofree bool *kept = choose_nodes(r, bytes);
-    tr_folding *f = &r->folding;
+    const tr_tree *tree = part->study->tree;
+    size_t used = 0;
+    g_autofree bool *kept = choose_nodes(part, bytes, &used);
+    tr_folding *f = &part->folding;
     *f = (tr_folding){.parents = g_array_new(false, false, sizeof(tr_node)),
                       .sources = g_array_new(false, false, sizeof(tr_node)),
                       .counts = g_array_new(false, true, sizeof(uint32_t)),
-                      .target = g_new(tr_node, tree->count)};
+                      .target = g_new(tr_node, tree->count),
+                      .bytes = used};
     /* By the caller's index plus one, which is 0 above the roots. */
     g_autofree tr_node *fold_below = g_new(tr_node, tree->count + 1);
     memset(fold_below, 0xFF, (tree->count + 1) * sizeof *fold_below);
@@ -104,11 +108,12 @@ void tr_fold_tree(tr_study_report *r, size_t bytes)
         f->folded += !kept[node];
     }
     if (f->folded > 0)
-        tr_note(r->page->notes,
-                "a page holds %d MB of data, so the %s smallest of %s regions are folded together "
-                "below their callers; --where and --filter make room",
-                TR_PAGE_DATA_BYTES / 1000000, tr_number_fixed((double)f->folded, 0, true).text,
-                tr_number_fixed((double)tree->count, 0, true).text);
+        tr_note(notes,
+                "the page has no room for all, so the %s smallest of %s regions are folded "
+                "together below their callers; %s--where and --filter make room",
+                tr_number_fixed((double)f->folded, 0, true).text,
+                tr_number_fixed((double)tree->count, 0, true).text,
+                part->is_served ? "" : "`treering serve`, ");
 }
 
 void tr_folding_clear(tr_folding *folding)

@@ -33,11 +33,11 @@ static void clear_lone_curve(lone_curve *lone)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lone_curve, clear_lone_curve)
 
-static void add_plain_breakdown(const tr_study_report *r)
+static void add_plain_breakdown(const tr_selection *s)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    const tr_group *group = r->sweep->groups->pdata[0];
-    tr_breakdown_opts opts = {.quantity = r->opts.quantity,
+    const tr_group *group = s->sweep->groups->pdata[0];
+    tr_breakdown_opts opts = {.quantity = s->opts.quantity,
                               .kind = TR_CHART_BAR,
                               .excluded = none,
                               .subtrees = none,
@@ -45,69 +45,67 @@ static void add_plain_breakdown(const tr_study_report *r)
                               .group_by_name = true,
                               .top = 10};
     g_autoptr(tr_breakdown) breakdown =
-        tr_breakdown_new(r->study, group, r->sweep->points->pdata[0], &opts, NULL, NULL);
-    g_autoptr(tr_chart) chart = breakdown ? tr_breakdown_chart(breakdown, r->sweep) : NULL;
+        tr_breakdown_new(&s->study, group, s->sweep->points->pdata[0], &opts, NULL, NULL);
+    g_autoptr(tr_chart) chart = breakdown ? tr_breakdown_chart(breakdown, s->sweep) : NULL;
     if (!chart)
         return;
     chart->title = g_strdup(*group->label ? group->label : "By region");
-    tr_page_chart(r->page, chart);
+    tr_page_chart(s->page, chart);
 }
 
-static void put_reading(const tr_study_report *r, const tr_scaling *all, size_t series, bool plain)
+static void put_reading(const tr_selection *s, const tr_scaling *all, size_t series, bool plain)
 {
     static const char *const PLOTS[] = {[TR_PLOT_EFFICIENCY] = "efficiency",
                                         [TR_PLOT_SPEEDUP] = "speedup",
                                         [TR_PLOT_LOSS] = "loss"};
     g_auto(lone_curve) lone = {0};
     isolate(&lone, all, series);
-    tr_json_writer *w = &r->page->json;
+    tr_json_writer *w = &s->page->json;
     g_autofree char *verdict = tr_scaling_verdict(all, lone.curve);
     tr_json_open(w, NULL, '{');
     tr_json_put_text(w, "kind", tr_scaling_name(all->opts.kind));
     tr_json_put_text(w, "verdict", verdict);
-    tr_page_put_name(r->page, "focus", tr_curve_point(lone.curve, lone.curve->focus)->runs->label);
+    tr_page_put_name(s->page, "focus", tr_curve_point(lone.curve, lone.curve->focus)->runs->label);
     for (tr_scaling_plot plot = 0; plot < G_N_ELEMENTS(PLOTS); plot++) {
         g_autoptr(tr_chart) chart =
             PLOTS[plot] ? tr_scaling_chart(&lone.scaling, plot, CHART_REGIONS, NULL) : NULL;
         if (chart)
-            tr_page_put_chart(r->page, PLOTS[plot], chart);
+            tr_page_put_chart(s->page, PLOTS[plot], chart);
         if (chart && plain && plot != TR_PLOT_LOSS)
-            tr_page_chart(r->page, chart);
+            tr_page_chart(s->page, chart);
     }
     g_autoptr(tr_table) points = tr_scaling_points_table(all, lone.curve);
     g_autoptr(tr_table) regions = tr_scaling_regions_table(all, lone.curve, TABLE_REGIONS);
-    tr_page_put_table(r->page, "points", points);
-    tr_page_put_table(r->page, "regions", regions);
+    tr_page_put_table(s->page, "points", points);
+    tr_page_put_table(s->page, "regions", regions);
     tr_json_close(w, '}');
     if (plain) {
-        tr_page_table(r->page, "The whole run", points);
-        tr_page_table(r->page, "The regions that scale worst", regions);
+        tr_page_table(s->page, "The whole run", points);
+        tr_page_table(s->page, "The regions that scale worst", regions);
     }
 }
 
-/* What can be said without knowing the kind. In the weak reading, a loss is plain growth. */
-static char *describe_growth(const tr_study_report *r, const tr_scaling *weak,
-                             const tr_scaling_curve *curve)
+/* What can be said without knowing the kind. */
+static char *describe_growth(const tr_selection *s, const tr_scaling_curve *curve)
 {
     const tr_scaling_point *end = tr_curve_point(curve, curve->focus);
-    const char *unit = r->measure.metric->unit;
+    const char *unit = s->measure.metric->unit;
     g_autofree char *from = tr_amount_words(curve->baseline.whole.mean, unit),
                     *to = tr_amount_words(end->whole.mean, unit);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "From %s to %s the run goes from %s to %s.", curve->baseline.runs->label,
                     end->runs->label, from, to);
-    g_autofree double *before =
-        tr_mean_by_node(r->study, curve->baseline.runs->runs, &weak->opts.quantity.measure);
-    g_autofree double *after = tr_mean_by_node(r->study, end->runs->runs, &r->measure);
+    g_autofree double *before = tr_mean_by_node(&s->study, curve->baseline.runs->runs, &s->measure);
+    g_autofree double *after = tr_mean_by_node(&s->study, end->runs->runs, &s->measure);
     tr_node worst = TR_NO_NODE;
-    double most = 0;
-    for (tr_node node = 0; node < r->study->tree->count; node++) {
+    double most = 1e-9 * fabs(end->whole.mean); /* anything less is rounding */
+    for (tr_node node = 0; node < s->study.tree->count; node++) {
         double growth = tr_or_zero(after[node]) - tr_or_zero(before[node]);
         worst = growth > most ? node : worst;
         most = fmax(growth, most);
     }
     if (worst != TR_NO_NODE) {
-        g_autofree char *name = tr_region_words(r->study->tree, worst);
+        g_autofree char *name = tr_region_words(s->study.tree, worst);
         g_autofree char *amount = tr_amount_words(most, unit);
         g_string_append_printf(text, " %s grows most, by %s.", name, amount);
     }
@@ -115,29 +113,45 @@ static char *describe_growth(const tr_study_report *r, const tr_scaling *weak,
 }
 
 /* NaN if the curve compares nothing, and so gives no finding. */
-static double final_efficiency(const tr_scaling *s, const tr_scaling_curve *curve)
+static double final_efficiency(const tr_scaling *scaling, const tr_scaling_curve *curve)
 {
     return tr_curve_point(curve, curve->focus)->runs == curve->baseline.runs
                ? NAN
-               : tr_score_whole(s, curve, curve->focus).efficiency;
+               : tr_score_whole(scaling, curve, curve->focus).efficiency;
+}
+
+static const tr_scaling_curve *curve_of(const tr_scaling *scaling, size_t series)
+{
+    return &g_array_index(scaling->curves, tr_scaling_curve, series);
 }
 
 /* There are two readings if the kind is not known, of which the weak one is the last. */
-static char *finding_of(const tr_study_report *r, const GPtrArray *readings, size_t series)
+static void add_finding(const tr_selection *s, const GPtrArray *readings, size_t series,
+                        bool is_spare)
 {
-    const tr_scaling *s = readings->pdata[readings->len - 1];
-    const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, series);
-    return readings->len == 1 ? tr_scaling_verdict(s, curve) : describe_growth(r, s, curve);
+    const tr_scaling *first = readings->pdata[0], *last = readings->pdata[readings->len - 1];
+    const tr_scaling_curve *curve = curve_of(last, series);
+    char *text = first == last ? tr_scaling_verdict(last, curve) : describe_growth(s, curve);
+    tr_study_finding *finding =
+        tr_add_study_finding(s, "Scaling", curve->group->label, text, curve->group);
+    finding->view = "scaling";
+    finding->baseline = g_ptr_array_ref(curve->baseline.runs->runs);
+    finding->is_spare = is_spare;
+    if (first != last) {
+        finding->if_strong = tr_scaling_verdict(first, curve_of(first, series));
+        finding->if_weak = tr_scaling_verdict(last, curve);
+    }
 }
 
-/* The series that end with the lowest efficiency. */
-static void add_findings(const tr_study_report *r, const GPtrArray *readings, size_t count)
+/* The series that end with the lowest efficiency, the worst first. */
+static void add_findings(const tr_selection *s, const GPtrArray *readings)
 {
-    const tr_scaling *s = readings->pdata[readings->len - 1];
+    const tr_scaling *scaling = readings->pdata[readings->len - 1];
+    size_t count = scaling->curves->len;
     g_autofree double *efficiencies = g_new(double, count);
     for (size_t c = 0; c < count; c++)
-        efficiencies[c] = final_efficiency(s, &g_array_index(s->curves, tr_scaling_curve, c));
-    for (size_t told = 0; told < MAX_FINDINGS; told++) {
+        efficiencies[c] = final_efficiency(scaling, curve_of(scaling, c));
+    for (size_t told = 0; told < (s->part->is_served ? MAX_FINDINGS : MAX_SERIES); told++) {
         size_t worst = count;
         double least = INFINITY;
         for (size_t c = 0; c < count; c++)
@@ -146,54 +160,45 @@ static void add_findings(const tr_study_report *r, const GPtrArray *readings, si
         if (worst == count)
             return;
         efficiencies[worst] = NAN;
-        const char *label = g_array_index(s->curves, tr_scaling_curve, worst).group->label;
-        g_autofree char *topic = g_strconcat("Scaling", *label ? ", " : "", label, NULL);
-        g_autofree char *link = g_strdup_printf("view=scaling&series=%zu", worst);
-        g_autofree char *sentence = finding_of(r, readings, worst);
-        tr_page_finding(r->page, topic, link, sentence);
+        add_finding(s, readings, worst, told >= MAX_FINDINGS);
     }
 }
 
-static void put_series(const tr_study_report *r, const GPtrArray *readings, size_t series,
-                       bool plain)
+static void put_series(const tr_selection *s, const GPtrArray *readings, size_t series)
 {
-    tr_json_writer *w = &r->page->json;
-    const tr_scaling *s = readings->pdata[readings->len - 1];
-    const tr_scaling_curve *curve = &g_array_index(s->curves, tr_scaling_curve, series);
-    g_autofree char *finding = finding_of(r, readings, series);
+    tr_json_writer *w = &s->page->json;
+    const tr_scaling_curve *curve = curve_of(readings->pdata[0], series);
+    if (curve->points->len > MAX_POINTS) {
+        tr_note(s->page->notes, "a page gives no speedup for more than %d points", MAX_POINTS);
+        return;
+    }
     tr_json_open(w, NULL, '{');
-    tr_page_put_name(r->page, "label", curve->group->label);
-    tr_json_open(w, "points", '[');
-    for (size_t p = 0; p < curve->points->len; p++)
-        tr_put_group_runs(r, NULL, tr_curve_point(curve, p)->runs);
-    tr_json_close(w, ']');
-    tr_put_group_runs(r, "baseline", curve->baseline.runs);
-    tr_json_put_number(w, "focus", (double)curve->focus);
-    tr_json_put_number(w, "efficiency", final_efficiency(s, curve));
-    tr_page_put_name(r->page, "finding", finding);
+    tr_put_runs(s, "runs", curve->group->runs);
+    tr_put_runs(s, "baseline", curve->baseline.runs->runs);
     tr_json_open(w, "readings", '[');
     for (size_t i = 0; i < readings->len; i++)
-        put_reading(r, readings->pdata[i], series, plain);
+        put_reading(s, readings->pdata[i], series,
+                    s->is_usual && series == 0 && readings->len == 1);
     tr_json_close(w, ']');
     tr_json_close(w, '}');
 }
 
-static void put_all_series(const tr_study_report *r, const GPtrArray *readings)
+/* A served page asks for all but the first. */
+static void put_first_series(const tr_selection *s, const GPtrArray *readings)
 {
-    size_t count = 0, room = tr_page_room(r->page);
-    for (;
-         count < MIN(r->sweep->groups->len, MAX_SERIES) && room - tr_page_room(r->page) < MAX_BYTES;
-         count++) {
-        if (((GPtrArray *)r->sweep->points->pdata[count])->len <= MAX_POINTS)
-            put_series(r, readings, count, count == 0 && readings->len == 1);
-        else
-            tr_note(r->page->notes, "a page gives no speedup for more than %d points", MAX_POINTS);
-    }
-    if (count < r->sweep->groups->len)
-        tr_note(r->page->notes,
-                "the page has the speedup of %zu of %u series; --where chooses others", count,
-                r->sweep->groups->len);
-    add_findings(r, readings, count);
+    size_t count = ((const tr_scaling *)readings->pdata[0])->curves->len;
+    size_t most = MIN(count, s->part->is_served ? 1 : MAX_SERIES), room = tr_page_room(s->page);
+    for (size_t c = 0; c < most && room - tr_page_room(s->page) < MAX_BYTES; c++)
+        put_series(s, readings, c);
+}
+
+/* By its keys, because a curve lacks the runs that lack the metric. */
+static void put_series_of(const tr_selection *s, const GPtrArray *readings, const tr_run *run)
+{
+    const tr_scaling *scaling = readings->pdata[0];
+    for (size_t c = 0; c < scaling->curves->len; c++)
+        if (tr_are_of_one_series(s, curve_of(scaling, c)->group->runs->pdata[0], run))
+            put_series(s, readings, c);
 }
 
 /* A new array of tr_scaling: one, or the strong and the weak reading if nothing states the kind. */
@@ -219,57 +224,56 @@ static GPtrArray *read_scaling(const tr_study *study, tr_scaling_opts opts, tr_n
     return g_steal_pointer(&readings);
 }
 
-bool tr_report_scaling(const tr_study_report *r, GError **error)
+void tr_find_scaling(const tr_selection *s)
 {
-    const tr_scaling_opts *opts = &r->opts;
-    bool is_asked =
+    g_autoptr(GPtrArray) readings = s->sweep ? read_scaling(&s->study, s->opts, NULL, NULL) : NULL;
+    if (readings)
+        add_findings(s, readings);
+}
+
+static void introduce(const tr_selection *s, const GPtrArray *readings, const GError *cause)
+{
+    if (!readings)
+        tr_note(s->page->notes, "there is no speedup or efficiency: %s", cause->message);
+    else if (readings->len > 1)
+        tr_note(s->page->notes, "the metadata does not say what kind of study this is; with "
+                                "--scaling strong or weak, the findings give its efficiency");
+    tr_page_heading(s->page, "Scaling");
+    if (((GPtrArray *)s->sweep->points->pdata[0])->len <= MAX_POINTS)
+        add_plain_breakdown(s);
+}
+
+bool tr_report_scaling(const tr_selection *s, const tr_run *only, GError **error)
+{
+    const tr_scaling_opts *opts = &s->opts;
+    bool has_options =
         opts->kind != TR_SCALING_UNKNOWN || opts->baseline || opts->resource || opts->work;
-    if (!r->sweep)
-        return !is_asked || tr_fail(error, TR_ERROR_USAGE,
-                                    "no setting varies between the runs, so there is no scaling");
+    bool must_work = s->is_usual && has_options;
+    if (!s->sweep)
+        return (s->is_usual && !has_options) ||
+               tr_fail(error, TR_ERROR_USAGE,
+                       "no setting varies between the runs, so there is no scaling");
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) readings =
-        read_scaling(r->study, *opts, r->page->notes, is_asked ? error : &cause);
-    if (!readings && is_asked)
+        read_scaling(&s->study, *opts, s->page->notes, must_work ? error : &cause);
+    if (!readings && must_work)
         return false;
-    if (!readings)
-        tr_note(r->page->notes, "there is no speedup or efficiency: %s", cause->message);
-    else if (readings->len > 1)
-        tr_note(r->page->notes, "the metadata does not say what kind of study this is; with "
-                                "--scaling strong or weak, the findings give its efficiency");
+    if (s->is_usual)
+        introduce(s, readings, cause);
 
-    tr_json_writer *w = &r->page->json;
-    g_autofree char *axis = tr_sweep_axis_label(r->sweep);
-    tr_page_heading(r->page, "Scaling");
-    if (((GPtrArray *)r->sweep->points->pdata[0])->len <= MAX_POINTS)
-        add_plain_breakdown(r);
+    tr_json_writer *w = &s->page->json;
+    g_autofree char *axis = tr_sweep_axis_label(s->sweep);
     tr_json_open(w, "scaling", '{');
-    tr_page_put_name(r->page, "axis", axis);
-    tr_page_put_names(r->page, "keys", r->sweep->x_keys);
-    tr_page_put_name(r->page, "failure", cause ? cause->message : NULL);
+    tr_page_put_name(s->page, "axis", axis);
+    tr_page_put_name(s->page, "failure", cause ? cause->message : NULL);
     tr_json_open(w, "series", '[');
-    if (readings)
-        put_all_series(r, readings);
+    if (readings && only) {
+        put_series_of(s, readings, only);
+    } else if (readings) {
+        put_first_series(s, readings);
+        add_findings(s, readings);
+    }
     tr_json_close(w, ']');
     tr_json_close(w, '}');
     return true;
-}
-
-static void put_cut(const tr_study_report *r, const tr_group *cut, G_GNUC_UNUSED void *data)
-{
-    tr_study part = *r->study;
-    part.runs = cut->runs;
-    g_autoptr(GPtrArray) none = g_ptr_array_new(), ignored = tr_keys_that_vary(cut->runs);
-    tr_scaling_opts opts = r->opts;
-    opts.sweep = (tr_sweep_opts){r->sweep->x_keys, none, ignored};
-    g_autoptr(GPtrArray) readings = read_scaling(&part, opts, NULL, NULL);
-    const tr_scaling *first = readings ? readings->pdata[0] : NULL;
-    if (first && ((GPtrArray *)first->sweep->points->pdata[0])->len <= MAX_POINTS)
-        put_series(r, readings, 0, false);
-}
-
-void tr_report_scaling_of_cuts(const tr_study_report *r, size_t bytes)
-{
-    g_autoptr(GPtrArray) cuts = r->sweep ? tr_list_cuts(r, &r->opts.sweep, 2) : g_ptr_array_new();
-    tr_put_cuts(r, "series", cuts, bytes, put_cut, NULL);
 }

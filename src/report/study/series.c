@@ -4,11 +4,6 @@
 #include "base/text.h"
 #include "report/study/parts.h"
 
-static bool lists(const GPtrArray *names, const char *name)
-{
-    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
 static bool require_keys(const GPtrArray *runs, const GPtrArray *keys, GError **error)
 {
     for (size_t k = 0; k < keys->len; k++)
@@ -23,7 +18,7 @@ static GArray *open_settings(const GPtrArray *runs, const tr_sweep_opts *opts)
     GArray *keys = tr_varying_keys(runs);
     for (guint k = keys->len; k-- > 0;) {
         const tr_key *key = &g_array_index(keys, tr_key, k);
-        if (lists(opts->group_by, key->name) || lists(opts->ignored, key->name) ||
+        if (tr_lists_key(opts->group_by, key->name) || tr_lists_key(opts->ignored, key->name) ||
             tr_key_is_incidental(key, runs))
             g_array_remove_index(keys, k);
     }
@@ -70,36 +65,32 @@ static const char *next_series_key(const GPtrArray *runs, const GArray *settings
 }
 
 /* Benchpark's axis has the nodes, the ranks and the size, of which the ranks serve. */
-static void take_usual_x(const tr_study_report *r, GPtrArray *x_keys)
+static void take_usual_x(const GPtrArray *runs, tr_scaling_kind kind, GPtrArray *x_keys)
 {
-    tr_scaling_kind kind = r->opts.kind;
     g_autoptr(GPtrArray) usual = g_ptr_array_new();
-    if (kind != TR_SCALING_UNKNOWN || tr_stated_scaling(r->study->runs, &kind, NULL))
-        tr_add_usual_x_keys(r->study->runs, kind, usual);
+    if (kind != TR_SCALING_UNKNOWN || tr_stated_scaling(runs, &kind, NULL))
+        tr_add_usual_x_keys(runs, kind, usual);
     if (usual->len > 0)
         g_ptr_array_add(x_keys, usual->pdata[usual->len > 1]);
 }
 
-bool tr_find_series(tr_study_report *r, GError **error)
+/* Adds to the keys of `opts`. */
+static bool settle_keys(const GPtrArray *runs, const tr_sweep_opts *opts, tr_scaling_kind kind,
+                        tr_notes *notes, GError **error)
 {
-    const GPtrArray *runs = r->study->runs;
-    const tr_sweep_opts *opts = &r->opts.sweep;
     GPtrArray *x_keys = (GPtrArray *)opts->x_keys, *group_by = (GPtrArray *)opts->group_by;
-    if (!require_keys(runs, x_keys, error) || !require_keys(runs, group_by, error) ||
-        !require_keys(runs, opts->ignored, error))
-        return false;
     g_autoptr(GArray) settings = open_settings(runs, opts);
     if (x_keys->len == 0 && settings->len == 0)
         return true;
     if (x_keys->len == 0)
-        take_usual_x(r, x_keys);
-    g_autoptr(tr_notes) notes = tr_notes_new();
-    r->sweep = tr_sweep_new(runs, opts, notes, NULL);
-    if (r->sweep) {
-        for (size_t i = 0; i < notes->len; i++)
-            tr_note(r->page->notes, "%s", (char *)notes->pdata[i]);
+        take_usual_x(runs, kind, x_keys);
+    g_autoptr(tr_notes) own_notes = tr_notes_new();
+    g_autoptr(tr_sweep) sweep = tr_sweep_new(runs, opts, own_notes, NULL);
+    if (sweep) {
+        for (size_t i = 0; i < own_notes->len; i++)
+            tr_note(notes, "%s", (char *)own_notes->pdata[i]);
         if (x_keys->len == 0)
-            g_ptr_array_extend(x_keys, r->sweep->x_keys, NULL, NULL);
+            g_ptr_array_extend(x_keys, sweep->x_keys, NULL, NULL);
         return true;
     }
 
@@ -111,10 +102,38 @@ bool tr_find_series(tr_study_report *r, GError **error)
     if (x_keys->len == 0)
         return true;
     g_autofree char *axis = tr_text_list(x_keys, 4), *list = tr_text_list(group_by, 6);
-    tr_note(r->page->notes,
+    tr_note(notes,
             "the x axis is %s, with a series for each %s; --xaxis-parameter, --group-by and "
             "--ignore-key choose otherwise",
             axis, list);
-    r->sweep = tr_sweep_new(runs, opts, r->page->notes, error);
-    return r->sweep;
+    sweep = tr_sweep_new(runs, opts, notes, error);
+    return sweep;
+}
+
+/* As the runs spell them, since some formats' keys are found in any case. */
+static void add_keys(GPtrArray *to, const GPtrArray *keys, const GPtrArray *runs)
+{
+    for (size_t k = 0; k < keys->len; k++) {
+        const tr_meta *value = NULL;
+        for (size_t i = 0; !value && i < runs->len; i++)
+            value = tr_run_meta(runs->pdata[i], keys->pdata[k]);
+        if (value && !tr_lists_key(to, value->key))
+            g_ptr_array_add(to, (char *)value->key);
+    }
+}
+
+bool tr_find_series(tr_study_part *part, tr_notes *notes, GError **error)
+{
+    const GPtrArray *runs = part->study->runs;
+    const tr_sweep_opts *asked = &part->asked.scaling.sweep;
+    if (!require_keys(runs, asked->x_keys, error) || !require_keys(runs, asked->group_by, error) ||
+        !require_keys(runs, asked->ignored, error))
+        return false;
+    add_keys(part->x_keys, asked->x_keys, runs);
+    add_keys(part->grouping, asked->group_by, runs);
+    tr_sweep_opts opts = {part->x_keys, part->grouping, asked->ignored};
+    if (!settle_keys(runs, &opts, part->asked.scaling.kind, notes, error))
+        return false;
+    add_keys(part->grouping, part->x_keys, runs);
+    return true;
 }

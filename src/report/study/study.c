@@ -1,19 +1,12 @@
 #include "analysis/runs/keys.h"
 
+#include "report/questions.h"
 #include "report/study/parts.h"
 
-enum { MAX_RUNS = 20000 };
+enum { MAX_RUNS = 20000, MAX_MODELLED_SERIES = 12, MAX_TARGETS = 8 };
 
 /* What the runs, the scaling and the models may take of the data; the tree gets the rest. */
 static const size_t RESERVED_BYTES = 2500000;
-
-void tr_put_group_runs(const tr_study_report *r, const char *key, const tr_group *group)
-{
-    g_autofree uint32_t *runs = g_new(uint32_t, group->runs->len);
-    for (size_t i = 0; i < group->runs->len; i++)
-        runs[i] = GPOINTER_TO_UINT(g_hash_table_lookup(r->run_index, group->runs->pdata[i]));
-    tr_page_put_indices(r->page, key, runs, group->runs->len);
-}
 
 /* The page has both views of a metric, so its twins would only repeat it. */
 static void add_measure(GArray *measures, tr_measure measure, const tr_study *study)
@@ -42,14 +35,6 @@ static GArray *choose_measures(const tr_study *study, const GPtrArray *names, GE
     return g_steal_pointer(&measures);
 }
 
-static GPtrArray *copy_of(const GPtrArray *keys)
-{
-    GPtrArray *copy = g_ptr_array_new();
-    for (size_t k = 0; keys && k < keys->len; k++)
-        g_ptr_array_add(copy, keys->pdata[k]);
-    return copy;
-}
-
 /* What the metadata calls the experiment, or else the one file or folder that holds the runs. */
 static char *title_of(const GPtrArray *runs)
 {
@@ -68,46 +53,63 @@ static char *title_of(const GPtrArray *runs)
     return g_path_get_basename(is_one_file ? first->path : folder);
 }
 
-static void introduce(const tr_study_report *r)
+static void introduce(const tr_study_part *part, tr_page *page)
 {
-    const GPtrArray *runs = r->study->runs;
+    const GPtrArray *runs = part->study->runs;
     g_autofree char *title = title_of(runs);
-    tr_page_suggest_title(r->page, title);
+    tr_page_suggest_title(page, title);
     if (runs->len > 1)
-        tr_page_count(r->page, runs->len, "run");
-    tr_page_count(r->page, r->study->tree->count, "region");
-    for (size_t k = 0; r->sweep && k < r->sweep->x_keys->len; k++) {
-        g_autoptr(GPtrArray) values = tr_key_values(runs, r->sweep->x_keys->pdata[k]);
+        tr_page_count(page, runs->len, "run");
+    tr_page_count(page, part->study->tree->count, "region");
+    for (size_t k = 0; k < part->x_keys->len; k++) {
+        g_autoptr(GPtrArray) values = tr_key_values(runs, part->x_keys->pdata[k]);
         g_autofree char *described = tr_describe_values(values);
-        tr_page_fact(r->page, "%s: %s", (char *)r->sweep->x_keys->pdata[k], described);
+        tr_page_fact(page, "%s: %s", (char *)part->x_keys->pdata[k], described);
     }
 }
 
-static void clear_report(tr_study_report *r)
+void tr_study_part_free(tr_study_part *part)
 {
-    g_clear_pointer(&r->sweep, tr_sweep_free);
-    g_clear_pointer(&r->model_sweep, tr_sweep_free);
-    tr_folding_clear(&r->folding);
-    g_hash_table_unref(r->run_index);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_study_report, clear_report)
-
-static const tr_group *last_point(const tr_sweep *sweep)
-{
-    const GPtrArray *points = sweep->points->pdata[sweep->points->len - 1];
-    return points->pdata[points->len - 1];
+    g_clear_pointer(&part->measures, g_array_unref);
+    g_ptr_array_unref(part->keys);
+    g_ptr_array_unref(part->x_keys);
+    g_ptr_array_unref(part->grouping);
+    tr_folding_clear(&part->folding);
+    g_hash_table_unref(part->run_index);
+    g_free(part);
 }
 
-/* They are a convenience, so they get what the values have left, and grow with the page. */
-static void report_cuts(const tr_study_report *r)
+static tr_study_part *make_part(tr_page *page, const tr_study *study,
+                                const tr_study_report_opts *opts, GError **error)
 {
-    enum { MIN_BYTES = 150 * 1000, MAX_BYTES = 500 * 1000 };
-    size_t bytes = CLAMP((TR_PAGE_DATA_BYTES - tr_page_room(r->page)) / 2, MIN_BYTES, MAX_BYTES);
-    tr_json_open(&r->page->json, "cuts", '{');
-    tr_report_costs_of_cuts(r, bytes);
-    tr_report_scaling_of_cuts(r, bytes);
-    tr_report_models_of_cuts(r, bytes);
-    tr_json_close(&r->page->json, '}');
+    g_autoptr(tr_study_part) part = g_new(tr_study_part, 1);
+    *part = (tr_study_part){.study = study,
+                            .asked = *opts,
+                            .measures = choose_measures(study, opts->metrics, error),
+                            .keys = g_ptr_array_new(),
+                            .x_keys = g_ptr_array_new(),
+                            .grouping = g_ptr_array_new(),
+                            .run_index = g_hash_table_new(NULL, NULL),
+                            .is_served = tr_page_is_served(page)};
+    if (!part->measures || !tr_find_series(part, page->notes, error))
+        return NULL;
+    for (size_t i = 0; i < study->runs->len; i++)
+        g_hash_table_insert(part->run_index, study->runs->pdata[i], GSIZE_TO_POINTER(i));
+    tr_measure_note_surprises(&g_array_index(part->measures, tr_measure, 0), study, page->notes);
+    size_t reserved = study->runs->len > 1 ? RESERVED_BYTES : RESERVED_BYTES / 10;
+    tr_fold_tree(part, tr_page_room(page) - MIN(reserved, tr_page_room(page)), page->notes);
+    return g_steal_pointer(&part);
+}
+
+/* The script needs these to name a command that gives another selection. */
+static void put_asked(const tr_study_report_opts *opts, tr_page *page)
+{
+    tr_json_open(&page->json, "asked", '{');
+    tr_page_put_names(page, "groups", opts->scaling.sweep.group_by);
+    tr_page_put_names(page, "ignored", opts->scaling.sweep.ignored);
+    tr_json_put_flag(&page->json, "metrics", opts->metrics->len > 0);
+    tr_json_put_flag(&page->json, "targets", opts->predict->len > 0);
+    tr_json_close(&page->json, '}');
 }
 
 bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report_opts *opts,
@@ -117,43 +119,32 @@ bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report
         return tr_fail(error, TR_ERROR_USAGE,
                        "%u runs are more than the limit of %d for a page; choose some with --where",
                        study->runs->len, MAX_RUNS);
-    g_autoptr(GArray) measures = choose_measures(study, opts->metrics, error);
-    if (!measures)
+    if (opts->predict->len > MAX_TARGETS)
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "a page takes --predict at most %d times; `treering model` takes more",
+                       MAX_TARGETS);
+    g_autoptr(tr_study_part) part = make_part(page, study, opts, error);
+    g_autoptr(tr_selection) usual =
+        part ? tr_selection_new(part, page, study->runs, part->grouping, 0, error) : NULL;
+    if (!usual)
         return false;
-    g_autoptr(GPtrArray) x_keys = copy_of(opts->scaling.sweep.x_keys);
-    g_autoptr(GPtrArray) group_by = copy_of(opts->scaling.sweep.group_by);
-    g_autoptr(GPtrArray) ignored = copy_of(opts->scaling.sweep.ignored);
-    g_auto(tr_study_report) r = {.page = page,
-                                 .study = study,
-                                 .measure = g_array_index(measures, tr_measure, 0),
-                                 .opts = opts->scaling,
-                                 .run_index = g_hash_table_new(NULL, NULL)};
-    r.adds_up = tr_measure_adds_up(&r.measure, study);
-    r.opts.quantity = (tr_quantity){.measure = r.measure, .is_default = opts->metrics->len == 0};
-    r.opts.sweep = (tr_sweep_opts){x_keys, group_by, ignored};
-    for (size_t i = 0; i < study->runs->len; i++)
-        g_hash_table_insert(r.run_index, study->runs->pdata[i], GSIZE_TO_POINTER(i));
-    if (!tr_find_series(&r, error))
-        return false;
-    g_autoptr(GPtrArray) groups = tr_group_runs(study->runs, group_by, NULL);
-    r.focus = r.sweep ? last_point(r.sweep) : groups->pdata[groups->len - 1];
-    tr_measure_note_surprises(&r.measure, study, page->notes);
-    size_t reserved = study->runs->len > 1 ? RESERVED_BYTES : RESERVED_BYTES / 10;
-    tr_fold_tree(&r, tr_page_room(page) - MIN(reserved, tr_page_room(page)));
+    usual->is_usual = true;
+    tr_model_request models = {.most_series =
+                                   part->is_served ? TR_FORECAST_FINDINGS : MAX_MODELLED_SERIES,
+                               .predict = opts->predict};
 
-    introduce(&r);
+    introduce(part, page);
     tr_json_open(&page->json, "study", '{');
-    tr_report_costs(&r);
-    if (!tr_report_scaling(&r, error))
+    put_asked(opts, page);
+    tr_put_metadata(part, page);
+    tr_find_costs(usual);
+    if (!tr_report_scaling(usual, NULL, error) || !tr_report_models(usual, &models, error))
         return false;
-    g_autoptr(GPtrArray) asked_x = copy_of(opts->scaling.sweep.x_keys);
-    g_autoptr(GPtrArray) asked_groups = copy_of(opts->scaling.sweep.group_by);
-    tr_report_models(&r, &(tr_sweep_opts){asked_x, asked_groups, ignored});
-    tr_report_runs(&r);
-    tr_json_put_text(&page->json, "command", opts->command);
-    tr_page_put_names(page, "askedGrouping", asked_groups);
-    tr_report_values(&r, measures);
-    report_cuts(&r);
+    tr_put_findings(usual);
+    tr_add_plain_runs(part, page);
+    tr_report_values(part, page);
     tr_json_close(&page->json, '}');
+    if (part->is_served)
+        tr_offer_study(page, g_steal_pointer(&part));
     return true;
 }

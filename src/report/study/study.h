@@ -6,11 +6,12 @@
 
 typedef struct {
     const GPtrArray *metrics; /* names, the main one first; none for all that fit */
-    const char *command;      /* that writes the page, less its --group-by and -o */
+    const GPtrArray *predict; /* the targets of the forecasts; none for the usual one */
     tr_scaling_opts scaling;  /* less the quantity; what is left open is found from the runs */
 } tr_study_report_opts;
 
 /** A view that the data cannot give is left out with a note, unless the options ask for it. The
- *  part takes what room the page has left, so it comes last. */
+ *  part takes what room the page has left, so it comes last. A served page goes on using the study
+ * and the lists of `opts`. */
 bool tr_report_study(tr_page *page, const tr_study *study, const tr_study_report_opts *opts,
                      GError **error);

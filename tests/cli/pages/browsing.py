@@ -77,13 +77,25 @@ class Visit:
         for chip in chips:
             self.press(chip, self.page.get_by_role("group", name=key, exact=True))
 
+    def follow(self, link, within=None):
+        self.wait()
+        (within or self.page).get_by_role("link", name=link).first.click()
+
+    def show(self, finding):
+        self.follow("Show", self.page.locator("#findings li", has_text=finding))
+        self.wait()
+
     def notices(self):
+        self.wait()
         return " ".join(self.page.locator(".notice").all_text_contents())
 
     def options(self, menu):
+        self.wait()
         return self.menu(menu).locator("option").all_text_contents()
 
     def findings(self):
+        if self.is_served:  # a file may be open without its script
+            self.wait()
         texts = "all => all.map(li => ['h3', 'p'].map(tag => li.querySelector(tag).textContent))"
         return dict(self.page.locator("#findings li").evaluate_all(texts))
 
@@ -92,6 +104,7 @@ class Visit:
 
     def rows(self, title):
         """The texts of the table's cells, for the rows that are built."""
+        self.wait()
         self.card(title).locator("table").wait_for()
         rows = self.card(title).locator("tbody tr:not([aria-hidden])")
         return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")

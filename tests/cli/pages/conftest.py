@@ -5,6 +5,7 @@ from browsers import Browsers
 from browsing import EVERYWHERE, Visit
 from playwright.sync_api import sync_playwright
 from sites import Sites
+from solvers import sweep
 from support import run
 
 
@@ -21,6 +22,18 @@ def sites(tmp_path_factory):
     sites = Sites(tmp_path_factory.mktemp("sites"))
     yield sites
     sites.close()
+
+
+@pytest.fixture(scope="session")
+def _solvers_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("solvers")
+
+
+@pytest.fixture
+def solvers(_solvers_folder, monkeypatch):
+    """The study of solvers.py, in one working folder, so that tests share its pages."""
+    monkeypatch.chdir(_solvers_folder)
+    return "runs" if Path("runs").exists() else sweep()
 
 
 @pytest.fixture

@@ -23,11 +23,12 @@ def test_it_opens_on_the_findings(visit):
     assert (
         found["Scaling"] in run("scaling", "runs", "--scaling=strong", "--where=solver=cg").stdout
     )
+    assert found["Cost"].endswith("Each value is the mean over the ranks, averaged over 2 runs.")
     assert "At ranks=256, halo is forecast to have become the largest" in found["Forecast"]
 
     page.page.locator("#findings li", has_text="Balance").get_by_role("link").click()
     chosen = page.card("Call tree").locator("tr[aria-selected=true] td").all_inner_texts()
-    assert chosen == ["io", "0.2500", "0.8%", "0", "8", "32.00"]
+    assert chosen == ["io", "250 ms", "0.8%", "0 s", "8 s", "32.00"]
     page.page.go_back()
     assert page.findings() == found
 
@@ -46,9 +47,9 @@ def test_the_tree_has_the_values_of_the_command_line(visit):
         page.press(kind)
         rows, view = page.csv("Call tree"), f"--{kind.lower()}"
         assert column(rows, f"{kind.lower()} [s]") == close(means(last, view))
-        assert column(rows, "max of ranks") == close(means(last, view, "--reduce", "max"))
-        assert column(rows, "min of ranks") == close(means(last, view, "--reduce", "min"))
-    page.choose("Show", "cg-4-1.cali")
+        assert column(rows, "max of ranks [s]") == close(means(last, view, "--reduce", "max"))
+        assert column(rows, "min of ranks [s]") == close(means(last, view, "--reduce", "min"))
+    page.choose("Show", "solver=cg, ranks=4, repetition=1")
     assert column(page.csv("Call tree"), "exclusive [s]") == close(values("runs/cg-4-1.cali"))
 
 
@@ -65,7 +66,7 @@ def test_two_groups_give_their_difference(visit):
 
 def test_a_difference_shows_no_digit_that_was_not_stored(visit):
     files = [per_rank(f"{i}.cali", f"main {time}") for i, time in enumerate((100, 100.0001))]
-    page = visit(report(*files), "view=tree&old=r0&new=r1")
+    page = visit(report(*files), "view=tree&old=run:0.cali&new=run:1.cali")
     assert page.csv("Call tree")[0]["change [s]"] == "0.0001"
 
 
@@ -96,7 +97,7 @@ def test_the_flame_graph_zooms_and_is_linked_to_the_tree(visit):
     widths = [float(frame.get_attribute("width")) + 1 for frame in frames.all()]
     assert [width / widths[0] for width in widths] == close([1, 1, 6 / 8, 2 / 8, 4 / 8])
     frames.nth(2).hover()
-    assert page.tip() == ("b", {"inclusive [s]": "6", "share": "75.0%"})
+    assert page.tip() == ("b", {"inclusive": "6 s", "share": "75.0%"})
     frames.nth(2).click()
     assert page.texts("Flame graph") == ["b", "deep"]
     assert page.card("Call tree").locator("tr[aria-selected=true] td").first.inner_text() == "b"
@@ -124,12 +125,12 @@ def test_a_chart_gives_its_values_and_its_legend_toggles(visit):
     page = visit(report(sweep(), "--scaling", "strong", "--where", "solver=cg"), "view=scaling")
     page.page.locator("#stacked").hover(position={"x": 100, "y": 200})
     title, lines = page.tip()
-    assert (title, lines["work"], lines["together"]) == ("MPI Ranks: 2", "321.6", "329.1")
+    assert (title, lines["work"], lines["together"]) == ("MPI Ranks: 2", "321.6 s", "329.1 s")
     page.press("work", page.card("By region"))
     page.page.locator("#stacked").press("End")
     assert page.tip() == (
         "MPI Ranks: 32",
-        {"halo": "8.040", "solve": "2", "main": "1", "io": "0.2500", "together": "11.29"},
+        {"halo": "8.04 s", "solve": "2 s", "main": "1 s", "io": "250 ms", "together": "11.29 s"},
     )
     saved = [text.text for text in page.svg("By region").iter(f"{SVG}text")]
     assert {"By region", "halo", "32"} <= set(saved) and "work" not in saved
@@ -151,56 +152,6 @@ def test_a_region_has_one_colour_in_all_views(visit):
         ]
         assert {name for name, _ in colours} == {"work", "halo"}
     assert len(set(colours)) == len({colour for _, colour in colours}) == 2
-
-
-def test_the_models_are_those_of_the_command_line(visit):
-    options = (sweep(), "--where", "solver=cg")
-    page = visit(report(*options), "view=models&layout=list")
-    slider = page.page.get_by_role("slider")
-    for key, ranks, first in (("Home", 32, "work"), ("End", 2048, "halo")):
-        slider.press(key)
-        expected = {
-            "/".join(m["path"]): m
-            for m in ask("model", *options, "--metric", "time", "--predict", f"ranks={ranks}")
-        }
-        rows = page.csv("Models")
-        assert page.names("Models")[0] == first
-        for title, name in (("forecast [s]", "value"), ("low", "low"), ("high", "high")):
-            assert column(rows, title) == close(
-                {p: m["predictions"][0][name] for p, m in expected.items()}
-            )
-        total = sum(m["predictions"][0]["value"] for m in expected.values())
-        assert column(rows, "share")["main/solve/halo"] == close(
-            expected["main/solve/halo"]["predictions"][0]["value"] / total
-        )
-    halo, model = rows[0], expected["main/solve/halo"]
-    assert halo["formula"] in run("model", *options).stdout
-    assert (float(halo["RSS"]), float(halo["adj. R²"])) == close(
-        (model["rss"], model["adjusted_r2"])
-    )
-    drawn = page.chart("Forecasts")
-    assert drawn["halo", "2048"] == close(model["predictions"][0]["value"])
-    assert [drawn["halo, measured", str(ranks)] for ranks in RANKS] == close(
-        [1.005 * ranks / 4 for ranks in RANKS]
-    )
-
-    slider.press("Home")
-    page.press("Growth")
-    assert page.rows("Models")[0][:3] == ["halo", "", "ranks"]
-    page.card("Models").get_by_role("checkbox").first.click()
-    assert ("halo", "2") not in page.chart("Forecasts")
-
-
-def test_each_parameter_has_a_slider(visit):
-    lines = [f"{p},{n},solve,{3 * p * n}" for p in (2, 4, 8, 16, 32) for n in (10, 20, 30, 40, 50)]
-    page = visit(report(write("a.csv", "\n".join(["ranks,n,region,time", *lines]))), "view=models")
-    page.page.get_by_label("Target ranks").press("End")
-    page.page.get_by_label("Target n").press("Home")
-    page.page.get_by_label("Target n").press("ArrowRight")
-    (row,) = page.csv("Models")
-    assert float(list(row.values())[3]) == pytest.approx(3 * 2048 * 64, rel=1e-3)
-    page.press("n")
-    assert page.chart("Forecasts")["solve, measured", "20"] == 3 * 32 * 20
 
 
 NAMES = [
@@ -274,7 +225,7 @@ def test_it_fits_a_narrow_dark_screen(visit):
 
 
 def test_a_damaged_link_opens_the_usual_view(visit):
-    keys = "metric kind new old region zoom toggled series models target.0 plot along key tree.sort"
+    keys = "metric kind new old region zoom toggled series models target plot along key where"
     file = report(sweep(), "--scaling", "strong")
     usual = visit(file, "view=tree").rows("Call tree")
     page = visit(file, "&".join(f"{key}=99x.-1" for key in keys.split()))
@@ -282,6 +233,7 @@ def test_a_damaged_link_opens_the_usual_view(visit):
         page.go(view)
     page.go("Call tree")
     assert page.rows("Call tree") == usual
+    assert "This page has no run with “99x.-1” and no metric" in page.notices()
 
 
 def test_it_works_in_the_frame_of_a_notebook(visit):
@@ -298,7 +250,7 @@ def test_a_deep_chain_is_ordinary_input(visit):
     page = visit(report(chain("a.cali", 30_000)), "view=tree")
     page.press("Expand all")
     page.page.get_by_role("treegrid").press("End")
-    assert page.rows("Call tree")[-1][:2] == ["f29999", "1"]
+    assert page.rows("Call tree")[-1][:2] == ["f29999", "1 s"]
     assert len(page.rows("Call tree")) < 120
 
 

@@ -24,7 +24,7 @@ def test_ranks_and_threads_each_have_their_balance(visit):
     page.go("Call tree")
     page.press("Exclusive")
     (loop,) = (row for row in page.rows("Call tree") if row[0].endswith("loop"))
-    assert [float(cell) for cell in loop[3:]] == [3, 4, 1.14, 1.5]  # 4 / 3.5, and 6 / 4
+    assert loop[3:] == ["3 s", "4 s", "1.14", "1.50"]  # 4 / 3.5, and 6 / 4
 
 
 def test_a_region_that_a_run_lacks_counts_as_0(visit):

@@ -184,7 +184,7 @@ def test_the_profiles_follow_the_zoom_and_the_ranks(look, program):
 
 def test_waits_messages_and_efficiency_are_those_of_the_command_line(look, program):
     page = look(program)
-    assert page.views() == ["Findings", "Timeline", "Waits", "Call tree", "Runs"]
+    assert page.views() == ["Findings", "Timeline", "Waits", "Call tree"]
     assert page.findings()["Loss"] == ask("trace", program)["loss"]["finding"]
     page.go("Waits")
     rows, expected = page.csv("Waits"), ask("trace", "waits", program)
@@ -252,7 +252,7 @@ def kernels(folder):
 
 def test_a_gpus_time_is_that_of_the_command_line_and_its_kernels_are_named(look, kernels):
     page = look(kernels)
-    assert page.views() == ["Findings", "Timeline", "GPU", "Call tree", "Runs"]
+    assert page.views() == ["Findings", "Timeline", "GPU", "Call tree"]
     assert page.findings()["GPU"] == ask("trace", kernels)["loss"]["finding"]
     follow(page, "Show")
     assert "390 µs on rank 0" in page.page.locator("#mark").text_content()

@@ -14,6 +14,7 @@ export interface Question<Answer> {
   held?: Answer; // the answer, if the page has it already
   lacking: string; // what a file says if it has not: "This file has no models of these runs."
   options?: string[]; // with which `report` writes a file that has it, if there are such
+  back?: Child; // links to what the file has
 }
 
 const MAX_REMEMBERED = 30;
@@ -79,13 +80,15 @@ export function commandLine(command: string, more: string[] = []): HTMLElement {
 }
 
 /** What a file shows in place of an answer that it lacks. */
-export function lackingNotice(lacking: string, options?: string[]): HTMLElement {
+export function lackingNotice(lacking: string, options?: string[], back?: Child): HTMLElement {
   return html(
     "p",
     { class: "notice lacking", role: "status" },
-    `${lacking} This command shows the same page, and works out whatever you choose:`,
+    `${lacking} `,
+    back,
+    "This command shows the same page, and works out whatever you choose:",
     commandLine("serve"),
-    options && ["This one writes a file with the answer:"],
+    options && "This one writes a file with the answer:",
     options && commandLine("report", [...options, "-o", "chosen.html"]),
   );
 }
@@ -119,11 +122,11 @@ function send(key: string, name: string, args: object): void {
 /** What `draw` makes of the answer, or a notice why there is none. Call it inside `live`: that part
  * stays as it is, dimmed, until the answer has come, and is then built again. */
 export function answered<Answer>(
-  { name, args, held, lacking, options }: Question<Answer>,
+  { name, args, held, lacking, options, back }: Question<Answer>,
   draw: (answer: Noted<Answer>) => Child,
 ): Child {
   if (held) return draw(held as Noted<Answer>);
-  if (!isServed()) return lackingNotice(lacking, options);
+  if (!isServed()) return lackingNotice(lacking, options, back);
   const key = `${name} ${JSON.stringify(args)}`;
   if (!outcomes.has(key)) send(key, name, args);
   const { answer, failure } = outcomes.get(key) ?? {};

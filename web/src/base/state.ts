@@ -76,13 +76,6 @@ export function getIndex(key: string, count: number): number | undefined {
   return toIndex(get(key), count);
 }
 
-/** A list that `set` was given as `list.join(".")`. */
-export function getIndices(key: string, count: number): number[] | undefined {
-  return get(key)
-    ?.split(".")
-    .flatMap((text) => toIndex(text, count) ?? []);
-}
-
 export function toggled<T>(list: readonly T[], item: T): T[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }

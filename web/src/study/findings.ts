@@ -1,65 +1,109 @@
 // The findings of the chosen runs. The library wrote each of them; the page only picks.
-import { largestFirst } from "../base/arrays";
+import { isServed } from "../base/ask";
+import { get } from "../base/state";
 import { type Finding, indices } from "../data";
 import type { Review } from "../part";
-import { recomputeNotice } from "./recompute";
-import { type Match, matchModels, matchSweeps } from "./results";
-import { filterNotice } from "./runs";
-import type { Selection, Study } from "./study";
+import { notice, toolbar } from "../widgets/controls";
+import { lackNotice, withResult } from "./asking";
+import type { FindingData } from "./data";
+import { canHaveModels, heldModels, predictedTarget } from "./models";
+import { metricMenu, selectionNotice } from "./notices";
+import { heldScaling, whyNoSpeedup } from "./scaling";
+import { Selection } from "./selection";
+import { lastSide } from "./sides";
+import type { Study } from "./study";
+import { linkedTarget } from "./targets";
 
-const MAX_SWEEPS = 3; // these two as in src/report/study
-const MAX_FORECASTS = 2;
+const MAX_SCALINGS = 3; // these two as in src/report/study
+const MAX_FORECAST_SERIES = 2;
 
-/** Those at the last point of the last series, if the page has them. */
-function costs(study: Study, selection: Selection): Finding[] | undefined {
-  const along = study.keysNamed(study.data.scaling?.keys ?? []);
-  const [series] = study.series(selection, along).slice(-1);
-  const [point] = study.partition(series.runs, along).slice(-1);
-  const wanted = point.runs.join();
-  return study.data.cuts.costs.find(({ runs }) => indices(runs).join() === wanted)?.findings;
-}
-
-function exact<Result extends { finding: string }>(
-  matches: Match<Result>[],
-  topic: string,
-  link: string,
-): (Finding & { result: Result })[] {
-  return matches.flatMap(({ label, result, isExact }, i) =>
-    result && isExact
-      ? {
-          topic: topic + (label && `, ${label}`),
-          link: `${link}=${i}`,
-          text: result.finding,
-          result,
-        }
-      : [],
-  );
-}
-
-export function reviewFindings(study: Study, usual: Finding[]): Review {
-  const selection = study.selection();
-  const notices = [filterNotice(study, selection)];
-  if (selection.filters.length === 0 && !selection.isRegrouped) return { findings: usual, notices };
-  if (selection.runs.length === 0) return { findings: [], notices };
-
-  const here = costs(study, selection);
-  const sweeps = study.data.scaling?.failure ? [] : matchSweeps(study, selection);
-  const models = matchModels(study, selection);
-  if (!here || [...sweeps, ...models].some((one) => !one.isExact && !one.isTooShort)) {
-    const sentence = "Not all findings were worked out beforehand for these runs and groups.";
-    notices.push(recomputeNotice(study, selection, sentence));
+function linkOf(selection: Selection, finding: FindingData): string {
+  const { study } = selection;
+  const { view, region, kind, series, target } = finding;
+  const link = new URLSearchParams({ view });
+  if (region !== undefined) link.set("region", study.tree.id(region));
+  if (view === "tree") {
+    link.set("new", lastSide(selection).id);
+    link.set("kind", kind ?? "");
+  } else if (view === "scaling") {
+    link.set("series", study.label(selection.seriesKeys, indices(finding.runs)[0]));
+    link.set("focus", finding.strong && !get("scaling") ? "stacked" : "loss");
+  } else {
+    link.set("models", series ?? "");
+    for (const [name, value] of target) link.append("target", `${name}=${value}`);
   }
-  const worst = largestFirst(
-    exact(sweeps, "Scaling", "view=scaling&series").filter((one) => one.result.efficiency !== null),
-    ({ result }) => -(result.efficiency ?? NaN),
-  );
-  const forecasts = exact(models, "Forecast", "view=models&models");
+  return link.toString();
+}
+
+/** Of those that hold for the selection, as many as a page shows. */
+function pick(selection: Selection, all: FindingData[]): Finding[] {
+  const focus = lastSide(selection).runs.join();
+  const holds = ({ runs, baseline = runs }: FindingData) =>
+    selection.keepsAll(runs) && selection.keepsAll(baseline);
+  const of = (view: string) => all.filter((one) => one.view === view && holds(one));
+  const series = [...new Set(of("models").map((one) => one.series))].slice(0, MAX_FORECAST_SERIES);
+  const kind = get("scaling");
+  return [
+    ...of("tree").filter(({ runs }) => indices(runs).join() === focus),
+    ...of("scaling").slice(0, MAX_SCALINGS),
+    ...of("models").filter((one) => series.includes(one.series)),
+  ].map((one) => ({
+    topic: one.topic,
+    text: ((kind === "strong" || kind === "weak") && one[kind]) || one.text,
+    link: linkOf(selection, one),
+  }));
+}
+
+/** True if the filters cut through nothing that the file's findings are about. */
+function fileHasAll(selection: Selection, findings: Finding[]): boolean {
+  const { scaling, models } = selection.study.data;
+  const held = heldModels(selection);
+  const hasScaling =
+    !scaling ||
+    !!whyNoSpeedup(selection) ||
+    selection.series.every((series) => heldScaling(selection, series));
+  const hasModels =
+    models.series.length === 0 ||
+    !canHaveModels(selection) ||
+    held?.series.every(({ label }) => held.results.some((one) => one.label === label));
+  return findings.some(({ topic }) => topic === "Cost") && hasScaling && !!hasModels;
+}
+
+function fromFile(selection: Selection): Review {
+  const { findings: all } = selection.study.data;
+  const findings = selection.isUsualButForFilters ? pick(selection, all) : [];
+  const lacks = findings.length > 0 ? "further findings" : "findings";
+  const isComplete = selection.isUsual || fileHasAll(selection, findings);
+  return { findings, notices: !isComplete && lackNotice(selection, { lacks }) };
+}
+
+function fromServer(selection: Selection): Review {
+  const { study } = selection;
+  const linked = linkedTarget();
+  const target = Object.fromEntries(linked.length > 0 ? linked : predictedTarget(study));
+  const held = selection.isUsual && linked.length === 0 ? study.data : undefined;
+  let findings: Finding[] = [];
+  const question = { name: "findings", more: { target }, held, lacks: "findings" };
+  const notices = withResult<{ findings: FindingData[] }>(selection, question, (answer) => {
+    findings = pick(selection, answer.findings);
+    return null;
+  });
+  return { findings, notices };
+}
+
+export function reviewFindings(study: Study): Review {
+  const selection = new Selection(study);
+  if (selection.runs.length === 0) return { findings: [], notices: selectionNotice(selection) };
+  const { findings, notices } = isServed() ? fromServer(selection) : fromFile(selection);
+  const why = study.data.scaling && selection.isRegrouped && whyNoSpeedup(selection);
+  const hasMenu = isServed() && study.data.runs.length > 1;
   return {
-    findings: [
-      ...(here ?? []),
-      ...worst.slice(0, MAX_SWEEPS),
-      ...forecasts.slice(0, MAX_FORECASTS),
+    findings,
+    notices: [
+      (hasMenu || selection.metric > 0) && toolbar(metricMenu(selection)),
+      selectionNotice(selection),
+      why && notice(why),
+      notices,
     ],
-    notices,
   };
 }

@@ -1,133 +1,41 @@
-// Each region's formula and forecasts. The page evaluates no formula: its sliders choose among
-// targets that the library has forecast.
-import { largestFirst, missing, peak, range } from "../base/arrays";
+// Each region's formula, and its forecast at the target.
+import { missing, peak } from "../base/arrays";
+import { isServed } from "../base/ask";
 import { heat, inkOn } from "../base/colours";
 import { type Child, html } from "../base/dom";
 import * as format from "../base/format";
-import {
-  type Changes,
-  get,
-  getIndex,
-  getIndices,
-  live,
-  peek,
-  set,
-  toggled,
-  toIndex,
-} from "../base/state";
-import {
-  type Chart,
-  indices,
-  type KernelData,
-  type ModelsData,
-  numbers,
-  type Series,
-} from "../data";
-import { chartCard } from "../widgets/chart";
-import { choice, field, menu, notice, type Option, toolbar } from "../widgets/controls";
+import { get, getNamed, live, set } from "../base/state";
+import type { Tree } from "../base/tree";
+import { indices } from "../data";
+import { choice, menu, notice, type Option, toolbar } from "../widgets/controls";
 import { outlineCard } from "../widgets/outline";
-import { type Column, numberColumn } from "../widgets/table";
-import { recomputeNotice, staleNotice } from "./recompute";
-import { type Match, matchModels, matchSlices } from "./results";
-import { filterNotice } from "./runs";
-import type { Selection, Study } from "./study";
+import { amountColumn, type Column, numberColumn } from "../widgets/table";
+import { term } from "../widgets/term";
+import { lackNotice, withResult, withValues } from "./asking";
+import type { MetricData, ModelsData } from "./data";
+import { forecastCard, plotted, togglePlot } from "./forecasts";
+import { metricMenu, notesOf, selectionNotice, waysBack } from "./notices";
+import { Selection } from "./selection";
+import { describeValues, type Study } from "./study";
+import { Forecasts, type Target, targetControl } from "./targets";
 
-const PLOTTED_AT_FIRST = 4;
-const MAX_NOTES = 4;
-const NO_MODELS = "This page has no models of these runs.";
+const NO_MODEL = "no model: measured at too few points";
+const INTERVAL = "The true value lies between low and high with a chance of 90%.";
+const GROWTH = "The term of the formula that wins in the long run.";
+const REACH = "A forecast is within reach while high is at most 4 times low, for the whole run.";
 
-/** The targets are a grid, whose first parameter varies fastest, and then a line along each. */
-class Targets {
-  readonly steps: ArrayLike<number>[];
-  readonly strides: number[];
-  readonly gridSize: number;
-
-  constructor(readonly models: ModelsData) {
-    this.steps = models.parameters.map(({ steps }) => numbers(steps));
-    let size = 1;
-    this.strides = this.steps.map(({ length }) => (size *= length) / length);
-    this.gridSize = size;
-  }
-
-  step(k: number, read = get): number {
-    const { length } = this.steps[k];
-    return (
-      toIndex(read(`target.${k}`), length) ??
-      Math.floor(this.models.usual / this.strides[k]) % length
-    );
-  }
-
-  chosen(): number {
-    return this.strides.reduce((target, stride, k) => target + stride * this.step(k), 0);
-  }
-
-  isWithinReach(): boolean {
-    return this.models.parameters.every(
-      ({ reach }, k) => this.step(k) === 0 || this.steps[k][this.step(k)] <= (reach ?? Infinity),
-    );
-  }
-
-  label(): string {
-    return this.models.parameters
-      .map(({ name }, k) => `${name}=${format.number(this.steps[k][this.step(k)])}`)
-      .join(", ");
-  }
-
-  lineStart(k: number): number {
-    return this.models.parameters
-      .slice(0, k)
-      .reduce((start, { line }) => start + numbers(line).length, this.gridSize);
-  }
+/** What the table is of. */
+interface Sheet {
+  tree: Tree;
+  metric: MetricData;
+  forecasts: Forecasts;
+  target: number;
 }
 
-function forecast(kernel: KernelData, target: number): number[] {
-  return [...numbers(kernel.forecasts).subarray(3 * target, 3 * target + 3)];
-}
-
-function slider(targets: Targets, k: number): Child {
-  const steps = targets.steps[k];
-  const input = html("input", {
-    type: "range",
-    id: `target.${k}`,
-    max: steps.length - 1,
-    value: targets.step(k, peek),
-    oninput: () => set({ [`target.${k}`]: input.value }),
-  });
-  const value = () => {
-    const text = format.number(steps[targets.step(k)]);
-    input.setAttribute("aria-valuetext", text);
-    return html("output", {}, text);
-  };
-  return field(
-    `Target ${targets.models.parameters[k].name}`,
-    html("div", { class: "slider" }, input, live(value)),
-  );
-}
-
-function plotted(study: Study, { kernels, usual }: ModelsData): number[] {
-  const largest = largestFirst(kernels, (kernel) => forecast(kernel, usual)[0]).slice(
-    0,
-    PLOTTED_AT_FIRST,
-  );
-  return getIndices("plot", study.tree.size) ?? largest.map(({ node }) => node);
-}
-
-function columnsOf(
-  study: Study,
-  targets: Targets,
-  kernels: Map<number, KernelData>,
-  colour: (node: number) => string,
-): Column<number>[] {
-  const target = targets.chosen();
-  const [{ unit }] = study.data.metrics;
-  const of = (read: (kernel: KernelData) => number | null) => (node: number) => {
-    const kernel = kernels.get(node);
-    return (kernel && read(kernel)) ?? NaN;
-  };
-  const share = of((kernel) => numbers(kernel.shares)[target]);
-  const shown = plotted(study, targets.models);
+function plotColumn({ tree, forecasts, target }: Sheet): Column<number> {
+  const shown = plotted(tree, forecasts, target);
   const box = (node: number) =>
-    kernels.has(node) &&
+    forecasts.kernels.get(node)?.formula !== undefined &&
     html("input", {
       type: "checkbox",
       tabindex: -1,
@@ -135,54 +43,62 @@ function columnsOf(
       checked: shown.includes(node),
       onclick: (event) => {
         event.stopPropagation();
-        set({ plot: toggled(shown, node).join(".") });
+        set(togglePlot(tree, shown, node));
       },
     });
-  const heated = (text: string, node: number) =>
-    kernels.has(node) &&
-    html(
-      "span",
-      { class: "heat", style: `background:${colour(node)};color:${inkOn(colour(node))}` },
-      text,
-    );
-  const growth = (node: number) => kernels.get(node)?.growth ?? "";
-  const ranking: Column<number>[] =
-    get("rank") === "growth"
-      ? [
-          { title: "growth", value: growth, show: (node) => heated(growth(node), node) },
-          numberColumn("share", share, format.share),
-        ]
-      : [
-          {
-            ...numberColumn("share", share),
-            show: (node) => heated(format.share(share(node)), node),
-          },
-          ...[format.titled("forecast", unit), "low", "high"].map((title, i) =>
-            numberColumn(
-              title,
-              of((kernel) => forecast(kernel, target)[i]),
-            ),
-          ),
-        ];
+  const value = (node: number) => (shown.includes(node) ? "yes" : "");
+  return { title: "plot", value, show: box };
+}
+
+function columnsOf(sheet: Sheet, isByGrowth: boolean, levels: Float64Array): Column<number>[] {
+  const { metric, forecasts, target } = sheet;
+  const { kernels, totals, result } = forecasts;
+  const heated = (text: string, node: number) => {
+    const colour = heat(levels[node]);
+    const style = `background:${colour};color:${inkOn(colour)}`;
+    return kernels.get(node)?.formula !== undefined && html("span", { class: "heat", style }, text);
+  };
+  const amount = (title: string, part: "value" | "low" | "high") =>
+    amountColumn(title, metric.unit, (node: number) => forecasts.get(node, target, part));
+  const isComplete = result.unfitted === 0 && result.kernels.every(({ formula }) => formula);
+  const fraction = (node: number) => forecasts.get(node, target) / totals[target];
+  const share = {
+    ...numberColumn("share", fraction, format.share),
+    meaning: `The forecast's part of ${isComplete ? "the whole run" : "all regions that have a model"} at the target.`,
+  };
+  const growth = (node: number) => (kernels.get(node)?.growth ?? "").replace(/^1$/, "constant");
+  const ranking: Column<number>[] = isByGrowth
+    ? [
+        {
+          title: "growth",
+          meaning: GROWTH,
+          value: growth,
+          show: (node) => heated(growth(node), node),
+        },
+        share,
+      ]
+    : [
+        { ...share, show: (node) => heated(format.share(fraction(node)), node) },
+        amount("forecast", "value"),
+        { ...amount("low", "low"), meaning: INTERVAL },
+        { ...amount("high", "high"), meaning: INTERVAL },
+      ];
+  const formula = (node: number) =>
+    kernels.has(node) ? (kernels.get(node)?.formula ?? NO_MODEL) : "";
   return [
-    { title: "plot", value: (node) => (shown.includes(node) ? "yes" : ""), show: box },
+    plotColumn(sheet),
     ...ranking,
-    { title: "formula", value: (node) => kernels.get(node)?.formula ?? "" },
-    numberColumn(
-      "RSS",
-      of((kernel) => kernel.rss),
-    ),
-    numberColumn(
-      "adj. R²",
-      of((kernel) => kernel.r2),
-    ),
+    { title: "formula", value: formula },
+    numberColumn("RSS", (node) => kernels.get(node)?.rss ?? NaN),
+    numberColumn("adj. R²", (node) => kernels.get(node)?.r2 ?? NaN),
   ];
 }
 
-/** Heat from 0 to 1 by the place among the different growths, of which a constant has none. */
-function byGrowth(models: ModelsData, kernels: Map<number, KernelData>, size: number) {
-  const [own, levels] = [missing(size), new Float64Array(size)];
-  const order = [...indices(models.byGrowth)];
+/** `own` ranks the regions, and `levels` is their heat from 0 to 1: here by the place among the
+ * different growths, of which a constant has none. */
+function byGrowth({ tree, forecasts: { kernels, result } }: Sheet) {
+  const [own, levels] = [missing(tree.size), new Float64Array(tree.size)];
+  const order = [...indices(result.byGrowth)];
   const growths = [...new Set(order.map((node) => kernels.get(node)?.growth))].filter(
     (text) => text !== "1",
   );
@@ -195,168 +111,150 @@ function byGrowth(models: ModelsData, kernels: Map<number, KernelData>, size: nu
   return { own, levels };
 }
 
-function byForecast(targets: Targets, size: number) {
-  const own = missing(size);
-  const target = targets.chosen();
-  for (const kernel of targets.models.kernels) own[kernel.node] = forecast(kernel, target)[0];
+function byForecast({ tree, forecasts, target }: Sheet) {
+  const own = missing(tree.size);
+  for (const node of forecasts.kernels.keys()) own[node] = forecasts.get(node, target) || 0;
   const largest = peak(own);
   return { own, levels: own.map((value) => Math.max(value, 0) / largest) };
 }
 
-function modelsCard(study: Study, targets: Targets): Child {
-  const { tree } = study;
-  const { models } = targets;
-  const kernels = new Map(models.kernels.map((kernel) => [kernel.node, kernel]));
+function modelsCard(sheet: Sheet): Child {
+  const { tree, metric, forecasts, target } = sheet;
+  const { kind, parameters } = forecasts.result;
+  const at = forecasts.target(target);
   const isByGrowth = get("rank") === "growth";
-  const { own, levels } = isByGrowth
-    ? byGrowth(models, kernels, tree.size)
-    : byForecast(targets, tree.size);
-  const colour = (node: number) => heat(levels[node]);
-  const adds = !isByGrowth && models.kind === "exclusive";
+  const { own, levels } = isByGrowth ? byGrowth(sheet) : byForecast(sheet);
+  const isWithinReach = parameters.every(
+    ({ largest, reach }, k) => at[k] <= Math.max(largest, reach ?? Infinity),
+  );
   const ranking = isByGrowth ? "their growth in the long run" : "their forecasts";
   return outlineCard({
     id: "models",
     title: "Models",
-    subtitle:
-      `${study.data.metrics[0].name}, ${models.kind}, at ${targets.label()}, with 90% intervals. ` +
-      (targets.isWithinReach() ? "" : "The runs do not carry that far. ") +
+    subtitle: [
+      `${describeValues(metric, kind)}, at ${forecasts.label(at)}. `,
+      !isWithinReach && ["That is beyond the ", term("reach of the runs", REACH), ". "],
       `Regions are ranked and coloured by ${ranking}. Enter plots one.`,
+    ],
     tree,
-    columns: columnsOf(study, targets, kernels, colour),
+    columns: columnsOf(sheet, isByGrowth, levels),
     own,
-    weight: adds ? tree.gather(own) : tree.highest(own),
-    activate: (node) => ({ plot: toggled(plotted(study, models), node).join(".") }),
+    weight: !isByGrowth && kind === "exclusive" ? tree.gather(own) : tree.highest(own),
+    activate: (node) => togglePlot(tree, plotted(tree, forecasts, target), node),
   });
 }
 
-/** Along parameter `k`, with the others at their largest measured values. */
-function measurements(
-  targets: Targets,
-  kernel: KernelData,
-  k: number,
-): Pick<Series, "y" | "low" | "high"> {
-  const line = numbers(targets.models.parameters[k].line);
-  const [y, low, high] = range(3).map(() => missing(line.length));
-  const all = numbers(kernel.measured);
-  const isSame = (a: number, b: number) => Math.fround(a) === Math.fround(b);
-  for (let i = 0; i < all.length; i += 2 + targets.steps.length) {
-    const [mean, margin, ...at] = all.subarray(i, i + 2 + targets.steps.length);
-    if (at.some((value, other) => other !== k && !isSame(value, targets.steps[other][0]))) continue;
-    const x = line.findIndex((value) => isSame(value, at[k]));
-    [y[x], low[x], high[x]] = [mean, mean - margin, mean + margin];
-  }
-  return { y, low, high };
+/** With several parameters, a target that only lies on a line through another has no lines of its
+ * own. A file makes do with that one. */
+function holds(forecasts: Forecasts, at: Target): boolean {
+  const index = forecasts.indexOf(at);
+  return index !== undefined && (index < forecasts.result.asked || at.length === 1 || !isServed());
 }
 
-function plotCard(study: Study, targets: Targets): Child {
-  const { parameters, kernels } = targets.models;
-  const k = getIndex("along", parameters.length) ?? 0;
-  const line = numbers(parameters[k].line);
-  const reach = parameters[k].reach ?? Infinity;
-  const nodes = plotted(study, targets.models);
-  const series = kernels
-    .filter(({ node }) => nodes.includes(node))
-    .flatMap((kernel, i): Series[] => {
-      const all = range(line.length).map((x) => forecast(kernel, targets.lineStart(k) + x));
-      const [y, low, high] = range(3).map((part) => all.map((values) => values[part]));
-      const [name, detail] = [study.tree.names[kernel.node], study.tree.context(kernel.node)];
-      return [
-        { name, detail, y, low, high, banded: true },
-        {
-          name,
-          detail: `${detail}, measured`,
-          role: "marks",
-          like: 2 * i,
-          ...measurements(targets, kernel, k),
-        },
-      ];
-    });
-  const [metric] = study.data.metrics;
-  const fixed = parameters.flatMap(({ name }, other) =>
-    other === k ? [] : `${name}=${format.number(targets.steps[other][0])}`,
-  );
-  const isPositive = series.every(({ y }) => ![...y].some((value) => value <= 0));
-  // A wide interval would flatten the lines, so it may leave the picture.
-  const highest = (part: "y" | "high") =>
-    peak(series.map((one) => Math.max(peak(one[part] ?? []), peak(one.y))));
-  const chart: Chart = {
-    kind: "line",
-    title: "Forecasts",
-    subtitle: `Dots are measured${fixed.length > 0 ? `, at ${fixed.join(", ")}` : ""}; bands are 90% intervals.`,
-    x: { label: parameters[k].name, log: 2 },
-    y: {
-      label: format.titled(metric.name, metric.unit),
-      log: isPositive ? 10 : 0,
-      max: Math.min(highest("high"), 3 * highest("y")) || null,
-    },
-    labels: Array.from(line, format.number),
-    values: line,
-    series,
-    guides: [
-      { upright: true, at: targets.steps[k][targets.step(k)], label: "target" },
-      ...(reach < line[line.length - 1] ? [{ upright: true, at: reach, label: "reach" }] : []),
-    ],
+function targetCards(selection: Selection, metric: MetricData, first: Forecasts): Child {
+  const { tree } = selection.study;
+  const at = first.chosen();
+  const { label } = first.result;
+  const draw = (forecasts: Forecasts) => {
+    const target = forecasts.indexOf(at) ?? 0;
+    return selection.about(
+      { series: label, target: forecasts.words(at).join() },
+      live(() => forecastCard(tree, metric, forecasts, target)),
+      live(() => modelsCard({ tree, metric, forecasts, target })),
+    );
   };
-  const along = choice(
-    "Along",
-    "along",
-    parameters.map(({ name }, i): Option => [i, name]),
-    k,
-  );
-  return chartCard(chart, { id: "forecasts", below: along && toolbar(along) });
-}
-
-export function modelsReset(): Changes {
-  return {
-    plot: undefined,
-    rank: undefined,
-    ...Object.fromEntries(range(4).map((k) => [`target.${k}`, undefined])),
+  if (holds(first, at)) return draw(first);
+  const question = {
+    name: "models",
+    more: { series: label, target: Object.fromEntries(first.pairs(at)) },
+    lacks: "forecast",
+    target: first.words(at).join(),
   };
-}
-
-function caveats(study: Study, selection: Selection, match: Match<ModelsData>): Child {
-  const { result: models, isExact, isTooShort } = match;
-  if (isTooShort) return notice("A model needs three values of a parameter.");
-  if (!models) return recomputeNotice(study, selection, NO_MODELS);
-  return [
-    !isExact &&
-      staleNotice(study, selection, "These models were", models.label, indices(models.runs)),
-    models.notes.slice(0, MAX_NOTES).map((note) => notice(`${note}.`)),
-  ];
-}
-
-export function modelsView(study: Study): Child {
-  const selection = study.selection();
-  const { modelsLimit } = study.data;
-  const notices = [filterNotice(study, selection), modelsLimit && notice(`${modelsLimit}.`)];
-  const whole = matchModels(study, selection);
-  const slices = matchSlices(study, selection).filter(
-    (slice) => !whole.some(({ result }) => result === slice.result),
+  return withResult<{ models: ModelsData }>(selection, question, ({ models }) =>
+    models.failure ? notice(`${models.failure}.`) : draw(new Forecasts(models.results[0])),
   );
-  const matches = [...whole, ...slices];
-  if (matches.length === 0) {
-    const isNarrowed = selection.filters.length > 0 && selection.runs.length > 0;
-    return [notices, isNarrowed && recomputeNotice(study, selection, NO_MODELS)];
-  }
-  const usual = matches.findIndex(({ result }) => result);
-  const index = getIndex("models", matches.length) ?? Math.max(usual, 0);
-  const match = matches[index];
-  const options = matches.map(({ label }, i): Option => [i, label || "all together"]);
-  const targets = match.result && new Targets(match.result);
+}
+
+function seriesCards(
+  selection: Selection,
+  metric: MetricData,
+  models: ModelsData,
+  notes: string[] = [],
+): Child {
+  const find = (name: string) => models.series.find(({ label }) => label === name);
+  const series = getNamed("models", "models of", find) ?? models.series.at(0);
+  const result = models.results.find(({ label }) => label === series?.label);
+  const forecasts = result && new Forecasts(result);
+  const options = models.series.map(({ label }): Option => [label, label]);
   const ranks: Option[] = [
     ["share", "Predicted share"],
     ["growth", "Growth"],
   ];
-  return [
-    notices,
-    toolbar(
-      options.length > 1 && menu("Series", "models", options, index, modelsReset()),
-      targets && [
-        range(targets.steps.length).map((k) => slider(targets, k)),
-        live(() => choice("Rank by", "rank", ranks, get("rank") === "growth" ? "growth" : "share")),
-      ],
-    ),
-    caveats(study, selection, match),
-    targets && [live(() => modelsCard(study, targets)), live(() => plotCard(study, targets))],
-  ];
+  const controls = toolbar(
+    options.length > 1 &&
+      menu("Series", "models", options, series?.label ?? "", { plot: undefined }),
+    (isServed() || selection.metric > 0) && metricMenu(selection),
+    forecasts && [
+      result.parameters.map((_, k) => targetControl(forecasts, k)),
+      live(() => choice("Rank by", "rank", ranks, get("rank") === "growth" ? "growth" : "share")),
+    ],
+  );
+  if (forecasts) {
+    const cards = live(() => targetCards(selection, metric, forecasts));
+    return [controls, cards, notesOf([...result.notes, ...notes])];
+  }
+  if (models.failure || !series || isServed()) {
+    const why = models.failure ?? "no region has values at three values of each parameter";
+    return [controls, notice(`There are no models: ${why}. `, waysBack(selection))];
+  }
+  const group = { label: series.label, runs: [...indices(series.runs)] };
+  return [controls, lackNotice(selection, { lacks: "models", series: group })];
+}
+
+/** The page's own models, of the series that the filters leave whole. A served page has them only
+ * if they are all that is wanted. */
+export function heldModels(selection: Selection): ModelsData | undefined {
+  const { models } = selection.study.data;
+  if (!selection.isUsualButForFilters) return undefined;
+  const series = models.series.filter(({ runs }) => selection.keepsAny(runs));
+  const whole = series.filter(({ runs }) => selection.keepsAll(runs)).map(({ label }) => label);
+  const results = models.results.filter(({ label }) => whole.includes(label));
+  const wanted = get("models") ?? series.at(0)?.label;
+  const isEnough = isServed()
+    ? selection.isUsual && results.some(({ label }) => label === wanted)
+    : selection.isUsual || series.length > 0;
+  return isEnough ? { ...models, series, results } : undefined;
+}
+
+/** True if a number by which the runs are grouped has three values. */
+export function canHaveModels({ study, keys, runs }: Selection): boolean {
+  return keys.some((k) => study.data.keys[k].numeric && study.partition(runs, [k]).length >= 3);
+}
+
+/** That of --predict, which holds for every selection until the reader chooses another. */
+export function predictedTarget({ data: { asked, models } }: Study): [string, number][] {
+  const forecasts = asked.targets && new Forecasts(models.results[0]);
+  return forecasts ? forecasts.pairs(forecasts.target(0)) : [];
+}
+
+export function modelsView(study: Study): Child {
+  const selection = new Selection(study);
+  const notices = selectionNotice(selection);
+  if (selection.runs.length === 0) return notices;
+  if (!selection.isUsual && !canHaveModels(selection)) {
+    const why = "A model needs three values of a number by which the runs are grouped. ";
+    return [notices, notice(why, waysBack(selection))];
+  }
+  const held = heldModels(selection);
+  const question = {
+    name: "models",
+    more: { series: get("models"), target: Object.fromEntries(predictedTarget(study)) },
+    held: held && { models: held },
+    lacks: "models",
+  };
+  const draw = (metric: MetricData) =>
+    withResult(selection, question, ({ models, notes }) =>
+      seriesCards(selection, metric, models, notes),
+    );
+  return [notices, withValues(selection, draw)];
 }

@@ -2,28 +2,27 @@
 import { add, largestFirst, missing, sum } from "../base/arrays";
 import type { Child } from "../base/dom";
 import * as format from "../base/format";
-import { get, getIndex } from "../base/state";
-import { type ArrayRef, type Chart, indices, type Numbers, readChart } from "../data";
-import type { ReadingData, Series, StudyData, SweepData } from "../data";
+import { get, getNamed } from "../base/state";
+import { type ArrayRef, type Chart, indices, readChart, type Series } from "../data";
 import { chartCard } from "../widgets/chart";
 import { choice, menu, notice, type Option, pair, toolbar } from "../widgets/controls";
 import { dataCard } from "../widgets/table";
-import { recomputeNotice, staleNotice } from "./recompute";
-import { keptPoints, type Match, matchSweeps, runsOf } from "./results";
-import { filterNotice, metricMenu, mixtureNotice } from "./runs";
-import { addends, type Group, type Selection, type Study, viewOf } from "./study";
-
-type Scaling = NonNullable<StudyData["scaling"]>;
+import { withResult, withValues } from "./asking";
+import type { MetricData, ReadingData, ScalingData } from "./data";
+import { metricMenu, notesOf, selectionNotice, waysBack } from "./notices";
+import { Selection } from "./selection";
+import { addends, describeValues, type Group, type Study, viewOf } from "./study";
 
 const MAX_REGIONS = 10;
 const MAX_BARS = 1000;
 const HIDDEN = "hide"; // one legend's choice holds for all charts
 
 /** Regions of one name count as one, as in `treering analyze --group-regions-name`. */
-function byName(study: Study, values: ArrayRef, points: Group[], adds: boolean): Series[] {
+function byName(study: Study, metric: MetricData, values: ArrayRef, points: Group[]): Series[] {
+  const adds = !!addends(metric);
   const all = new Map<string, Float64Array>();
   points.forEach(({ runs }, x) => {
-    study.means(study.metric(), values, runs).forEach((value, node) => {
+    study.means(metric, values, runs).forEach((value, node) => {
       if (Number.isNaN(value)) return;
       const name = study.tree.names[node];
       const y = all.get(name) ?? missing(points.length);
@@ -34,11 +33,16 @@ function byName(study: Study, values: ArrayRef, points: Group[], adds: boolean):
   return [...all].map(([name, y]) => ({ name, y }));
 }
 
-function stackedChart(study: Study, axis: string, points: Group[], subtitle: string): Chart {
-  const metric = study.metric();
+function stackedChart(
+  study: Study,
+  metric: MetricData,
+  axis: string,
+  points: Group[],
+  subject: string,
+): Chart {
   const parts = addends(metric);
   const view = parts ?? viewOf(metric, "exclusive");
-  const all = byName(study, view.values, points, !!parts);
+  const all = byName(study, metric, view.values, points);
   const totals = points.map((_, x) => sum(all.map(({ y }) => Math.abs(y[x]))));
   const ranked = largestFirst(all, ({ y }) =>
     Math.max(...totals.map((total, x) => Math.abs(y[x]) / total || 0)),
@@ -54,16 +58,18 @@ function stackedChart(study: Study, axis: string, points: Group[], subtitle: str
     ...one,
     y: totals.map((total, x) => (100 * one.y[x]) / total),
   });
+  const hasNamesakes = new Set(study.tree.names).size < study.tree.size;
+  const merging = !parts
+    ? "These values do not add up; each name shows its largest."
+    : hasNamesakes && "Regions of one name are added.";
   return {
     kind: parts ? "bar" : "line",
     stacked: !!parts,
     title: "By region",
-    subtitle: [subtitle, parts ? "" : "These values do not add up; each name shows its largest."]
-      .filter(Boolean)
-      .join(". "),
+    subtitle: [describeValues(metric, view.kind), subject, merging].filter(Boolean).join(" · "),
     x: { label: axis },
     y: {
-      label: format.titled(`${metric.name}, ${view.kind}`, percent ? "%" : metric.unit),
+      label: percent ? `share of ${metric.name}` : format.titled(metric.name, metric.unit),
       percent,
       max: percent ? 100 : null,
     },
@@ -73,128 +79,131 @@ function stackedChart(study: Study, axis: string, points: Group[], subtitle: str
 }
 
 /** One series along x; or, if x is no longer grouped by, all groups side by side. */
-function stackedCard(study: Study, scaling: Scaling, selection: Selection, series: Group): Child {
-  const along = study.keysNamed(scaling.keys);
-  const isAlong = along.every((key) => selection.keys.includes(key));
-  const keys = isAlong ? along : selection.keys;
-  const points = study.partition(isAlong ? series.runs : selection.runs, keys);
+function stackedCard(selection: Selection, metric: MetricData, series: Group): Child {
+  const { study, isAlongX } = selection;
+  const keys = isAlongX ? study.xKeys : selection.keys;
+  const points = study.partition(isAlongX ? series.runs : selection.runs, keys);
   if (points.length > MAX_BARS)
     return notice(`More than ${format.number(MAX_BARS)} groups are too many for a chart.`);
   const labelled = points.map(({ runs }) => ({
-    label: keys.map((key) => study.value(key, runs[0])).join(", "),
+    label: keys.map((key) => study.value(key, runs[0])).join(", ") || "all runs",
     runs,
   }));
-  const axis = isAlong ? scaling.axis : keys.map((key) => study.data.keys[key].name).join(", ");
-  const chart = stackedChart(
-    study,
-    axis,
-    labelled,
-    isAlong ? series.label : "The groups chosen under Runs",
-  );
-  return [
-    selection.isRegrouped && mixtureNotice(study, points),
+  const axis = (isAlongX && study.data.scaling?.axis) || study.namesOf(keys);
+  const subject = isAlongX ? series.label : "";
+  const chart = stackedChart(study, metric, axis, labelled, subject);
+  return selection.about(
+    { series: subject },
     chartCard(chart, { id: "stacked", hiddenKey: HIDDEN, height: 380 }),
-  ];
+  );
 }
 
-/** The chart with only the points at `kept`. */
-function narrowed(chart: Chart, kept: number[]): Chart {
-  const pick = (values?: Numbers) => values && kept.map((x) => values[x]);
-  return {
-    ...chart,
-    labels: kept.map((x) => chart.labels[x]),
-    values: pick(chart.values),
-    series: chart.series.map((one) => ({
-      ...one,
-      y: pick(one.y) ?? [],
-      low: pick(one.low),
-      high: pick(one.high),
-    })),
-  };
-}
-
-function readingCards(study: Study, reading: ReadingData, kept: number[]): Child {
-  const [{ name }] = study.data.metrics;
+function readingCards(selection: Selection, series: Group, reading: ReadingData): Child {
+  const subject = [`${selection.metricName.name}, ${reading.kind} scaling`, series.label];
   const draw = (
     id: "speedup" | "efficiency" | "loss",
     title: string,
-    subtitle = `${name}, ${reading.kind} scaling`,
+    subtitle = subject.filter(Boolean).join(" · "),
   ) =>
     reading[id] &&
-    chartCard(
-      { ...narrowed(readChart(reading[id]), kept), title, subtitle },
-      { id, hiddenKey: HIDDEN },
-    );
-  const points = { ...reading.points, rows: kept.map((x) => reading.points.rows[x]) };
-  return [
+    chartCard({ ...readChart(reading[id]), title, subtitle }, { id, hiddenKey: HIDDEN });
+  return selection.about(
+    { series: series.label, scaling: reading.kind },
     pair(draw("speedup", "Speedup"), draw("efficiency", "Efficiency")),
     draw("loss", "Where efficiency is lost", reading.verdict),
-    dataCard("points", "The whole run", points),
+    dataCard("points", "The whole run", reading.points),
     dataCard("losers", "The regions that scale worst", reading.regions, `At ${reading.focus}`),
-  ];
+  );
 }
 
-function chosenSeries<Item>(all: Item[]): Item | undefined {
-  return all.at(getIndex("series", all.length) ?? 0);
+/** The page's own result, if it is of just these runs and their baseline. */
+export function heldScaling(selection: Selection, series: Group): ScalingData | undefined {
+  const { scaling } = selection.study.data;
+  if (!scaling || !selection.isUsualButForFilters) return undefined;
+  if (scaling.failure) return selection.isUsual ? scaling : undefined;
+  const runs = new Set(series.runs);
+  const held = scaling.series.find((one) => runs.has(indices(one.runs)[0]));
+  const fits = held && selection.keepsAll(held.runs) && selection.keepsAll(held.baseline);
+  return fits ? { ...scaling, series: [held] } : undefined;
 }
 
-export function stackedGlance(study: Study, scaling: Scaling): Child {
-  const selection = study.selection();
-  const series = chosenSeries(study.series(selection, study.keysNamed(scaling.keys)));
-  return series && stackedCard(study, scaling, selection, series);
+/** Why the choice of runs and keys leaves no speedup, whatever was measured. */
+export function whyNoSpeedup(selection: Selection): string | undefined {
+  const { study } = selection;
+  const x = study.namesOf(study.xKeys);
+  if (!selection.isAlongX)
+    return `Speedup and efficiency go along ${x}, by which the runs are no longer grouped.`;
+  const isCurve = ({ runs }: Group) => study.xKeys.some((key) => study.varies(key, runs));
+  if (selection.isUsual || selection.series.some(isCurve)) return undefined;
+  return `Speedup and efficiency need two values of ${x} in a series, and each series has one.`;
 }
 
-function speedupCards(
-  study: Study,
-  selection: Selection,
-  match: Match<SweepData>,
-  reading?: ReadingData,
-): Child {
-  const { result: sweep, isExact, isTooShort, runs } = match;
-  const failure = study.data.scaling?.failure;
-  if (isTooShort) return notice("Speedup and efficiency need two points.");
-  if (!sweep) {
-    return failure
-      ? notice(`There is no speedup or efficiency: ${failure}`)
-      : recomputeNotice(study, selection, "This page has no speedup for these runs.");
-  }
-  if (!reading) return false;
-  const sources = [...runsOf(sweep), ...indices(sweep.baseline)];
-  return [
-    !isExact && staleNotice(study, selection, "What follows was", sweep.label, sources),
-    readingCards(study, reading, keptPoints(sweep, runs)),
-  ];
-}
-
-export function scalingView(study: Study, scaling: Scaling): Child {
-  const selection = study.selection();
-  const matches = matchSweeps(study, selection);
-  const match = chosenSeries(matches);
-  if (!match) return filterNotice(study, selection);
-  const series = matches.map(({ label }, i): Option => [i, label]);
-  const readings = match.result?.readings ?? [];
+function kindChoice(readings: ReadingData[], reading?: ReadingData): Child {
   const kinds = readings.map(({ kind }): Option => [kind, kind === "strong" ? "Strong" : "Weak"]);
-  const reading =
-    readings.length === 1 ? readings[0] : readings.find(({ kind }) => kind === get("scaling"));
+  const explanation =
+    "For speedup and efficiency, choose the kind of study: its metadata does not say. " +
+    "Strong scaling solves one problem on more resources, and weak scaling a problem that grows with them.";
+  return (
+    readings.length > 1 && [
+      toolbar(choice("Kind of study", "scaling", kinds, reading?.kind ?? "")),
+      !reading && notice(explanation),
+    ]
+  );
+}
+
+function speedupCards(selection: Selection, series: Group): Child {
+  const why = whyNoSpeedup(selection);
+  if (why) return notice(`${why} `, waysBack(selection));
+  const held = heldScaling(selection, series);
+  const question = {
+    name: "scaling",
+    more: { run: series.runs[0] },
+    held: held && { scaling: held },
+    lacks: "speedup",
+    series,
+  };
+  return withResult(selection, question, ({ scaling, notes }) => {
+    const readings = scaling.series.at(0)?.readings;
+    const failure = scaling.failure ?? notes?.at(-1) ?? "no run of this series has the metric";
+    if (!readings)
+      return notice(`There is no speedup or efficiency: ${failure}. `, waysBack(selection));
+    const reading =
+      readings.length === 1 ? readings[0] : readings.find(({ kind }) => kind === get("scaling"));
+    return [
+      kindChoice(readings, reading),
+      reading && readingCards(selection, series, reading),
+      notesOf(notes),
+    ];
+  });
+}
+
+function chosenSeries({ series }: Selection): Group {
+  const find = (name: string) => series.find(({ label }) => label === name);
+  return getNamed("series", "series", find) ?? series[0];
+}
+
+export function stackedGlance(selection: Selection, metric: MetricData): Child {
+  return stackedCard(selection, metric, chosenSeries(selection));
+}
+
+export function scalingView(study: Study): Child {
+  const selection = new Selection(study);
+  if (selection.runs.length === 0) return selectionNotice(selection);
+  const series = chosenSeries(selection);
+  const options = selection.series.map(({ label }): Option => [label, label]);
   const stacks: Option[] = [
     ["value", "Values"],
     ["share", "Shares"],
   ];
-  return [
-    filterNotice(study, selection),
+  const draw = (metric: MetricData) => [
     toolbar(
-      series.length > 1 && menu("Series", "series", series, matches.indexOf(match)),
-      metricMenu(study),
-      addends(study.metric()) &&
+      selection.isAlongX && options.length > 1 && menu("Series", "series", options, series.label),
+      metricMenu(selection),
+      addends(metric) &&
         choice("Stack", "stack", stacks, get("stack") === "share" ? "share" : "value"),
-      choice("Kind of study", "scaling", kinds, reading?.kind ?? ""),
     ),
-    readings.length > 1 &&
-      !reading &&
-      notice(
-        "For speedup and efficiency, choose the kind of study above: its metadata does not say.",
-      ),
-    stackedCard(study, scaling, selection, match),
-    speedupCards(study, selection, match, reading),
+    stackedCard(selection, metric, series),
+    speedupCards(selection, series),
   ];
+  return [selectionNotice(selection), withValues(selection, draw)];
 }

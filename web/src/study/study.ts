@@ -1,35 +1,20 @@
 // A study's runs and values. All that the page does with them is to filter, group, sum and average.
 import { groupBy, largestFirst, missing, range } from "../base/arrays";
-import { count } from "../base/format";
-import { type Changes, get, getIndex, getIndices } from "../base/state";
+import { get } from "../base/state";
 import { Tree } from "../base/tree";
-import {
-  type ArrayRef,
-  indices,
-  type KeyData,
-  type MetricData,
-  numbers,
-  type StudyData,
-} from "../data";
-import type { ViewData } from "../data";
+import { type ArrayRef, indices, numbers } from "../data";
+import type { MetricData, StudyData, ViewData } from "./data";
 
 export interface Group {
   label: string;
   runs: number[];
 }
 
-export interface Selection {
-  runs: number[]; // that pass the filters
-  passes: Set<number>;
-  filters: string[]; // in words
-  keys: number[]; // by which they are grouped
-  isRegrouped: boolean;
-  groups: Group[];
-}
-
 export class Study {
   readonly tree: Tree;
-  readonly usualKeys: number[];
+  readonly usualKeys: number[]; // by which the runs are grouped at first
+  readonly xKeys: number[];
+  readonly mainMetric: MetricData;
   private readonly nodes: Uint32Array[];
   private readonly starts: number[];
   private readonly codes: Uint32Array[];
@@ -41,12 +26,27 @@ export class Study {
     this.starts = this.nodes.map((nodes) => (rows += nodes.length) - nodes.length);
     this.codes = data.keys.map((key) => indices(key.codes));
     this.usualKeys = this.keysNamed(data.grouping);
+    this.xKeys = this.keysNamed(data.xKeys);
+    this.mainMetric = data.metrics[0] as MetricData;
   }
 
   keysNamed(names: string[]): number[] {
     return names
       .map((name) => this.data.keys.findIndex((key) => key.name === name))
       .filter((k) => k >= 0);
+  }
+
+  code(key: number, run: number): number {
+    return this.codes[key][run];
+  }
+
+  /** "solver=cg, ranks=8" */
+  label(keys: number[], run: number): string {
+    return keys.map((k) => `${this.data.keys[k].name}=${this.value(k, run)}`).join(", ");
+  }
+
+  namesOf(keys: number[]): string {
+    return keys.map((k) => this.data.keys[k].name).join(", ");
   }
 
   value(key: number, run: number): string {
@@ -73,7 +73,7 @@ export class Study {
 
   /** The names by their largest share of any run, so that one that grows late still counts. */
   namesBySize(): string[] {
-    const { values } = viewOf(this.data.metrics[0], "exclusive");
+    const { values } = viewOf(this.mainMetric, "exclusive");
     const all = numbers(values);
     const peaks = missing(this.tree.size);
     this.nodes.forEach((nodes, run) => {
@@ -90,24 +90,6 @@ export class Study {
     return largestFirst([...byName.keys()], size);
   }
 
-  selection(): Selection {
-    const { keys: all, runs: names } = this.data;
-    let runs = range(names.length);
-    const filters: string[] = [];
-    all.forEach((key, k) => {
-      const wanted = new Set(chosenValues(key));
-      if (wanted.size === 0) return;
-      runs = runs.filter((run) => wanted.has(this.codes[k][run]));
-      const values =
-        wanted.size > 3 ? [count(wanted.size, "value")] : [...wanted].map((v) => key.values[v]);
-      filters.push(`${key.name}=${values.join(" or ")}`);
-    });
-    const keys = getIndices("group", all.length) ?? this.usualKeys;
-    const groups = this.partition(runs, keys);
-    const isRegrouped = keys.join() !== this.usualKeys.join();
-    return { runs, passes: new Set(runs), filters, keys, isRegrouped, groups };
-  }
-
   /** In the order of the keys' values, as the library has them. */
   partition(runs: number[], keys: number[]): Group[] {
     const order = (a: number, b: number) =>
@@ -116,20 +98,12 @@ export class Study {
       keys.map((k) => this.codes[k][run]).join(),
     );
     return [...byCodes.values()].map((members) => ({
-      label: keys.map((k) => `${this.data.keys[k].name}=${this.value(k, members[0])}`).join(", "),
+      label: this.label(keys, members[0]),
       runs: members,
     }));
   }
 
-  /** The chosen groups, joined where they differ only in the keys `along`. */
-  series({ runs, keys }: Selection, along: number[]): Group[] {
-    return this.partition(
-      runs,
-      keys.filter((k) => !along.includes(k)),
-    );
-  }
-
-  varies(key: number, runs: number[] | Uint32Array): boolean {
+  varies(key: number, runs: number[]): boolean {
     return runs.some((run) => this.codes[key][run] !== this.codes[key][runs[0]]);
   }
 
@@ -139,22 +113,12 @@ export class Study {
       .filter((key, k) => key.setting && this.varies(k, runs))
       .map((key) => key.name);
   }
-
-  metric(): MetricData {
-    return this.data.metrics[getIndex("metric", this.data.metrics.length) ?? 0];
-  }
-
-  withoutFilters(): Changes {
-    return Object.fromEntries(this.data.keys.map((key) => [filterKey(key), undefined]));
-  }
 }
 
-export function filterKey(key: KeyData): string {
-  return `where.${key.name}`;
-}
-
-export function chosenValues(key: KeyData): number[] {
-  return getIndices(filterKey(key), key.values.length) ?? [];
+/** "time, exclusive, mean over the ranks" */
+export function describeValues(metric: MetricData, kind: string): string {
+  const hasKind = kind === "inclusive" || kind === "exclusive";
+  return [metric.name, hasKind && kind, metric.basis].filter(Boolean).join(", ");
 }
 
 /** The view of this kind, or else the one that the metric has. */

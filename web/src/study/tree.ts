@@ -3,18 +3,18 @@ import { mean, missing, peak } from "../base/arrays";
 import { colourOf, heat } from "../base/colours";
 import { type Child, html } from "../base/dom";
 import * as format from "../base/format";
-import { type Changes, get, toIndex } from "../base/state";
-import { type MetricData, numbers, type ViewData } from "../data";
-import { choice, menu, type Option, toolbar } from "../widgets/controls";
+import { type Changes, get } from "../base/state";
+import { numbers } from "../data";
+import { choice, notice, type Option, toolbar } from "../widgets/controls";
 import { flameCard } from "../widgets/flame";
 import { outlineCard } from "../widgets/outline";
-import { type Column, numberColumn, withBar } from "../widgets/table";
-import { filterNotice, metricMenu, mixtureNotice } from "./runs";
-import { addends, type Group, type Selection, type Study, viewOf } from "./study";
-
-interface Side extends Group {
-  id: string; // "g2" for a group, "r7" for a run
-}
+import { amountColumn, type Column, numberColumn, withBar } from "../widgets/table";
+import { withValues } from "./asking";
+import type { MetricData, ViewData } from "./data";
+import { describeMixture, metricMenu, selectionNotice } from "./notices";
+import { Selection } from "./selection";
+import { chosenSide, lastSide, type Side, sideMenu } from "./sides";
+import { addends, describeValues, type Study, viewOf } from "./study";
 
 /** What the table and the flame graph show. */
 interface Reading {
@@ -23,45 +23,6 @@ interface Reading {
   own: Float64Array;
   weight: Float64Array;
   colour: (node: number) => string;
-}
-
-const MAX_OPTIONS = 500;
-
-function groupSide({ groups }: Selection, index: number): Side {
-  const { label, runs } = groups[index];
-  const size = runs.length > 1 ? `mean of ${format.count(runs.length, "run")}` : "";
-  return { id: `g${index}`, runs, label: label && size ? `${label} (${size})` : label || size };
-}
-
-function sideOf(study: Study, selection: Selection, id = ""): Side | undefined {
-  const group = toIndex(/^g(.*)/.exec(id)?.[1], selection.groups.length);
-  const run = toIndex(/^r(.*)/.exec(id)?.[1], study.data.runs.length);
-  if (group !== undefined) return groupSide(selection, group);
-  if (run === undefined || !selection.passes.has(run)) return undefined;
-  return { id, label: study.data.runs[run], runs: [run] };
-}
-
-function sideMenu(
-  study: Study,
-  selection: Selection,
-  label: string,
-  key: string,
-  current?: Side,
-): Child {
-  const groups = selection.groups
-    .slice(-MAX_OPTIONS)
-    .map((_, i, { length }) => `g${selection.groups.length - length + i}`);
-  const runs = selection.runs.slice(0, MAX_OPTIONS).map((run) => `r${run}`);
-  const options = (ids: string[]) =>
-    ids.map((id): Option => [id, sideOf(study, selection, id)?.label || "the run"]);
-  const unlisted = current && ![...groups, ...runs].includes(current.id) ? [current.id] : [];
-  const first: Option[] = key === "old" ? [["", "nothing"]] : [];
-  const all = {
-    "": [...first, ...options(unlisted)],
-    Groups: options(groups),
-    Runs: options(runs),
-  };
-  return study.data.runs.length > 1 && menu(label, key, all, current?.id ?? "");
 }
 
 /** From the least to the greatest value of a rank, with a tick at the mean. */
@@ -90,31 +51,25 @@ function sizes(
   return study.tree.highest(values.map(Math.abs));
 }
 
-function describe(metric: MetricData, view: ViewData): string {
-  return view.kind === "value" ? metric.name : `${metric.name}, ${view.kind}`;
-}
-
 function readOne(study: Study, metric: MetricData, view: ViewData, side: Side): Reading {
   const own = study.means(metric, view.values, side.runs);
   const wholes = metric.wholes && numbers(metric.wholes);
   const whole = wholes ? mean(side.runs.map((run) => wholes[run])) : NaN;
   const largest = peak(own);
   const colour = (node: number) => colourOf(study.tree.names[node]);
-  const columns: Column<number>[] = [
-    {
-      ...numberColumn(format.titled(view.kind, metric.unit), (node: number) => own[node]),
-      show: (node) => withBar(format.number(own[node]), own[node] / largest, colour(node)),
-    },
-  ];
-  if (whole > 0) columns.push(numberColumn("share", (node) => own[node] / whole, format.share));
+  const bar = (text: string, node: number) => withBar(text, own[node] / largest, colour(node));
+  const columns = [amountColumn(view.kind, metric.unit, (node: number) => own[node], bar)];
+  const meaning = `The part of the whole run's ${format.amount(whole, metric.unit)}.`;
+  const share = numberColumn("share", (node: number) => own[node] / whole, format.share);
+  if (whole > 0) columns.push({ ...share, meaning });
   const { least: low, greatest: high, threadMean, threadMax } = view;
   const [least, greatest, usual, slowest] = [low, high, threadMean, threadMax].map((array) =>
     array ? study.means(metric, array, side.runs) : missing(0),
   );
   if (peak(greatest) > 0) {
     columns.push(
-      numberColumn("min of ranks", (node) => least[node]),
-      numberColumn("max of ranks", (node) => greatest[node]),
+      amountColumn("min of ranks", metric.unit, (node) => least[node]),
+      amountColumn("max of ranks", metric.unit, (node) => greatest[node]),
       {
         ...numberColumn("max / mean", (node: number) => greatest[node] / own[node]),
         show: (node) =>
@@ -131,7 +86,7 @@ function readOne(study: Study, metric: MetricData, view: ViewData, side: Side): 
       ),
     );
   }
-  const subtitle = [describe(metric, view), side.label].filter(Boolean).join(" · ");
+  const subtitle = [describeValues(metric, view.kind), side.label].filter(Boolean).join(" · ");
   return { subtitle, columns, own, weight: sizes(study, metric, own, side.runs), colour };
 }
 
@@ -141,19 +96,17 @@ function readTwo(study: Study, metric: MetricData, view: ViewData, old: Side, no
   const largest = peak(changes);
   const colour = (node: number) =>
     heat(((metric.better === "higher" ? -1 : 1) * changes[node]) / largest);
+  const signed = (text: string, node: number) =>
+    withBar((changes[node] > 0 ? "+" : "") + text, changes[node] / largest, colour(node));
   const columns = [
-    numberColumn(format.titled("old", metric.unit), (node: number) => before[node]),
-    numberColumn(format.titled("new", metric.unit), (node: number) => after[node]),
-    {
-      ...numberColumn(format.titled("change", metric.unit), (node: number) => changes[node]),
-      show: (node: number) =>
-        withBar(format.signed(changes[node]), changes[node] / largest, colour(node)),
-    },
+    amountColumn("old", metric.unit, (node: number) => before[node]),
+    amountColumn("new", metric.unit, (node: number) => after[node]),
+    amountColumn("change", metric.unit, (node: number) => changes[node], signed),
     numberColumn("ratio", (node: number) => after[node] / before[node]),
   ];
   const own = changes.map(Math.abs);
   const weight = study.tree.highest(own);
-  const subtitle = `${describe(metric, view)} · from ${old.label} to ${now.label}`;
+  const subtitle = `${describeValues(metric, view.kind)} · from ${old.label} to ${now.label}`;
   return { subtitle, columns, own, weight, colour };
 }
 
@@ -167,40 +120,35 @@ function flame(
   const { subtitle, columns, own, colour } = reading;
   const widths = sizes(study, metric, own, side.runs);
   const describe = (node: number) =>
-    columns.map(({ title, value }) => ({
-      label: title,
-      value: (title === "share" ? format.share : format.number)(Number(value(node))),
-    }));
+    columns.map(({ title, unit = "", value }) => {
+      const amount = Number(value(node));
+      const text = title === "share" ? format.share(amount) : format.amount(amount, unit);
+      return { label: title, value: text };
+    });
   return (
     addends(metric) &&
     peak(widths) > 0 &&
+    study.tree.size > 1 &&
     flameCard({ subtitle, tree: study.tree, widths, colour, describe, also })
   );
 }
 
 /** The flame graph of the runs that the findings are about. */
-export function flameGlance(study: Study): Child {
-  const selection = study.selection();
-  if (selection.runs.length === 0) return false;
-  const side = groupSide(selection, selection.groups.length - 1);
-  const [metric] = study.data.metrics;
+export function flameGlance(selection: Selection, metric: MetricData): Child {
+  const { study } = selection;
+  const side = lastSide(selection);
   const reading = readOne(study, metric, viewOf(metric, "inclusive"), side);
-  return flame(study, metric, side, reading, {
-    view: "tree",
-    metric: undefined,
-    new: undefined,
-    old: undefined,
-  });
+  const also = { view: "tree", new: side.id, old: undefined };
+  return selection.about({ runs: side.label }, flame(study, metric, side, reading, also));
 }
 
-export function treeView(study: Study): Child {
-  const selection = study.selection();
-  if (selection.runs.length === 0) return filterNotice(study, selection);
-  const metric = study.metric();
+function treeCards(selection: Selection, metric: MetricData): Child {
+  const { study } = selection;
   const view = viewOf(metric);
-  const now =
-    sideOf(study, selection, get("new")) ?? groupSide(selection, selection.groups.length - 1);
-  const old = sideOf(study, selection, get("old"));
+  const [chosen, other] = [chosenSide(selection, "new"), chosenSide(selection, "old")];
+  const now = chosen ?? lastSide(selection);
+  const old = chosen || !get("new") ? other : undefined; // no other pair stands in for a link's
+  const mixture = !selection.isRegrouped && describeMixture(study, old ? [old, now] : [now]);
   const reading = old ? readTwo(study, metric, view, old, now) : readOne(study, metric, view, now);
   const kinds = metric.views.map(({ kind }): Option => [
     kind,
@@ -210,21 +158,32 @@ export function treeView(study: Study): Child {
     metric.better === "unknown" ? "red grew, and blue shrank" : "red got worse, and blue better";
   const legend = `. Widths are of the new side; ${colours}.`;
   return [
-    filterNotice(study, selection),
     toolbar(
-      metricMenu(study),
+      metricMenu(selection),
       choice("Values", "kind", kinds, view.kind),
-      sideMenu(study, selection, "Show", "new", now),
-      sideMenu(study, selection, "Compare with", "old", old),
+      sideMenu(selection, "Show", "new", now),
+      // The link then names both sides, though the reader has chosen only one.
+      sideMenu(selection, "Compare with", "old", old, { new: now.id }),
     ),
-    mixtureNotice(study, [old, now]),
-    outlineCard({
-      ...reading,
-      id: "tree",
-      title: "Call tree",
-      tree: study.tree,
-      activate: (node) => ({ zoom: study.tree.id(node) }),
-    }),
-    flame(study, metric, now, { ...reading, subtitle: reading.subtitle + (old ? legend : "") }),
+    mixture && notice(mixture),
+    selection.about(
+      { values: view.kind, runs: old ? `${old.label} to ${now.label}` : now.label },
+      outlineCard({
+        ...reading,
+        id: "tree",
+        title: "Call tree",
+        tree: study.tree,
+        activate: (node) => ({ zoom: study.tree.id(node) }),
+      }),
+      flame(study, metric, now, { ...reading, subtitle: reading.subtitle + (old ? legend : "") }),
+    ),
+  ];
+}
+
+export function treeView(study: Study): Child {
+  const selection = new Selection(study);
+  return [
+    selectionNotice(selection),
+    selection.runs.length > 0 && withValues(selection, (metric) => treeCards(selection, metric)),
   ];
 }

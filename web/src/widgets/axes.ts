@@ -2,6 +2,7 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import { clamp, range } from "../base/arrays";
 import { type Child, svg } from "../base/dom";
+import { amount, isTime } from "../base/format";
 import { fit, widest, widthOf } from "../base/text";
 import type { Axis, Chart } from "../data";
 
@@ -32,6 +33,21 @@ export function tickText(value: number): string {
   return size >= 1e4
     ? compact.format(value).replace("B", "G")
     : String(Number(value.toPrecision(10)));
+}
+
+/** "s" for the label "time [s]"; nothing unless the axis has times. */
+export function timeUnitOf({ label }: Axis): string {
+  const unit = /\[([^\]]*)\]$/.exec(label)?.[1] ?? "";
+  return isTime(unit) ? unit : "";
+}
+
+/** The label and the ticks' texts. Short times get units that suit them. */
+function uprightTexts(axis: Axis, ticks: number[]): [string, string[]] {
+  const unit = timeUnitOf(axis);
+  if (unit && ticks.some((tick) => tick !== 0 && Math.abs(tick) < 0.01))
+    return [axis.label.slice(0, -unit.length - 2), ticks.map((tick) => amount(tick, unit))];
+  const text = (tick: number) => (axis.log === 2 && tick < 1 ? `1/${1 / tick}` : tickText(tick));
+  return [axis.label, ticks.map((tick) => text(tick) + (axis.percent ? "%" : ""))];
 }
 
 function upright(axis: Axis, [least, most]: [number, number], span: [number, number]) {
@@ -97,11 +113,7 @@ export function frame(
 ): [Plot, Child] {
   const [top, bottom, right] = [26, height - 42, width - 6];
   const { scale, ticks } = upright(chart.y, extent, [bottom, top]);
-  const texts = ticks.map(
-    (tick) =>
-      (chart.y.log === 2 && tick < 1 ? `1/${1 / tick}` : tickText(tick)) +
-      (chart.y.percent ? "%" : ""),
-  );
+  const [title, texts] = uprightTexts(chart.y, ticks);
   const left = 10 + Math.max(widest(texts), 20);
   const freeY = (value: number) =>
     chart.y.log && value <= 0 ? height : clamp(scale(value), -1e6, 1e6);
@@ -113,7 +125,7 @@ export function frame(
         .ticks(width / 110)
         .map((tick): [number, string] => [plot.x(tick), tickText(tick)]);
   const drawn = [
-    svg("text", { x: 0, y: 12 }, fit(chart.y.label, width)),
+    svg("text", { x: 0, y: 12 }, fit(title, width)),
     ticks.map((tick, i) => [
       svg("line", { x1: left, x2: right, y1: y(tick), y2: y(tick), ...FAINT }),
       svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end", ...SOFT }, texts[i]),

@@ -6,7 +6,7 @@ import { type Key, saveCsv, saveSvg } from "../base/download";
 import * as format from "../base/format";
 import { getAll, live, toggled } from "../base/state";
 import type { Chart, Series } from "../data";
-import { frame, type Plot } from "./axes";
+import { frame, type Plot, timeUnitOf } from "./axes";
 import { card, chip, swatch } from "./controls";
 import { drawGuides, drawLayers, extent, type Layer, stack } from "./marks";
 import { hideTip, showTip, type TipLine } from "./tip";
@@ -41,7 +41,7 @@ function colourOfSeries(chart: Chart, index: number): string {
 
 function tipLines(chart: Chart, layers: Layer[], index: number, near?: Layer): TipLine[] {
   const print = (value: number) =>
-    chart.y.percent ? format.share(value / 100) : format.number(value);
+    chart.y.percent ? format.share(value / 100) : format.amount(value, timeUnitOf(chart.y));
   const present = layers.filter((layer) => !Number.isNaN(layer.y[index]));
   const ranked = largestFirst(present, (layer) => Math.abs(layer.y[index]));
   const lines = ranked
@@ -165,7 +165,13 @@ function saveValues(chart: Chart, options: ChartOptions, layers: Layer[]): void 
       ]),
   );
   saveCsv(chart.title, [
-    ["series", chart.x.label || "x", chart.y.label || "y", "low", "high"],
+    [
+      "series",
+      chart.x.label || "x",
+      (chart.y.percent ? chart.y.label.replace(/ ?[[(]%[\])]$/, "") : chart.y.label) || "y",
+      "low",
+      "high",
+    ],
     ...rows,
   ]);
 }
