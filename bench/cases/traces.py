@@ -36,13 +36,14 @@ def trace(folder: Path) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for ranks, steps in ((16, 10_000), (1024, 160)):
         anchor = generate(folder, ranks, steps)
-        views = [ours("trace", view, anchor) for view in ("flat", "waits")]
+        names = ("flat", "waits", "causes", "")
+        views = [ours("trace", *name.split(), anchor) for name in names]
         *own, peer = in_turn(*views, ["otf2-print", "--silent", anchor], rounds=5)
-        for view, cost in zip(("flat", "waits"), own, strict=True):
+        for view, cost in zip(names, own, strict=True):
             ratio = (
                 f"{cost.seconds / peer.seconds:.2f} times otf2-print --silent ({peer.mib:.0f} MiB)"
             )
-            report(f"trace {view}, 2M events on {ranks:,} ranks", cost, ratio)
+            report(f"trace {view or 'summary'}, 2M events on {ranks:,} ranks", cost, ratio)
 
 
 def trace_memory(folder: Path) -> None:

@@ -19,6 +19,8 @@ typedef enum {
     TR_TRACE_CRITICAL_PATH = 10,
     TR_TRACE_EFFICIENCY = 11,
     TR_TRACE_GPU = 12,
+    TR_TRACE_CAUSES = 13,
+    TR_TRACE_WHAT_IF = 14,
 } tr_trace_view;
 
 /** An option of another view than the one asked for is a bad request. */
@@ -34,6 +36,8 @@ typedef struct {
     const char *of;      /**< The histogram's subject: "durations", "time", "sizes" or "idle". */
     const char *by;      /**< As after --by, for the outliers and the GPUs. */
     bool completion;     /**< Count the end of a collective among the waits. */
+    const char *const *regions; /**< For the what-if, up to a NULL; by default the likeliest. */
+    double speedup;             /**< For the what-if; 0 is twice as fast. */
 } tr_trace_options;
 
 /** A new analysis, which the caller frees, of the trace in these `count` files or folders. */

@@ -83,6 +83,14 @@ class Trace:
         """Who waited, where, for how long, and because of whom."""
         return self._view("waits", options)
 
+    def causes(self, **options: Option) -> Result:
+        """The code that made others wait, directly or through a chain."""
+        return self._view("causes", options)
+
+    def what_if(self, *regions: str, speedup: float | None = None, **options: Option) -> Result:
+        """How much sooner the run ends if a region is balanced, or `speedup` times as fast."""
+        return self._view("what-if", options | {"region": list(regions), "speedup": speedup})
+
     def critical_path(self, **options: Option) -> Result:
         """The call paths that decide how long the run takes."""
         return self._view("critical-path", options)

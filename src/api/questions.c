@@ -188,7 +188,7 @@ tr_status tr_trace_analyse(tr_analysis **out, tr_context *context, const char *c
         "trace timeline",  "trace time-profile",  "trace usage",
         "trace histogram", "trace outliers",      "trace messages",
         "trace waits",     "trace critical-path", "trace efficiency",
-        "trace gpu"};
+        "trace gpu",       "trace causes",        "trace what-if"};
     tr_trace_options o;
     question q = begin(context, &o, sizeof o, options);
     choose_op(&q, WORD_FOR(&q, VIEWS, o.view));
@@ -203,6 +203,8 @@ tr_status tr_trace_analyse(tr_analysis **out, tr_context *context, const char *c
     set_text(&q, "of", o.of);
     set_text(&q, "by", o.by);
     set_flag(&q, "completion", o.completion);
+    set_list(&q, "region", o.regions);
+    set_number(&q, "speedup", o.speedup);
     return ask(&q, out, err);
 }
 

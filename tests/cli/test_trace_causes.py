@@ -108,6 +108,21 @@ def test_each_row_knows_its_worst_instance():
         {"track": 0, "from_s": 260e-6, "to_s": 560e-6, "cause_track": 1}
     )
     assert cause["worst"] == pytest.approx({"track": 1, "from_s": 160e-6, "to_s": 560e-6})
+    assert ask("trace", trace)["loss"]["worst"] == wait["worst"]
+
+
+def test_the_summary_names_the_call_that_holds_a_delay_spread_over_its_callees():
+    def rank(a, b, other):
+        solve = call("solve", 0, a + b, call("dgemm", 0, a), call("memcpy", a, a + b))
+        check = call("check", a + b + other, 1000, collective("Allreduce", a + b + other, 1000))
+        return call("main", 0, 1000, solve, call("log", a + b, a + b + other), check)
+
+    trace = archive(rank(100, 100, 100), rank(350, 250, 400))
+    assert ask("trace", trace)["loss"]["finding"].startswith(
+        "solve (called from main) takes 0.0004 s longer on rank 1 (chiefly in dgemm), which costs "
+        "the others 0.0004 s in MPI_Allreduce."
+    )
+    assert [row["within"][-1] for row in ask("trace", "causes", trace)] == ["log", "solve", "solve"]
 
 
 def what_if(trace, region, *options):

@@ -55,6 +55,27 @@ CASES = {
         ],
         {("late_sender", "MPI_Probe", 0, 1): 10, ("late_sender", "MPI_Probe", 0, 2): 30},
     ),
+    "a spin on tests waits, but tests between work do not": (
+        [
+            call("MPI_Irecv", 0, 1, ("MpiIrecvRequest", 0, 1))
+            + call("MPI_Test", 1, 5)
+            + call("work", 5, 10)
+            + sum((call("MPI_Test", t, t + 9.5) for t in range(10, 50, 10)), [])
+            + call("MPI_Test", 50, 52, ("MpiIrecv", 52, 1, 0, 0, 8, 1)),
+            send(45, 46, 0),
+            call("work", 0, 5),
+        ],
+        {("late_sender", "MPI_Test", 0, 1): 35},
+    ),
+    "a spin on probes": (
+        [
+            sum((call("MPI_Iprobe", t, t + 9.5) for t in range(10, 50, 10)), [])
+            + receive(50, 51, 1),
+            send(45, 46, 0),
+            call("work", 0, 5),
+        ],
+        {("late_sender", "MPI_Iprobe", 0, 1): 35},
+    ),
     "a matched probe": (
         [
             call("MPI_Mprobe", 10, 42, ("MpiIrecvRequest", 42, 1))
@@ -190,7 +211,7 @@ def test_threads_wait_at_barriers_and_for_the_next_region():
         ("serial", 0, 40),
     ]
     assert ask("trace", trace)["loss"]["finding"].startswith(
-        "loop (called from !$omp parallel) takes 7e-05 s longer on thread 1, which costs the others"
+        "loop takes 7e-05 s longer on thread 1, which costs the others"
     )
     path = {r["path"][-1]: micro(r["time_s"]) for r in ask("trace", "critical-path", trace)}
     assert path == {"setup": 100, "loop": 100, "serial": 40, "tail": 10}
@@ -198,9 +219,13 @@ def test_threads_wait_at_barriers_and_for_the_next_region():
     assert [(micro(r["balanced_s"]), micro(r["faster_s"])) for r in rows] == [(35, 50), (0, 50)]
 
 
-def test_a_thread_that_runs_tasks_at_a_barrier_waits_only_after_them():
+@pytest.mark.parametrize("has_switches", [True, False])
+def test_a_thread_that_runs_tasks_at_a_barrier_waits_only_after_them(has_switches):
     switch = [("ThreadTaskSwitch", time, 1, 0, 0) for time in (10, 60)]
-    busy = call("!$omp barrier", 10, 100, switch[0], call("task", 10, 60), switch[1])
+    task = (
+        [switch[0], *call("job", 10, 60), switch[1]] if has_switches else call("!$omp task", 10, 60)
+    )
+    busy = call("!$omp barrier", 10, 100, task)
     late = call("loop", 0, 100) + call("!$omp barrier", 100, 100)
     trace = threads(parallel(0, 100, busy, forks=True), parallel(0, 100, late))
     assert waits(trace) == {("wait_at_thread_barrier", "!$omp barrier", 0, 0): 40}
@@ -277,3 +302,11 @@ def test_a_trace_that_ends_early_is_judged_only_while_it_has_all_ranks(how):
     assert causes(trace) == {}
     said = "tracing stopped at its limit" if how == "limit" else "ends before the run did"
     assert f"{said}: the trace has all ranks only until 0.0004 s" in run("trace", trace).stderr
+
+
+def test_a_rank_without_events_is_not_taken_to_be_idle():
+    trace = archive(
+        call("solve", 0, 90) + send(90, 90, 1), receive(90, 90, 0) + call("solve", 90, 180), []
+    )
+    assert ask("trace", "efficiency", trace)["load_balance"] == 1
+    assert "leave out 1 rank without events" in run("trace", "efficiency", trace).stderr

@@ -39,6 +39,8 @@ static tr_call_role role_in_mpi(tr_str name)
         {"sendrecv", TR_CALL_EXCHANGE},
         {"probe", TR_CALL_PROBE},
         {"mprobe", TR_CALL_PROBE},
+        {"iprobe", TR_CALL_IPROBE},
+        {"improbe", TR_CALL_IPROBE},
         {"win_post", TR_CALL_WIN_POST},
         {"win_start", TR_CALL_WIN_START},
         {"win_wait", TR_CALL_WIN_WAIT},
@@ -69,6 +71,8 @@ static tr_call_role role_of(const tr_trace_region *region)
         return role_in_mpi(tr_str_of(name));
     if (region->kind == TR_REGION_IDLE && strstr(name, "barrier"))
         return TR_CALL_BARRIER;
+    if (strcmp(name, "!$omp task") == 0 || g_str_has_prefix(name, "!$omp task "))
+        return TR_CALL_TASK;
     bool takes_lock = strstr(name, "lock") || strstr(name, "critical") || strstr(name, "ordered");
     return takes_lock ? TR_CALL_LOCK : TR_CALL_PLAIN;
 }
@@ -205,8 +209,11 @@ tr_survey *tr_survey_new(tr_trace *trace, const tr_team *team, bool keep_clocks,
     tr_team_reduce(team, &s.has_hit_limit, sizeof s.has_hit_limit, TR_TEAM_MAX);
     survey->has_mpi = s.has_mpi;
     trace->ends_early = survey->counts.cut_tracks > 0;
-    for (size_t r = 0; r < count; r++)
+    survey->is_silent = g_new(bool, count);
+    for (size_t r = 0; r < count; r++) {
         trace->ends_early |= ranks[r].minus_broken_off != UNSEEN;
+        survey->is_silent[r] = survey->has_mpi && ranks[r].last == UNSEEN;
+    }
     tr_note_reading(trace, &survey->counts, notes);
     if (s.unrecorded_sendrecvs > 0 && trace->has_messages)
         tr_note(notes, "calls of MPI_Sendrecv that recorded no message: %" PRId64,
@@ -227,6 +234,7 @@ void tr_survey_free(tr_survey *survey)
 {
     g_free(survey->alignment.clocks);
     g_free(survey->alignment.components);
+    g_free(survey->is_silent);
     g_free(survey->roles);
     g_free(survey);
 }

@@ -12,6 +12,7 @@ typedef enum {
     TR_CALL_TEST,     /* it never blocks */
     TR_CALL_EXCHANGE, /* MPI_Sendrecv */
     TR_CALL_PROBE,    /* one that blocks */
+    TR_CALL_IPROBE,
     TR_CALL_WIN_POST,
     TR_CALL_WIN_START,
     TR_CALL_WIN_COMPLETE,
@@ -20,6 +21,7 @@ typedef enum {
     TR_CALL_WIN_ACCESS, /* a one-sided transfer, or a flush of them */
     TR_CALL_BARRIER,    /* of threads */
     TR_CALL_LOCK,       /* of threads */
+    TR_CALL_TASK,
 } tr_call_role;
 
 typedef struct {
@@ -31,6 +33,8 @@ typedef struct {
     tr_window core;
     tr_play_counts counts;
     bool has_mpi;
+    bool
+        *is_silent; /* of each rank of an MPI program: it has no event, so nothing is known of it */
 } tr_survey;
 
 /** Notes what was repaired, aligned or not recorded. With `keep_clocks`, times stay as they were

@@ -8,11 +8,12 @@ static const tr_heading HEADINGS[] = {{"path", TR_CELL_PATH},
                                       {"thread"},
                                       {"excess_s"},
                                       {"cost_s"},
-                                      {"direct_s"},
-                                      {"indirect_s"},
+                                      {"direct_s", .detail = true},
+                                      {"indirect_s", .optional = true},
                                       {"share", TR_CELL_SHARE},
-                                      {"felt_in", TR_CELL_TEXT},
+                                      {"felt_in", TR_CELL_TEXT, .optional = true},
                                       {"felt_s", .detail = true},
+                                      {"within", TR_CELL_PATH, .detail = true},
                                       {"track", .group = "worst", .detail = true},
                                       {"from_s", .group = "worst", .detail = true},
                                       {"to_s", .group = "worst", .detail = true}};
@@ -65,11 +66,12 @@ tr_exhibit *tr_trace_causes(const tr_comm_graph *graph, GError **error)
                                     (double)d->cost / all},
                          7);
         tr_table_text(table, d->felt_in == TR_NO_NODE ? NULL : trace->paths->name[d->felt_in]);
+        tr_table_number(table, tr_seconds(excerpt, d->felt));
+        tr_table_node(table, d->within);
         tr_table_numbers(table,
-                         (double[]){tr_seconds(excerpt, d->felt), d->track,
-                                    tr_instant(excerpt, d->worst.from),
+                         (double[]){d->track, tr_instant(excerpt, d->worst.from),
                                     tr_instant(excerpt, d->worst.to)},
-                         4);
+                         3);
     }
     tr_table_rank(table, 0, "cost_s", false, SIZE_MAX);
     draw(exhibit, excerpt, delays);

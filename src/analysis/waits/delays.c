@@ -43,6 +43,7 @@ typedef struct {
     account *of_pieces, *of_steps;
     tr_index places; /* (track, call path) */
     tr_sums direct;  /* by place, and by the call path that waits */
+    tr_sums ends;    /* all costs: by place, and by the call path at which its track arrives late */
 
     /* Scratch space. The arrays by call path are all zeros between their uses. */
     tr_portions portions;
@@ -111,9 +112,12 @@ static void charge(backward_replay *r, const claim *c, const tr_portion *portion
                                                      : &r->of_steps[portion->index];
     tr_accumulate(&own->cost, cost);
     own->excess = MAX(own->excess, portion->ticks);
-    uint64_t place = tr_pair_key(tr_graph_step(r->graph, c->cause)->track, portion->path);
-    if (direct > 0)
-        tr_sums_add(&r->direct, tr_index_add(&r->places, place), c->felt_in, 0, direct);
+    if (cost == 0)
+        return;
+    const tr_comm_step *late = tr_graph_step(r->graph, c->cause);
+    uint32_t place = tr_index_add(&r->places, tr_pair_key(late->track, portion->path));
+    tr_sums_add(&r->direct, place, c->felt_in, 0, direct);
+    tr_sums_add(&r->ends, place, late->path, 0, cost);
 }
 
 /* The shares are differences of rounded sums, so no tick is lost. */
@@ -216,23 +220,61 @@ static void add_account(GArray *delays, tr_index *rows, tr_delay place, account 
     }
 }
 
-static void add_direct_costs(backward_replay *r, GArray *delays)
+bool tr_is_function_name(const char *name)
 {
-    g_autofree uint32_t *row_of_place = g_new(uint32_t, r->places.count);
-    for (uint32_t row = 0; row < delays->len; row++) {
-        const tr_delay *delay = &g_array_index(delays, tr_delay, row);
-        uint32_t place = tr_index_find(&r->places, tr_pair_key(delay->track, delay->path));
-        if (place != TR_NOT_INDEXED)
-            row_of_place[place] = row;
-    }
-    tr_sums_close(&r->direct, NULL);
-    for (const tr_sum *sum = r->direct.entries; sum != tr_sums_end(&r->direct); sum++) {
-        tr_delay *delay = &g_array_index(delays, tr_delay, row_of_place[sum->row]);
-        tr_accumulate(&delay->direct, sum->amount);
-        if (sum->amount > delay->felt) {
-            delay->felt = sum->amount;
-            delay->felt_in = sum->column;
+    return !g_str_has_prefix(name, "!$omp") && !strstr(name, "+0x");
+}
+
+/* The first function on the way to `path` that is not on the way to `other`, or else `path`. */
+static tr_node branch_towards(const tr_tree *paths, tr_node other, tr_node path)
+{
+    tr_node branch = path;
+    for (tr_node own = path; own != other;) {
+        if (own == TR_NO_NODE || other == TR_NO_NODE)
+            return path;
+        if (paths->depth[other] > paths->depth[own]) {
+            other = paths->parent[other];
+            continue;
         }
+        branch = tr_is_function_name(paths->name[own]) ? own : branch;
+        own = paths->parent[own];
+    }
+    return branch;
+}
+
+/* Of a place's sums. */
+typedef struct {
+    tr_ticks total, largest;
+    tr_node path; /* that has the largest, or TR_NO_NODE */
+} place_sums;
+
+static place_sums *sum_places(tr_sums *sums, size_t count)
+{
+    place_sums *places = g_new(place_sums, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (place_sums){.path = TR_NO_NODE};
+    tr_sums_close(sums, NULL);
+    for (const tr_sum *sum = sums->entries; sum != tr_sums_end(sums); sum++) {
+        place_sums *own = &places[sum->row];
+        tr_accumulate(&own->total, sum->amount);
+        if (sum->amount > own->largest)
+            *own = (place_sums){own->total, sum->amount, sum->column};
+    }
+    return places;
+}
+
+static void add_effects(backward_replay *r, GArray *delays)
+{
+    g_autofree place_sums *direct = sum_places(&r->direct, r->places.count),
+                          *ends = sum_places(&r->ends, r->places.count);
+    for (size_t i = 0; i < delays->len; i++) {
+        tr_delay *delay = &g_array_index(delays, tr_delay, i);
+        uint32_t place = tr_index_find(&r->places, tr_pair_key(delay->track, delay->path));
+        delay->direct = direct[place].total;
+        delay->felt = direct[place].largest;
+        delay->felt_in = direct[place].path;
+        delay->within =
+            branch_towards(r->graph->excerpt.trace->paths, ends[place].path, delay->path);
     }
 }
 
@@ -246,8 +288,9 @@ static GArray *list_delays(backward_replay *r)
         const tr_comm_step *step = tr_graph_step(graph, s);
         tr_window time = tr_graph_recorded(graph, s);
         gap_start = tr_graph_is_first(graph, s) ? graph->excerpt.span.from : gap_start;
-        tr_delay place = {
-            .track = step->track, .felt_in = TR_NO_NODE, .worst = {gap_start, time.from}};
+        tr_delay place = {.track = step->track,
+
+                          .worst = {gap_start, time.from}};
         for (; p < step->end_piece; p++) {
             place.path = tr_graph_piece(graph, p)->path;
             add_account(delays, &rows, place, r->of_pieces[p]);
@@ -257,7 +300,7 @@ static GArray *list_delays(backward_replay *r)
         add_account(delays, &rows, place, r->of_steps[s]);
         gap_start = time.to;
     }
-    add_direct_costs(r, delays);
+    add_effects(r, delays);
     return delays;
 }
 
@@ -289,6 +332,7 @@ GArray *tr_find_delays(const tr_comm_graph *graph)
     tr_mail_clear(&r.mail);
     tr_portions_clear(&r.portions);
     tr_sums_clear(&r.direct);
+    tr_sums_clear(&r.ends);
     tr_index_clear(&r.places);
     tr_intervals_clear(&r.intervals);
     return delays;

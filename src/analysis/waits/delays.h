@@ -14,8 +14,14 @@ typedef struct {
     tr_ticks felt;   /* that much */
     tr_window worst; /* the gap or step in which it costs most, in recorded time */
     tr_ticks worst_cost;
+    /* The first call on the way to `path` that the late call does not lie in. If main calls solve
+     * and then MPI_Allreduce, that is solve for all that solve calls. */
+    tr_node within;
 } tr_delay;
 
 /** A new array of all processes' tr_delay, by track. Their costs add up to the chosen ranks' waits.
  */
 GArray *tr_find_delays(const tr_comm_graph *graph);
+
+/** False for an OpenMP construct, and for an address in a file without symbols. */
+bool tr_is_function_name(const char *name);

@@ -4,6 +4,7 @@
 #include "analysis/trace/pop.h"
 #include "analysis/waits/replay.h"
 #include "analysis/waits/views.h"
+#include "base/text.h"
 
 /* Of a track. They add up over the team, in which only one process has any. */
 typedef struct {
@@ -32,7 +33,8 @@ static track_times *sum_tracks(const tr_comm_graph *graph, tr_ticks *gaps)
 static bool is_counted(const tr_comm_graph *graph, size_t track)
 {
     return tr_excerpt_shows(&graph->excerpt, track) &&
-           tr_trace_track(graph->excerpt.trace, track)->thread == 0;
+           tr_trace_track(graph->excerpt.trace, track)->thread == 0 &&
+           !graph->survey->is_silent[tr_graph_rank(graph, (uint32_t)track)];
 }
 
 static double ideal_ticks(const tr_comm_graph *graph, const tr_ticks *useful_gaps)
@@ -44,7 +46,11 @@ static double ideal_ticks(const tr_comm_graph *graph, const tr_ticks *useful_gap
 static void note_assumptions(const tr_comm_graph *graph, size_t ranks)
 {
     const tr_excerpt *excerpt = &graph->excerpt;
-    if (tr_excerpt_count_tracks(excerpt) > ranks)
+    size_t chosen = tr_excerpt_count_ranks(excerpt);
+    if (ranks < chosen)
+        tr_note(excerpt->notes, "the efficiencies leave out %zu rank%s without events",
+                chosen - ranks, tr_plural(chosen - ranks));
+    if (tr_excerpt_count_tracks(excerpt) > chosen)
         tr_note(excerpt->notes, "the efficiencies are those of each rank's first thread");
     if (!graph->survey->has_mpi && !excerpt->trace->is_message_driven)
         tr_note(excerpt->notes,

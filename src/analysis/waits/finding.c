@@ -1,6 +1,7 @@
 /* The largest loss of a trace, and its cause, in a sentence or two. A loss is the waiting of one
  * kind at one call path, or the time in one region of MPI or idleness that no wait accounts for. */
 #include "analysis/trace/sums.h"
+#include "analysis/waits/delays.h"
 #include "analysis/waits/views.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -52,7 +53,8 @@ static loss largest_wait(const tr_table *waits)
 /* Of a call path, on the chosen ranks. They add up over the team. */
 typedef struct {
     tr_ticks work;
-    tr_ticks unanalysed, after_waits; /* in MPI or idle: in calls that are no steps, and in steps */
+    tr_ticks unanalysed,
+        after_waits; /* in MPI or idle: where no cause is known, and after the waits */
 } path_times;
 
 /* `largest` gets the call path with most work, and the one with most idleness that is no wait. */
@@ -65,7 +67,9 @@ static void find_largest(const tr_comm_graph *graph, loss largest[2])
         const tr_comm_step *step = tr_graph_step(graph, s);
         if (!tr_excerpt_shows(excerpt, step->track))
             continue;
-        if (!(step->traits & TR_STEP_PARKED))
+        if (tr_step_unanalysed(step) > 0)
+            tr_accumulate(&times[step->path].unanalysed, tr_step_unanalysed(step));
+        else if (!(step->traits & TR_STEP_PARKED))
             tr_accumulate(&times[step->path].after_waits, step->leave - step->until);
         for (uint32_t p = tr_graph_first_piece(graph, s); p < step->end_piece; p++) {
             const tr_piece *piece = tr_graph_piece(graph, p);
@@ -94,9 +98,11 @@ static void find_largest(const tr_comm_graph *graph, loss largest[2])
 static void append_place(GString *text, const tr_tree *paths, tr_node path)
 {
     g_autofree char *name = tr_text_shorten(paths->name[path], LONGEST_NAME);
-    g_autofree char *caller = paths->parent[path] == TR_NO_NODE
-                                  ? NULL
-                                  : tr_text_shorten(paths->name[paths->parent[path]], LONGEST_NAME);
+    tr_node above = paths->parent[path];
+    while (above != TR_NO_NODE && !tr_is_function_name(paths->name[above]))
+        above = paths->parent[above];
+    g_autofree char *caller =
+        above == TR_NO_NODE ? NULL : tr_text_shorten(paths->name[above], LONGEST_NAME);
     g_string_append(text, name);
     if (caller)
         g_string_append_printf(text, " (called from %s)", caller);
@@ -138,7 +144,7 @@ static void append_late_rank(GString *text, loss wait)
                        : is_state(wait, TR_LATE_RECEIVER)   ? "receives"
                        : is_state(wait, TR_LOCK_CONTENTION) ? "unlocks"
                                                             : "arrives";
-    bool is_most = wait.caused_s > 0.5 * wait.seconds, is_all = wait.caused_s > 0.95 * wait.seconds;
+    bool is_most = wait.caused_s > 0.6 * wait.seconds, is_all = wait.caused_s > 0.95 * wait.seconds;
     g_string_append_printf(text,
                            is_most ? ", %sbecause rank %.0f %s late"
                                    : "; %srank %.0f %s late more than any other",
@@ -183,42 +189,69 @@ static void append_other_loss(GString *text, const tr_comm_graph *graph, loss lo
                               "wait that was not recorded");
 }
 
-/* A call path as a cause, on all tracks together. */
+/* A call as a cause, with all that it calls. */
 typedef struct {
-    size_t top; /* the row of its costliest track */
+    tr_node path;
+    size_t top;      /* the costliest row on its costliest track */
+    double excess_s; /* on that track */
     size_t tracks;
     double cost_s, direct_s, felt_s; /* the last is in the call that the top row names */
 } culprit;
+
+/* The rows of one track, among those of the culprit. */
+typedef struct {
+    size_t top;
+    double excess_s, cost_s;
+} track_sums;
 
 static double number_at(const tr_table *table, size_t row, size_t column)
 {
     return tr_table_cell(table, row, column).number;
 }
 
-/* The call path that costs most on all tracks together. If one track has nearly all of that, the
- * others are left out. */
-static culprit find_culprit(const tr_table *causes)
+static tr_node costliest_call(const tr_table *causes)
 {
-    size_t rows = tr_table_rows(causes);
     g_autofree double *costs = g_new0(double, causes->tree->count);
-    for (size_t row = 0; row < rows; row++)
-        costs[tr_table_cell(causes, row, TR_CAUSES_PATH).node] +=
-            number_at(causes, row, TR_CAUSES_COST);
-    culprit found = {0};
-    tr_node path = tr_table_cell(causes, 0, TR_CAUSES_PATH).node;
-    for (size_t row = 0; row < rows; row++) {
-        tr_node own = tr_table_cell(causes, row, TR_CAUSES_PATH).node;
-        if (costs[own] > costs[path]) {
-            path = own;
-            found.top = row;
-        }
+    tr_node costliest = tr_table_cell(causes, 0, TR_CAUSES_WITHIN).node;
+    for (size_t row = 0; row < tr_table_rows(causes); row++) {
+        tr_node own = tr_table_cell(causes, row, TR_CAUSES_WITHIN).node;
+        costs[own] += number_at(causes, row, TR_CAUSES_COST);
+        costliest = costs[own] > costs[costliest] ? own : costliest;
     }
-    double top_s = number_at(causes, found.top, TR_CAUSES_COST);
-    const char *felt_in = tr_table_cell(causes, found.top, TR_CAUSES_FELT_IN).text;
-    for (size_t row = found.top; row < (top_s > 0.8 * costs[path] ? found.top + 1 : rows); row++) {
-        if (tr_table_cell(causes, row, TR_CAUSES_PATH).node != path)
+    return costliest;
+}
+
+static size_t track_at(const tr_table *causes, size_t row)
+{
+    return (size_t)number_at(causes, row, TR_CAUSES_WORST);
+}
+
+/* If one track has nearly all of the cost, the others are left out. */
+static culprit find_culprit(const tr_table *causes, size_t tracks)
+{
+    culprit found = {costliest_call(causes)};
+    g_autofree track_sums *sums = g_new0(track_sums, tracks);
+    const track_sums *top = sums;
+    double all_s = 0;
+    for (size_t row = 0; row < tr_table_rows(causes); row++) {
+        if (tr_table_cell(causes, row, TR_CAUSES_WITHIN).node != found.path)
             continue;
-        found.tracks++;
+        track_sums *own = &sums[track_at(causes, row)];
+        found.tracks += own->cost_s == 0;
+        own->top = own->cost_s == 0 ? row : own->top;
+        own->excess_s += number_at(causes, row, TR_CAUSES_EXCESS);
+        own->cost_s += number_at(causes, row, TR_CAUSES_COST);
+        all_s += number_at(causes, row, TR_CAUSES_COST);
+        top = own->cost_s > top->cost_s ? own : top;
+    }
+    found.top = top->top;
+    found.excess_s = top->excess_s;
+    found.tracks = top->cost_s > 0.8 * all_s ? 1 : found.tracks;
+    const char *felt_in = tr_table_cell(causes, found.top, TR_CAUSES_FELT_IN).text;
+    for (size_t row = 0; row < tr_table_rows(causes); row++) {
+        if (tr_table_cell(causes, row, TR_CAUSES_WITHIN).node != found.path ||
+            (found.tracks == 1 && &sums[track_at(causes, row)] != top))
+            continue;
         found.cost_s += number_at(causes, row, TR_CAUSES_COST);
         found.direct_s += number_at(causes, row, TR_CAUSES_DIRECT);
         if (g_strcmp0(tr_table_cell(causes, row, TR_CAUSES_FELT_IN).text, felt_in) == 0)
@@ -254,15 +287,20 @@ static void append_culprit(GString *text, const tr_comm_graph *graph, const tr_t
 {
     const tr_trace *trace = graph->excerpt.trace;
     bool has_threads = count_threads(&graph->survey->whole) > trace->ranks->len;
-    append_place(text, causes->tree, tr_table_cell(causes, found.top, TR_CAUSES_PATH).node);
-    g_string_append_printf(text, " takes %s s longer on ",
-                           tr_number_short(number_at(causes, found.top, TR_CAUSES_EXCESS), 3).text);
+    append_place(text, causes->tree, found.path);
+    g_string_append_printf(text, " takes %s s longer on ", tr_number_short(found.excess_s, 3).text);
     if (has_threads)
         g_string_append_printf(text, "thread %.0f%s",
                                number_at(causes, found.top, TR_CAUSES_THREAD),
                                trace->ranks->len > 1 ? " of " : "");
     if (!has_threads || trace->ranks->len > 1)
         g_string_append_printf(text, "rank %.0f", number_at(causes, found.top, TR_CAUSES_RANK));
+    tr_node leaf = tr_table_cell(causes, found.top, TR_CAUSES_PATH).node;
+    if (leaf != found.path &&
+        number_at(causes, found.top, TR_CAUSES_EXCESS) > 0.5 * found.excess_s) {
+        g_autofree char *name = tr_text_shorten(causes->tree->name[leaf], LONGEST_NAME);
+        g_string_append_printf(text, " (chiefly in %s)", name);
+    }
     if (found.tracks > 1)
         g_string_append_printf(text, ". With its delays on %zu more %s%s, that costs the others ",
                                found.tracks - 1, has_threads ? "thread" : "rank",
@@ -278,7 +316,9 @@ static void append_loss(GString *text, const tr_comm_graph *graph, loss lost,
                         const tr_table *causes)
 {
     const double noticeable = 0.01;
-    culprit found = causes && tr_table_rows(causes) > 0 ? find_culprit(causes) : (culprit){0};
+    culprit found = causes && tr_table_rows(causes) > 0
+                        ? find_culprit(causes, graph->excerpt.trace->tracks->len)
+                        : (culprit){0};
     if (lost.state) {
         if (found.tracks > 0) {
             append_culprit(text, graph, causes, found);
@@ -292,6 +332,24 @@ static void append_loss(GString *text, const tr_comm_graph *graph, loss lost,
     }
 }
 
+/* The longest single wait of the loss, which is missing if that is no wait. */
+static void add_worst(tr_table *record, const tr_table *waits, loss lost)
+{
+    enum { FROM = 1, TO, COLUMNS = 4 };
+    double worst[COLUMNS] = {NAN, NAN, NAN, NAN}, longest_s = 0;
+    for (size_t row = 0; lost.state && row < tr_table_rows(waits); row++) {
+        double length_s = number_at(waits, row, TR_WAITS_WORST + TO) -
+                          number_at(waits, row, TR_WAITS_WORST + FROM);
+        if (length_s <= longest_s || tr_table_cell(waits, row, TR_WAITS_PATH).node != lost.path ||
+            strcmp(tr_table_cell(waits, row, TR_WAITS_STATE).text, lost.state) != 0)
+            continue;
+        longest_s = length_s;
+        for (size_t c = 0; c < COLUMNS; c++)
+            worst[c] = number_at(waits, row, TR_WAITS_WORST + c);
+    }
+    tr_table_numbers(record, worst, COLUMNS);
+}
+
 tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits,
                              const tr_exhibit *causes)
 {
@@ -300,7 +358,11 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
                                           {"path", TR_CELL_PATH},
                                           {"caused_by"},
                                           {"loss_s"},
-                                          {"share", TR_CELL_SHARE}};
+                                          {"share", TR_CELL_SHARE},
+                                          {"track", .group = "worst", .detail = true},
+                                          {"from_s", .group = "worst", .detail = true},
+                                          {"to_s", .group = "worst", .detail = true},
+                                          {"cause_track", .group = "worst", .detail = true}};
     const tr_excerpt *excerpt = &graph->excerpt;
     loss others[2] = {0}, wait = largest_wait(waits ? waits->table : NULL);
     find_largest(graph, others);
@@ -325,5 +387,6 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
     tr_table_node(exhibit->table, lost.path);
     tr_table_numbers(exhibit->table,
                      (double[]){lost.cause, lost.seconds, share_of(graph, lost.seconds)}, 3);
+    add_worst(exhibit->table, waits ? waits->table : NULL, lost);
     return exhibit;
 }

@@ -68,6 +68,8 @@ static void sum_unanalysed(const tr_comm_graph *graph, tr_sums *by_region)
             if (piece->kind == TR_PIECE_IDLE && tr_excerpt_shows(excerpt, step->track))
                 tr_sums_add(&by_path, piece->path, 0, 0, piece->ticks);
         }
+        if (tr_step_unanalysed(step) > 0 && tr_excerpt_shows(excerpt, step->track))
+            tr_sums_add(&by_path, step->path, 0, 0, tr_step_unanalysed(step));
     }
     for (const tr_sum *sum = by_path.entries; sum != tr_sums_end(&by_path); sum++)
         tr_sums_add(by_region, 0, tr_trace_region_of(excerpt->trace, sum->row), 0, sum->amount);
@@ -178,10 +180,11 @@ static void remove_flushes(tr_comm_graph *graph)
     tr_ticks with_flushes = tr_replay_run(replay, NULL, TR_REPLAY_AS_RECORDED);
     tr_ticks saved = with_flushes - tr_replay_run(replay, gaps, TR_REPLAY_AND_KEEP);
     graph->length = MAX(graph->length - saved, 1);
-    tr_note(graph->excerpt.notes,
-            "waits come from a replay without the tracer's flushes, in which the run is %s s "
-            "shorter",
-            tr_number_short(tr_seconds(&graph->excerpt, saved), 3).text);
+    if (saved > graph->length / 1000)
+        tr_note(graph->excerpt.notes,
+                "waits come from a replay without the tracer's flushes, in which the run is %s s "
+                "shorter",
+                tr_number_short(tr_seconds(&graph->excerpt, saved), 3).text);
 }
 
 static bool add_root(tr_trace *trace, const char *name, tr_node *path, GError **error)

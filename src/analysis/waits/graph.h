@@ -214,6 +214,12 @@ static inline size_t tr_graph_owner(const tr_comm_graph *graph, uint32_t track)
     return graph->excerpt.team ? tr_graph_owner_of_rank(graph, tr_graph_rank(graph, track)) : 0;
 }
 
+/** The time of a probe for which no message was found. */
+static inline tr_ticks tr_step_unanalysed(const tr_comm_step *step)
+{
+    return step->traits & TR_STEP_PROBES && step->dependencies == 0 ? step->leave - step->enter : 0;
+}
+
 /** The time that a step loses, if its rank is one of the excerpt's. */
 static inline tr_ticks tr_graph_loss(const tr_comm_graph *graph, const tr_comm_step *step)
 {
@@ -227,5 +233,7 @@ static inline bool tr_graph_counts_track(const tr_comm_graph *graph, size_t trac
 {
     const tr_track_steps *own = &graph->track_steps[track];
     uint32_t least = tr_trace_track(graph->excerpt.trace, track)->thread == 0 ? 1 : 2;
-    return own->end_step - own->first_step >= least && tr_excerpt_shows(&graph->excerpt, track);
+    return own->end_step - own->first_step >= least &&
+           !graph->survey->is_silent[tr_graph_rank(graph, (uint32_t)track)] &&
+           tr_excerpt_shows(&graph->excerpt, track);
 }

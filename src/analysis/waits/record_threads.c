@@ -61,11 +61,8 @@ static void end_team(tr_recorder *r, const tr_player *player, tr_ticks time)
     r->is_parked = true;
 }
 
-/* A thread at a barrier runs the tasks that are left. That is work, and it waits only afterwards.
- */
-static void switch_task(tr_recorder *r, const tr_player *player, tr_ticks time)
+void tr_end_task(tr_recorder *r)
 {
-    tr_recorder_catch_up(r, player, time);
     for (size_t i = 0; i < r->writer.held->len; i++) {
         tr_stretch *stretch = &g_array_index(r->writer.held, tr_stretch, i);
         if (stretch->activity == TR_ACTIVITY_IDLE &&
@@ -101,7 +98,8 @@ void tr_record_thread_sync(tr_recorder *r, const tr_player *player, const tr_syn
         end_team(r, player, event->time);
         break;
     case TR_SYNC_TASK_SWITCH:
-        switch_task(r, player, event->time);
+        tr_recorder_catch_up(r, player, event->time);
+        tr_end_task(r);
         break;
     default:
         use.step = use.is_release ? tr_recorder_step(r, player, event->time)

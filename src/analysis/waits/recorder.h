@@ -1,5 +1,6 @@
 /* What the parts of the recording share: recording.c follows the calls, and passes their records to
- * record_mpi.c and record_threads.c. A rank's records are mailed once all its threads are played.
+ * record_mpi.c, record_polls.c and record_threads.c. A rank's records are mailed once all its
+ * threads are played.
  */
 #pragma once
 
@@ -20,6 +21,13 @@ typedef struct {
     tr_ticks first_completion; /* the time of its first record of something finished */
 } tr_open_call;
 
+/** Polls that have failed, one right after the other. */
+typedef struct {
+    bool is_open, probes;
+    tr_window time;
+    tr_node path;
+} tr_spin;
+
 typedef struct {
     tr_matcher *matcher;
     tr_comm_graph *graph;
@@ -36,6 +44,7 @@ typedef struct {
     uint32_t track;
     tr_ticks heard_until; /* the end of the last stretch */
     tr_open_call call;
+    tr_spin spin;
     uint32_t open_epochs;
     tr_visit
         idle; /* in Charm++, the idle call that no message has ended; else region TR_NO_REGION */
@@ -63,6 +72,12 @@ void tr_record_comm(tr_recorder *r, const tr_player *player, const tr_comm_event
 void tr_record_mpi_sync(tr_recorder *r, const tr_player *player, const tr_sync_event *event);
 void tr_mail_records(tr_recorder *r);
 
+/** Whether a poll that starts at `time` belongs to the open spin. */
+bool tr_spin_goes_on(const tr_recorder *r, tr_ticks time);
+void tr_end_spin(tr_recorder *r);
+/** Adds it to the open spin, or starts one. */
+void tr_record_failed_poll(tr_recorder *r, const tr_visit *call, bool probes);
+
 /** The acquisition or the release of a lock of threads. */
 typedef struct {
     uint32_t lock, order;
@@ -73,4 +88,7 @@ typedef struct {
 void tr_record_thread_sync(tr_recorder *r, const tr_player *player, const tr_sync_event *event);
 /** False if the thread is in no team, so that the others at the barrier are unknown. */
 bool tr_record_thread_barrier(tr_recorder *r, const tr_visit *call);
+/** A thread at a barrier runs the tasks that are left. That is work, and it waits only afterwards.
+ */
+void tr_end_task(tr_recorder *r);
 void tr_link_thread_locks(tr_recorder *r);

@@ -27,6 +27,7 @@ static void on_begin(void *data, size_t track)
     r->track = (uint32_t)track;
     r->heard_until = -TR_FARTHEST_TICK;
     r->call = NO_CALL;
+    r->spin.is_open = false;
     r->open_epochs = 0;
     r->idle.region = TR_NO_REGION;
     r->fork = TR_NO_STEP;
@@ -38,6 +39,7 @@ static void on_begin(void *data, size_t track)
 static void on_end(void *data, size_t track G_GNUC_UNUSED, tr_window life G_GNUC_UNUSED)
 {
     tr_recorder *r = data;
+    tr_end_spin(r);
     if (r->is_parked) /* the worker has no more work */
         g_array_set_size(r->writer.held, 0);
     tr_steps_end(&r->writer);
@@ -63,8 +65,11 @@ static void on_stretch(void *data, const tr_stretch *stretch)
     rest.from = MAX(rest.from, r->heard_until);
     r->heard_until = rest.to;
     tr_steps_hold(&r->writer, &rest);
-    if (rest.activity == TR_ACTIVITY_WORK && !r->is_parked && r->idle.region == TR_NO_REGION)
-        tr_steps_release(&r->writer);
+    if (rest.activity != TR_ACTIVITY_WORK || r->is_parked || r->idle.region != TR_NO_REGION ||
+        tr_spin_goes_on(r, rest.to))
+        return;
+    tr_end_spin(r);
+    tr_steps_release(&r->writer);
 }
 
 void tr_recorder_catch_up(tr_recorder *r, const tr_player *player, tr_ticks time)
@@ -80,13 +85,29 @@ tr_call_role tr_recorder_role(const tr_recorder *r, const tr_player *player)
     return call ? r->graph->survey->roles[call->region] : TR_CALL_PLAIN;
 }
 
+static bool is_poll(tr_call_role role)
+{
+    return role == TR_CALL_TEST || role == TR_CALL_WIN_TEST || role == TR_CALL_IPROBE;
+}
+
+/* A spin may become a step, so this comes before the next call's step is numbered. */
+static void end_spin_before(tr_recorder *r, const tr_visit *call)
+{
+    if (r->spin.is_open &&
+        !(is_poll(r->graph->survey->roles[call->region]) && tr_spin_goes_on(r, call->enter)))
+        tr_end_spin(r);
+}
+
 uint32_t tr_recorder_step(tr_recorder *r, const tr_player *player, tr_ticks time)
 {
+    const tr_visit *call = tr_player_innermost(player);
     if (tr_player_is_in_mpi(player)) {
+        if (!r->call.is_step)
+            end_spin_before(r, call);
         r->call.is_step = true;
         return r->graph->steps->len;
     }
-    const tr_visit *call = tr_player_innermost(player);
+    tr_end_spin(r);
     tr_recorder_catch_up(r, player, time);
     r->idle.region = TR_NO_REGION;
     r->call = NO_CALL;
@@ -104,29 +125,42 @@ static void release_as(tr_recorder *r, const tr_visit *call)
     tr_steps_release(&r->writer);
 }
 
+static unsigned traits_of(const tr_recorder *r, tr_call_role role)
+{
+    unsigned traits = r->call.traits;
+    if (is_poll(role) && !r->spin.is_open && !r->graph->excerpt.trace->merges_polls)
+        traits |= TR_STEP_TESTS;
+    if (role == TR_CALL_PROBE || (role == TR_CALL_IPROBE && r->call.is_step))
+        traits |= TR_STEP_PROBES;
+    if (role == TR_CALL_WIN_ACCESS && r->open_epochs > 0)
+        traits |= TR_STEP_ONE_SIDED;
+    return traits;
+}
+
 static void end_mpi_call(tr_recorder *r, const tr_visit *call)
 {
     tr_call_role role = r->graph->survey->roles[call->region];
-    tr_open_call open = r->call;
-    r->call = NO_CALL;
-    if (role == TR_CALL_TEST || role == TR_CALL_WIN_TEST)
-        open.traits |= TR_STEP_TESTS;
-    else if (role == TR_CALL_PROBE)
-        open.traits |= TR_STEP_PROBES;
-    else if (role == TR_CALL_WIN_ACCESS && r->open_epochs > 0)
-        open.traits |= TR_STEP_ONE_SIDED;
-    r->matcher->linker.has_probes |= role == TR_CALL_PROBE;
+    if (!r->call.is_step)
+        end_spin_before(r, call);
+    unsigned traits = traits_of(r, role);
+    tr_window time = tr_steps_between_flushes(&r->writer, (tr_window){call->enter, call->leave},
+                                              r->call.first_completion);
     /* MPI_Init and MPI_Finalize are steps, so that no gap mixes them with the program's work. */
-    if (open.is_step || open.traits & (TR_STEP_PROBES | TR_STEP_ONE_SIDED) ||
-        role == TR_CALL_INIT || role == TR_CALL_FINALIZE) {
-        tr_window time = tr_steps_between_flushes(&r->writer, (tr_window){call->enter, call->leave},
-                                                  open.first_completion);
-        uint32_t step = tr_steps_append(&r->writer, time, call->path, open.traits);
-        tr_graph_step(r->graph, step)->group = open.group;
+    if (r->call.is_step || traits & (TR_STEP_PROBES | TR_STEP_ONE_SIDED) || role == TR_CALL_INIT ||
+        role == TR_CALL_FINALIZE) {
+        time.from = r->spin.is_open && time.from == call->enter ? r->spin.time.from : time.from;
+        r->spin.is_open = false;
+        r->matcher->linker.has_probes |= (traits & TR_STEP_PROBES) != 0;
+        uint32_t step = tr_steps_append(&r->writer, time, call->path, traits);
+        tr_graph_step(r->graph, step)->group = r->call.group;
+    } else if (is_poll(role) && time.from == call->enter) {
+        tr_record_failed_poll(r, call, role == TR_CALL_IPROBE);
     } else {
+        tr_end_spin(r);
         r->matcher->loses_receives[r->rank] |= role == TR_CALL_EXCHANGE;
         release_as(r, call);
     }
+    r->call = NO_CALL;
 }
 
 static void on_call(void *data, const tr_visit *call)
@@ -134,6 +168,8 @@ static void on_call(void *data, const tr_visit *call)
     tr_recorder *r = data;
     const tr_trace *trace = r->graph->excerpt.trace;
     tr_region_kind kind = tr_trace_region_at(trace, call->region)->kind;
+    if (r->graph->survey->roles[call->region] == TR_CALL_TASK)
+        tr_end_task(r);
     if (kind == TR_REGION_WORK || !check_size(r))
         return;
     if (call->is_outermost_mpi)

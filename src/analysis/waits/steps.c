@@ -94,6 +94,13 @@ void tr_steps_release(tr_step_writer *writer)
     g_array_set_size(writer->held, 0);
 }
 
+void tr_steps_hold_as_one(tr_step_writer *writer, const tr_stretch *stretch)
+{
+    release_until(writer, stretch->from);
+    g_array_set_size(writer->held, 0);
+    tr_steps_hold(writer, stretch);
+}
+
 uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, unsigned traits)
 {
     tr_comm_graph *graph = writer->graph;
@@ -109,7 +116,11 @@ uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, u
                          .traits = (uint16_t)traits};
     g_array_append_val(graph->steps, step);
     writer->now = step.leave;
-    tr_steps_release(writer);
+    guint over = 0;
+    while (over < writer->held->len &&
+           g_array_index(writer->held, tr_stretch, over).to <= writer->now)
+        over++;
+    g_array_remove_range(writer->held, 0, over);
     return graph->steps->len - 1;
 }
 
@@ -117,9 +128,11 @@ tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call,
 {
     for (size_t i = 0; i < writer->held->len; i++) {
         const tr_stretch *stretch = &g_array_index(writer->held, tr_stretch, i);
-        if (stretch->is_flush && stretch->from < divide)
-            call.from = MAX(call.from, stretch->to);
-        else if (stretch->is_flush)
+        if (!stretch->is_flush || stretch->to <= call.from)
+            continue;
+        if (stretch->from < divide)
+            call.from = stretch->to;
+        else
             call.to = MIN(call.to, stretch->from);
     }
     return call;

@@ -25,10 +25,14 @@ void tr_steps_restart(tr_step_writer *writer);
 
 void tr_steps_hold(tr_step_writer *writer, const tr_stretch *stretch);
 
+/** Holds this in place of all that is held from its start on. */
+void tr_steps_hold_as_one(tr_step_writer *writer, const tr_stretch *stretch);
+
 /** Puts what is held into the gap. */
 void tr_steps_release(tr_step_writer *writer);
 
-/** Adds a step, and returns its index. What is held goes before or after it, or is a part of it. */
+/** Adds a step, and returns its index. What is held before it goes into its gap, and what is held
+ * after it stays so. */
 uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, unsigned traits);
 
 /** The part of a call without the flushes in it. Those before `divide` delay its start, and the

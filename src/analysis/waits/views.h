@@ -14,7 +14,14 @@
 tr_exhibit *tr_trace_waits(const tr_comm_graph *graph, bool with_completion, GError **error);
 
 /** The first columns of its table. */
-enum { TR_WAITS_STATE, TR_WAITS_PATH, TR_WAITS_RANK, TR_WAITS_CAUSE, TR_WAITS_SECONDS };
+enum {
+    TR_WAITS_STATE,
+    TR_WAITS_PATH,
+    TR_WAITS_RANK,
+    TR_WAITS_CAUSE,
+    TR_WAITS_SECONDS,
+    TR_WAITS_WORST = 7
+};
 
 /** The call paths and tracks that make others wait, the costliest first. */
 tr_exhibit *tr_trace_causes(const tr_comm_graph *graph, GError **error);
@@ -31,6 +38,8 @@ enum {
     TR_CAUSES_SHARE,
     TR_CAUSES_FELT_IN,
     TR_CAUSES_FELT,
+    TR_CAUSES_WITHIN,
+    TR_CAUSES_WORST,
 };
 
 /** How much sooner the run would end if a region were balanced, or `speedup` times as fast. Without

@@ -178,7 +178,7 @@ static void suggest_regions(const tr_comm_graph *graph, GArray *regions)
     for (size_t i = 0; i < delays->len; i++) {
         const tr_delay *delay = &g_array_index(delays, tr_delay, i);
         if (own_times[delay->path] > 0)
-            tr_sums_add(&costs, tr_trace_region_of(trace, delay->path), 0, 0, delay->cost);
+            tr_sums_add(&costs, tr_trace_region_of(trace, delay->within), 0, 0, delay->cost);
     }
     for (tr_node path = 0; path < paths; path++)
         if (own_times[path] > 0)

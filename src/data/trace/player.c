@@ -470,6 +470,7 @@ bool tr_player_run(tr_player *player, size_t track, tr_clock clock, GError **err
         pop(player);
     tr_window life = player->has_started ? (tr_window){player->first, player->now}
                                          : (tr_window){TR_FARTHEST_TICK, -TR_FARTHEST_TICK};
+    player->counts.lived_ticks += player->has_started ? (uint64_t)(life.to - life.from) : 0;
     TELL(player, end, track, life);
 
     g_autoptr(GError) failure = g_steal_pointer(&player->failure);
@@ -505,7 +506,7 @@ void tr_note_reading(const tr_trace *trace, const tr_play_counts *counts, tr_not
     if (counts->gaps > 0)
         tr_note(notes, "the measurement was switched off and on again %" PRIu64 " time%s",
                 counts->gaps, tr_plural(counts->gaps));
-    if (counts->flush_ticks > 0)
+    if (counts->flush_ticks > counts->lived_ticks / 1000)
         tr_note(notes,
                 "the tracer paused %" PRIu64 " time%s to flush its buffer, for %s s in all, which "
                 "counts for no region of the program",

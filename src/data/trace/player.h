@@ -180,6 +180,7 @@ typedef struct {
     uint64_t gaps;
     uint64_t one_sided; /* transfers */
     uint64_t flushes, flush_ticks;
+    uint64_t lived_ticks; /* from each track's first enter or leave to its last */
     uint64_t cut_tracks;
 } tr_play_counts;
 

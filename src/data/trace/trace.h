@@ -73,6 +73,7 @@ typedef struct tr_trace {
     tr_clock_origin clocks;
     bool has_messages;      /* the format records them, though there may be none */
     bool is_message_driven; /* Charm++: receives name the sends, and only regions are work */
+    bool merges_polls;      /* one MPI_Test may stand for a loop of them */
     bool guesses_ranks;     /* some file does not say which rank it is */
     bool accepts_cuts;      /* a file that is cut off gives what it has, and no error */
     bool ends_early;        /* a survey has found tracks that end before the program did */

@@ -114,7 +114,7 @@ static void describe(tr_trace *trace, archive *a)
         tr_metadata_add(&trace->metadata, "creator", creator, false);
     bool is_ours = creator && g_str_has_prefix(creator, "treering");
     bool is_scorep = creator && g_str_has_prefix(creator, "Score-P");
-    a->playing.stops_at_limit = is_ours;
+    a->playing.stops_at_limit = trace->merges_polls = is_ours;
     /* EZTrace does not name itself. */
     trace->clocks = is_ours || is_scorep ? TR_CLOCKS_SYNCHRONISED
                     : g_hash_table_contains(trace->region_index, "EZTrace finalize")
