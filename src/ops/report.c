@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/reader.h"
 #include "ops/core/page.h"
+#include "ops/history/verdicts.h"
 #include "ops/inputs/evidence.h"
 #include "report/assessment.h"
 #include "report/study/study.h"
@@ -90,6 +91,7 @@ static bool add_study(tr_analysis *a, tr_page *page, const tr_study *study, GErr
 {
     tr_request *r = a->request;
     const options *o = r->options;
+    tr_add_sampled_runs(page, r, study, &o->source);
     tr_study_report_opts opts = {.metrics = r->study.metrics,
                                  .predict = o->predict,
                                  .scaling = tr_curves_of(r, &o->curves, study)};
@@ -148,7 +150,7 @@ static bool asks_for_study(const tr_request *r)
 }
 
 /* The options for runs that a history has too apply to it. */
-static const tr_history *load_history(tr_analysis *a, GError **error)
+static const tr_history *load_history(tr_analysis *a, const GPtrArray *inputs, GError **error)
 {
     const tr_request *r = a->request;
     const options *o = r->options;
@@ -160,17 +162,17 @@ static const tr_history *load_history(tr_analysis *a, GError **error)
     query.where = r->study.where;
     query.ignored_keys = o->curves.ignored;
     query.better = better;
-    return tr_load_history(a, &query, false, error);
+    return tr_load_history_from(a, inputs, &query, false, error);
 }
 
 /* Commits are no x axis: their names have no order. So the runs of many commits get a history, and
  * as a study each commit is a group. Of a table, the history shows all that there is. */
-static bool add_commits(tr_analysis *a, tr_page *page, const tr_study *study, const char *key,
-                        GError **error)
+static bool add_commits(tr_analysis *a, tr_page *page, const GPtrArray *inputs,
+                        const tr_study *study, const char *key, GError **error)
 {
     tr_request *r = a->request;
     g_autoptr(GError) cause = NULL;
-    const tr_history *history = load_history(a, &cause);
+    const tr_history *history = load_history(a, inputs, &cause);
     if (!history)
         tr_note(page->notes, "there is no history: %s", cause->message);
     else if (!tr_add_history(page, history, &((const options *)r->options)->history, error))
@@ -195,7 +197,7 @@ static bool add_runs(tr_analysis *a, tr_page *page, const GPtrArray *inputs, GEr
     const char *commit_key =
         asks_for_study(r) || r->held->len > 0 ? NULL : tr_history_key(study->runs);
     if (commit_key)
-        return add_commits(a, page, study, commit_key, error);
+        return add_commits(a, page, inputs, study, commit_key, error);
     bool is_one = study->runs->len == 1, is_trace = is_one && tr_are_traces(r, inputs);
     bool is_folder =
         !tr_held_study_of(r, inputs->pdata[0]) && g_file_test(inputs->pdata[0], G_FILE_TEST_IS_DIR);
@@ -223,19 +225,23 @@ bool tr_fill_page(tr_analysis *a, tr_page *page, GError **error)
     const tr_request *r = a->request;
     page->words = describe_request(r);
     const options *o = r->options;
-    tr_holding holding = tr_first_given(r, tr_history_page_section) ? TR_HOLDS_HISTORY
-                         : asks_for_study(r)                        ? TR_HOLDS_RUNS
-                                                                    : tr_what_inputs_hold(r);
+    g_autoptr(GPtrArray) inputs = tr_add_verdicts(page, r, &o->history, error);
+    if (!inputs || (inputs->len == 0 && r->inputs->len > 0))
+        return inputs;
+    tr_holding holding = tr_asks_for_history(&o->history) ? TR_HOLDS_HISTORY
+                         : asks_for_study(r)              ? TR_HOLDS_RUNS
+                                                          : tr_what_inputs_hold(r, inputs);
     if (holding != TR_HOLDS_RUNS) {
-        const tr_history *history = load_history(a, holding == TR_HOLDS_HISTORY ? error : NULL);
+        const tr_history *history =
+            load_history(a, inputs, holding == TR_HOLDS_HISTORY ? error : NULL);
         if (holding == TR_HOLDS_HISTORY || (history && tr_is_worth_a_history(history)))
             return history && tr_add_history(page, history, &o->history, error);
     }
-    g_autoptr(GPtrArray) rest = add_assessment(r, page, r->inputs, error);
+    g_autoptr(GPtrArray) rest = add_assessment(r, page, inputs, error);
     if (!rest)
         return false;
     bool is_all_evidence = rest->len == 0 && r->inputs->len > 0;
-    return is_all_evidence ? add_sweep(a, page, r->inputs->pdata[0], error)
+    return is_all_evidence ? add_sweep(a, page, inputs->pdata[0], error)
                            : add_runs(a, page, rest, error);
 }
 
@@ -261,7 +267,7 @@ static bool deliver(const tr_analysis *a, GError **error)
 const tr_op tr_op_report = {
     .name = "report",
     .operands = "INPUT...",
-    .summary = "Write one interactive page for a study, a trace or an assessment.",
+    .summary = "Write one interactive page for runs, a trace, a history or a verdict.",
     .examples = "  treering report profiles/ --scaling weak -o report.html\n"
                 "  treering report traces.otf2\n",
     .makes_page = true,

@@ -8,7 +8,8 @@ static void add_finding(tr_page *page, const tr_assessment *assessment, tr_topic
     g_autofree char *title =
         g_strconcat(TR_TOPIC_TITLES[topic], ", ", rating ? rating : "not rated",
                     is_next ? ": look at this next" : "", NULL);
-    g_autofree char *link = g_strdup_printf("view=assessment&topic=%d", topic);
+    g_autofree char *link =
+        tr_page_link("view", "assessment", "topic", TR_TOPIC_KEYS[topic], "focus", "verdict", NULL);
     g_autofree char *text =
         g_strjoin(" ", verdict->finding, is_next ? verdict->advice : NULL, NULL);
     tr_page_finding(page, title, link, text);
@@ -39,6 +40,7 @@ static void put_topic(tr_page *page, const tr_assessment *assessment, tr_topic t
     if (tr_table_rows(facts) > 0)
         tr_page_table(page, TR_TOPIC_TITLES[topic], facts);
     tr_json_open(w, NULL, '{');
+    tr_json_put_text(w, "key", TR_TOPIC_KEYS[topic]);
     tr_json_put_text(w, "title", TR_TOPIC_TITLES[topic]);
     tr_json_put_number(w, "score", verdict->score);
     tr_json_put_text(w, "rating", TR_RATING_WORDS[verdict->rating]);
@@ -78,6 +80,8 @@ void tr_report_assessment(tr_page *page, const tr_assessment *assessment)
     tr_page_table(page, "Scores", scores);
     tr_json_open(&page->json, "assessment", '{');
     tr_json_put_number(&page->json, "first", first);
+    tr_json_put_number(&page->json, "green", assessment->evidence->green);
+    tr_json_put_number(&page->json, "amber", assessment->evidence->amber);
     tr_page_put_table(page, "scores", scores);
     tr_json_open(&page->json, "topics", '[');
     for (tr_topic topic = 0; topic < TR_TOPICS; topic++)

@@ -3,6 +3,7 @@
 #include "base/markdown.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/results/bisection.h"
 #include "measure/bisect/touched.h"
 
 static const char *const KIND_WORDS[] = {"step", "gradual", "unfinished"};
@@ -77,6 +78,26 @@ static void put_finding(tr_json_writer *w, const tr_slowdown *f)
     tr_json_close(w, ']');
 }
 
+static void put_measurements(tr_json_writer *w, const tr_bisection *b)
+{
+    tr_json_open(w, "measurements", '[');
+    for (size_t i = 0; i < b->measured->len; i++) {
+        const tr_measured_commit *m = &g_array_index(b->measured, tr_measured_commit, i);
+        const tr_judgement *j = judgement_of(m->comparison);
+        tr_json_open_flat(w, NULL, '{');
+        tr_json_put_text(w, "commit", m->commit);
+        tr_json_put_text(w, "subject", m->subject);
+        tr_json_put_number(w, "place", m->place);
+        tr_json_put_text(w, "against", m->against);
+        tr_json_put_number(w, "pairs", (double)m->pairs);
+        tr_json_put_number(w, "change", j->change);
+        tr_json_put_number(w, "low", j->low);
+        tr_json_put_number(w, "high", j->high);
+        tr_json_close(w, '}');
+    }
+    tr_json_close(w, ']');
+}
+
 static double size_of(const tr_slowdown *f)
 {
     return f->comparison ? fabs(log1p(judgement_of(f->comparison)->change)) : 0;
@@ -95,6 +116,8 @@ static void write_json(tr_json_writer *w, const char *good, const char *bad,
                        const GPtrArray *bisections)
 {
     tr_json_open(w, NULL, '{');
+    tr_json_put_text(w, "format", TR_BISECTION_FORMAT);
+    tr_json_put_number(w, "version", TR_BISECTION_VERSION);
     put_finding(w, find_largest(bisections));
     tr_json_put_text(w, "good", good);
     tr_json_put_text(w, "bad", bad);
@@ -108,6 +131,7 @@ static void write_json(tr_json_writer *w, const char *good, const char *bad,
         tr_json_put_number(w, "commits", (double)b->commits);
         tr_json_put_number(w, "runs", (double)b->runs);
         tr_json_put_flag(w, "finished", b->is_finished);
+        put_measurements(w, b);
         tr_json_open(w, "findings", '[');
         TR_EACH_FINDING (f, b) {
             tr_json_open(w, NULL, '{');

@@ -1,8 +1,11 @@
 // What src/report writes into the page. A missing number is NaN in an array, and null elsewhere.
 import type { AssessmentData } from "./assessment";
 import type { StudyData } from "./study/data";
+import type { BisectionData } from "./compare/bisection";
+import type { ComparisonData } from "./compare/comparison";
 import type { HistoryData } from "./history/data";
 import type { TraceData } from "./trace/data";
+import type { SampledRunData } from "./sampled/data";
 
 /** Where an array is in the data of the page, or of an answer. */
 export interface ArrayRef {
@@ -83,6 +86,9 @@ export interface PageData {
   trace?: TraceData;
   study?: StudyData;
   history?: HistoryData;
+  sampled?: SampledRunData[];
+  comparison?: ComparisonData;
+  bisection?: BisectionData;
 }
 
 export const origin: Origin = { words: null, isServed: false };

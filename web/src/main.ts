@@ -4,9 +4,12 @@ import { type Child, html, nodes } from "./base/dom";
 import { shorten } from "./base/format";
 import { allGone, type Changes, get, getAll, getNamed } from "./base/state";
 import { live, refresh, set, stateAfter } from "./base/state";
+import { bisectionPart } from "./compare/bisection";
+import { comparisonPart } from "./compare/comparison";
 import { type Finding, load, type PageData } from "./data";
 import { historyPart } from "./history/part";
 import type { Part, View } from "./part";
+import { sampledPart } from "./sampled/part";
 import { studyPart } from "./study/part";
 import { tracePart } from "./trace/part";
 import { link, notice } from "./widgets/controls";
@@ -14,12 +17,18 @@ import { reveal, showLink } from "./widgets/reveal";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
-function partsOf({ assessment, trace, study, history }: PageData): Part[] {
+/** Where several runs were sampled, their study comes first. */
+function partsOf(data: PageData): Part[] {
+  const { assessment, comparison, bisection, trace, sampled, study, history } = data;
   return [
     assessment && assessmentPart(assessment),
-    trace && tracePart(trace),
-    study && studyPart(study),
+    comparison && comparisonPart(comparison),
+    bisection && bisectionPart(bisection),
     history && historyPart(history),
+    trace && tracePart(trace),
+    sampled?.length === 1 && sampledPart(sampled),
+    study && studyPart(study),
+    sampled && sampled.length > 1 && sampledPart(sampled),
   ].filter((part) => !!part);
 }
 

@@ -57,7 +57,8 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v, const tr_work *all)
               "Where there are counters, name the output of likwid-perfctr among the inputs (the "
               "group FLOPS_SP for single precision). Without them, give the run's operations with "
               "--flops, or call tr_region_count in the program.",
-              "likwid-perfctr -f -C 0 -g FLOPS_DP PROGRAM > flops.txt");
+              all->flops_per_s == 0 ? "likwid-perfctr -f -C 0 -g FLOPS_SP PROGRAM > flops-sp.txt"
+                                    : "likwid-perfctr -f -C 0 -g FLOPS_DP PROGRAM > flops.txt");
 }
 
 /* Samples show what kind of instructions run, but not how fast. So they give no score. */

@@ -5,6 +5,9 @@
 
 static const tr_topic TOPIC = TR_TOPIC_GPU;
 
+static const char TRACE_COMMAND[] =
+    "nsys profile --export sqlite -o trace PROGRAM && treering trace flat trace.sqlite";
+
 static void explain_gap(const tr_evidence *e, tr_verdict *v)
 {
     if (e->gpu.operations > 0) {
@@ -18,10 +21,14 @@ static void explain_gap(const tr_evidence *e, tr_verdict *v)
                                      : "");
         return;
     }
+    if (e->gpu.operations == 0) {
+        v->finding =
+            g_strdup("The kernels use none of the nine instructions that the method counts.");
+        tr_advise(v, e, TOPIC, "Trace the run to find the longest kernels.", TRACE_COMMAND);
+        return;
+    }
     v->finding =
-        e->gpu.operations == 0
-            ? g_strdup("The kernels use none of the nine instructions that the method counts.")
-        : e->gpu.utilisation >= 0
+        e->gpu.utilisation >= 0
             ? g_strdup_printf("A GPU was busy %s of the time, but its operations were not counted.",
                               tr_quantity_text(e->gpu.utilisation, "%").text)
             : tr_explain_missing(e, TOPIC, "No GPU was measured");
@@ -62,5 +69,5 @@ void tr_judge_gpu(const tr_evidence *e, tr_verdict *v)
                   ? "The GPU is often idle. Trace the run, and look at the copies and the host's "
                     "work between the kernels."
                   : "Trace the run to find the longest kernels, and the gaps between them.",
-              "nsys profile --export sqlite -o trace PROGRAM && treering trace flat trace.sqlite");
+              TRACE_COMMAND);
 }

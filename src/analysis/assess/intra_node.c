@@ -126,5 +126,5 @@ void tr_judge_intra_node(const tr_evidence *e, tr_verdict *v)
                                       : "There is no sweep over the cores of a node.");
     tr_advise(v, e, TOPIC,
               "Run a sweep at one size, or give a table of cores and times with --timings.",
-              "treering assess -- PROGRAM");
+              e->of[TOPIC].obstacle ? TR_PROBE_COMMAND : "treering assess -- PROGRAM");
 }

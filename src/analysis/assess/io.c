@@ -41,7 +41,7 @@ void tr_judge_io(const tr_evidence *e, tr_verdict *v)
                   lacks_time ? "Give it with --run-time."
                              : "Run the program with the probe, or name the output of "
                                "`darshan-parser --total --perf` among the inputs.",
-                  "treering assess -- PROGRAM");
+                  e->program.typed ? TR_PROBE_COMMAND : "treering assess -- PROGRAM");
         return;
     }
     tr_rate(v, e, fmax(1 - share, 0));

@@ -18,11 +18,15 @@ static double loss_of(const tr_hotspots *h, const tr_balance *balance)
     return balance->count > 1 ? (balance->max_s - balance->mean_s) / h->wall_s : 0;
 }
 
-/* A function is named only if it explains a good part of the difference. */
+bool tr_blames_function(const tr_hotspots *h, const tr_balance *balance)
+{
+    return balance->function && loss_of(h, balance) >= NOTICEABLE &&
+           balance->function_lead_s >= (balance->max_s - balance->mean_s) / 4;
+}
+
 static char *uneven_function(const tr_hotspots *h, const tr_balance *balance)
 {
-    if (!balance->function || loss_of(h, balance) < NOTICEABLE ||
-        balance->function_lead_s < (balance->max_s - balance->mean_s) / 4)
+    if (!tr_blames_function(h, balance))
         return g_strdup("");
     g_autofree char *name = tr_text_shorten(balance->function, LONGEST_NAME);
     return g_strdup_printf(" %s is the most uneven, by %s s.", name,

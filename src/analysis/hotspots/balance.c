@@ -114,7 +114,7 @@ static void find_uneven_functions(const layout *l, tr_hotspots *h)
     }
 }
 
-void tr_find_balance(tr_hotspots *h, const tr_measure *exclusive_time, const uint32_t *spot_of)
+void tr_find_balance(tr_hotspots *h)
 {
     const tr_run *run = h->run;
     size_t count = run->locations->len;
@@ -126,8 +126,8 @@ void tr_find_balance(tr_hotspots *h, const tr_measure *exclusive_time, const uin
     g_autofree bool *counts = g_new(bool, count);
     for (size_t at = 0; at < count; at++)
         rank_of[at] = tr_index_add(&ranks, g_array_index(run->locations, tr_location, at).rank);
-    tr_samples *lists = tr_measure_samples(exclusive_time, run);
-    layout l = {h, lists, spot_of, count, ranks.count, rank_of, counts};
+    tr_samples *lists = tr_measure_samples(&h->time, run);
+    layout l = {h, lists, h->spot_of, count, ranks.count, rank_of, counts};
     g_autofree double *work = add_up_work(&l);
     spread s = spread_of(&l, work);
     h->ranks = (tr_balance){l.ranks, s.rank_mean_s, s.rank_max_s,

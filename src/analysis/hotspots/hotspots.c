@@ -46,7 +46,7 @@ static bool is_recursion(const tr_run *run, const uint32_t *spot_of, tr_node row
 static void add_times(tr_hotspots *h, const uint32_t *spot_of, const double *own)
 {
     const tr_run *run = h->run;
-    g_autofree double *total = g_memdup2(own, run->rows * sizeof *own);
+    double *total = h->row_total_s = g_memdup2(own, run->rows * sizeof *own);
     tr_sum_subtrees(total, run->parent, run->rows);
     for (tr_node row = 0; row < run->rows; row++) {
         h->wall_s += own[row];
@@ -56,7 +56,8 @@ static void add_times(tr_hotspots *h, const uint32_t *spot_of, const double *own
         }
         tr_hotspot *spot = &g_array_index(h->spots, tr_hotspot, spot_of[row]);
         spot->own_s += own[row];
-        spot->total_s += is_recursion(run, spot_of, row) ? 0 : total[row];
+        total[row] = is_recursion(run, spot_of, row) ? 0 : total[row];
+        spot->total_s += total[row];
         h->activity_s[spot->activity] += own[row];
     }
 }
@@ -85,6 +86,18 @@ static int hottest_first(const void *left, const void *right)
     return (a->own_s < b->own_s) - (a->own_s > b->own_s);
 }
 
+static void sort_spots(tr_hotspots *h)
+{
+    g_array_sort(h->spots, hottest_first);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < h->spots->len; i++)
+        g_hash_table_insert(places, (char *)g_array_index(h->spots, tr_hotspot, i).name,
+                            GSIZE_TO_POINTER(i));
+    for (tr_node row = 0; row < h->run->rows; row++)
+        if (h->spot_of[row] != TR_NO_SPOT)
+            h->spot_of[row] = GPOINTER_TO_UINT(g_hash_table_lookup(places, name_of(h, row)));
+}
+
 tr_hotspots *tr_hotspots_new(const tr_study *study, const tr_run *run, GError **error)
 {
     tr_measure time = {0};
@@ -100,20 +113,24 @@ tr_hotspots *tr_hotspots_new(const tr_study *study, const tr_run *run, GError **
     time.view = TR_VIEW_EXCLUSIVE;
     tr_hotspots *h = g_new(tr_hotspots, 1);
     *h = (tr_hotspots){study, run, .spots = g_array_new(false, false, sizeof(tr_hotspot))};
-    g_autofree double *own = tr_measure_rows(&time, run);
+    h->time = time;
+    double *own = h->row_own_s = tr_measure_rows(&time, run);
     for (size_t row = 0; row < run->rows; row++)
         own[row] = fmax(tr_or_zero(own[row]), 0);
-    g_autofree uint32_t *spot_of = list_spots(h);
+    uint32_t *spot_of = h->spot_of = list_spots(h);
     add_times(h, spot_of, own);
     find_callers(h, spot_of, own);
-    tr_find_balance(h, &time, spot_of);
-    g_array_sort(h->spots, hottest_first);
+    tr_find_balance(h);
+    sort_spots(h);
     return h;
 }
 
 void tr_hotspots_free(tr_hotspots *hotspots)
 {
     g_array_unref(hotspots->spots);
+    g_free(hotspots->spot_of);
+    g_free(hotspots->row_own_s);
+    g_free(hotspots->row_total_s);
     g_free(hotspots);
 }
 

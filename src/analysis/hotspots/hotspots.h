@@ -7,6 +7,9 @@
 #include "data/profile/code.h"
 #include "data/profile/measure.h"
 
+#define TR_NO_SPOT UINT32_MAX
+#define TR_OUTSIDE_ACTIVITY "launching and ending"
+
 /** All regions of one name. */
 typedef struct {
     const char *name;
@@ -33,6 +36,11 @@ typedef struct {
     double activity_s[TR_ACTIVITIES];
     GArray *spots; /* of tr_hotspot, by their own time */
     tr_balance ranks, threads;
+
+    tr_measure time; /* exclusive */
+    /* For each row of the run. Its total is 0 below another row of its spot. */
+    uint32_t *spot_of;
+    double *row_own_s, *row_total_s;
 } tr_hotspots;
 
 /** The run has to be sampled, and to have kept its ranks. The result borrows from the study. */

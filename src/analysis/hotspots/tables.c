@@ -27,8 +27,8 @@ tr_table *tr_activities_table(const tr_hotspots *h)
         if (seconds < MIN_SHARE * h->wall_s)
             continue;
         add_time(table, h, seconds);
-        tr_table_text(table, activity < TR_ACTIVITIES ? tr_activity_name(activity)
-                                                      : "launching and ending");
+        tr_table_text(table,
+                      activity < TR_ACTIVITIES ? tr_activity_name(activity) : TR_OUTSIDE_ACTIVITY);
     }
     return table;
 }

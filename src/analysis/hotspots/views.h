@@ -16,6 +16,9 @@ tr_table *tr_balance_table(const tr_balance *balance);
 /** A function's lines that took time, with a few around them where `sources` has their text. */
 tr_table *tr_source_table(const tr_hotspots *hotspots, const tr_hotspot *spot, GHashTable *sources);
 
+/** Whether the balance's function explains a good part of a difference that is worth a word. */
+bool tr_blames_function(const tr_hotspots *hotspots, const tr_balance *balance);
+
 /** NULL if there is only one rank, or one thread in each. */
 char *tr_ranks_sentence(const tr_hotspots *hotspots);
 char *tr_threads_sentence(const tr_hotspots *hotspots);

@@ -4,7 +4,7 @@
 #include "base/secrets.h"
 #include "formats/json_profile.h"
 
-static const char FORMAT[] = "treering-comparison";
+#define FORMAT "treering-comparison"
 enum { VERSION = 1 };
 
 static void put_judgement(tr_json_writer *w, const tr_judgement *j)
@@ -58,6 +58,11 @@ void tr_write_comparison(tr_sink *out, const tr_comparison *comparison)
         tr_json_put_text(w, NULL, comparison->notes->pdata[i]);
     tr_json_close(w, ']');
     tr_json_close(w, '}');
+}
+
+bool tr_is_comparison(tr_str head)
+{
+    return tr_head_has_key(head, '{', "format") && tr_str_holds(head, "\"" FORMAT "\"");
 }
 
 static const char *text_in(const tr_json *object, const char *key)

@@ -38,11 +38,21 @@ static void clear_finding(void *data)
     g_clear_pointer(&f->comparison, tr_comparison_free);
 }
 
+static void clear_measured(void *data)
+{
+    tr_measured_commit *m = data;
+    g_free(m->commit);
+    g_free(m->subject);
+    g_free(m->against);
+    g_clear_pointer(&m->comparison, tr_comparison_free);
+}
+
 void tr_bisection_free(tr_bisection *bisection)
 {
     g_free(bisection->title);
     g_clear_pointer(&bisection->ends, tr_comparison_free);
     g_array_unref(bisection->findings);
+    g_array_unref(bisection->measured);
     g_free(bisection);
 }
 
@@ -174,13 +184,56 @@ static tr_comparison *compare(const hunt *h, const char *old, const char *new)
     return ok && c->judgements->len > 0 ? g_steal_pointer(&c) : NULL;
 }
 
+static char *subject_of(const char *commit)
+{
+    return tr_git(NULL, "log", "-1", "--no-show-signature", "--format=%s", commit);
+}
+
+static void add_measured(hunt *h, const char *against, const char *commit)
+{
+    guint place = 0;
+    bool is_on_line =
+        g_ptr_array_find_with_equal_func((GPtrArray *)h->rules->line, commit, g_str_equal, &place);
+    tr_measured_commit m = {g_strdup(commit), subject_of(commit), g_strdup(against),
+                            is_on_line ? (double)place : NAN};
+    if (against) {
+        m.pairs = find_duel(h, against, commit)->pairs->entries->len / TR_SIDES;
+        m.comparison = compare(h, against, commit);
+    }
+    g_array_append_val(h->result->measured, m);
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const tr_measured_commit *a = left, *b = right;
+    int order = isnan(a->place) - isnan(b->place);
+    order = order ? order : (a->place > b->place) - (a->place < b->place);
+    order = order ? order : strcmp(a->commit, b->commit);
+    return order ? order : g_strcmp0(a->against, b->against);
+}
+
+static void list_measured(hunt *h)
+{
+    GHashTableIter each;
+    void *key = NULL;
+    for (g_hash_table_iter_init(&each, h->duels); g_hash_table_iter_next(&each, &key, NULL);) {
+        g_auto(GStrv) commits = g_strsplit(key, " ", TR_SIDES);
+        if (g_hash_table_contains(h->working, commits[TR_NEW]))
+            add_measured(h, commits[TR_OLD], commits[TR_NEW]);
+    }
+    for (g_hash_table_iter_init(&each, h->tried); g_hash_table_iter_next(&each, &key, NULL);)
+        if (!g_hash_table_contains(h->working, key))
+            add_measured(h, NULL, key);
+    g_array_sort(h->result->measured, by_place);
+}
+
 static void add_finding(hunt *h, tr_rise_kind kind, const char *before, const char *after,
                         const char *merge)
 {
     tr_slowdown f = {kind,
                      g_strdup(before),
                      g_strdup(after),
-                     tr_git(NULL, "log", "-1", "--no-show-signature", "--format=%s", after),
+                     subject_of(after),
                      tr_count_commits(before, after),
                      g_strdup(merge),
                      kind == TR_RISE_UNFINISHED ? NULL : compare(h, before, after),
@@ -240,9 +293,10 @@ tr_bisection *tr_bisect(tr_builds *builds, const tr_case *c, const tr_bisect_rul
                         bool *is_hopeless, GError **error)
 {
     g_autoptr(tr_bisection) result = g_new(tr_bisection, 1);
-    *result = (tr_bisection){g_strdup(tr_case_title(c)),
-                             .findings = g_array_new(false, false, sizeof(tr_slowdown)),
-                             .is_finished = true};
+    *result = (tr_bisection){
+        g_strdup(tr_case_title(c)), .findings = g_array_new(false, false, sizeof(tr_slowdown)),
+        .measured = g_array_new(false, false, sizeof(tr_measured_commit)), .is_finished = true};
+    g_array_set_clear_func(result->measured, clear_measured);
     g_array_set_clear_func(result->findings, clear_finding);
     g_autoptr(GHashTable) duels =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tr_duel_free),
@@ -253,6 +307,7 @@ tr_bisection *tr_bisect(tr_builds *builds, const tr_case *c, const tr_bisect_rul
     result->verdict = search_line(&h, rules->line, NULL, NULL).verdict;
     tr_progress_end();
     result->ends = compare(&h, rules->line->pdata[0], rules->line->pdata[rules->line->len - 1]);
+    list_measured(&h);
     result->commits = g_hash_table_size(tried);
     *is_hopeless = h.is_hopeless;
     if (tr_pause(0))

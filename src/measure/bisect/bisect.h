@@ -14,11 +14,21 @@ typedef struct {
     char *touched;             /* as from tr_touched_functions */
 } tr_slowdown;
 
+/** All pairs of runs of two commits. */
+typedef struct {
+    char *commit, *subject;
+    char *against; /* the earlier of the two; NULL for a commit that gave no pair */
+    double place;  /* on the line, from 0 for the good commit; NaN on a merged branch */
+    size_t pairs;
+    tr_comparison *comparison; /* with one judgement; or NULL */
+} tr_measured_commit;
+
 typedef struct {
     char *title;
     tr_ends_verdict verdict;
     tr_comparison *ends; /* with one judgement; NULL if it stopped before any pair */
     GArray *findings;    /* of tr_slowdown, the oldest first */
+    GArray *measured;    /* of tr_measured_commit, in the order of the line */
     size_t commits, runs;
     bool is_finished;
 } tr_bisection;

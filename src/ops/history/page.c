@@ -35,11 +35,16 @@ static tr_holding holding_of(const char *input)
     return reader == &tr_reader_results_csv ? TR_HOLDS_COMMITS : TR_HOLDS_HISTORY;
 }
 
-tr_holding tr_what_inputs_hold(const tr_request *r)
+bool tr_asks_for_history(const options *o)
 {
-    tr_holding all = r->inputs->len > 0 && r->held->len == 0 ? TR_HOLDS_HISTORY : TR_HOLDS_RUNS;
-    for (size_t i = 0; i < r->inputs->len && all != TR_HOLDS_RUNS; i++) {
-        tr_holding one = holding_of(r->inputs->pdata[i]);
+    return o->query.branch || o->query.benchmarks->len > 0 || o->min_change;
+}
+
+tr_holding tr_what_inputs_hold(const tr_request *r, const GPtrArray *inputs)
+{
+    tr_holding all = inputs->len > 0 && r->held->len == 0 ? TR_HOLDS_HISTORY : TR_HOLDS_RUNS;
+    for (size_t i = 0; i < inputs->len && all != TR_HOLDS_RUNS; i++) {
+        tr_holding one = holding_of(inputs->pdata[i]);
         all = MIN(all, one);
     }
     return all;
@@ -73,7 +78,7 @@ const char *tr_history_key(const GPtrArray *runs)
 }
 
 /* GitHub Actions and GitLab CI say which project they work on. */
-static char *commit_url(const options *o)
+char *tr_commit_url(const options *o)
 {
     const char *server = tr_variable("GITHUB_SERVER_URL"),
                *repository = tr_variable("GITHUB_REPOSITORY"),
@@ -84,14 +89,10 @@ static char *commit_url(const options *o)
                                   : NULL;
 }
 
-bool tr_links_commits(const options *o)
+bool tr_check_commit_url(const char *url, GError **error)
 {
-    g_autofree char *url = commit_url(o);
-    return url;
-}
-
-static bool check_url(const char *url, GError **error)
-{
+    if (!url)
+        return true;
     const char *scheme = g_uri_peek_scheme(url);
     if ((g_strcmp0(scheme, "https") != 0 && g_strcmp0(scheme, "http") != 0) ||
         !strstr(url, "{commit}"))
@@ -104,10 +105,10 @@ static bool check_url(const char *url, GError **error)
 
 bool tr_add_history(tr_page *page, const tr_history *history, const options *o, GError **error)
 {
-    g_autofree char *url = commit_url(o);
+    g_autofree char *url = tr_commit_url(o);
     tr_history_report_opts opts = {.commit_url = url};
     if (!tr_parse_percent("min-change", o->min_change, &opts.least_change, error) ||
-        (url && !check_url(url, error)))
+        !tr_check_commit_url(url, error))
         return false;
     return tr_report_history(page, history, opts, error);
 }

@@ -23,7 +23,10 @@ typedef enum {
     TR_HOLDS_HISTORY, /* stores, and files that only a history reads */
 } tr_holding;
 
-tr_holding tr_what_inputs_hold(const tr_request *r);
+tr_holding tr_what_inputs_hold(const tr_request *r, const GPtrArray *inputs);
+
+/** Whether an option was given that only a history has. */
+bool tr_asks_for_history(const tr_history_page_options *o);
 
 /** True for enough commits for a step, and for a few if they are all that varies. */
 bool tr_is_worth_a_history(const tr_history *history);
@@ -32,8 +35,11 @@ bool tr_is_worth_a_history(const tr_history *history);
  *  axis of a study; otherwise NULL. Borrowed from a run. */
 const char *tr_history_key(const GPtrArray *runs);
 
-/** Whether the options or the CI's variables say where commits link to. */
-bool tr_links_commits(const tr_history_page_options *o);
+/** Where commits link to, by the options or the CI's variables: a new text, or NULL. */
+char *tr_commit_url(const tr_history_page_options *o);
+
+/** Accepts NULL. */
+bool tr_check_commit_url(const char *url, GError **error);
 
 bool tr_add_history(tr_page *page, const tr_history *history, const tr_history_page_options *o,
                     GError **error);

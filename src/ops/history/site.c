@@ -25,7 +25,8 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     if (!history || !tr_add_history(page, history, &o->history, error))
         return false;
     tr_keep_page(a, page);
-    if (!tr_links_commits(&o->history))
+    g_autofree char *url = tr_commit_url(&o->history);
+    if (!url)
         tr_note(r->notes, "with --commit-url, the steps link to their commits");
     return true;
 }

@@ -6,7 +6,7 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20, TAB_WIDTH = 8 };
 
-static const char *date_of(const tr_run *run)
+const char *tr_run_date(const tr_run *run)
 {
     const tr_meta *date = tr_run_meta(run, "date");
     return date ? date->text : "";
@@ -22,7 +22,7 @@ const tr_hotspots *tr_load_hotspots(tr_request *r, tr_analysis *a, GError **erro
         return NULL;
     const tr_run *latest = tr_study_run(study, 0);
     for (size_t i = 1; i < study->runs->len; i++)
-        if (strcmp(date_of(tr_study_run(study, i)), date_of(latest)) >= 0)
+        if (strcmp(tr_run_date(tr_study_run(study, i)), tr_run_date(latest)) >= 0)
             latest = tr_study_run(study, i);
     if (study->runs->len > 1)
         tr_note(r->notes, "this is the latest of %u runs, %s; --where chooses another",
@@ -74,21 +74,27 @@ static GPtrArray *read_source(const char *file, const char *folder, GDateTime *d
     return lines;
 }
 
-GHashTable *tr_load_sources(tr_analysis *a, const tr_hotspots *hotspots,
-                            const tr_function *function, const char *folder)
+GHashTable *tr_read_sources(const tr_hotspots *hotspots, const tr_function *function,
+                            const char *folder, tr_notes *notes)
 {
     GHashTable *sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(date_of(hotspots->run), NULL);
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(tr_run_date(hotspots->run), NULL);
     const GArray *functions = hotspots->run->code->functions;
     for (size_t i = 0; i < functions->len; i++) {
         const tr_function *f = &g_array_index(functions, tr_function, i);
         for (size_t n = 0; (!function || f == function) && n < f->lines->len; n++) {
             const char *file = g_array_index(f->lines, tr_line, n).file;
             if (!g_hash_table_contains(sources, file))
-                g_hash_table_insert(sources, (char *)file,
-                                    read_source(file, folder, date, a->request->notes));
+                g_hash_table_insert(sources, (char *)file, read_source(file, folder, date, notes));
         }
     }
-    return tr_keep(a, sources, g_hash_table_unref);
+    return sources;
+}
+
+GHashTable *tr_load_sources(tr_analysis *a, const tr_hotspots *hotspots,
+                            const tr_function *function, const char *folder)
+{
+    return tr_keep(a, tr_read_sources(hotspots, function, folder, a->request->notes),
+                   g_hash_table_unref);
 }

@@ -29,12 +29,18 @@ const tr_option tr_history_section[] = {
 tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep_repeats,
                             GError **error)
 {
+    return tr_load_history_from(a, a->request->inputs, o, keep_repeats, error);
+}
+
+tr_history *tr_load_history_from(tr_analysis *a, const GPtrArray *inputs, const tr_query_options *o,
+                                 bool keep_repeats, GError **error)
+{
     tr_request *r = a->request;
     tr_split_keys(r, o->ignored_keys, NULL);
     tr_history_query query = {o->benchmarks, o->regions,      o->metrics,
                               o->where,      o->ignored_keys, o->better,
                               o->whole_only, o->provisional,  keep_repeats};
-    if (r->inputs->len == 0) {
+    if (inputs->len == 0) {
         g_set_error(error, TR_ERROR, TR_ERROR_USAGE, "name a store, or files of results");
         return NULL;
     }
@@ -43,7 +49,7 @@ tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep
     tr_profile_loader loader = tr_op_has_section(r->op, tr_reading_section)
                                    ? tr_request_loader(r)
                                    : (tr_profile_loader){.decimal_mark = tr_decimal_mark(r)};
-    tr_ledger *ledger = tr_read_ledger(r->inputs, o->branch, loader, r->notes, error);
+    tr_ledger *ledger = tr_read_ledger(inputs, o->branch, loader, r->notes, error);
     return ledger ? tr_keep(a, tr_history_new(ledger, &query, r->notes, error), tr_history_free)
                   : NULL;
 }

@@ -24,3 +24,7 @@ extern const tr_option tr_history_section[];
 /** Reads the stores and files among the request's inputs. The analysis keeps the history. */
 tr_history *tr_load_history(tr_analysis *a, const tr_query_options *o, bool keep_repeats,
                             GError **error);
+
+/** The same for some of them. */
+tr_history *tr_load_history_from(tr_analysis *a, const GPtrArray *inputs, const tr_query_options *o,
+                                 bool keep_repeats, GError **error);

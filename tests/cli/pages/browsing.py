@@ -1,6 +1,7 @@
 """Using a page in a browser, as its reader would."""
 
 import csv
+import json
 from urllib.parse import parse_qs, urljoin
 from xml.etree import ElementTree
 
@@ -24,10 +25,12 @@ CATCH_DOWNLOAD = """() => {
     });
 }"""
 
-DESCRIBE_ROW = """async (row) => {
+FITS = """new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+    .then(() => document.documentElement.scrollWidth <= innerWidth)"""
+
+DESCRIBE_ROW = """async (table) => {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    const table = document.querySelector("tr[aria-selected=true]").closest("table");
-    row = table.querySelector("tr[aria-selected=true]");
+    const row = table.querySelector("tr[aria-selected=true]");
     const { left, top, height } = row.getBoundingClientRect();
     const isInSight = row.contains(document.elementFromPoint(left + 5, top + height / 2));
     return [isInSight, table === document.activeElement, [...row.cells].map((c) => c.textContent)];
@@ -99,6 +102,15 @@ class Visit:
         texts = "all => all.map(li => ['h3', 'p'].map(tag => li.querySelector(tag).textContent))"
         return dict(self.page.locator("#findings li").evaluate_all(texts))
 
+    def show(self, topic):
+        finding = self.page.locator(f"#findings li:has(h3:text-is({json.dumps(topic)}))")
+        finding.get_by_role("link").click()
+
+    def fits(self):
+        """Whether the page is no wider than its window, once it has been laid out anew."""
+        self.wait()
+        return self.page.evaluate(FITS)
+
     def card(self, title):
         return self.page.get_by_role("region", name=title, exact=True)
 
@@ -112,10 +124,10 @@ class Visit:
     def names(self, title):
         return [row[0] for row in self.rows(title)]
 
-    def chosen(self, has_focus=True):
-        """The texts of the one chosen row, which has to be in sight."""
-        row = self.page.locator("tr[aria-selected=true]")
-        is_in_sight, is_focused, texts = row.evaluate(DESCRIBE_ROW)
+    def chosen(self, title, has_focus=True):
+        """The texts of the table's chosen row, which has to be in sight."""
+        self.wait()
+        is_in_sight, is_focused, texts = self.card(title).locator("table").evaluate(DESCRIBE_ROW)
         assert is_in_sight and is_focused == has_focus, texts
         return texts
 

@@ -20,8 +20,7 @@ def test_every_view_opens_and_fits_a_phone(look, profile):
     page.page.set_viewport_size(PHONE)
     for view in page.views():
         page.go(view)
-        page.wait()
-        assert page.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], view
+        assert page.fits(), view
 
 
 @only("chromium")

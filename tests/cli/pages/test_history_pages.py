@@ -44,7 +44,7 @@ def test_the_doubling_leads_to_its_step_and_the_rest_is_counted(look, results):
     )
 
     page.page.get_by_role("link", name="Show").first.click()
-    assert page.chosen()[0] == "c10"
+    assert page.chosen("Steps")[0] == "c10"
     name, text = page.save("Steps", "CSV")
     (row,) = csv.DictReader(text.splitlines())
     (step,) = (step for step in steps if step["benchmark"] == "solver")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from browsing import close, column, report
 from profiles import per_rank, write
 from support import fails, run
@@ -32,10 +33,28 @@ def test_the_scores_and_their_evidence_are_those_of_the_command_line(visit):
     assert expected["gpu"]["finding"] in page.card("GPU").inner_text()
 
 
+@pytest.fixture(scope="module")
+def lenient(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assessment")
+    timings = ["--timings", write(folder / "t.csv", TIMINGS), "--node-cores", 8]
+    done = run("assess", *timings, "--thresholds", 0.75, 0.55, "-f", "json")
+    return write(folder / "a.json", done.stdout)
+
+
+def test_each_score_explains_itself_with_its_thresholds(look, lenient):
+    page = look(lenient)
+    page.press("Explain I/O")
+    assert "green from 75%, amber from 55%" in page.page.locator("#tip").inner_text()
+    page.page.get_by_role("link", name="Show").first.click()
+    assert "an efficiency of 75% or more" in page.page.locator(":focus").inner_text()
+    page.press("Explain Serial time")
+    assert "The time on one core" in page.page.locator("#tip").inner_text()
+
+
 def test_the_roofline_has_the_measured_point(visit, corpus):
     names = ("constructed-mem_dp", "bench-peakflops", "bench-triad")
     files = [corpus / f"../assessment/likwid/{name}.txt" for name in names]
-    page = visit(report(*files), "view=assessment&topic=0")
+    page = visit(report(*files), "view=assessment&topic=core")
     # 1 GFLOP/s at 12 GB/s.
     assert page.chart("Roofline")["(whole run)", "0.08333334"] == close(1)
     assert any(text.startswith("memory ") for text in page.texts("Roofline"))

@@ -24,7 +24,7 @@ def test_show_and_search_go_to_their_rows(look, profile):
     page = look(profile, state="open=all")
     page.page.set_viewport_size({"width": 1280, "height": 400})
     page.page.get_by_role("link", name="Show").first.click()
-    assert page.chosen()[0] == "late"
+    assert page.chosen("Call tree")[0] == "late"
 
     box = page.page.get_by_label("Find a region")
     for typed, presses, path in (
@@ -36,7 +36,7 @@ def test_show_and_search_go_to_their_rows(look, profile):
         box.fill(typed)
         for key in presses:
             box.press(key)
-        assert page.chosen(has_focus=False)[0] == path.split("/")[-1]
+        assert page.chosen("Call tree", has_focus=False)[0] == path.split("/")[-1]
         assert page.state("region") == path
         assert page.page.locator("[aria-selected=true] mark").count() > 0
 
@@ -80,7 +80,7 @@ def test_numbers_sort_as_numbers_and_a_long_table_is_searched(look, steps):
     box = page.card("Runs").get_by_label("Find a row")
     box.fill("v1.9")
     box.press("Enter")
-    assert "v1.9.0" in page.chosen(has_focus=False) and len(page.rows("Runs")) == len(STEPS)
+    assert "v1.9.0" in page.chosen("Runs", has_focus=False) and len(page.rows("Runs")) == len(STEPS)
 
 
 @pytest.mark.parametrize(

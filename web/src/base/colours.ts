@@ -8,6 +8,15 @@ export const PALETTE = [
 ];
 export const GREY = "#a2a9b3";
 export const TONES = { good: "#1fa583", fair: "#eda12b", bad: "#d9432f" };
+const ACTIVITIES = new Map([
+  ["computing", "#1fa583"],
+  ["MPI", "#3b82c4"],
+  ["waiting for threads", "#7b68ce"],
+  ["I/O", "#eda12b"],
+  ["sleeping", "#74bfe8"],
+  ["not running", "#dd6236"],
+  ["launching and ending", GREY],
+]);
 const assigned = new Map<string, string>();
 
 /** Hands out what is left of the palette, in this order. */
@@ -19,7 +28,7 @@ export function assignColours(names: Iterable<string>): void {
 }
 
 export function colourOf(name: string): string {
-  const given = assigned.get(name);
+  const given = assigned.get(name) ?? ACTIVITIES.get(name);
   if (given) return given;
   let hash = 2166136261;
   for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 16777619) >>> 0;

@@ -33,6 +33,18 @@ const MEANINGS = new Map(
     "adj. R²":
       "How much of the measurements' variation the formula explains, less a penalty for each term. 1 is all of it; 0 or less is no better than a constant.",
 
+    // A sampled run's activities
+    computing: "The time in the program's functions and its libraries', with their system calls.",
+    MPI: "The time in MPI's functions, whether they move data or wait for other ranks.",
+    "waiting for threads":
+      "The time in OpenMP's barriers and locks, and in joins, condition variables and semaphores.",
+    "I/O": "The time in calls on files, MPI's included, and in writing to pipes and terminals.",
+    sleeping: "The time in sleeps and polls, and waiting for input or for another process.",
+    "not running":
+      "The rest of the time off the core: other work had it, or the thread waited for a mutex or for paging.",
+    "launching and ending":
+      "The time of mpirun and the loader, before and after the program's own.",
+
     // Waits
     "late sender": "A receive waits, because the matching send has not begun.",
     "late receiver": "A blocking send waits, because the matching receive has not been posted.",
@@ -56,6 +68,30 @@ const MEANINGS = new Map(
     "idle thread":
       "A worker thread has nothing to do, because the main thread is outside of any parallel region.",
 
+    // An assessment's evidence
+    "Scalar peak of a core":
+      "The most floating-point operations that one core does in a second without vector instructions.",
+    "Triad's bandwidth":
+      "The bytes that the memory delivers in a second to the loop a[i] = b[i] + s · c[i], on as many cores as the run had. It stands for the most that any code gets.",
+    "Traffic against the triad":
+      "The run's memory traffic over the triad's. Near 100%, the memory sets the speed.",
+    Intensity:
+      "The operations for each byte of memory traffic. It decides which roof of the roofline applies.",
+    "Serial time": "The time on one core, against which the efficiencies are taken.",
+    "Most cores with a green efficiency":
+      "The method's p80. The efficiency on p cores is the serial time over p times the time there.",
+    "Most cores with an amber one": "The method's p60.",
+    "Serial share, by Amdahl's law":
+      "The part of the work that would have to stay on one core to explain the time on the most cores.",
+    "Weighted operations":
+      "One in double precision counts twice, one in half precision half, and a fused multiply-add as two.",
+    "Time with a kernel running":
+      "The driver's utilisation. It says nothing of how well a kernel uses the GPU, so it is not scored.",
+    "Metadata, per rank":
+      "The time of opening, closing and looking up files, which the score leaves out.",
+    "Score if all ranks and layers are added":
+      "The score by the letter of the method's workbook, which falls below 0 for large jobs.",
+
     // POP's efficiencies
     "parallel efficiency": `The share of the time in which the mean rank does useful work. It is load balance times communication efficiency. ${POP}`,
     "load balance": `The mean rank's useful work over the busiest rank's. ${POP}`,
@@ -66,5 +102,8 @@ const MEANINGS = new Map(
 );
 
 export function meaningOf(name: string): string | undefined {
-  return MEANINGS.get(name.replace(/ \[.*\]$/, ""));
+  const bare = name.replace(/ \[.*\]$|( there)? \(POP\)$/, "");
+  return (
+    MEANINGS.get(bare) ?? (name.endsWith("(POP)") ? MEANINGS.get(bare.toLowerCase()) : undefined)
+  );
 }

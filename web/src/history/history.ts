@@ -1,7 +1,7 @@
 // A history's benchmarks and commits. Its pages are written anew with every commit, so the state
 // refers to both by name, and a link lasts.
-import { type Child, html } from "../base/dom";
-import * as format from "../base/format";
+import { commitLink, commitUrl, shortCommit } from "../base/commits";
+import type { Child } from "../base/dom";
 import { type Changes, getNamed } from "../base/state";
 import { Tree } from "../base/tree";
 import { indices, numbers } from "../data";
@@ -27,21 +27,15 @@ export class History {
   }
 
   short(commit: number): string {
-    const name = this.data.commits[commit];
-    return /^[0-9a-f]{32,}$/i.test(name) ? name.slice(0, 8) : name;
+    return shortCommit(this.data.commits[commit]);
   }
 
   url(commit: number): string | undefined {
-    return this.data.commitUrl?.replaceAll(
-      "{commit}",
-      encodeURIComponent(this.data.commits[commit]),
-    );
+    return commitUrl(this.data.commitUrl, this.data.commits[commit]);
   }
 
   link(commit: number): Child {
-    const href = this.url(commit);
-    const text = html("code", {}, format.shorten(this.short(commit), 30));
-    return href ? html("a", { href, target: "_blank", rel: "noreferrer" }, text) : text;
+    return commitLink(this.data.commitUrl, this.data.commits[commit]);
   }
 
   /** Who is to blame for a step: its commit, or the range since the one measured before. */

@@ -5,7 +5,7 @@ import { colourOf } from "../base/colours";
 import { type Attributes, type Child, html, keys, onWidth } from "../base/dom";
 import { about, type Field, saveCsv } from "../base/download";
 import * as format from "../base/format";
-import { adjust, get, getNamed, live, set } from "../base/state";
+import { adjust, type Changes, get, getNamed, live, set } from "../base/state";
 import { meaningOf } from "../base/terms";
 import type { CellData, TableData } from "../data";
 import { card, swatch, toolbar } from "./controls";
@@ -31,6 +31,8 @@ export interface Table<Row> {
   rows: Row[];
   key?: (row: Row) => string; // what a link calls the row; by default its first text
   chooser?: string; // the key of the state that names the chosen row; by default "ID.row"
+  usual?: Row; // counts as chosen while none is
+  reset?: Changes; // is set along with a choice
   attributes?: Attributes;
   rowAttributes?: (row: Row) => Attributes;
 }
@@ -233,23 +235,25 @@ export function tableCard<Row>(table: Table<Row>, subtitle?: Child): HTMLElement
   const { id, title, columns, chooser = `${id}.row` } = table;
   let names: Map<Row, string> | undefined;
   const nameOf = (row: Row) => (names ??= rowKeys(table)).get(row);
+  const choose = (row: Row) => ({ ...table.reset, [chooser]: nameOf(row) });
   const list = () => {
     const [order, query] = [chosenOrder(id, columns), queryOf(`${id}.find`)];
     const found = table.rows.filter((row) => query?.matches(textsOf(columns, row)) ?? true);
     const rows = order ? found.sort(order) : found;
-    const chosen = getNamed(chooser, "row", (name) => table.rows.find((r) => nameOf(r) === name));
+    const chosen =
+      getNamed(chooser, "row", (name) => table.rows.find((r) => nameOf(r) === name)) ?? table.usual;
     return { rows, query, at: chosen === undefined ? -1 : rows.indexOf(chosen) };
   };
   const shown = columns.filter(({ only }) => only !== "saved");
   const rowAttributes = (row: Row) => {
     const onclick = (event: MouseEvent) => {
-      if (!(event.target as Element).closest("a, button, input")) set({ [chooser]: nameOf(row) });
+      if (!(event.target as Element).closest("a, button, input")) set(choose(row));
     };
     return { onclick: table.key && onclick, ...table.rowAttributes?.(row) };
   };
   const body = () => {
     const { rows, query, at } = list();
-    const onkeydown = keys(moves(at, rows.length, (i) => adjust({ [chooser]: nameOf(rows[i]) })));
+    const onkeydown = keys(moves(at, rows.length, (i) => adjust(choose(rows[i]))));
     const attributes = { onkeydown, ...table.attributes };
     const current = at < 0 ? undefined : at;
     const sheet = grid({
@@ -268,7 +272,7 @@ export function tableCard<Row>(table: Table<Row>, subtitle?: Child): HTMLElement
   const goToMatch = (query: Query, step: number) => {
     const { rows, at } = list();
     const row = nextMatch(rows, rows[at], step, (one) => query.is(textsOf(columns, one)));
-    if (row !== undefined) set({ [chooser]: nameOf(row) });
+    if (row !== undefined) set(choose(row));
     reveal([chooser], false);
   };
   const isSearched = table.rows.length > VISIBLE_ROWS && columns.some(({ numeric }) => !numeric);
