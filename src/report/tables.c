@@ -53,35 +53,12 @@ static char *text_of(const tr_table *table, const tr_heading *heading, tr_cell c
     return text ? tr_text_shorten(text, MAX_TEXT_CHARACTERS) : NULL;
 }
 
-/* Those of metadata and metrics are the user's, and stay as they are. */
-static bool is_own_name(const tr_heading *heading)
-{
-    return !heading->group && heading->type != TR_CELL_META;
-}
-
-/* The end of a name such as "wait_s" says it, too. NULL if there is none. */
-static const char *unit_of(const tr_heading *heading)
-{
-    if (heading->unit && *heading->unit)
-        return heading->unit;
-    bool is_time = g_str_has_suffix(heading->name, "_s") || strcmp(heading->name, "seconds") == 0;
-    return is_time && is_own_name(heading) ? "s" : NULL;
-}
-
-/* Without the unit. */
+/* Without the unit. The page has room for more words than the terminal. */
 static char *title_of(const tr_heading *heading)
 {
-    if (is_path(heading->type))
-        return g_strdup("region");
-    const char *name = heading->name, *unit = unit_of(heading);
-    if (!is_own_name(heading)) {
-        g_autofree char *title = unit ? tr_name_without_unit(name, unit) : g_strdup(name);
-        return tr_text_shorten(title, MAX_TEXT_CHARACTERS);
-    }
-    if (strcmp(name, "seconds") == 0)
-        return g_strdup("time");
-    g_autofree char *stem = g_strndup(name, strlen(name) - (g_str_has_suffix(name, "_s") ? 2 : 0));
-    return tr_plain_words(stem);
+    g_autofree char *title = tr_heading_title(heading, NULL);
+    bool is_users = heading->title || heading->group || heading->type == TR_CELL_META;
+    return is_users ? tr_text_shorten(title, MAX_TEXT_CHARACTERS) : tr_plain_words(title);
 }
 
 static void append_cell(GString *out, const tr_table *table, const tr_heading *heading,
@@ -121,8 +98,8 @@ void tr_page_table(tr_page *page, const char *caption, const tr_table *table)
         g_autofree char *title = title_of(heading);
         g_string_append(out, is_number(heading->type) ? "<th class=\"number\">" : "<th>");
         tr_append_html(out, title);
-        if (unit_of(heading)) {
-            tr_append_html(g_string_append(out, " ["), unit_of(heading));
+        if (tr_heading_unit(heading)) {
+            tr_append_html(g_string_append(out, " ["), tr_heading_unit(heading));
             g_string_append_c(out, ']');
         }
         for (size_t row = 0; heading->type == TR_CELL_NUMBER && row < rows; row++)
@@ -171,8 +148,8 @@ void tr_page_put_table(tr_page *page, const char *key, const tr_table *table)
         g_autofree char *title = title_of(heading);
         tr_json_open(w, NULL, '{');
         tr_json_put_text(w, "title", title);
-        if (unit_of(heading))
-            tr_page_put_name(page, "unit", unit_of(heading));
+        if (tr_heading_unit(heading))
+            tr_page_put_name(page, "unit", tr_heading_unit(heading));
         tr_json_put_text(w, "type",
                          heading->type == TR_CELL_SHARE ? "share"
                          : is_number(heading->type)     ? "number"

@@ -33,14 +33,15 @@ char *tr_plain_words(const char *name)
     static const char *const WORDS[][2] = {{"communication", "communication efficiency"},
                                            {"lost", "efficiency lost"},
                                            {"parallel", "parallel efficiency"},
-                                           {"share_of_loss", "share of the loss"},
+                                           {"share of loss", "share of the loss"},
                                            {"stddev", "standard deviation"},
-                                           {"wait_at_barrier", "wait at a barrier"},
-                                           {"wait_at_nxn", "wait in an all-to-all"}};
+                                           {"wait at barrier", "wait at a barrier"},
+                                           {"wait at nxn", "wait in an all-to-all"}};
+    g_autofree char *words = g_strdelimit(g_strdup(name), "_", ' ');
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
-        if (strcmp(name, WORDS[i][0]) == 0)
+        if (strcmp(words, WORDS[i][0]) == 0)
             return g_strdup(WORDS[i][1]);
-    return g_strdelimit(g_strdup(name), "_", ' ');
+    return g_steal_pointer(&words);
 }
 
 char *tr_fold_words(size_t regions)
