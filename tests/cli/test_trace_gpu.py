@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 from support import ask, by_path, fails, run, svg_texts
-from test_trace_views import on_three_processes
-from tracing import flat, micro, require
+from tracing import flat, micro, on_processes, require
 from writers import gpu
 from writers.gpu import NCCL, Activity, event, kineto, kineto_events
 from writers.model import save
@@ -227,7 +226,7 @@ def test_the_efficiencies_are_those_of_the_gpus(ranks):
 @pytest.mark.parametrize("view", [[], ["gpu", "--by", "host"]])
 def test_several_processes_give_the_same(ranks, view):
     args = ["trace", *view, ranks, "--format", "json"]
-    assert on_three_processes(*args).stdout == run(*args).stdout
+    assert on_processes(3, *args).stdout == run(*args).stdout
 
 
 def test_the_chart_names_the_parts(ranks):
