@@ -45,9 +45,10 @@ static void add_activities(const writer *w)
 static void add_hottest_code(const writer *w)
 {
     const tr_hotspot *spot = NULL;
-    for (size_t i = w->h->spots->len; i-- > 0;)
-        if (g_array_index(w->h->spots, tr_hotspot, i).code)
-            spot = &g_array_index(w->h->spots, tr_hotspot, i);
+    for (size_t i = 0; !spot && i < w->h->spots->len; i++) {
+        const tr_hotspot *next = &g_array_index(w->h->spots, tr_hotspot, i);
+        spot = next->code && next->activity == TR_COMPUTING ? next : NULL;
+    }
     if (!spot || spot->own_s < WORTH_SAYING * w->h->wall_s)
         return;
     g_autofree char *name = tr_text_shorten(spot->name, LONGEST_NAME),

@@ -1,7 +1,6 @@
 """Using a page in a browser, as its reader would."""
 
 import csv
-import json
 from urllib.parse import parse_qs, urljoin
 from xml.etree import ElementTree
 
@@ -101,10 +100,6 @@ class Visit:
             self.wait()
         texts = "all => all.map(li => ['h3', 'p'].map(tag => li.querySelector(tag).textContent))"
         return dict(self.page.locator("#findings li").evaluate_all(texts))
-
-    def show(self, topic):
-        finding = self.page.locator(f"#findings li:has(h3:text-is({json.dumps(topic)}))")
-        finding.get_by_role("link").click()
 
     def fits(self):
         """Whether the page is no wider than its window, once it has been laid out anew."""

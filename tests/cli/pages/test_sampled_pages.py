@@ -80,7 +80,7 @@ def test_the_hottest_function_leads_to_its_lines_and_callers(look, record, expec
 
 def test_the_late_rank_is_shown(look, record, expected):
     page = look(record)
-    page.show("Ranks")
+    page.show("Rank 1 works for")
     assert page.chosen("Ranks")[0] == "1"
     balance, work = expected["hotspots"]["ranks"], column(page.csv("Ranks"), "at work [s]", "rank")
     assert (work["1"], sum(work.values()) / 2) == close((balance["max_work"], balance["mean_work"]))

@@ -63,9 +63,11 @@ function nameColumn<Row extends Timed>(title: string): Column<Row> {
   return { title, value: ({ name }) => name, show: ({ name }) => regionLabel(name) };
 }
 
-/** The hottest one that computes, as `treering lines` takes it. */
+/** The hottest one that computes. */
 function usualFunction(functions: FunctionData[]): FunctionData {
-  return functions.find(({ lines, lacksLines }) => lines.length > 0 || lacksLines) ?? functions[0];
+  return (
+    functions.find(({ module, activity }) => module && activity === "computing") ?? functions[0]
+  );
 }
 
 function functionsCard({ functions, time }: ProfileData): Child {
