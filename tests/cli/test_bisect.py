@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from gits import commit, enter_repository, git
-from support import ask, fails, run, start
+from support import ENVIRONMENT, ask, fails, run, start
 
 pytestmark = pytest.mark.release_only  # each search starts git some hundred times
 
@@ -158,3 +158,14 @@ def test_each_case_of_a_campaign_gets_its_own_commit_from_the_same_builds(tmp_pa
     assert "left out a case: at the good commit, new exited with 1" in done.stderr
     assert sorted((tmp_path / "builds").read_text().split()) == sorted(commits)
     assert git("worktree", "list").count("\n") == 0
+
+
+def test_counts_that_repeat_are_taken_only_three_times(monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "TREERING_COUNTER", "valgrind")
+    good, bad = history(1, 3000)
+    Path("../sort.campaign").write_text("count yes\nwarmup 0\ncommand sort built\n")
+    result = ask(
+        "bisect", "--good", good, "--build", "seq $(cat source) > built", "-c", "../sort.campaign"
+    )
+    assert (result["commit"], result["metric"]) == (bad, "instructions")
+    assert result["benchmarks"][0]["runs"] == 2 * 3

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from measuring import build, records, script
-from support import ENVIRONMENT, start
+from support import ENVIRONMENT, fails, start
 
 
 def compare(*args, status):
@@ -70,3 +70,11 @@ def test_a_region_that_is_gone_or_misspelt_fails_the_gate_and_is_in_the_comment(
     assert (done.returncode, done.stdout) == (1, "")
     assert Path("comment.md").read_text() == start("comment", "c.json", "--dry-run").stdout
     assert "region slove" in Path("comment.md").read_text()
+
+
+def test_a_region_that_is_new_passes_and_one_that_is_no_name_is_refused():
+    both = versions("main;solve 4", "main;solve 2\nmain;solve;kernel 2")
+    row = compare(*both, "--region", "kernel", status=0)["cp, region kernel (threshold 5%)"]
+    assert (row["verdict"], row["reason"]) == ("inconclusive", "only the new version has it")
+    for region in "=5%", "solve=-3":
+        assert "--region takes" in fails("compare", *both, "--region", region)

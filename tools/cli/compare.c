@@ -246,7 +246,7 @@ static void note_doubts(const tr_comparison *c, tr_notes *notes)
         const tr_judgement *j = tr_judgement_at(c, i);
         if (isnan(j->p) && !isnan(j->change))
             tr_note(notes, "a verdict needs at least 3 runs of each version");
-        else if (j->verdict == TR_INCONCLUSIVE && strcmp(j->metric, "time") == 0 &&
+        else if (j->verdict == TR_INCONCLUSIVE && !j->reason && strcmp(j->metric, "time") == 0 &&
                  j->test != TR_TEST_FORECAST)
             tr_note(notes, "where times are too noisy for a verdict, --count judges instructions");
         if (j->test == TR_TEST_T && strcmp(j->metric, TR_COUNT_METRIC) != 0)
@@ -275,11 +275,15 @@ static bool parse_regions(tr_request *r, double threshold, GArray *held, GError 
         g_autofree char *name = g_strdup(o->regions->pdata[i]);
         char *sign = strrchr(name, '=');
         tr_held_region region = {.threshold = threshold};
-        if (sign && (g_ascii_isdigit(sign[1]) || g_str_has_suffix(sign, "%"))) {
+        if (sign && (strpbrk(sign, "0123456789") == sign + 1 + strspn(sign + 1, " .+-") ||
+                     g_str_has_suffix(sign, "%"))) {
             *sign = '\0';
             if (!tr_parse_percent("region", sign + 1, &region.threshold, error))
                 return false;
         }
+        if (!*g_strstrip(name))
+            return tr_fail(error, TR_ERROR_USAGE, "--region takes NAME or NAME=PERCENT, not '%s'",
+                           (char *)o->regions->pdata[i]);
         region.pattern = tr_request_keep(r, name);
         g_array_append_val(held, region);
     }
@@ -289,7 +293,8 @@ static bool parse_regions(tr_request *r, double threshold, GArray *held, GError 
 static bool run(tr_request *r, tr_analysis *a, GError **error)
 {
     const options *o = r->options;
-    double threshold = cli_only_counts(&o->measuring) ? TR_COUNT_THRESHOLD : 0.05;
+    bool only_counts = cli_only_counts(&o->measuring);
+    double threshold = only_counts ? TR_COUNT_THRESHOLD : 0.05;
     g_autoptr(GArray) held = g_array_new(false, false, sizeof(tr_held_region));
     tr_scale_target target;
     if (!check_usage(r, error) || !tr_parse_scale_target(o->predict, &target, error) ||
@@ -297,6 +302,8 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         !tr_parse_percent("threshold", o->threshold, &threshold, error) ||
         !parse_regions(r, threshold, held, error))
         return false;
+    if (held->len > 0 && only_counts)
+        tr_note(r->notes, "a counted region is a function without those that it calls");
     tr_split_keys(r, o->ignored_keys, NULL);
     tr_history_query query = {.benchmarks = o->benchmarks,
                               .metrics = o->metrics,

@@ -60,6 +60,6 @@ void tr_require_held_regions(tr_comparison *comparison, const GArray *held)
             continue;
         tr_judgement *j = tr_comparison_add(comparison, title, "", "");
         j->verdict = TR_MISSING;
-        j->reason = g_strdup("no run of the old version has it; --probe and --sample give regions");
+        j->reason = g_strdup("no run has it; --probe and --sample give regions");
     }
 }

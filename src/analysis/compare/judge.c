@@ -166,6 +166,16 @@ static GArray *choose_tracks(const tr_comparison *comparison, const GPtrArray *t
     return g_steal_pointer(&chosen);
 }
 
+/* The request that brings a region in, and its gate with it, must not fail for that. */
+static void add_new_region(tr_comparison *comparison, const tr_track *track, tr_held_region region)
+{
+    g_autofree char *subject = tr_subject_title(track->subject),
+                    *title = tr_held_title(subject, region);
+    tr_judgement *j = tr_comparison_add(comparison, title, track->gauge.name, track->gauge.unit);
+    j->reason = g_strdup("only the new version has it");
+    j->is_settled = true;
+}
+
 static void judge_held_regions(tr_comparison *comparison, const tr_tree *tree,
                                const GPtrArray *tracks, size_t whole, const GArray *held,
                                double alpha)
@@ -175,6 +185,8 @@ static void judge_held_regions(tr_comparison *comparison, const tr_tree *tree,
         tr_track *track = tr_held_track(tree, tracks, whole, region->pattern);
         if (has_old_runs(track))
             judge(comparison, track, *region, alpha);
+        else if (track->count > 0)
+            add_new_region(comparison, track, *region);
         tr_held_track_free(track);
     }
 }

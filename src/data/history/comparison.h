@@ -34,7 +34,7 @@ typedef struct {
     char *benchmark, *metric, *unit;
     tr_better better; /* never unknown */
     tr_verdict verdict;
-    char *reason;            /* why it failed or is missing; otherwise NULL */
+    char *reason;            /* why it has no numbers, as if it failed; or NULL */
     double values[TR_SIDES]; /* the old median, and that with the change applied */
     double runs[TR_SIDES];
     double change, low, high; /* new / old - 1, and its interval; NaN where there is none */

@@ -150,7 +150,8 @@ static bool fail_without(const tr_run *run, const tr_metric *metric, GError **er
 {
     for (size_t i = 0; i < run->columns->len; i++) {
         const tr_metric *own = &((const tr_column *)run->columns->pdata[i])->metric;
-        if (own->family == metric->family && isnan(tr_unit_factor(own->unit, metric->unit)))
+        if (strcmp(own->full_name, metric->full_name) == 0 &&
+            isnan(tr_unit_factor(own->unit, metric->unit)))
             return tr_fail(
                 error, TR_ERROR_USAGE,
                 "%s: this run's '%s' has the unit '%s', which cannot be compared with '%s'",

@@ -8,6 +8,7 @@
 #include "measure/bisect/line.h"
 #include "measure/bisect/touched.h"
 #include "measure/compare/versions.h"
+#include "measure/count.h"
 
 typedef struct {
     tr_builds *builds;
@@ -139,14 +140,40 @@ static tr_pair_answer explain_failure(hunt *h, const tr_duel *duel,
     return pass_over(h, commits[side], reason, logs);
 }
 
+/* A new comparison of all pairs of two commits; NULL if they have none. */
+static tr_comparison *compare(const hunt *h, const char *old, const char *new)
+{
+    const tr_duel *duel = find_duel(h, old, new);
+    g_autoptr(tr_comparison) c = tr_comparison_new(old, new, h->rules->threshold, true);
+    bool ok = duel && duel->pairs->entries->len > 0 &&
+              tr_judge_pairs(c, duel->pairs, h->result->title, &h->rules->query, TR_SEARCH_ALPHA,
+                             NULL, NULL);
+    return ok && c->judgements->len > 0 ? g_steal_pointer(&c) : NULL;
+}
+
+static double cost_difference(const tr_comparison *c)
+{
+    const tr_judgement *j = tr_judgement_at(c, 0);
+    return j->better == TR_BETTER_HIGHER ? -log1p(j->change) : log1p(j->change);
+}
+
+/* Valgrind is slow, and its counts repeat. Once a few pairs have shown that, they answer for all
+ * further ones. NaN until then. */
+static double known_difference(const hunt *h, const char *const commits[TR_SIDES])
+{
+    const tr_benchmark *b = h->c->benchmark;
+    g_autoptr(tr_comparison) c = b->counts && tr_counter_is_exact(b->counter)
+                                     ? compare(h, commits[TR_OLD], commits[TR_NEW])
+                                     : NULL;
+    const tr_judgement *j = c ? tr_judgement_at(c, 0) : NULL;
+    return j && j->high - j->low < h->rules->threshold / 10 ? cost_difference(c) : NAN;
+}
+
 /* Of the next pair's costs; NaN if there is none. */
 static double next_difference(hunt *h, tr_duel *duel)
 {
     g_autoptr(tr_comparison) pair = tr_duel_next(duel, &h->rules->query, h->rng, &h->error);
-    if (!pair || pair->judgements->len == 0)
-        return NAN;
-    const tr_judgement *j = tr_judgement_at(pair, 0);
-    return j->better == TR_BETTER_HIGHER ? -log1p(j->change) : log1p(j->change);
+    return pair && pair->judgements->len > 0 ? cost_difference(pair) : NAN;
 }
 
 static tr_pair_answer measure_pair(void *data, size_t earlier, size_t later, double *difference)
@@ -154,6 +181,9 @@ static tr_pair_answer measure_pair(void *data, size_t earlier, size_t later, dou
     const track *t = data;
     hunt *h = t->hunt;
     const char *commits[] = {t->line->pdata[earlier], t->line->pdata[later]};
+    *difference = known_difference(h, commits);
+    if (isfinite(*difference))
+        return TR_PAIR_MEASURED;
     tr_pair_answer answer =
         find_duel(h, commits[TR_OLD], commits[TR_NEW]) ? TR_PAIR_MEASURED : begin_duel(h, commits);
     tr_duel *duel = find_duel(h, commits[TR_OLD], commits[TR_NEW]);
@@ -171,17 +201,6 @@ static tr_pair_answer measure_pair(void *data, size_t earlier, size_t later, dou
     }
     h->result->is_finished &= answer != TR_PAIR_STOPPED;
     return answer;
-}
-
-/* A new comparison of all pairs of two commits; NULL if they have none. */
-static tr_comparison *compare(const hunt *h, const char *old, const char *new)
-{
-    const tr_duel *duel = find_duel(h, old, new);
-    g_autoptr(tr_comparison) c = tr_comparison_new(old, new, h->rules->threshold, true);
-    bool ok = duel && duel->pairs->entries->len > 0 &&
-              tr_judge_pairs(c, duel->pairs, h->result->title, &h->rules->query, TR_SEARCH_ALPHA,
-                             NULL, NULL);
-    return ok && c->judgements->len > 0 ? g_steal_pointer(&c) : NULL;
 }
 
 static char *subject_of(const char *commit)
