@@ -81,7 +81,7 @@ def test_the_summary_leads_with_the_gpu():
     text = run("trace", trace_of(events)).stdout
     assert " ".join(text.split()).startswith(
         "The GPU computes for 40% of its time. The largest loss is waiting for the host to launch "
-        "more: 0.0003 s, 30%. For 0.00025 s of that, the host is in load_batch."
+        "more: 300 µs, 30%. For 250 µs of that, the host is in load_batch."
     )
     summary = ask("trace", "trace.json")
     assert summary["loss"] == summary["gpu"]["loss"]
@@ -220,7 +220,7 @@ def test_the_efficiencies_are_those_of_the_gpus(ranks):
     found = ask("trace", "efficiency", ranks)
     assert (found["load_balance"], found["communication"]) == approx((260 / 410, 410 / 610))
     assert found["busiest_rank"] == 3
-    assert f"overlaps: 0.001 s, 41%. {NCCL} runs longest" in ask("trace", ranks)["loss"]["finding"]
+    assert f"overlaps: 1 ms, 41%. {NCCL} runs longest" in ask("trace", ranks)["loss"]["finding"]
 
 
 @pytest.mark.parametrize("view", [[], ["gpu", "--by", "host"]])

@@ -1,7 +1,7 @@
 /* What the GPUs lose, in a sentence and as POP's metrics. */
 #include "analysis/trace/gpu/views.h"
 #include "analysis/trace/pop.h"
-#include "base/number.h"
+#include "base/markdown.h"
 #include "base/text.h"
 
 enum { LONGEST_NAME = 60 };
@@ -17,9 +17,14 @@ static tr_digits percent(const tr_gpu_profile *profile, tr_ticks part)
     return tr_number_fixed(100 * share, share < 0.1 || share > 0.99, false);
 }
 
-static tr_digits seconds(const tr_gpu_profile *profile, tr_ticks ticks)
+tr_digits tr_gpu_time_words(const tr_gpu_profile *profile, tr_ticks time)
 {
-    return tr_number_short(tr_seconds(&profile->excerpt, ticks), 3);
+    const char *unit = "s";
+    double seconds = tr_seconds(&profile->excerpt, time);
+    tr_digits words = tr_number_short(seconds * tr_suit_unit(seconds, &unit), 4);
+    g_strlcat(words.text, " ", sizeof words.text);
+    g_strlcat(words.text, unit, sizeof words.text);
+    return words;
 }
 
 static char *short_name(const tr_gpu_profile *profile, uint32_t region)
@@ -53,8 +58,8 @@ static void append_host_region(GString *text, const tr_gpu_profile *profile)
     }
     tr_ticks most = profile->regions[largest].exclusive;
     g_autofree char *name = most >= rest ? short_name(profile, largest) : NULL;
-    g_string_append_printf(text, " For %s s of that, the host is in %s.",
-                           seconds(profile, MAX(most, rest)).text,
+    g_string_append_printf(text, " For %s of that, the host is in %s.",
+                           tr_gpu_time_words(profile, MAX(most, rest)).text,
                            name ? name : "code that the trace does not show");
 }
 
@@ -68,8 +73,8 @@ static void append_loss(GString *text, const tr_gpu_profile *profile, int part)
         [TR_PART_FIRST_IDLE + TR_OTHER_WAIT] = "idleness while a launched kernel cannot start",
         [TR_PART_FIRST_IDLE + TR_UNKNOWN_WAIT] = "idleness"};
     tr_ticks lost = tr_gpu_part(&profile->total, part);
-    g_string_append_printf(text, " The largest loss is %s: %s s, %s%%.", LOSSES[part],
-                           seconds(profile, lost).text, percent(profile, lost).text);
+    g_string_append_printf(text, " The largest loss is %s: %s, %s%%.", LOSSES[part],
+                           tr_gpu_time_words(profile, lost).text, percent(profile, lost).text);
     if (part == TR_PART_EXPOSED_COMMUNICATION)
         append_largest_kernel(text, profile, TR_REGION_COMMUNICATION);
     else if (part == TR_PART_EXPOSED_COPY)
@@ -89,7 +94,11 @@ tr_exhibit *tr_gpu_finding(const tr_gpu_profile *profile)
                                           {"path", TR_CELL_PATH},
                                           {"caused_by"},
                                           {"loss_s"},
-                                          {"share", TR_CELL_SHARE}};
+                                          {"share", TR_CELL_SHARE},
+                                          {"track", .group = "worst", .detail = true},
+                                          {"from_s", .group = "worst", .detail = true},
+                                          {"to_s", .group = "worst", .detail = true},
+                                          {"cause_track", .group = "worst", .detail = true}};
     const tr_gpu_time *total = &profile->total;
     int worst = TR_PART_EXPOSED_COMMUNICATION;
     for (int part = worst; part < TR_GPU_PARTS; part++)
@@ -112,8 +121,9 @@ tr_exhibit *tr_gpu_finding(const tr_gpu_profile *profile)
     tr_table_text(exhibit->table, tr_table_keep(exhibit->table, text->str));
     tr_table_text(exhibit->table, lost > 0 ? tr_gpu_part_name(worst) : NULL);
     tr_table_node(exhibit->table, TR_NO_NODE);
-    tr_table_numbers(exhibit->table,
-                     (double[]){NAN, tr_seconds(excerpt, lost), share_of(profile, lost)}, 3);
+    tr_table_numbers(
+        exhibit->table,
+        (double[]){NAN, tr_seconds(excerpt, lost), share_of(profile, lost), NAN, NAN, NAN, NAN}, 7);
     return exhibit;
 }
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "analysis/trace/stacks.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "data/trace/gpu_names.h"
 
@@ -18,12 +17,11 @@ static tr_exhibit *new_exhibit(const tr_gpu_profile *profile, const char *title,
                                const tr_heading *headings, size_t count)
 {
     tr_exhibit *exhibit = tr_exhibit_new(&profile->excerpt, title, headings, count);
-    double each_s =
-        tr_seconds(&profile->excerpt, profile->total.span.to) / (double)profile->gpu_count;
+    tr_ticks each = profile->total.span.to / (tr_ticks)profile->gpu_count;
     g_free(exhibit->subtitle);
     exhibit->subtitle =
-        g_strdup_printf("%zu GPU%s, %s s from first to last kernel%s", profile->gpu_count,
-                        tr_plural(profile->gpu_count), tr_number_short(each_s, 4).text,
+        g_strdup_printf("%zu GPU%s, %s from first to last kernel%s", profile->gpu_count,
+                        tr_plural(profile->gpu_count), tr_gpu_time_words(profile, each).text,
                         profile->gpu_count > 1 ? " on average" : "");
     return exhibit;
 }
@@ -163,12 +161,10 @@ static char *describe_overlap(const tr_gpu_profile *profile)
                  {"copies", copies, total->busy[TR_GPU_COPIES]}};
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
         if (kinds[k].hidden > 0)
-            g_ptr_array_add(
-                parts, g_strdup_printf(
-                           "%s of the %s s of %s",
-                           tr_number_short(tr_seconds(&profile->excerpt, kinds[k].hidden), 3).text,
-                           tr_number_short(tr_seconds(&profile->excerpt, kinds[k].all), 3).text,
-                           kinds[k].name));
+            g_ptr_array_add(parts, g_strdup_printf("%s of the %s of %s",
+                                                   tr_gpu_time_words(profile, kinds[k].hidden).text,
+                                                   tr_gpu_time_words(profile, kinds[k].all).text,
+                                                   kinds[k].name));
     g_autofree char *list = tr_text_list(parts, parts->len);
     return parts->len > 0 ? g_strdup_printf("Overlap hides %s.", list) : NULL;
 }

@@ -4,6 +4,10 @@
 
 #include "analysis/trace/exhibit.h"
 #include "analysis/trace/gpu/time.h"
+#include "base/number.h"
+
+/** "12.9 ms", for a sentence. */
+tr_digits tr_gpu_time_words(const tr_gpu_profile *profile, tr_ticks time);
 
 /** A row for each GPU, or for each stream, with a chart of stacked bars. */
 tr_exhibit *tr_gpu_breakdown(const tr_gpu_profile *profile, bool by_stream);
