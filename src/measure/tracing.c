@@ -158,11 +158,13 @@ void tr_collect_trace(tr_lab *lab, const tr_trial_setup *s, int repetition)
         g_autofree char *events = g_build_filename(folder, "traces", NULL);
         lab->trace_bytes += size_of_files(folder) + size_of_files(events);
         g_ptr_array_add(lab->traces, g_steal_pointer(&shown));
-    } else {
-        tr_note(lab->notes, "%s has no trace: %s", s->c->name,
-                error ? error->message : "the probe recorded no event");
+    } else if (!error) {
+        tr_note(lab->notes, "%s has no trace, since the probe recorded no event", s->c->name);
     }
-    if (!error)
+    if (error)
+        tr_note(lab->notes, "%s has no archive: %s; `treering trace %s` tries again", s->c->name,
+                error->message, recording);
+    else
         tr_remove_tree(recording);
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 from measuring import ONCE, build, needs, records, script
 from probing import preloaded
 from sampling import FLAGS, needs_sampling
-from support import ask, fails, run, start, values
+from support import ENVIRONMENT, PROGRAM, ask, fails, run, start, values
 from tracing import is_built_in
 from writers import probe_events
 
@@ -291,6 +292,29 @@ def test_a_limit_on_file_sizes_does_not_end_the_program():
     done = trace("--", script("job", f"ulimit -f 100 && exec {app} 50000 0"))
     assert "could not write it" in done.stderr
     assert 1000 < visits(read())["halo"] < 50000
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("steps", [50000, 200000], ids=["at its end", "on the way"])
+def test_an_archive_that_cannot_be_written_loses_nothing(steps):
+    def limit_file_sizes():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (steps * 18, resource.RLIM_INFINITY))
+
+    command = [PROGRAM, "run", "-r1", "--warmup=0", "--trace", "--", build("trace/steps.c")]
+    done = subprocess.run(
+        [*command, str(steps), "0"],
+        env=ENVIRONMENT,
+        capture_output=True,
+        text=True,
+        preexec_fn=limit_file_sizes,
+        restore_signals=False,
+    )
+    assert done.returncode == 0
+    assert not list(Path("runs").rglob("*.otf2"))
+    (recording,) = re.findall(r"`treering trace (\S+)` tries again", done.stderr)
+    calls = {row["name"]: row["calls"] for row in ask("trace", "flat", recording)}
+    assert calls["halo"] == steps
 
 
 def test_each_measured_run_has_a_trace_that_goes_with_its_record():

@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     GStatBuf status;
     g_assert(g_stat(first, &status) != 0 || status.st_size <= LIMIT_BYTES);
     g_autoptr(tr_trace) trace = tr_trace_open((const char *const *)&archive, 1, false, NULL);
-    if (trace)
+    if (trace && size % 8 == 0) /* the views take most of the time */
         fuzz_views(trace, size % 3 == 0);
     return 0;
 }

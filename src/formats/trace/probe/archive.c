@@ -4,6 +4,8 @@
 #include "formats/trace/probe/archive.h"
 
 #include "base/index.h"
+#include "formats/trace/otf2_ends.h"
+#include "formats/trace/otf2_quiet.h"
 
 enum {
     PERIODS = 1 << 16,     /* over which the size is counted */
@@ -44,6 +46,8 @@ struct tr_archive {
     char *folder;
     OTF2_Archive *otf2;
     OTF2_ErrorCode failure;
+    /* After a failed write, libotf2 3.0 frees a buffer twice when it is closed, so it is leaked. */
+    bool has_broken_writer;
     table strings, regions, groups, comms, windows;
     GArray *locations;
     uint32_t mpi_size;
@@ -128,6 +132,13 @@ static void check(tr_archive *a, OTF2_ErrorCode code)
     a->failure = a->failure == OTF2_SUCCESS ? code : a->failure;
 }
 
+/* libotf2 returns no error if the last write to a file fails. */
+static void check_file(tr_archive *a, const char *name, uint64_t chunk_bytes)
+{
+    g_autofree char *path = g_build_filename(a->folder, name, NULL);
+    check(a, tr_otf2_read_ending(path, chunk_bytes).is_whole ? OTF2_SUCCESS : OTF2_ERROR_ENOSPC);
+}
+
 /* libotf2 fixes the callbacks' parameters. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
@@ -156,6 +167,7 @@ static void open_files(tr_archive *a)
     static const OTF2_FlushCallbacks FLUSHING = {always_flush};
     static const OTF2_MemoryCallbacks MEMORY = {give_chunk, take_chunk};
     uint64_t definition_bytes = CLAMP(64 * (uint64_t)a->mpi_size, 1 << 20, OTF2_CHUNK_SIZE_MAX);
+    tr_otf2_keep_quiet();
     a->otf2 = OTF2_Archive_Open(a->folder, "traces", OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
                                 definition_bytes, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     check(a, OTF2_Archive_SetFlushCallbacks(a->otf2, &FLUSHING, NULL));
@@ -191,7 +203,7 @@ tr_archive *tr_archive_new(const char *folder, uint64_t length_ns, uint32_t mpi_
 
 void tr_archive_free(tr_archive *a)
 {
-    if (a->otf2)
+    if (a->otf2 && !a->has_broken_writer)
         OTF2_Archive_Close(a->otf2);
     table *tables[] = {&a->strings, &a->regions, &a->groups, &a->comms, &a->windows};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
@@ -257,10 +269,15 @@ tr_location_writer *tr_location_open(tr_archive *a, uint32_t rank, uint32_t thre
 void tr_location_close(tr_location_writer *out)
 {
     tr_archive *a = out->archive;
-    if (out->writer) {
+    if (out->writer && !a->has_broken_writer) {
         location *l = &g_array_index(a->locations, location, out->number);
         check(a, OTF2_EvtWriter_GetNumberOfEvents(out->writer, &l->events));
         check(a, OTF2_Archive_CloseEvtWriter(a->otf2, out->writer));
+        g_autofree char *events = g_strdup_printf("traces/%" G_GUINT64_FORMAT ".evt", id_of(l)),
+                        *definitions =
+                            g_strdup_printf("traces/%" G_GUINT64_FORMAT ".def", id_of(l));
+        check_file(a, events, OTF2_CHUNK_SIZE_MIN);
+        check_file(a, definitions, 0);
     }
     a->last_ns = MAX(a->last_ns, out->now_ns);
     OTF2_AttributeList_Delete(out->attributes);
@@ -284,6 +301,7 @@ bool tr_location_advance(tr_location_writer *out, uint64_t time_ns, size_t size_
 
 void tr_location_check(tr_location_writer *out, OTF2_ErrorCode code)
 {
+    out->archive->has_broken_writer |= code != OTF2_SUCCESS;
     check(out->archive, code);
 }
 
@@ -406,11 +424,13 @@ static void define_all(definer *d, uint64_t date_ns)
 
 bool tr_archive_finish(tr_archive *a, uint64_t date_ns, GError **error)
 {
-    check(a, OTF2_Archive_CloseEvtFiles(a->otf2));
-    check(a, OTF2_Archive_CloseDefFiles(a->otf2));
-    if (a->failure == OTF2_SUCCESS)
+    if (a->failure == OTF2_SUCCESS) {
+        check(a, OTF2_Archive_CloseEvtFiles(a->otf2));
+        check(a, OTF2_Archive_CloseDefFiles(a->otf2));
         define_all(&(definer){a, OTF2_Archive_GetGlobalDefWriter(a->otf2)}, date_ns);
-    check(a, OTF2_Archive_Close(g_steal_pointer(&a->otf2)));
+        check(a, OTF2_Archive_Close(g_steal_pointer(&a->otf2)));
+        check_file(a, "traces.def", 0);
+    }
     return a->failure == OTF2_SUCCESS || tr_fail(error, TR_ERROR_OUTPUT, "cannot write %s: %s",
                                                  a->folder, OTF2_Error_GetDescription(a->failure));
 }

@@ -114,7 +114,8 @@ static void add_comm(tr_communicators *all, tr_location_writer *out, const uint6
                      uint64_t end_ns)
 {
     enum { HANDLE, ORIGIN, PARENT, LOCAL_SIZE, TAG };
-    const tr_communicator *parent = tr_communicators_find(all, f[PARENT]);
+    const tr_communicator *parent =
+        f[ORIGIN] >= COPY ? tr_communicators_find(all, f[PARENT]) : NULL;
     if (parent && (f[ORIGIN] == COPY || f[ORIGIN] == SPLIT)) {
         TR_WRITE(out, MpiCollectiveBegin, TR_AT_ENTER);
         TR_WRITE(out, MpiCollectiveEnd, end_ns, OTF2_COLLECTIVE_OP_CREATE_HANDLE, parent->id,
