@@ -30,9 +30,6 @@ extern const probe_module *probe_started[PROBE_MAX_MODULES + 1];
 /** Starts the probe, unless that has been tried. */
 void probe_start(void);
 
-/** Stops the probe and writes the file. False if there was nothing to stop. */
-bool probe_finish(void);
-
 /** Whether this process is a rank of an MPI job that has more. */
 bool probe_has_other_ranks(void);
 

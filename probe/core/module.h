@@ -108,6 +108,9 @@ void probe_set_rank(int rank, int size);
 const char *probe_folder(void);
 const char *probe_host(void);
 
+/** Stops the probe and writes the file. False if there was nothing to stop. */
+bool probe_finish(void);
+
 /** From now on a crash, too, is an end at which the modules stop and write. For `start`. */
 void probe_guard_crashes(void);
 

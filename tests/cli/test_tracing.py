@@ -287,6 +287,14 @@ def test_a_program_that_ends_early_leaves_what_it_had(ending):
     assert start("tree", "runs").returncode != 0, "the trace of a failed run passes for no run"
 
 
+@needs("mpicc.mpich")
+def test_a_rank_that_aborts_writes_before_its_launcher_kills_it():
+    app = build("trace/ping.c", compiler="mpicc.mpich")
+    done = start("run", *ONCE, "--trace", "--launcher", f"{HYDRA} -n 2", "--", app, "abort")
+    assert done.returncode == 1
+    assert visits(read(), rank=1) == {"MPI_Init": 1, "MPI_Send": 3, "MPI_Recv": 3, "MPI_Abort": 1}
+
+
 def test_a_limit_on_file_sizes_does_not_end_the_program():
     app = build("trace/steps.c")
     done = trace("--", script("job", f"ulimit -f 100 && exec {app} 50000 0"))

@@ -80,6 +80,7 @@
 TRACED_AS(Init, (argc, argv), note_rank(call), answer_roll_call(), (note_world(call), compare_clocks(call)))
 TRACED_AS(Init_thread, (argc, argv, required, provided), note_rank(call), answer_roll_call(), (note_world(call), compare_clocks(call)))
 PLAIN(Finalize, (), 0)
+TRACED_AS(Abort, (comm, code), 0, probe_finish(), 0) /* a launcher may answer it with SIGKILL */
 NOTED(Session_init, (info, handler, session), note_session(call, session))
 NOTED(Session_finalize, (session), note_session(call, 0))
 

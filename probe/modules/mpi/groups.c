@@ -35,7 +35,8 @@ static bool get_world_group(const mpi_library *mpi, mpi_word *group)
 {
     if (world_comm)
         return mpi->comm_group(world_comm, group) == 0;
-    return world_session && mpi->group_from_pset(world_session, "mpi://WORLD", group) == 0;
+    return world_session && mpi->group_from_pset &&
+           mpi->group_from_pset(world_session, "mpi://WORLD", group) == 0;
 }
 
 /* Returns the size. A member of another job has a rank below 0. */
@@ -82,7 +83,7 @@ void note_world(mpi_call call)
 void note_session(mpi_call call, mpi_word session)
 {
     const mpi_library *mpi = call.library;
-    world_session = session && mpi->group_from_pset ? handle_at(call, session, 0) : 0;
+    world_session = session ? handle_at(call, session, 0) : 0;
     mpi_word world = 0;
     int rank = 0, size = 0;
     if (world_comm || !get_world_group(mpi, &world))

@@ -303,7 +303,8 @@ static bool start(void)
         return false;
     tracing.start_ns = probe_now_ns();
     probe_guard_crashes();
-    return trace_on = true;
+    trace_on = true;
+    return true;
 }
 
 const probe_module probe_trace = {.name = "trace",

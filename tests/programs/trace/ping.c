@@ -1,4 +1,5 @@
-/* Two ranks send a message back and forth, three times, 0.2 s apart. */
+/* Two ranks send a message back and forth, three times, 0.2 s apart. With an argument, rank 1
+ * then aborts the job. */
 #include <mpi.h>
 #include <unistd.h>
 
@@ -14,5 +15,7 @@ int main(int argc, char **argv)
         else
             MPI_Recv(NULL, 0, MPI_INT, 1 - rank, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
+    if (argc > 1 && rank == 1)
+        MPI_Abort(MPI_COMM_WORLD, 3);
     return MPI_Finalize();
 }

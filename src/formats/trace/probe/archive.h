@@ -48,7 +48,7 @@ OTF2_CommRef tr_archive_comm(tr_archive *archive, const tr_comm_identity *identi
                              const char *name);
 
 /** The `ordinal`th window on the communicator. */
-OTF2_RmaWinRef tr_archive_window(tr_archive *archive, OTF2_CommRef comm, uint32_t ordinal);
+OTF2_RmaWinRef tr_archive_window(tr_archive *archive, OTF2_CommRef on, uint32_t ordinal);
 
 enum { TR_ATTRIBUTE_BYTES, TR_ATTRIBUTE_PEER, TR_ATTRIBUTE_COMM, TR_ATTRIBUTE_TAG };
 

@@ -27,10 +27,10 @@ typedef struct {
 } tr_site_table;
 
 /** Takes `names` over, also if it fails. */
-bool tr_site_table_init(tr_site_table *sites, tr_region_table *regions, tr_probe_file *names,
+bool tr_site_table_init(tr_site_table *table, tr_region_table *regions, tr_probe_file *names,
                         GError **error);
-void tr_site_table_clear(tr_site_table *sites);
+void tr_site_table_clear(tr_site_table *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_site_table, tr_site_table_clear)
 
 /** NULL for an id that the process did not live to name. */
-const tr_traced_site *tr_site_table_find(const tr_site_table *sites, uint64_t id);
+const tr_traced_site *tr_site_table_find(const tr_site_table *table, uint64_t id);

@@ -16,6 +16,6 @@ typedef struct {
 bool tr_convert_process(tr_conversion *conversion, const tr_traced_process *process,
                         GError **error);
 
-/** Opens the location of this thread of the process's rank, unless it is open. */
+/** Opens the location of the thread with this number in the process's rank, unless it is open. */
 tr_location_writer *tr_conversion_location(tr_conversion *conversion,
-                                           const tr_traced_process *process, uint32_t thread);
+                                           const tr_traced_process *process, uint32_t number);
