@@ -13,6 +13,7 @@ static bool is_anchor(tr_str head)
 
 #include "formats/trace/otf2_ends.h"
 #include "formats/trace/otf2_events.h"
+#include "formats/trace/otf2_quiet.h"
 
 typedef struct {
     OTF2_Reader *reader;
@@ -24,15 +25,6 @@ typedef struct {
     tr_index introduced;    /* the locations whose own definitions have been read */
     tr_otf2_playing playing;
 } archive;
-
-/* The library would print its own account of every failure. */
-static OTF2_ErrorCode keep_quiet(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *file,
-                                 G_GNUC_UNUSED uint64_t line, G_GNUC_UNUSED const char *function,
-                                 OTF2_ErrorCode code, G_GNUC_UNUSED const char *format,
-                                 G_GNUC_UNUSED va_list arguments)
-{
-    return code;
-}
 
 /* A location's own definitions hold its mapping tables and clock offsets, which the library then
  * applies by itself. It takes them only once. Other tools may write none, but Score-P's events
@@ -125,11 +117,7 @@ static void describe(tr_trace *trace, archive *a)
 
 static bool open_otf2(tr_trace *trace, const GPtrArray *files, GError **error)
 {
-    static gsize is_quiet;
-    if (g_once_init_enter(&is_quiet)) {
-        OTF2_Error_RegisterCallback(keep_quiet, NULL);
-        g_once_init_leave(&is_quiet, true);
-    }
+    tr_otf2_keep_quiet();
     const char *path = files->pdata[0];
     if (!g_str_has_suffix(path, ".otf2"))
         return tr_fail(error, TR_ERROR_INPUT,
