@@ -8,6 +8,8 @@
 
 #include <libunwind.h>
 
+#include "modules/sample/signing.h"
+
 /* Exported for tools that find .eh_frame_hdr themselves, though no header declares it. */
 extern int UNW_OBJ(dwarf_search_unwind_table)(unw_addr_space_t, unw_word_t, unw_dyn_info_t *,
                                               unw_proc_info_t *, int, void *);
@@ -30,6 +32,7 @@ typedef struct {
     sample_term terms[MAX_TERMS];
     size_t count;
     uintptr_t readable[KNOWN_PAGES];
+    sample_signings signings;
 } decoding;
 
 static unw_addr_space_t space;
@@ -82,8 +85,12 @@ static int access_memory(unw_addr_space_t unused, unw_word_t address, unw_word_t
     (void)unused;
     if (write)
         return -UNW_EINVAL;
-    if (!(address & SYMBOL))
-        return copy(data, value, address, sizeof *value) ? 0 : -UNW_EINVAL;
+    if (!(address & SYMBOL)) {
+        if (!copy(data, value, address, sizeof *value))
+            return -UNW_EINVAL;
+        *value = sample_hide_signings(&((decoding *)data)->signings, address, *value);
+        return 0;
+    }
     sample_term term = term_of(data, address);
     if (term.loads++ == SAMPLE_MAX_LOADS)
         term = (sample_term){.base = SAMPLE_UNKNOWN};
@@ -126,6 +133,10 @@ static int find_function(unw_addr_space_t as, unw_word_t address, unw_proc_info_
                                       .table_data = q->index + sizeof header}};
     if (UNW_OBJ(dwarf_search_unwind_table)(as, address, &table, info, with_rules, data) != 0)
         return -UNW_EINVAL; /* after UNW_ENOINFO libunwind would guess */
+#ifdef __aarch64__
+    if (d->function != info->start_ip)
+        sample_find_signings(q, info->start_ip, &d->signings);
+#endif
     d->function = info->start_ip;
     d->function_end = info->end_ip;
     return 0;

@@ -118,10 +118,22 @@ static void end_abandoned_call(sampled_thread *t, uintptr_t stack_address)
         close_scope(t, t->scope->token, probe_now_ns());
 }
 
+/* After such a jump, the program may go deeper than the wrapper was. Its stack then lacks the
+ * wrapper.
+ */
+static bool has_left_wait(sampled_thread *t, const sample_registers *registers)
+{
+    sample_stack *stack = &t->sites.stack;
+    return t->scope->node->kind == SAMPLE_WAIT && sample_unwind(registers, stack) &&
+           stack->is_whole && stack->probe_frame > (uintptr_t)t->scope->token;
+}
+
 static void take_sample(sampled_thread *t, const ucontext_t *context)
 {
     sample_registers registers = sample_registers_of(context);
     end_abandoned_call(t, registers.at[SAMPLE_SP]);
+    if (has_left_wait(t, &registers))
+        close_scope(t, t->scope->token, probe_now_ns());
     sample_node *node = t->scope->node;
     if (!sample_is_call(t->scope)) {
         if (!sample_unwind(&registers, &t->sites.stack)) {

@@ -97,6 +97,8 @@ static bool follow(walk *w, frame *f)
 {
     for (; has_room(w); w->steps++) {
         add_frame(w->stack, f->code);
+        if (f->code->is_probe && f->registers.at[SAMPLE_SP] < w->stack->probe_frame)
+            w->stack->probe_frame = f->registers.at[SAMPLE_SP];
         if (f->code->rule.kind == SAMPLE_OUTERMOST)
             return true;
         if (f->code->rule.kind == SAMPLE_NO_RULE || !step(w, f))
@@ -168,6 +170,7 @@ bool sample_unwind(const sample_registers *registers, sample_stack *stack)
     walk w = {stack, .page = UINTPTR_MAX};
     frame f = {*registers, sample_code_at(registers->at[SAMPLE_PC], false, &w.is_unknown)};
     stack->count = stack->slot_count = 0;
+    stack->probe_frame = UINTPTR_MAX;
     stack->is_whole = f.code && follow(&w, &f);
     if (stack->is_whole && stack->bottom == 0)
         stack->bottom = f.registers.at[SAMPLE_SP];

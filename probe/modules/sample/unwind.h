@@ -17,7 +17,8 @@ typedef struct {
      * kernel's for a signal, and the thread's entry point are left out. */
     const sample_code *frames[SAMPLE_MAX_FRAMES];
     size_t count;
-    bool is_whole; /* it reaches the thread's entry point */
+    bool is_whole;         /* it reaches the thread's entry point */
+    uintptr_t probe_frame; /* the stack pointer of the probe's innermost frame, or UINTPTR_MAX */
 
     /* Where the thread's entry point has its frame, by the first whole stack; 0 before that. */
     uintptr_t bottom;
