@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/regex.h"
 #include "base/secret_names.h"
 #include "base/text.h"
 
@@ -19,13 +20,6 @@ static void mark(char *marks, size_t start, size_t end, tr_claim said)
 {
     for (size_t i = start; i < end; i++)
         marks[i] = (char)MAX(marks[i], (char)said);
-}
-
-static const GRegex *compiled(GRegex **cache, const char *pattern)
-{
-    if (g_once_init_enter(cache))
-        g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
-    return *cache;
 }
 
 /* A secret that its place or its form gives away: the one group of a pattern. Patterns are slow, so
@@ -83,7 +77,8 @@ static void mark_shapes(const char *text, char *marks)
         if (!tr_holds_any(text, SHAPES[s].hints))
             continue;
         g_autoptr(GMatchInfo) match = NULL;
-        g_regex_match(compiled(&patterns[s], SHAPES[s].pattern), text, 0, &match);
+        g_regex_match(tr_regex_once(&patterns[s], SHAPES[s].pattern, G_REGEX_CASELESS), text, 0,
+                      &match);
         for (int start, end; g_match_info_matches(match); g_match_info_next(match, NULL))
             if (g_match_info_fetch_pos(match, 1, &start, &end))
                 mark(marks, (size_t)start, (size_t)end,
@@ -179,8 +174,9 @@ static size_t mark_value(const char *text, size_t size, const GMatchInfo *named,
         said = MIN(said, TR_CLAIM_KEY);
     size_t name_end = (size_t)end;
     g_autoptr(GMatchInfo) match = NULL;
-    if (said == TR_CLAIM_NONE || !g_regex_match_full(compiled(&values, VALUE), text, (gssize)size,
-                                                     end, G_REGEX_MATCH_ANCHORED, &match, NULL))
+    if (said == TR_CLAIM_NONE ||
+        !g_regex_match_full(tr_regex_once(&values, VALUE, G_REGEX_CASELESS), text, (gssize)size,
+                            end, G_REGEX_MATCH_ANCHORED, &match, NULL))
         return name_end;
     g_match_info_fetch_pos(match, 1, &start, &end);
     g_autofree char *value = g_match_info_fetch(match, 1);
@@ -198,8 +194,8 @@ static void mark_named_values(const char *text, size_t size, char *marks)
     static GRegex *names;
     for (size_t at = 0; at < size;) {
         g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match_full(compiled(&names, NAMES), text, (gssize)size, (int)at, 0, &match,
-                                NULL))
+        if (!g_regex_match_full(tr_regex_once(&names, NAMES, G_REGEX_CASELESS), text, (gssize)size,
+                                (int)at, 0, &match, NULL))
             break;
         at = mark_value(text, size, match, marks);
     }

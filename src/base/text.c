@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/regex.h"
+
 static const char DIGITS[] = "0123456789";
 
 int tr_text_compare(const char *a, const char *b)
@@ -114,7 +116,5 @@ char *tr_text_shell_word(const char *text)
 
 bool tr_text_matches(GRegex **cache, const char *pattern, const char *text)
 {
-    if (g_once_init_enter(cache))
-        g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
-    return g_regex_match(*cache, text, 0, NULL);
+    return g_regex_match(tr_regex_once(cache, pattern, G_REGEX_CASELESS), text, 0, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/regex.h"
 #include "base/str.h"
 
 /* From the C++ library, whose header C cannot include. */
@@ -101,12 +102,10 @@ static char *fortran_name(const char *symbol)
                                        "|_QM([a-z0-9_]+)P([a-z0-9_]+)"  /* LLVM */
                                        "|()([a-z][a-z0-9_]*?[a-z0-9]|[a-z])_)$";
     static GRegex *regex;
-    if (g_once_init_enter(&regex))
-        g_once_init_leave(&regex, g_regex_new(PATTERN, G_REGEX_RAW, 0, NULL));
     if (g_str_equal(symbol, "MAIN__") || g_str_equal(symbol, "_QQmain"))
         return g_strdup("main");
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(regex, symbol, 0, &match))
+    if (!g_regex_match(tr_regex_once(&regex, PATTERN, 0), symbol, 0, &match))
         return NULL;
     g_autofree char *module = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
     return g_strconcat(module, *module ? "::" : "", name, NULL);

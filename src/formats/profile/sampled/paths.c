@@ -1,5 +1,6 @@
 #include "formats/profile/sampled/paths.h"
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "data/profile/activity.h"
 
@@ -238,10 +239,9 @@ static void add_time(resolver *r, tr_node node, const tr_raw_node *raw, const po
 /* "PMPI_Comm_rank", "ompi_comm_rank_f" and "mpi_comm_rank" are all MPI_Comm_rank. */
 static const char *mpi_name(const char *entry)
 {
-    static GRegex *regex;
-    if (g_once_init_enter(&regex))
-        g_once_init_leave(&regex, g_regex_new("^[po]?mpi_(\\w+?)(_f|_f08|_f08ts)?$",
-                                              G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+    static GRegex *cache;
+    const GRegex *regex =
+        tr_regex_once(&cache, "^[po]?mpi_(\\w+?)(_f|_f08|_f08ts)?$", G_REGEX_CASELESS);
     g_autoptr(GMatchInfo) match = NULL;
     if (!entry || !g_regex_match(regex, entry, 0, &match))
         return TR_INSIDE_MPI;
