@@ -71,7 +71,7 @@ function(find_OTF2_without_pkg_config)
 endfunction()
 
 optional(ARCHIVE "files compressed with xz, zstd or bzip2" libarchive>=3.3.3)
-optional(CAIRO "PNG and PDF charts" cairo cairo-pdf)
+optional(CAIRO "PNG and PDF charts" cairo cairo-pdf libpng)
 optional(CAPSTONE "the instructions of hot loops" capstone>=4)
 optional(CURL "posting comments" libcurl>=7.62)
 optional(HWLOC "topology and pinning" hwloc>=2)

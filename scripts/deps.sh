@@ -29,6 +29,7 @@ build|libzip|library libzip|libzip-dev|libzip
 build|simdjson|compiles '#include <simdjson.h>'|libsimdjson-dev|simdjson
 build|fast_float|compiles '#include <fast_float/fast_float.h>'|libfast-float-dev|fast_float
 build|cairo|library cairo|libcairo2-dev|cairo freetype xorg-xorgproto
+build|libpng|library libpng|libpng-dev|libpng
 build|libunwind|library libunwind-generic|libunwind-dev|libunwind
 build|libdw|library libdw|libdw-dev|elfutils xz zstd bzip2
 build|Capstone|library capstone|libcapstone-dev|libcapstone

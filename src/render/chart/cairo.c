@@ -5,6 +5,7 @@
 #include <cairo-pdf.h>
 #include <cairo.h>
 #include <math.h>
+#include <png.h>
 
 enum { POINTS_PER_INCH = 72, PNG_DOTS_PER_INCH = 150 };
 
@@ -96,17 +97,54 @@ static cairo_status_t write_bytes(void *out, const unsigned char *bytes, unsigne
     return CAIRO_STATUS_SUCCESS;
 }
 
-/* cairo does not record the resolution, by which a document sizes the picture. The pHYs chunk that
- * says 150 dots per inch (5,906 per metre) goes after the header, whose length is fixed. */
+static void append_png_bytes(png_struct *png, unsigned char *bytes, size_t count)
+{
+    write_bytes(png_get_io_ptr(png), bytes, (unsigned)count);
+}
+
+/* libpng's own handler would print. */
+static void give_up(png_struct *png, G_GNUC_UNUSED const char *message)
+{
+    png_longjmp(png, 1);
+}
+
+static bool write_pixels(png_struct *png, png_info *info, cairo_surface_t *surface)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    const double metres_per_inch = 0.0254;
+    uint32_t dots_per_metre = (uint32_t)lround(PNG_DOTS_PER_INCH / metres_per_inch);
+    int height = cairo_image_surface_get_height(surface),
+        stride = cairo_image_surface_get_stride(surface);
+    png_set_IHDR(png, info, (uint32_t)cairo_image_surface_get_width(surface), (uint32_t)height, 8,
+                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_pHYs(png, info, dots_per_metre, dots_per_metre, PNG_RESOLUTION_METER);
+    png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_NONE);
+    png_set_compression_level(png, 2);
+    png_write_info(png, info);
+
+    /* A pixel of cairo's is 0x00RRGGBB in the machine's byte order. */
+    if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+        png_set_bgr(png);
+    png_set_filler(png, 0, G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FILLER_AFTER : PNG_FILLER_BEFORE);
+    cairo_surface_flush(surface);
+    for (int y = 0; y < height; y++)
+        png_write_row(png, cairo_image_surface_get_data(surface) + (size_t)y * (size_t)stride);
+    png_write_end(png, info);
+    return true;
+}
+
+/* cairo's own writer records no resolution, by which a document sizes the picture. It also tries
+ * every filter on every row, which takes four times as long and does nothing for flat colours. */
 static cairo_status_t write_png(cairo_surface_t *surface, GString *out)
 {
-    enum { HEADER_BYTES = 33 };
-    static const char RESOLUTION[] = "\0\0\0\x09pHYs\0\0\x17\x12\0\0\x17\x12\x01\x67\x9f\xd2\x52";
-    gssize header_end = (gssize)out->len + HEADER_BYTES;
-    cairo_status_t status = cairo_surface_write_to_png_stream(surface, write_bytes, out);
-    if (status == CAIRO_STATUS_SUCCESS)
-        g_string_insert_len(out, header_end, RESOLUTION, sizeof RESOLUTION - 1);
-    return status;
+    png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+    png_info *info = png_create_info_struct(png);
+    png_set_write_fn(png, out, append_png_bytes, NULL);
+    bool is_written = info && write_pixels(png, info, surface);
+    png_destroy_write_struct(&png, &info);
+    return is_written ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_NO_MEMORY;
 }
 
 static bool finish(tr_canvas *canvas, GError **error)
