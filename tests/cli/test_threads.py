@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import numpy
 import pytest
@@ -200,3 +201,18 @@ def test_cpu_samples_are_no_wall_time():
     assert "is no wall time. Give `treering scaling` --reduce sum" in fails(*command)
     assert "efficiency is 90.9%; serial" in run(*command, "--reduce", "sum").stdout  # 1000 / 1100
     assert "efficiency is 45.5%" in run(*command, "--reduce", "max").stdout
+
+
+def test_the_order_of_the_threads_in_a_file_changes_nothing():
+    heading, *rows = Path(as_table(HYBRID)).read_text().splitlines()
+    by_thread = sorted(rows, key=lambda row: row.split(",")[2])  # so that the ranks alternate
+    mixed = write("mixed.csv", "\n".join([heading, *by_thread, ""]))
+    for view in "--exclusive", "--inclusive":
+        assert values(mixed, "-m", "time", view) == approx(
+            values(as_table(HYBRID), "-m", "time", view)
+        )
+        savings = [
+            {row["name"]: row["total_saving"] for row in ask("imbalance", file, view)}
+            for file in (mixed, as_table(HYBRID))
+        ]
+        assert savings[0] == approx(savings[1])

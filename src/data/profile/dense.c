@@ -134,6 +134,7 @@ typedef struct {
     /* If not NULL, it is shown each row. NULL values stand for zeros. */
     void (*visit)(void *data, tr_node row, const double *inclusive, const double *exclusive);
     void *data;
+    bool only_visits; /* a later pass makes the folds */
 } folder;
 
 static folder new_folder(tr_column *column, tr_kind kind, const tr_tree *tree, size_t locations)
@@ -161,6 +162,11 @@ static void show(const folder *f, tr_node row, const double *inclusive, const do
 {
     if (f->visit)
         f->visit(f->data, row, inclusive, exclusive);
+}
+
+static tr_fold fold_of(const folder *f, const double *values)
+{
+    return f->only_visits ? (tr_fold){0} : fold_all(values, f->locations);
 }
 
 static double *borrow(folder *f)
@@ -203,14 +209,14 @@ static partial_sum fold_row(folder *f, tr_node row, double *own, partial_sum bel
     tr_fold *derived = &f->other[row];
     partial_sum inclusive = {.values = own};
     if (own)
-        inclusive.fold = *derived = f->same[row] = fold_all(own, f->locations);
+        inclusive.fold = *derived = f->same[row] = fold_of(f, own);
     if (!below.values) {
         show(f, row, own, own);
         return inclusive;
     }
     if (f->kind == TR_KIND_INCLUSIVE) {
         subtract_from(own, below.values, f->locations);
-        *derived = fold_all(below.values, f->locations);
+        *derived = fold_of(f, below.values);
         show(f, row, own, below.values);
         give_back(f, below.values);
         return inclusive;
@@ -218,7 +224,7 @@ static partial_sum fold_row(folder *f, tr_node row, double *own, partial_sum bel
     if (own)
         add_to(below.values, own, f->locations);
     if (own || below.fold.count == 0)
-        below.fold = fold_all(below.values, f->locations);
+        below.fold = fold_of(f, below.values);
     *derived = below.fold;
     show(f, row, below.values, own);
     give_back(f, own);
@@ -316,6 +322,7 @@ static bool compare_threads(folder *threads, const merging *m, tr_dense_rows row
     }
     tr_merger_find_leads(m->merger);
     threads->visit = compare_row;
+    threads->only_visits = true;
     do {
         if (!add_rows(threads, rows, error))
             return false;
@@ -338,6 +345,7 @@ static bool fold_both_views(tr_column *column, const tr_run *run, tr_dense_rows 
     if (tr_column_shares_time(column, run) && !compare_threads(&threads, &m, rows, error))
         return false;
     threads.visit = merge_row;
+    threads.only_visits = false;
     return add_rows(&threads, rows, error);
 }
 

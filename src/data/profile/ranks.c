@@ -9,17 +9,14 @@ static const double ABSENT_SHARE = 0.05;
 
 /* Where a lead has more time than another thread: in serial regions, which that thread did not
  * enter, and in parallel ones. */
+typedef enum { SERIAL, PARALLEL } region_kind;
 typedef struct {
-    double serial, parallel;
+    double in[2];
 } surplus;
 
 typedef struct {
-    uint32_t rank;
-    bool works;
     double total, waiting;
-    surplus behind; /* less the lead's own time, which is all of it for a thread that has none */
-    surplus given;  /* the shares of that which fill its unmeasured time */
-} thread;
+} thread_time;
 
 typedef struct {
     uint32_t first, lead; /* locations */
@@ -27,9 +24,6 @@ typedef struct {
     double busiest;
     surplus lead_time;
     surplus given; /* summed over the workers */
-    /* For the row at hand. */
-    uint32_t present;
-    double value, lead_value;
 } rank;
 
 typedef enum { NO_WAIT, WAIT, IN_WAIT } row_kind;
@@ -38,7 +32,13 @@ struct tr_merger {
     const tr_run *run;
     const tr_column *column;
     bool shares_time;
-    thread *threads; /* by location */
+    /* By location. Each step needs only some of these, so they are apart for the cache's sake. */
+    uint32_t *rank_of;
+    bool *works;
+    thread_time *times;
+    surplus *behind; /* less the lead's own time, which is all of it for a thread that has none */
+    surplus *given;  /* the shares of that which fill its unmeasured time */
+
     rank *ranks;
     uint32_t rank_count;
     uint8_t *row_kinds;
@@ -47,7 +47,7 @@ struct tr_merger {
     double *lead_times, *worker_times;
     bool *is_parallel; /* the workers run it too, though at a call path of their own */
     tr_sample *merged; /* for the ranks that the row at hand has */
-    uint32_t merged_count;
+    GArray *sorted;    /* room for a row's samples, in the order of their ranks */
 };
 
 static const tr_location *location_at(const tr_run *run, uint32_t location)
@@ -151,14 +151,19 @@ static tr_merger *group_threads(const tr_column *column, const tr_run *run)
     tr_merger *m = g_new(tr_merger, 1);
     *m = (tr_merger){.run = run,
                      .column = column,
-                     .threads = g_new0(thread, locations),
+                     .rank_of = g_new(uint32_t, locations),
+                     .works = g_new(bool, locations),
+                     .times = g_new0(thread_time, locations),
+                     .behind = g_new0(surplus, locations),
+                     .given = g_new0(surplus, locations),
                      .ranks = g_new0(rank, locations),
-                     .merged = g_new(tr_sample, locations)};
+                     .merged = g_new(tr_sample, locations),
+                     .sorted = g_array_new(false, false, sizeof(tr_sample))};
     for (uint32_t i = 0; i < locations; i++) {
         if (firsts[i] == i)
             m->ranks[m->rank_count++] = (rank){.first = i, .lead = UINT32_MAX};
-        m->threads[i].works = tr_location_works(column, run, i);
-        m->threads[i].rank = firsts[i] == i ? m->rank_count - 1 : m->threads[firsts[i]].rank;
+        m->works[i] = tr_location_works(column, run, i);
+        m->rank_of[i] = firsts[i] == i ? m->rank_count - 1 : m->rank_of[firsts[i]];
     }
     return m;
 }
@@ -191,7 +196,12 @@ tr_merger *tr_merger_new(tr_column *column, const tr_run *run)
 
 void tr_merger_free(tr_merger *m)
 {
-    g_free(m->threads);
+    g_free(m->rank_of);
+    g_free(m->works);
+    g_free(m->times);
+    g_free(m->behind);
+    g_free(m->given);
+    g_array_unref(m->sorted);
     g_free(m->ranks);
     g_free(m->row_kinds);
     g_free(m->lead_times);
@@ -203,12 +213,7 @@ void tr_merger_free(tr_merger *m)
 
 static rank *rank_at(const tr_merger *m, uint32_t location)
 {
-    return &m->ranks[m->threads[location].rank];
-}
-
-static bool works(const tr_merger *m, uint32_t location)
-{
-    return m->threads[location].works;
+    return &m->ranks[m->rank_of[location]];
 }
 
 /* Such a root's own time was not measured on any thread. It is what the lead's regions leave. */
@@ -226,8 +231,8 @@ bool tr_merger_counts_row(const tr_merger *m, tr_node row)
 static void count(tr_merger *m, const tr_samples *values, bool in_total, bool waits)
 {
     for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        m->threads[s->location].total += in_total ? s->value : 0;
-        m->threads[s->location].waiting += waits ? s->value : 0;
+        m->times[s->location].total += in_total ? s->value : 0;
+        m->times[s->location].waiting += waits ? s->value : 0;
     }
 }
 
@@ -243,13 +248,13 @@ static void excuse_main_threads(tr_merger *m)
 {
     for (uint32_t i = 0; i < m->run->locations->len; i++) {
         uint32_t *main = &rank_at(m, i)->lead;
-        if (works(m, i) && (*main == UINT32_MAX ||
+        if (m->works[i] && (*main == UINT32_MAX ||
                             location_at(m->run, i)->thread < location_at(m->run, *main)->thread))
             *main = i;
     }
     for (const rank *r = m->ranks; r < m->ranks + m->rank_count; r++)
         if (r->lead != UINT32_MAX)
-            m->threads[r->lead].waiting = 0;
+            m->times[r->lead].waiting = 0;
 }
 
 void tr_merger_find_leads(tr_merger *m)
@@ -257,62 +262,75 @@ void tr_merger_find_leads(tr_merger *m)
     uint32_t locations = m->run->locations->len;
     excuse_main_threads(m);
     for (uint32_t i = 0; i < locations; i++)
-        if (works(m, i))
+        if (m->works[i])
             rank_at(m, i)->busiest =
-                fmax(rank_at(m, i)->busiest, m->threads[i].total - m->threads[i].waiting);
+                fmax(rank_at(m, i)->busiest, m->times[i].total - m->times[i].waiting);
     bool *working = g_new(bool, locations);
     for (uint32_t i = 0; i < locations; i++) {
-        const thread *t = &m->threads[i];
+        const thread_time *t = &m->times[i];
         rank *r = rank_at(m, i);
         working[i] =
-            works(m, i) && (r->busiest == 0 || t->total - t->waiting >= IDLE_SHARE * r->busiest);
-        m->threads[i].works = working[i];
+            m->works[i] && (r->busiest == 0 || t->total - t->waiting >= IDLE_SHARE * r->busiest);
+        m->works[i] = working[i];
         r->workers += working[i];
-        if (working[i] && t->total > m->threads[r->lead].total)
+        if (working[i] && t->total > m->times[r->lead].total)
             r->lead = i;
     }
     m->column->by_rank->works = working;
 }
 
-static void forget_row(tr_merger *m)
+static int by_rank(const void *left, const void *right, void *rank_of)
 {
-    for (uint32_t i = 0; i < m->merged_count; i++)
-        m->ranks[m->merged[i].location].present = 0;
-    m->merged_count = 0;
+    uint32_t a = ((uint32_t *)rank_of)[((const tr_sample *)left)->location],
+             b = ((uint32_t *)rank_of)[((const tr_sample *)right)->location];
+    return (a > b) - (a < b);
 }
 
-/* Notes that a location has a value in the row at hand, and returns its rank. */
-static inline rank *count_present(tr_merger *m, uint32_t location)
+/* Walks through a row's samples, one rank at a time. */
+typedef struct {
+    const tr_sample *first, *end; /* of the rank at hand */
+    uint32_t rank;
+    double lead_value; /* 0 or more */
+    const tr_sample *row_end;
+} team;
+
+static team start_teams(tr_merger *m, const tr_samples *values)
 {
-    rank *r = rank_at(m, location);
-    if (r->present++ == 0) {
-        m->merged[m->merged_count++].location = m->threads[location].rank;
-        r->value = NAN;
-        r->lead_value = 0;
+    const tr_sample *all = values->at;
+    uint32_t in_order = 0;
+    for (uint32_t last = 0; in_order < values->count && m->rank_of[all[in_order].location] >= last;)
+        last = m->rank_of[all[in_order++].location];
+    if (in_order < values->count) {
+        g_array_append_vals(g_array_set_size(m->sorted, 0), all, values->count);
+        g_array_sort_with_data(m->sorted, by_rank, m->rank_of);
+        all = (const tr_sample *)(void *)m->sorted->data;
     }
-    return r;
+    return (team){.end = all, .row_end = values->count > 0 ? all + values->count : all};
 }
 
-/* Lists the ranks that have a value in `values`, and finds their leads' values. */
-static void start_row(tr_merger *m, const tr_samples *values)
+static inline bool next_team(const tr_merger *m, team *t)
 {
-    forget_row(m);
-    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        rank *r = isnan(s->value) ? NULL : count_present(m, s->location);
-        if (r && s->location == r->lead)
-            r->lead_value = MAX(s->value, 0);
-    }
+    if (t->end == t->row_end)
+        return false;
+    t->first = t->end;
+    t->rank = m->rank_of[t->first->location];
+    t->lead_value = 0;
+    uint32_t lead = m->ranks[t->rank].lead;
+    for (; t->end < t->row_end && m->rank_of[t->end->location] == t->rank; t->end++)
+        t->lead_value = t->end->location == lead ? t->end->value : t->lead_value;
+    t->lead_value = t->lead_value > 0 ? t->lead_value : 0;
+    return true;
 }
 
-static bool has_entered(const rank *r, double value)
+static inline bool has_entered(const team *t, double value)
 {
-    return value > ABSENT_SHARE * r->lead_value;
+    return value > ABSENT_SHARE * t->lead_value;
 }
 
-/* The part that a row counts for with the threads that did not enter it. */
-static double *if_absent(const tr_merger *m, tr_node row, surplus *s)
+/* What a row counts as for the threads that did not enter it. */
+static region_kind kind_if_absent(const tr_merger *m, tr_node row)
 {
-    return m->is_parallel && m->is_parallel[row] ? &s->parallel : &s->serial;
+    return m->is_parallel && m->is_parallel[row] ? PARALLEL : SERIAL;
 }
 
 /* A sampled time is a microsecond or more; what is less comes from a subtraction. */
@@ -324,25 +342,35 @@ static bool has_workers(const tr_merger *m, const tr_samples *exclusive)
     return false;
 }
 
+static double mean_of_workers(const tr_merger *m, const team *t)
+{
+    const rank *r = &m->ranks[t->rank];
+    double mean = 0;
+    for (const tr_sample *s = t->first; s < t->end; s++)
+        if (s->location != r->lead && m->works[s->location])
+            mean += tr_or_zero(s->value) / r->workers;
+    return mean;
+}
+
 void tr_merger_compare(tr_merger *m, tr_node row, const tr_samples *exclusive)
 {
     if (is_process(m, row))
         return;
-    start_row(m, exclusive);
     if (m->run->code)
         m->is_parallel[row] |= has_workers(m, exclusive);
-    for (const tr_sample *s = exclusive->at; s < exclusive->at + exclusive->count; s++) {
-        thread *t = &m->threads[s->location];
-        rank *r = rank_at(m, s->location);
-        if (s->location == r->lead) {
-            *if_absent(m, row, &r->lead_time) += r->lead_value;
-            m->lead_times[row] += r->lead_value;
-        } else if (r->lead_value == 0 && works(m, s->location)) {
-            m->worker_times[row] += s->value / r->workers;
+    region_kind absent = kind_if_absent(m, row);
+    for (team t = start_teams(m, exclusive); next_team(m, &t);) {
+        if (t.lead_value == 0) {
+            m->worker_times[row] += mean_of_workers(m, &t);
+            continue;
         }
-        if (has_entered(r, s->value)) {
-            *if_absent(m, row, &t->behind) -= r->lead_value;
-            t->behind.parallel += MAX(r->lead_value - s->value, 0);
+        m->ranks[t.rank].lead_time.in[absent] += t.lead_value;
+        m->lead_times[row] += t.lead_value;
+        for (const tr_sample *s = t.first; s < t.end; s++) {
+            if (!has_entered(&t, s->value))
+                continue;
+            m->behind[s->location].in[absent] -= t.lead_value;
+            m->behind[s->location].in[PARALLEL] += t.lead_value - MIN(s->value, t.lead_value);
         }
     }
 }
@@ -380,18 +408,16 @@ bool tr_merger_share_out(tr_merger *m)
 {
     bool starts_over = !m->is_parallel && find_parallel_rows(m);
     for (uint32_t i = 0; i < m->run->locations->len; i++) {
-        thread *t = &m->threads[i];
         rank *r = rank_at(m, i);
         if (starts_over) {
-            t->behind = r->lead_time = (surplus){0};
-        } else if (works(m, i)) {
-            double unmeasured = m->threads[r->lead].total - t->total;
-            double serial = fmax(r->lead_time.serial + t->behind.serial, 0);
-            t->given = (surplus){
-                share_within(unmeasured, serial),
-                share_within(unmeasured - serial, r->lead_time.parallel + t->behind.parallel)};
-            r->given.serial += t->given.serial;
-            r->given.parallel += t->given.parallel;
+            m->behind[i] = r->lead_time = (surplus){0};
+        } else if (m->works[i]) {
+            double unmeasured = m->times[r->lead].total - m->times[i].total;
+            double serial = fmax(r->lead_time.in[SERIAL] + m->behind[i].in[SERIAL], 0),
+                   parallel = r->lead_time.in[PARALLEL] + m->behind[i].in[PARALLEL];
+            r->given.in[SERIAL] += m->given[i].in[SERIAL] = share_within(unmeasured, serial);
+            r->given.in[PARALLEL] += m->given[i].in[PARALLEL] =
+                share_within(unmeasured - serial, parallel);
         }
     }
     return !starts_over;
@@ -405,66 +431,86 @@ static void add_device_time(const tr_merger *m, tr_node row, double value)
     by_rank->on_device[row] += value / m->rank_count;
 }
 
-/* What one location adds to its rank's time in a region. The lead adds what all the others would be
- * given if they were absent, and one that is there takes that back. */
-static double share_of(const tr_merger *m, tr_node row, tr_sample s)
+/* A rank's time in a region; NaN if it has none. The lead adds what all the others would be given
+ * if they were absent, and one that is there takes that back. */
+static double shared_time(const tr_merger *m, tr_node row, const team *t)
 {
-    thread *t = &m->threads[s.location];
-    rank *r = rank_at(m, s.location);
-    if (is_process(m, row))
-        return s.location == r->lead ? s.value : 0;
-    if (!t->works && !location_at(m->run, s.location)->is_device)
-        return 0;
-    if (!t->works) {
-        add_device_time(m, row, s.value);
-        return s.value;
+    const rank *r = &m->ranks[t->rank];
+    region_kind absent = kind_if_absent(m, row);
+    double sum = t->lead_value * r->given.in[absent], on_device = 0;
+    bool is_present = false;
+    for (const tr_sample *s = t->first; s < t->end; s++) {
+        if (isnan(s->value))
+            continue;
+        is_present = true;
+        const surplus *given = &m->given[s->location]; /* which is nothing for the lead */
+        if (!m->works[s->location])
+            on_device += location_at(m->run, s->location)->is_device ? s->value : 0;
+        else if (has_entered(t, s->value))
+            sum += s->value + given->in[PARALLEL] * (t->lead_value - MIN(s->value, t->lead_value)) -
+                   t->lead_value * given->in[absent];
+        else
+            sum += s->value;
     }
-    double given = 0;
-    if (s.location == r->lead)
-        given = r->lead_value * *if_absent(m, row, &r->given);
-    else if (has_entered(r, s.value))
-        given = t->given.parallel * MAX(r->lead_value - s.value, 0) -
-                r->lead_value * *if_absent(m, row, &t->given);
-    return (s.value + given) / r->workers;
+    if (on_device != 0)
+        add_device_time(m, row, on_device);
+    return is_present ? sum / MAX(r->workers, 1) + on_device : NAN;
+}
+
+static double process_time(const tr_merger *m, const team *t)
+{
+    double time = NAN;
+    for (const tr_sample *s = t->first; s < t->end; s++)
+        if (!isnan(s->value))
+            time = tr_or_zero(time) + (s->location == m->ranks[t->rank].lead ? s->value : 0);
+    return time;
+}
+
+static double combined_value(const tr_metric *metric, const team *t)
+{
+    bool averages = metric->combine == TR_COMBINE_MEAN || metric->combine == TR_COMBINE_NONE;
+    tr_combine combine = averages ? TR_COMBINE_SUM : metric->combine;
+    if (metric->is_time && metric->combine == TR_COMBINE_SUM)
+        combine = TR_COMBINE_MAX; /* such times overlap, so there is no whole to share */
+    double value = NAN, present = 0;
+    for (const tr_sample *s = t->first; s < t->end; s++) {
+        if (!isnan(s->value)) {
+            value = tr_combine_values(combine, value, s->value);
+            present++;
+        }
+    }
+    return averages ? value / present : value;
 }
 
 tr_samples tr_merger_merge(tr_merger *m, tr_node row, const tr_samples *values)
 {
-    const tr_metric *metric = &m->column->metric;
-    bool averages = metric->combine == TR_COMBINE_MEAN || metric->combine == TR_COMBINE_NONE;
-    tr_combine combine = averages ? TR_COMBINE_SUM : metric->combine;
-    if (metric->is_time && metric->combine == TR_COMBINE_SUM && !m->shares_time)
-        combine = TR_COMBINE_MAX; /* such times overlap, so there is no whole to share */
-    start_row(m, values);
-    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        rank *r = rank_at(m, s->location);
-        if (!isnan(s->value))
-            r->value = tr_combine_values(combine, r->value,
-                                         m->shares_time ? share_of(m, row, *s) : s->value);
+    tr_samples merged = {.at = m->merged};
+    for (team t = start_teams(m, values); next_team(m, &t);) {
+        double value = !m->shares_time      ? combined_value(&m->column->metric, &t)
+                       : is_process(m, row) ? process_time(m, &t)
+                                            : shared_time(m, row, &t);
+        if (!isnan(value))
+            merged.at[merged.count++] = (tr_sample){value, t.rank};
     }
-    for (uint32_t i = 0; i < m->merged_count; i++) {
-        const rank *r = &m->ranks[m->merged[i].location];
-        m->merged[i].value = averages ? r->value / r->present : r->value;
-    }
-    return (tr_samples){.at = m->merged, .count = m->merged_count};
+    return merged;
 }
 
 tr_thread_spread tr_merger_spread(tr_merger *m, const tr_samples *values)
 {
     tr_thread_spread spread = {-INFINITY, -INFINITY};
-    forget_row(m);
-    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
-        if (isnan(s->value) || s->value == 0 || !works(m, s->location))
-            continue;
-        rank *r = count_present(m, s->location);
-        r->value = r->present > 1 ? r->value + s->value : s->value;
-        spread.slowest = MAX(spread.slowest, s->value);
-    }
     bool several = false;
-    for (uint32_t i = 0; i < m->merged_count; i++) {
-        const rank *r = &m->ranks[m->merged[i].location];
-        spread.mean = MAX(spread.mean, r->value / r->present);
-        several |= r->present > 1;
+    for (team t = start_teams(m, values); next_team(m, &t);) {
+        double sum = 0;
+        unsigned present = 0;
+        for (const tr_sample *s = t.first; s < t.end; s++) {
+            if (!(fabs(s->value) > 0) || !m->works[s->location])
+                continue;
+            sum += s->value;
+            present++;
+            spread.slowest = MAX(spread.slowest, s->value);
+        }
+        spread.mean = present > 0 ? MAX(spread.mean, sum / present) : spread.mean;
+        several |= present > 1;
     }
     return several ? spread : (tr_thread_spread){NAN, NAN};
 }
