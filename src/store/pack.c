@@ -233,7 +233,7 @@ static bool pack_others(packer *p, const bool *is_packed, tr_notes *notes, GErro
         if (is_packed[e])
             continue;
         g_autofree char *key = g_strdup_printf(
-            "%zu %p %.0f %s", entry->source, (const void *)entry->stamp.commit,
+            "%u %p %.0f %s", entry->source, (const void *)entry->stamp.commit,
             floor(entry->stamp.date), machine_of(p, entry) ? machine_of(p, entry) : "");
         if (!g_hash_table_contains(index, key)) {
             g_ptr_array_add(batches, g_ptr_array_new());

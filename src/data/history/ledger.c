@@ -254,7 +254,7 @@ void tr_ledger_add(tr_ledger *ledger, tr_entry entry, const void *numbers)
     entry.stamp.parents = keep(ledger, entry.stamp.parents);
     entry.stamp.warnings = keep(ledger, entry.stamp.warnings);
     entry.first = ledger->numbers->len;
-    entry.source = ledger->source;
+    entry.source = (uint32_t)ledger->source;
     g_array_append_vals(ledger->numbers, numbers, (guint)entry.layout->size);
     g_array_append_val(ledger->entries, entry);
 }

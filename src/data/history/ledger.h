@@ -54,8 +54,8 @@ typedef struct {
     tr_stamp stamp;
     const tr_setup *setup;
     const tr_layout *layout;
-    size_t first;  /* of its numbers */
-    size_t source; /* the number of the file or the profile that it came from */
+    uint32_t first;  /* of its numbers */
+    uint32_t source; /* the number of the file or the profile that it came from */
 } tr_entry;
 
 /** A run that gave no result. */

@@ -256,6 +256,10 @@ static bool add_rows(tr_ledger *ledger, table *t, char decimal_mark, GError **er
     if (!choose_columns(t, decimal_mark, error) ||
         (t->fields[DATE] && !(t->dates = tr_sheet_dates(t->sheet, t->fields[DATE], error))))
         return false;
+    if (t->dates) { /* their cells are of no more use */
+        g_ptr_array_remove(t->sheet->columns, t->fields[DATE]);
+        t->fields[DATE] = NULL;
+    }
     t->kinds = is_narrow(t) ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
     for (size_t row = 0; row < t->sheet->lines->len; row++)
         if (has_values(t, row) && !add_row(ledger, t, row, error))
@@ -276,6 +280,7 @@ static bool import_csv(tr_ledger *ledger, tr_source *source, GError **error)
     opts.number = opts.number ? opts.number : "all"; /* commits tell its parts apart */
     if (!tr_sheet_read_delimited(t.sheet, source->in, &opts, error))
         return false;
+    tr_source_close(source); /* the sheet has its own copy, and the ledger needs the room */
     tr_sheet_drop_footers(t.sheet);
     tr_sheet_drop_failures(t.sheet);
     if (!add_rows(ledger, &t, opts.decimal_mark, error)) {
