@@ -84,12 +84,17 @@ static void read_all(job *j)
     }
     if (workers->len == 0)
         work(j);
+    bool shows_progress = false;
     for (size_t running = workers->len; running > 0;) {
-        if (g_async_queue_timeout_pop(j->finished, PROGRESS_EVERY_US))
+        if (g_async_queue_timeout_pop(j->finished, PROGRESS_EVERY_US)) {
             running--;
-        else if (j->opts->progress)
-            j->opts->progress(MIN(g_atomic_int_get(&j->read_kib) / total_kib, 1));
+        } else {
+            tr_progress("reading", MIN(g_atomic_int_get(&j->read_kib) / total_kib, 1), "");
+            shows_progress = true;
+        }
     }
+    if (shows_progress)
+        tr_progress_end();
     for (size_t i = 0; i < workers->len; i++)
         g_thread_join(workers->pdata[i]);
 }

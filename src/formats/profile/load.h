@@ -13,8 +13,6 @@ typedef struct {
     int64_t since_ns; /* files that were last changed before this Unix time are passed over */
     bool are_guesses; /* the paths need not be profiles; if none is, that is TR_ERROR_FOREIGN */
     int threads;      /* as for tr_thread_count */
-    /* Called on the caller's thread, a few times a second, once a load has taken a while. */
-    void (*progress)(double fraction);
 } tr_load_opts;
 
 /** A new array of finished runs, sorted by path and never empty. A path may be a pattern. */

@@ -4,7 +4,6 @@
 #include "analysis/runs/keys.h"
 #include "analysis/runs/where.h"
 #include "analysis/tree/ranks.h"
-#include "base/context.h"
 #include "formats/profile/load.h"
 #include "ops/inputs/held.h"
 
@@ -106,11 +105,6 @@ static bool check_metadata(const GPtrArray *pairs, GError **error)
     return true;
 }
 
-static void show_progress(double fraction)
-{
-    tr_progress("reading", fraction, "");
-}
-
 /* `everything` asks for all metrics of each rank, whatever the op needs. */
 static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everything,
                              tr_notes *notes, GError **error)
@@ -141,10 +135,8 @@ static GPtrArray *read_files(tr_request *r, const GPtrArray *paths, bool everyth
         .ending = o->ending,
         .skip_bad = o->skip_bad,
         .threads = o->threads,
-        .progress = show_progress,
     };
     GPtrArray *runs = tr_load((const char *const *)paths->pdata, paths->len, &opts, notes, error);
-    tr_progress_end();
     if (o->skip_bad) /* what was left out is listed even if the op then fails */
         tr_tell_notes(r, notes);
     return runs;
