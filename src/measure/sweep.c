@@ -112,9 +112,16 @@ tr_table *tr_sweep_table(const tr_lab *lab, const GPtrArray *cases, size_t *lack
         FIRST_TIME = 1 + COUNTS,
         INSTRUCTIONS = FIRST_TIME + 4
     };
-    static const tr_heading HEADINGS[] = {
-        {"case", TR_CELL_TEXT}, {"ok"},     {"failed"}, {"timed_out"}, {"missing"},
-        {"time", .unit = "s"},  {"stddev"}, {"min"},    {"max"},       {TR_COUNT_METRIC}};
+    static const tr_heading HEADINGS[] = {{"case", TR_CELL_TEXT},
+                                          {"ok"},
+                                          {"failed"},
+                                          {"timed_out"},
+                                          {"missing"},
+                                          {"time", .unit = "s"},
+                                          {"stddev", .unit = "s"},
+                                          {"min", .unit = "s"},
+                                          {"max", .unit = "s"},
+                                          {TR_COUNT_METRIC}};
     g_autoptr(tr_table) table = tr_table_new(NULL);
     tr_table_columns(table, HEADINGS, G_N_ELEMENTS(HEADINGS));
     double all[COUNTS] = {0};

@@ -11,8 +11,10 @@ static void write_tables(tr_output *out, const tr_comparison *c)
     g_autoptr(tr_table) judgements = tr_judgements_table(c, tr_output_is_for_people(out)),
                         culprits = tr_culprits_table(c);
     g_autofree char *summary = tr_comparison_summary(c);
-    tr_output_line(out, "From %s to %s, against a threshold of %s%%: %s", c->names[TR_OLD],
-                   c->names[TR_NEW], tr_number_short(100 * c->threshold, 4).text, summary);
+    tr_output_line(out, "%s, against a threshold of %s%%.", *summary ? summary : "No verdict",
+                   tr_number_short(100 * c->threshold, 4).text);
+    tr_output_gap(out);
+    tr_output_line(out, "From %s to %s", c->names[TR_OLD], c->names[TR_NEW]);
     tr_output_table(out, judgements);
     for (size_t i = 0; i < c->judgements->len; i++) {
         const tr_judgement *j = tr_judgement_at(c, i);
@@ -22,6 +24,7 @@ static void write_tables(tr_output *out, const tr_comparison *c)
             tr_output_line(out, "%s: %s", j->benchmark, j->reason);
     }
     if (tr_table_rows(culprits) > 0 && tr_output_is_for_people(out)) {
+        tr_output_gap(out);
         tr_output_line(out, "Where the change is, without what each region calls");
         tr_output_table(out, culprits);
     }

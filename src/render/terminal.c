@@ -5,12 +5,22 @@
 #include "base/text.h"
 #include "data/vocabulary/units.h"
 
+enum { MAX_DECIMALS = 6 };
+
+static bool is_exact(double value, int decimals)
+{
+    double scaled = value * pow(10, decimals);
+    return fabs(scaled - round(scaled)) <= 1e-9 * fabs(scaled);
+}
+
 void tr_precision_fit(tr_precision *precision, double value)
 {
     if (isnan(value))
         return;
     precision->largest = MAX(precision->largest, fabs(value));
     precision->fractions |= value != floor(value);
+    while (precision->decimals < MAX_DECIMALS && !is_exact(value, precision->decimals))
+        precision->decimals++;
     precision->small_fractions |= value != floor(value) && fabs(value) < 10;
 }
 
@@ -21,8 +31,11 @@ tr_digits tr_precision_print(const tr_precision *precision, double value)
     bool needs_two = precision->small_fractions && (precision->largest < 1000 || fabs(value) < 10);
     int decimals = 0;
     if (precision->fractions)
-        decimals = (int)CLAMP(3 - floor(log10(precision->largest)), needs_two ? 2 : 0, 6);
-    bool too_small = fabs(value) < pow(10, 1 - decimals);
+        decimals =
+            (int)CLAMP(3 - floor(log10(precision->largest)), needs_two ? 2 : 0, MAX_DECIMALS);
+    decimals = MIN(decimals, precision->decimals);
+    bool too_small =
+        value == 0 || (fabs(value) < pow(10, 1 - decimals) && !is_exact(value, decimals));
     return too_small ? tr_number_short(value, 2) : tr_number_fixed(value, decimals, true);
 }
 

@@ -12,6 +12,7 @@
  *  significant digits. Start from all zeros. */
 typedef struct {
     double largest;
+    int decimals; /* that show every number exactly, if few do */
     bool fractions;
     bool small_fractions; /* below 10, which two decimals suit, unless others reach 1,000 */
 } tr_precision;

@@ -75,11 +75,11 @@ def test_tree_as_text():
     assert run("tree", file).stdout == (
         "time [s]\n"
         " share  inclusive  exclusive  region\n"
-        "100.0%      10.00       1.00  main\n"
-        " 60.0%       6.00       2.00  ├─ solve\n"
-        " 40.0%       4.00       4.00  │  └─ dot\n"
-        " 30.0%       3.00       1.50  └─ io\n"
-        " 15.0%       1.50       1.50     └─ open\n"
+        "100.0%       10.0        1.0  main\n"
+        " 60.0%        6.0        2.0  ├─ solve\n"
+        " 40.0%        4.0        4.0  │  └─ dot\n"
+        " 30.0%        3.0        1.5  └─ io\n"
+        " 15.0%        1.5        1.5     └─ open\n"
     )
 
 

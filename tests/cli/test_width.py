@@ -91,6 +91,13 @@ def test_every_command_keeps_to_80_columns(samples):
         assert_fits(80, *view.split(), trace)
 
 
+def test_a_timeline_has_one_line_for_each_rank(samples):
+    for width in 60, 80, 120:
+        lines = assert_fits(width, "trace", "timeline", "traces/ocean").splitlines()
+        assert [line.split()[0] for line in lines[2:10]] == list("01234567")
+        assert len(lines[2]) > width - 10
+
+
 def test_a_narrower_terminal(samples):
     for question in QUESTIONS[1:14]:
         assert_fits(56, *shlex.split(question))
@@ -192,7 +199,7 @@ def test_small_times_get_a_small_unit():
     old, new = per_rank("a.cali", "main 0.00125"), per_rank("b.cali", "main 0.0025")
     titles, row = at_width(80, "diff", old, new).stdout.splitlines()[-2:]
     assert titles.split()[:5] == ["region", "old", "[ms]", "new", "[ms]"]
-    assert row.split()[:3] == ["main", "1.250", "2.500"]
+    assert row.split()[:3] == ["main", "1.25", "2.50"]
 
 
 def test_the_width_is_the_terminals_or_else_80(samples):

@@ -75,8 +75,13 @@ TEST(rendering_refuses_what_the_analysis_does_not_hold)
 TEST(a_context_has_the_notes_of_its_latest_call)
 {
     g_autoptr(tr_context) context = tr_context_new();
-    g_autoptr(tr_analysis) analysis = strong_scaling(context);
-    assert_non_null(strstr(tr_context_note(context, 0), "the x axis is ranks"));
+    g_autoptr(tr_study) study = read_sweep();
+    tr_scaling_options options = {.size = sizeof options,
+                                  .kind = TR_SCALING_STRONG,
+                                  .ignored_keys = (const char *[]){"ranks", NULL}};
+    g_autoptr(tr_analysis) analysis = NULL;
+    assert_int_equal(tr_study_scaling(&analysis, context, study, &options, NULL), TR_OK);
+    assert_non_null(strstr(tr_context_note(context, 0), "no setting varies"));
     g_autoptr(tr_result) table = NULL;
     assert_int_equal(tr_analysis_table(&table, context, analysis, NULL), TR_OK);
     assert_null(tr_context_note(context, 0));

@@ -41,8 +41,8 @@ static void write_answer(const tr_table *functions, tr_output *out)
         return;
     g_autofree char *name =
         tr_text_shorten(tr_table_get(functions, 0, "function").text, LONGEST_NAME);
-    tr_output_line(out, "%s is the hottest function, with %s of the time.", name,
-                   tr_print_share(tr_table_get(functions, 0, "share").number).text);
+    tr_output_line(out, "The largest share of the time, %s, goes to %s.",
+                   tr_print_share(tr_table_get(functions, 0, "share").number).text, name);
     tr_output_gap(out);
 }
 

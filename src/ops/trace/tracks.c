@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "ops/core/parse.h"
 #include "ops/trace/views.h"
+#include "render/text/wrap.h"
 
 typedef struct {
     tr_excerpt_options excerpt;
@@ -102,7 +103,9 @@ static tr_exhibit *make_timeline(const tr_request *r, const tr_excerpt *excerpt,
                                  GError **error)
 {
     const options *o = r->options;
-    size_t usual_columns = is_coarse ? 80 : 720;
+    enum { LABEL_WIDTH = 12 };
+    size_t width = tr_output_width(r->destination.stream, TR_USUAL_WIDTH);
+    size_t usual_columns = !is_coarse ? 720 : width > 0 ? width - LABEL_WIDTH : TR_USUAL_WIDTH;
     bool has_arrows = !is_coarse && (r->is_drawn || r->serves_all_forms);
     tr_timeline_size size = {o->columns > 0 ? (size_t)o->columns : usual_columns,
                              is_coarse ? MAX_TEXT_ROWS : MAX_ROWS,

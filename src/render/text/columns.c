@@ -156,8 +156,7 @@ static tr_text_column *column_new(const tr_table *table, size_t index, bool is_k
     const tr_heading *heading = tr_table_heading(table, index);
     tr_cell_type type = heading->type;
     tr_text_column *c = g_new(tr_text_column, 1);
-    *c = (tr_text_column){table, index, .is_key = is_key, .is_optional = heading->optional,
-                          .factor = 1};
+    *c = (tr_text_column){table, index, .is_key = is_key, .is_optional = heading->optional};
     c->is_right_aligned = type == TR_CELL_NUMBER || type == TR_CELL_SHARE ||
                           (type == TR_CELL_META && has_only_numbers(c));
     if (c->is_right_aligned || type == TR_CELL_FLAG)
@@ -173,8 +172,6 @@ static tr_text_column *column_new(const tr_table *table, size_t index, bool is_k
     c->max_depth = TR_MAX_INDENT;
     if (c->give == TR_NAMES)
         (is_path(type) ? name_paths : name_texts)(c);
-    for (size_t row = 0; type == TR_CELL_NUMBER && row < tr_table_rows(table); row++)
-        tr_precision_fit(&c->precision, tr_table_cell(table, row, index).number);
     return c;
 }
 
@@ -210,15 +207,29 @@ static bool are_alike(const tr_text_column *a, const tr_text_column *b)
 /* Columns of one unit and about one size are read across, so they get the same decimals. */
 static void share_precision(GPtrArray *columns)
 {
-    g_autofree double *own = g_new(double, columns->len);
+    g_autofree tr_precision *own = g_new(tr_precision, columns->len);
     for (size_t i = 0; i < columns->len; i++)
-        own[i] = ((tr_text_column *)columns->pdata[i])->precision.largest;
+        own[i] = ((tr_text_column *)columns->pdata[i])->precision;
     for (size_t i = 0; i < columns->len; i++) {
         tr_text_column *c = columns->pdata[i];
-        for (size_t k = 0; c->precision.fractions && k < columns->len; k++)
-            if (are_alike(c, columns->pdata[k]) && own[k] < 10 * own[i])
-                tr_precision_fit(&c->precision, own[k]);
+        for (size_t k = 0; k < columns->len; k++) {
+            if (!are_alike(c, columns->pdata[k]) || own[k].largest >= 10 * own[i].largest)
+                continue;
+            c->precision.largest = MAX(c->precision.largest, own[k].largest);
+            c->precision.decimals = MAX(c->precision.decimals, own[k].decimals);
+            c->precision.fractions |= own[k].fractions;
+            c->precision.small_fractions |= own[k].small_fractions;
+        }
     }
+}
+
+static void fit_numbers(tr_text_column *c, double factor)
+{
+    c->factor = factor;
+    c->precision = (tr_precision){0};
+    for (size_t row = 0; heading_of(c)->type == TR_CELL_NUMBER && row < tr_table_rows(c->table);
+         row++)
+        tr_precision_fit(&c->precision, factor * tr_table_cell(c->table, row, c->index).number);
 }
 
 /* The unit in which to show all seconds of the table, where they are all small. A column of their
@@ -264,18 +275,19 @@ GPtrArray *tr_text_columns(const tr_table *table, tr_layout_kind kind)
     for (size_t index = 0; index < table->headings->len; index++)
         if (!tr_table_heading(table, index)->detail)
             g_ptr_array_add(columns, column_new(table, index, index <= subject, kind));
-    share_precision(columns);
+    for (size_t i = 0; i < columns->len; i++)
+        fit_numbers(columns->pdata[i], 1);
 
     double factor = 1;
     const char *time_unit = choose_time_unit(columns, &factor);
+    for (size_t i = 0; time_unit && i < columns->len; i++)
+        if (has_unit(columns->pdata[i], "s"))
+            fit_numbers(columns->pdata[i], factor);
+    share_precision(columns);
     for (size_t i = 0; i < columns->len; i++) {
         tr_text_column *c = columns->pdata[i];
-        const char *unit = tr_heading_unit(heading_of(c));
-        if (time_unit && has_unit(c, "s")) {
-            unit = time_unit;
-            c->factor = factor;
-            c->precision.largest *= factor;
-        }
+        const char *unit =
+            time_unit && has_unit(c, "s") ? time_unit : tr_heading_unit(heading_of(c));
         g_autofree char *title = tr_heading_title(heading_of(c), unit);
         c->title = tr_text_printable(title);
         measure(c);

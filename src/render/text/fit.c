@@ -2,8 +2,8 @@
  *
  *  1. Titles take several lines, and very long names and texts are shortened or wrapped.
  *  2. Leading columns that repeat, such as the run, become headings over their rows.
- *  3. Columns with one value throughout become a footnote.
- *  4. Optional columns are left out, and a footnote names them.
+ *  3. Optional columns are left out. A footnote names them, or gives their one value.
+ *  4. Other columns with one value throughout go into that footnote too.
  *  5. Names and texts get narrower still.
  *  6. Long titles over a tree become numbers, which a legend explains.
  *  7. The table is cut into blocks, which each repeat the keys.
@@ -116,6 +116,11 @@ static bool is_optional(const tr_text_column *c)
     return c->is_optional;
 }
 
+static bool is_both(const tr_text_column *c)
+{
+    return is_optional(c) && is_constant(c);
+}
+
 /* Takes columns out from the right until the table fits, and returns them in their order. */
 static GPtrArray *take_out(fitter *f, bool (*may_go)(const tr_text_column *))
 {
@@ -132,7 +137,8 @@ static GPtrArray *take_out(fitter *f, bool (*may_go)(const tr_text_column *))
 
 static void leave_out(fitter *f)
 {
-    g_autoptr(GPtrArray) constant = take_out(f, is_constant), optional = take_out(f, is_optional);
+    g_autoptr(GPtrArray) constant = take_out(f, is_both), optional = take_out(f, is_optional);
+    g_ptr_array_extend_and_steal(constant, take_out(f, is_constant));
     if (constant->len > 0) {
         g_autofree char *values = tr_section_label(constant, 0);
         g_ptr_array_add(f->fit.footnotes, g_strconcat("In every row: ", values, NULL));

@@ -37,7 +37,7 @@ void tr_render_record(tr_sink *out, const tr_table *table, tr_style style)
             continue;
         g_autofree char *key = heading->group
                                    ? g_strconcat(heading->group, ": ", heading->name, NULL)
-                                   : g_strdup(heading->name);
+                                   : tr_heading_title(heading, tr_heading_unit(heading));
         tr_table_text(lines, tr_table_keep(lines, key));
         tr_table_text(lines, heading->type == TR_CELL_TEXT ? cell.text
                              : heading->type == TR_CELL_META
