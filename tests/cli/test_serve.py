@@ -9,6 +9,7 @@ import re
 import signal
 import socket
 import subprocess
+import time
 import zlib
 from pathlib import Path
 
@@ -194,6 +195,19 @@ def test_it_names_the_tunnel_and_ends_cleanly_with_a_browser_attached(server, fo
     second = Server(folder / "a.csv", "--port", first.port)
     assert second.request("GET", first.root)[0] == 403  # each start has a token of its own
     second.stop(signal.SIGTERM)
+
+
+def test_a_log_that_gets_the_address_is_closed_to_others(server, folder):
+    log = write("job.out", "")
+    log.chmod(0o664)
+    with log.open("w") as output:
+        command = [PROGRAM, "serve", folder / "a.csv", "-q"]
+        process = subprocess.Popen(command, env=ENVIRONMENT, stdout=output)
+    while "Ctrl-C" not in log.read_text() and process.poll() is None:
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=60) == 0
+    assert log.stat().st_mode & 0o777 == 0o600
 
 
 def test_bad_input_starts_no_server(server):

@@ -1,6 +1,8 @@
 /* `treering serve`: the page of `report`, with the library behind it to answer its questions. */
+#include <errno.h>
 #include <glib-unix.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "base/ci.h"
 #include "base/text.h"
@@ -34,6 +36,22 @@ static char *tunnel_command(int port)
         g_string_append_printf(line, " %s%s", i == 0 ? "-J " : "", word);
     }
     return g_string_free(line, false);
+}
+
+/* A job's log is usually open to other users, and the address is about to be written into it. */
+static bool make_output_private(const tr_request *r, GError **error)
+{
+    int output = fileno(r->destination.stream);
+    struct stat file;
+    if (fstat(output, &file) != 0 || !S_ISREG(file.st_mode) ||
+        !(file.st_mode & (S_IRGRP | S_IROTH)))
+        return true;
+    tr_note(r->notes, "the file that gets the address can now be read only by its owner");
+    return fchmod(output, file.st_mode & S_IRWXU) == 0 ||
+           tr_fail(error, TR_ERROR_OUTPUT,
+                   "the address would go into a file that others can read, and that cannot be "
+                   "changed: %s",
+                   g_strerror(errno));
 }
 
 static bool announce(const tr_request *r, int port, const char *root, GError **error)
@@ -85,8 +103,10 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     if (!tr_fill_page(a, page, error))
         return false;
     g_autoptr(page_site) site = site_new(page, r->study.threads, error);
+    if (!site || !make_output_private(r, error))
+        return false;
     tr_tell_notes(r, r->notes);
-    return site && serve_until_signal(r, server, site, error);
+    return serve_until_signal(r, server, site, error);
 }
 #else
 static bool run(G_GNUC_UNUSED tr_request *r, G_GNUC_UNUSED tr_analysis *a, GError **error)

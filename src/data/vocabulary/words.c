@@ -66,16 +66,29 @@ static const struct {
      " avg average mean median med min minimum best max maximum worst peak hwm "},
 };
 
+static void *index_dictionary(G_GNUC_UNUSED void *unused)
+{
+    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < G_N_ELEMENTS(DICTIONARY); i++) {
+        g_auto(GStrv) words = g_strsplit(DICTIONARY[i].words, " ", -1);
+        for (char **word = words; *word; word++) {
+            uint32_t classes = GPOINTER_TO_UINT(g_hash_table_lookup(index, *word));
+            if (**word)
+                g_hash_table_insert(index, (char *)g_intern_string(*word),
+                                    GUINT_TO_POINTER(classes | DICTIONARY[i].classes));
+        }
+    }
+    return index;
+}
+
+/* Telling whether a text is a table asks this thousands of times. */
 static uint32_t look_up(tr_str word)
 {
-    char padded[sizeof(tr_word){0}.text + 2] = " ";
-    memcpy(padded + 1, word.at, word.size);
-    padded[word.size + 1] = ' ';
-    uint32_t classes = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(DICTIONARY); i++)
-        classes |= strstr(DICTIONARY[i].words, padded) ? DICTIONARY[i].classes : 0;
-    padded[word.size + 1] = '\0';
-    return classes | (tr_time_unit(padded + 1) ? TR_WORD_TIME_UNIT : 0);
+    static GOnce once = G_ONCE_INIT;
+    char text[sizeof(tr_word){0}.text + 1] = "";
+    memcpy(text, word.at, word.size);
+    void *classes = g_hash_table_lookup(g_once(&once, index_dictionary, NULL), text);
+    return GPOINTER_TO_UINT(classes) | (tr_time_unit(text) ? TR_WORD_TIME_UNIT : 0);
 }
 
 static uint32_t classes_of(tr_str word)

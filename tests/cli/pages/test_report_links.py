@@ -89,3 +89,15 @@ def test_a_link_in_a_new_tab_keeps_the_filters(look, solvers):
     tab = page.page.locator("#tab-scaling")
     tab.hover()
     assert "solver=gmres" in look(solvers, state=tab.get_attribute("href")[1:]).notices()
+
+
+@only("chromium", "served")
+def test_a_page_says_so_when_its_server_cannot_be_reached(look, solvers):
+    page = look(solvers, state="view=models")
+    page.page.evaluate("() => { realFetch = fetch; fetch = () => Promise.reject(new TypeError()) }")
+    page.toggle("ranks", "2", "4", "8")
+    page.go("Models")
+    assert "treering serve has stopped" in page.notices() and page.card("Models").count() == 0
+    page.page.evaluate("() => { fetch = realFetch }")
+    page.press("Ask again")
+    assert page.csv("Models")[0]["target"] == "ranks=64"

@@ -32,8 +32,10 @@ function reportOptions(selection: Selection, series?: Group): string[] | undefin
   const { study, keys, metric } = selection;
   const { asked } = study.data;
   const filters = new Map(selection.filters);
-  if (series && selection.isUsual)
-    for (const key of selection.seriesKeys) filters.set(key, [study.code(key, series.runs[0])]);
+  if (series && selection.isUsualButForFilters && selection.series.length > 1) {
+    for (const key of selection.seriesKeys.filter((one) => !study.varies(one, series.runs)))
+      filters.set(key, [study.code(key, series.runs[0])]);
+  }
   const wheres = [...filters].flatMap(([k, values]) =>
     conditions(study.data.keys[k], new Set(values)),
   );
@@ -91,10 +93,10 @@ function describeLack(selection: Selection, { lacks, series, target }: Lack) {
     selection.filters.size > 0 && "these runs",
   ].filter(Boolean);
   const subject = target ?? (causes.join(" and ") || series?.label || "these runs");
-  const options = reportOptions(selection, series);
+  const options = reportOptions(selection, series)?.concat(target ? ["--predict", target] : []);
   return {
     lacking: `This file has no ${lacks} for ${subject}.`,
-    options: options && target ? [...options, "--predict", target] : options,
+    options: options?.length ? options : undefined, // or it would write this file again
     back: waysBack(selection),
   };
 }
