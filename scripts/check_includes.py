@@ -19,10 +19,11 @@ RANKS = {
     "measure": 3,
     "report": 4,
     "ops": 5,
-    "api": 7,
-    "cli": 6,
-    "mpi": 8,
-    "rank": 8,
+    "serve": 6,
+    "cli": 7,
+    "api": 8,
+    "mpi": 9,
+    "rank": 9,
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 PUBLIC_MAY_INCLUDE = re.compile(r"treering/\w+\.h|std\w+\.h")

@@ -54,12 +54,14 @@ def write_trace(file: Path, events: int, ranks: int = 16) -> None:
 
 def reports(folder: Path) -> None:
     synthetic_cali.write_ensemble(folder / "small", 5, trials=1, regions=50, seed=1)
+    synthetic_cali.write_ensemble(folder / "regions", 30, trials=3, regions=2000, seed=1)
     synthetic_cali.write_ensemble(folder / "runs", 1000, trials=1, regions=200, seed=1)
     synthetic_cali.write_ensemble(folder / "repeats", 1000, trials=100, regions=200, seed=1)
     synthetic_cali.write_ranks(folder / "tree.cali", ranks=4, regions=50_000, seed=1)
     write_trace(folder / "trace.json", 2_000_000)
     inputs = {
         "5 runs x 50 regions": folder / "small",
+        "30 runs x 2,000 regions": folder / "regions",
         "1,000 runs x 200 regions": folder / "runs",
         "the same at 10 scales": folder / "repeats",
         "a tree of 50,000 regions": folder / "tree.cali",

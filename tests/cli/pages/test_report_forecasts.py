@@ -104,7 +104,7 @@ def test_a_finding_counts_the_regions_without_a_model(visit):
     assert "At ranks=32 it was measured as 32 s, 25% of the run." in finding  # of 32 + 96
     assert "1 region has no model, with 75% of the run at ranks=32." in finding
     page.show("Forecast")
-    assert page.chosen()[0] == "solve"
+    assert page.chosen("Models")[0] == "solve"
     assert "no model" in {row["region"]: row["formula"] for row in page.csv("Models")}["new"]
 
 

@@ -20,14 +20,14 @@ def test_a_comparison_stays_that_of_its_two_runs(look):
     page = look("runs", state="view=tree&kind=exclusive")
     page.choose("Compare with", "ranks=4")
     page.page.locator("tbody tr", has_text="solve").click()
-    assert page.chosen()[3] == "+5.35 s"
+    assert page.chosen("Call tree")[3] == "+5.35 s"
     link = link_of(page)
 
     # Runs come before and after them, in another folder and with other regions and settings.
     add_run("runs/a.cali", 2, "init 1, main 1 {halo 3, solve 20}", solver="cg")
     add_run("runs/later/q.cali", 16, "main 1 {solve 5.6}")
     page = look("runs", state=link, anew=True)
-    assert page.chosen()[:4] == ["solve", "10 s", "15.35 s", "+5.35 s"]
+    assert page.chosen("Call tree")[:4] == ["solve", "10 s", "15.35 s", "+5.35 s"]
     assert page.notices() == ""
 
     Path("runs/q.cali").unlink()

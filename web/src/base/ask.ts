@@ -125,7 +125,7 @@ export function answered<Answer>(
   { name, args, held, lacking, options, back }: Question<Answer>,
   draw: (answer: Noted<Answer>) => Child,
 ): Child {
-  if (held) return draw(held as Noted<Answer>);
+  if (held) return draw(held);
   if (!isServed()) return lackingNotice(lacking, options, back);
   const key = `${name} ${JSON.stringify(args)}`;
   if (!outcomes.has(key)) send(key, name, args);

@@ -67,15 +67,6 @@ export function allGone(): Gone[] {
   return [...new Map(all.map((one) => [`${one.key}=${one.name}`, one])).values()];
 }
 
-/** An index below `count`. Links get cut and edited, so anything else counts as not given. */
-export function toIndex(text: string | undefined, count: number): number | undefined {
-  return text && /^\d+$/.test(text) && Number(text) < count ? Number(text) : undefined;
-}
-
-export function getIndex(key: string, count: number): number | undefined {
-  return toIndex(get(key), count);
-}
-
 export function toggled<T>(list: readonly T[], item: T): T[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }

@@ -32,7 +32,7 @@ function reportOptions(selection: Selection, series?: Group): string[] | undefin
   const { study, keys, metric } = selection;
   const { asked } = study.data;
   const filters = new Map(selection.filters);
-  if (series && selection.isUsualButForFilters && selection.series.length > 1) {
+  if (series && selection.isUsual) {
     for (const key of selection.seriesKeys.filter((one) => !study.varies(one, series.runs)))
       filters.set(key, [study.code(key, series.runs[0])]);
   }

@@ -86,11 +86,14 @@ export function forecastCard(
   const end = Math.max(at[k], largest);
   const way = forecasts.line(at, k).filter((index) => forecasts.target(index)[k] <= end);
   const values = way.map((index) => forecasts.target(index)[k]);
-  const series = seriesOf(tree, forecasts, plotted(tree, forecasts, target), way);
+  const nodes = plotted(tree, forecasts, target);
+  const series = seriesOf(tree, forecasts, nodes, way);
   const isPositive = series.every(({ y }) => ![...y].some((value) => value <= 0));
   // A wide interval would flatten the lines, so it may leave the picture.
   const highest = (part: "y" | "high") =>
     peak(series.map((one) => Math.max(peak(one[part] ?? []), peak(one.y))));
+  const lowest = (part: "y" | "low") =>
+    Math.min(...series.flatMap((one) => [...one.y, ...(one[part] ?? [])]).filter((y) => y > 0));
   const chart: Chart = {
     kind: "line",
     title: "Forecasts",
@@ -99,6 +102,7 @@ export function forecastCard(
     y: {
       label: format.titled(metric.name, metric.unit),
       log: isPositive ? 10 : 0,
+      min: isPositive && nodes.length > 0 ? Math.max(lowest("low"), lowest("y") / 3) : null,
       max: Math.min(highest("high"), 3 * highest("y")) || null,
     },
     labels: values.map((value) => format.number(value)),

@@ -15,6 +15,7 @@ import { addends, describeValues, type Group, type Study, viewOf } from "./study
 
 const MAX_REGIONS = 10;
 const MAX_BARS = 1000;
+const LONGEST_LABEL = 24;
 const HIDDEN = "hide"; // one legend's choice holds for all charts
 
 /** Regions of one name count as one, as in `treering analyze --group-regions-name`. */
@@ -73,9 +74,24 @@ function stackedChart(
       percent,
       max: percent ? 100 : null,
     },
-    labels: points.map(({ label }) => label),
+    labels: abridged(points.map(({ label }) => label)),
     series: percent ? series.map(shares) : series,
   };
+}
+
+/** Long labels, such as a compiler's flags, lose the words that all of them have. */
+function abridged(labels: string[]): string[] {
+  if (labels.length < 2 || labels.every((label) => label.length <= LONGEST_LABEL)) return labels;
+  const words = labels.map((label) => label.split(/\s+/));
+  const count = (list: string[], word: string) => list.filter((one) => one === word).length;
+  const isShared = (word: string) =>
+    words.every((list) => count(list, word) === count(words[0], word));
+  return words.map((list) =>
+    list
+      .map((word) => (isShared(word) ? "…" : word))
+      .join(" ")
+      .replace(/…( …)+/g, "…"),
+  );
 }
 
 /** One series along x; or, if x is no longer grouped by, all groups side by side. */
@@ -94,7 +110,12 @@ function stackedCard(selection: Selection, metric: MetricData, series: Group): C
   const chart = stackedChart(study, metric, axis, labelled, subject);
   return selection.about(
     { series: subject },
-    chartCard(chart, { id: "stacked", hiddenKey: HIDDEN, height: 380 }),
+    chartCard(chart, {
+      id: "stacked",
+      hiddenKey: HIDDEN,
+      height: 380,
+      names: labelled.map(({ label }) => label),
+    }),
   );
 }
 

@@ -41,10 +41,11 @@ export function timeUnitOf({ label }: Axis): string {
   return isTime(unit) ? unit : "";
 }
 
-/** The label and the ticks' texts. Short times get units that suit them. */
+/** The label and the ticks' texts. Times get units that suit them, if theirs does not. */
 function uprightTexts(axis: Axis, ticks: number[]): [string, string[]] {
   const unit = timeUnitOf(axis);
-  if (unit && ticks.some((tick) => tick !== 0 && Math.abs(tick) < 0.01))
+  const isAwkward = (size: number) => (size > 0 && size < 0.01) || (size >= 1e4 && unit !== "s");
+  if (unit && ticks.some((tick) => isAwkward(Math.abs(tick))))
     return [axis.label.slice(0, -unit.length - 2), ticks.map((tick) => amount(tick, unit))];
   const text = (tick: number) => (axis.log === 2 && tick < 1 ? `1/${1 / tick}` : tickText(tick));
   return [axis.label, ticks.map((tick) => text(tick) + (axis.percent ? "%" : ""))];
@@ -87,7 +88,7 @@ export function bottomTicks(ticks: [x: number, text: string][], y: number, width
   let free = 0;
   return ticks.map(([x, label]) => {
     if (!label || x < free) return false;
-    const text = fit(label, Math.max(width / ticks.length - 18, 130));
+    const text = fit(label, Math.max(width / ticks.length - 32, 130));
     const half = widthOf(text) / 2;
     const middle = clamp(x, half, width - half);
     if (middle - half < free) return false;

@@ -16,6 +16,7 @@ export interface ChartOptions {
   height?: number;
   hiddenKey?: string; // charts with the same one toggle together
   noLegend?: boolean;
+  names?: string[]; // the labels in full, if the axis has them abridged
   describe?: (index: number) => string; // an x in full
   pick?: (index: number) => void; // on a click or Enter
   picked?: number[];
@@ -76,7 +77,8 @@ function layerAt(plot: Plot, layers: Layer[], index: number, y: number): Layer |
 }
 
 function describe(chart: Chart, options: ChartOptions, index: number): string {
-  const value = chart.labels[index] || format.number(chart.values?.[index] ?? NaN);
+  const value =
+    (options.names ?? chart.labels)[index] || format.number(chart.values?.[index] ?? NaN);
   return options.describe?.(index) ?? (chart.x.label ? `${chart.x.label}: ${value}` : value);
 }
 
@@ -160,7 +162,7 @@ function saveValues(chart: Chart, options: ChartOptions, layers: Layer[]): void 
       .filter((i) => !Number.isNaN(layer.y[i]))
       .map((i) => [
         labelOf(layer),
-        options.describe?.(i) ?? chart.values?.[i] ?? chart.labels[i],
+        options.describe?.(i) ?? chart.values?.[i] ?? (options.names ?? chart.labels)[i],
         ...[layer.y, layer.low, layer.high].map((values) => scale * (values?.[i] ?? NaN)),
       ]),
   );
