@@ -23,7 +23,6 @@ tr_lab *tr_lab_new(const char *folder, bool is_alone, tr_notes *notes)
                                                       (GDestroyNotify)tr_program_free),
                     .hashes = tr_file_hashes_new(),
                     .load = {.busy = NAN},
-                    .traces = g_ptr_array_new_with_free_func(g_free),
                     .locks = -1};
     return lab;
 }
@@ -36,7 +35,6 @@ void tr_lab_free(tr_lab *lab)
     tr_machine_free(lab->machine);
     tr_checkout_clear(&lab->checkout);
     g_hash_table_unref(lab->programs);
-    g_ptr_array_unref(lab->traces);
     tr_file_hashes_free(lab->hashes);
     g_clear_pointer(&lab->submitted, tr_fingerprint_free);
     if (lab->locks >= 0)

@@ -25,8 +25,6 @@ typedef struct {
     tr_file_hashes *hashes;
     tr_fingerprint *submitted; /* in a job, that of its case when it was submitted; or NULL */
     tr_load_watch load;
-    GPtrArray *traces; /* the folders of those that were collected, as the user would write them */
-    uint64_t trace_bytes;
     int locks; /* a file's descriptor, or -1 */
 } tr_lab;
 

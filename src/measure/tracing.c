@@ -121,6 +121,11 @@ void tr_trace_watch_free(tr_trace_watch *w)
 
 /* The archive */
 
+static char *name_of_trace(const tr_case *c, int repetition)
+{
+    return g_strdup_printf("%s.r%d" TR_TRACE_ENDING, c->name, repetition);
+}
+
 static void note_limit(const tr_lab *lab, const tr_trial_setup *s, const char *shown,
                        double length_s)
 {
@@ -144,7 +149,7 @@ void tr_collect_trace(tr_lab *lab, const tr_trial_setup *s, int repetition)
         return;
     g_autofree char *recording = g_build_filename(s->folder, RECORDING, NULL),
                     *draft = g_build_filename(s->folder, "trace", NULL),
-                    *name = g_strdup_printf("%s.r%d" TR_TRACE_ENDING, s->c->name, repetition),
+                    *name = name_of_trace(s->c, repetition),
                     *folder = g_build_filename(lab->folder, name, NULL),
                     *shown = tr_lab_shown(lab, name);
     tr_remove_tree(folder); /* of an earlier try */
@@ -155,9 +160,6 @@ void tr_collect_trace(tr_lab *lab, const tr_trial_setup *s, int repetition)
         made.is_written && move_into_place(draft, folder, &error)) {
         if (made.is_at_limit)
             note_limit(lab, s, shown, made.length_s);
-        g_autofree char *events = g_build_filename(folder, "traces", NULL);
-        lab->trace_bytes += size_of_files(folder) + size_of_files(events);
-        g_ptr_array_add(lab->traces, g_steal_pointer(&shown));
     } else if (!error) {
         tr_note(lab->notes, "%s has no trace, since the probe recorded no event", s->c->name);
     }
@@ -168,16 +170,29 @@ void tr_collect_trace(tr_lab *lab, const tr_trial_setup *s, int repetition)
         tr_remove_tree(recording);
 }
 
-void tr_note_traces(const tr_lab *lab)
+void tr_note_traces(const tr_lab *lab, const GPtrArray *cases)
 {
-    if (lab->traces->len == 0)
-        return;
-    tr_text_sort(lab->traces);
-    g_autofree char *size = g_format_size(lab->trace_bytes),
-                    *first = tr_text_shell_word(lab->traces->pdata[0]);
-    if (lab->traces->len == 1)
+    g_autofree char *first = NULL;
+    uint64_t size_bytes = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < cases->len; i++) {
+        const tr_case *c = cases->pdata[i];
+        for (int repetition = 1; c->benchmark->traces && repetition <= c->benchmark->repeat;
+             repetition++) {
+            g_autofree char *name = name_of_trace(c, repetition), *shown = tr_lab_shown(lab, name),
+                            *folder = g_build_filename(lab->folder, name, NULL),
+                            *events = g_build_filename(folder, "traces", NULL);
+            if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+                continue;
+            size_bytes += size_of_files(folder) + size_of_files(events);
+            if (count++ == 0)
+                first = tr_text_shell_word(shown);
+        }
+    }
+    g_autofree char *size = g_format_size(size_bytes);
+    if (count == 1)
         tr_note(lab->notes, "the trace takes %s; see `treering trace %s`", size, first);
-    else
-        tr_note(lab->notes, "%u traces take %s; for the first, see `treering trace %s`",
-                lab->traces->len, size, first);
+    else if (count > 1)
+        tr_note(lab->notes, "%zu traces take %s; for the first, see `treering trace %s`", count,
+                size, first);
 }

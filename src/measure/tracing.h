@@ -22,5 +22,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_trace_watch, tr_trace_watch_free)
  *  is a note, since the run's record does not depend on it. */
 void tr_collect_trace(tr_lab *lab, const tr_trial_setup *setup, int repetition);
 
-/** Says where the lab's traces are, if it has collected any. */
-void tr_note_traces(const tr_lab *lab);
+/** Says how large the traces of these cases are, and where, whichever process has written them. */
+void tr_note_traces(const tr_lab *lab, const GPtrArray *cases);

@@ -332,7 +332,10 @@ def test_each_measured_run_has_a_trace_that_goes_with_its_record():
     assert sorted(p.stem for p in Path("runs/app").glob("*.trace")) == names
     assert len(ask("info", "runs")) == 4, "the traces are no further runs"
     os.remove("runs/app/n=2.r1.json")
-    assert "the trace takes" in run(command[0], "--trace", *command[1:]).stderr
+    Path("runs/app/n=1.r1.trace/kept").touch()
+    shutil.rmtree("runs/app/n=2.r1.trace/traces")
+    assert "4 traces" in run(command[0], "--trace", *command[1:]).stderr
+    assert Path("runs/app/n=1.r1.trace/kept").exists()
     assert visits(read("runs/app/n=2.r1.trace"))["halo"] == 2
     assert "--trace" in fails(*command)
     run(command[0], "--fresh", *command[1:])
@@ -361,7 +364,8 @@ def test_a_limit_has_to_be_a_size(limit):
 
 @pytest.mark.usefixtures("slurm")
 def test_a_job_leaves_its_trace():
-    trace("--slurm", "-p", "ranks=2", "--", build("trace/steps.c"), 7, 0)
+    done = trace("--slurm", "-p", "ranks=2", "--", build("trace/steps.c"), 7, 0)
+    assert "see `treering trace runs/app/ranks=2.r1.trace`" in done.stderr
     events = read()
     assert [visits(events, rank=rank)["halo"] for rank in (0, 1)] == [7, 7]
 

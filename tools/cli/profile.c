@@ -110,7 +110,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
         !tr_run_trial(lab, c, 1, &outcome, error))
         return false;
     note_ending(&outcome, r->notes);
-    tr_note_traces(lab);
+    tr_note_traces(lab, cases);
     a->signal = outcome.signal;
     a->exit_status = MAX(outcome.exit_status, 0);
     *(result *)a->result =

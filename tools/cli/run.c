@@ -131,7 +131,6 @@ static void conclude(tr_analysis *a, const options *o, const tr_lab *lab, const 
     const char *again = o->fresh ? "the same command without --fresh" : "the same command";
     a->signal = tr_pause(0);
     a->gate_failed = done->lacking > 0 && !done->queued;
-    tr_note_traces(lab);
     if (done->queued)
         tr_note(lab->notes, "in the queue: %s; %s collects them", done->queued, again);
     if (a->signal)
@@ -169,6 +168,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     summary done = {0};
     bool ok = sweep(r, lab, cases, in_job, &done, error) &&
               tr_keep_table(a, tr_sweep_table(lab, cases, &done.lacking, error));
+    tr_note_traces(lab, cases);
     if (ok)
         conclude(a, o, lab, &done);
     else if (done.queued)
