@@ -15,6 +15,7 @@ os.environ["COLUMNS"] = "0"
 def pytest_addoption(parser):
     parser.addoption("--near", default="", metavar="PATHS", help="start with the tests of these")
     parser.addoption("--within", type=float, metavar="SECONDS", help="skip what is left by then")
+    parser.addoption("--everywhere", action="store_true", help="open pages in all four ways")
 
 
 def words(text):

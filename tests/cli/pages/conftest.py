@@ -1,3 +1,4 @@
+import zlib
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ from playwright.sync_api import sync_playwright
 from sites import Sites
 from solvers import sweep
 from support import run
+
+CAN_SERVE = "libmicrohttpd" in run("--version").stdout
 
 
 @pytest.fixture(scope="session")
@@ -65,7 +68,21 @@ def visit(open_url):
     return visit
 
 
-@pytest.fixture(params=EVERYWHERE)
+def pytest_generate_tests(metafunc):
+    """Two of the four places give each test both browsers and both forms, at half the cost. Which
+    two depends on its name. --everywhere gives it all four, and so does -k, to choose from."""
+    is_narrowed = any(
+        mark.args[0] == "look" for mark in metafunc.definition.iter_markers("parametrize")
+    )
+    if "look" not in metafunc.fixturenames or is_narrowed:
+        return
+    pairs = (["chromium-file", "firefox-served"], ["chromium-served", "firefox-file"])
+    wants_all = metafunc.config.getoption("everywhere") or metafunc.config.getoption("keyword")
+    places = EVERYWHERE if wants_all else pairs[zlib.crc32(metafunc.function.__name__.encode()) % 2]
+    metafunc.parametrize("look", places, indirect=True)
+
+
+@pytest.fixture
 def look(request, sites, open_url):
     """look(INPUT, OPTION..., state=STATE) opens the page of these arguments. The test runs in
     Chromium and in Firefox, on the file of `report` and under `serve`.
@@ -73,7 +90,7 @@ def look(request, sites, open_url):
     The tests of a file share the page of equal arguments, so give them their inputs through a
     fixture of the module's scope. `anew` writes or serves it again, after an input has changed."""
     browser, form = request.param.split("-")
-    if form == "served" and "libmicrohttpd" not in run("--version").stdout:
+    if form == "served" and not CAN_SERVE:
         pytest.skip("this build has no libmicrohttpd")
 
     def look(*args, state="", anew=False):

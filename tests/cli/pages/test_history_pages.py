@@ -48,7 +48,7 @@ def test_the_doubling_leads_to_its_step_and_the_rest_is_counted(look, results):
     name, text = page.save("Steps", "CSV")
     (row,) = csv.DictReader(text.splitlines())
     (step,) = (step for step in steps if step["benchmark"] == "solver")
-    assert name == "nightly.csv_steps_solver_time-s.csv"
+    assert name == "nightly_steps_solver_time-s.csv"
     assert [float(row[key]) for key in ("before", "after", "change")] == close(
         [step[key] for key in ("before", "after", "change")]
     )

@@ -45,7 +45,7 @@ def test_a_download_says_what_it_is_and_holds_no_formula(look, profile):
     page = look(profile, state="view=tree&kind=exclusive&layout=list")
     name, text = page.save("Call tree", "CSV")
     rows = list(csv.DictReader(text.splitlines()))
-    assert name.startswith("wide.cali_call-tree") and rows[0]["input"] == str(profile)
+    assert name.startswith("wide_call-tree") and rows[0]["input"] == str(profile)
     total = sum(value for value in values(profile).values() if value)
     assert column(rows, "share")["main/late"] == close(150 / total)
     assert "main/a;'@SUM(1)" in column(rows, "share")

@@ -36,12 +36,12 @@ function allFacts(): [name: string, text: string][] {
 /** "lulesh_call-tree_time-s_ranks=27" */
 function fileName(title: string): string {
   const [[, input], ...facts] = allFacts();
-  const withoutFolders = input.replace(/[^ =]*\/(?=[^ /])/g, "");
+  const stems = input.replace(/[^ =]*\/(?=[^ /])|(\.[a-z]\w{1,4})+(?= |$)/g, ""); // no folder or ending
   const slug = (text: string) =>
     shorten(text.toLowerCase().replace(/[^\p{L}\p{N}=.]+/gu, "-"), 48)
       .replace("…", "--")
       .replace(/^[-.]+|[-.]+$/g, "");
-  const parts = [withoutFolders, title, ...facts.map(([, text]) => text)].map(slug);
+  const parts = [stems, title, ...facts.map(([, text]) => text)].map(slug);
   return [...new Set(parts)].filter(Boolean).join("_").slice(0, 200);
 }
 

@@ -47,7 +47,7 @@ export function count(size: number, noun: string): string {
 }
 
 export function titled(name: string, unit: string): string {
-  return unit ? `${name} [${unit}]` : name;
+  return unit && !name.endsWith(`[${unit}]`) ? `${name} [${unit}]` : name;
 }
 
 /** A longer text loses its middle. */
