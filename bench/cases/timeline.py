@@ -1,5 +1,6 @@
 """Zooming and panning the timeline of `treering serve`, from a key press to the finished picture."""
 
+import math
 import os
 import re
 import resource
@@ -17,6 +18,7 @@ from timing import TREERING, Cost, in_turn, report
 from cases.traces import generate
 
 EVENTS = int(os.environ.get("TIMELINE_EVENTS", 100_000_000))
+STEP_EVENTS = 11  # as treering counts them, for which a collective is one
 
 # It ends when the answer has come and been painted, which is before the second frame starts.
 STEP = """async (key) => {
@@ -68,7 +70,7 @@ def timeline(folder: Path) -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]  # otf2-print opens all at once
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for ranks in (4, 128, 4096):
-        anchor = generate(folder, ranks, EVENTS // 12 // ranks)
+        anchor = generate(folder, ranks, math.ceil(EVENTS / STEP_EVENTS / ranks))
         (peer,) = in_turn(["otf2-print", "--silent", anchor], rounds=1)
         trace_bytes = sum(file.stat().st_size for file in anchor.parent.rglob("*"))
         what = f"{EVENTS / 1e6:.0f}M events on {ranks:,} ranks"

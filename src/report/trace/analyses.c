@@ -12,8 +12,8 @@
 
 enum { MATRIX_ROWS = 128 };
 
-/* A served page analyses so many records of messages and collectives without being asked. */
-enum { PROMPT_RECORDS = 2 * 1000 * 1000, RECORD_BYTES = 80 };
+/* A served page finds the waits among so many events without being asked. */
+enum { PROMPT_EVENTS = 4 * 1000 * 1000, EVENT_BYTES = 40 };
 
 typedef struct {
     const tr_trace_index *index;
@@ -131,7 +131,7 @@ static bool analyse(tr_page *page, void *data, const tr_json *question, GError *
 
 static void put_off(tr_page *page, subject s)
 {
-    double gigabytes = (double)s.index->end_count * RECORD_BYTES / 1e9;
+    double gigabytes = (double)s.survey->counts.events * EVENT_BYTES / 1e9;
     g_autofree char *link = tr_page_link("view", "waits", NULL);
     g_autofree char *sentence = g_strdup_printf(
         "Finding who waited for whom takes about %s GB of memory for a trace this large, so it is "
@@ -139,7 +139,6 @@ static void put_off(tr_page *page, subject s)
         tr_number_short(gigabytes, 2).text);
     tr_page_finding(page, "Waits", link, sentence);
     tr_json_put_text(&page->json, "whyUnanalysed", sentence);
-    tr_json_put_flag(&page->json, "hasStreams", tr_trace_has_streams(s.index->excerpt.trace));
 }
 
 bool tr_put_analyses(tr_page *page, const tr_trace_index *index, const tr_survey *survey,
@@ -148,7 +147,7 @@ bool tr_put_analyses(tr_page *page, const tr_trace_index *index, const tr_survey
     subject s = {index, survey};
     if (tr_page_is_served(page))
         tr_page_offer(page, "analyses", analyse, g_memdup2(&s, sizeof s), g_free);
-    if (tr_page_is_served(page) && index->end_count > PROMPT_RECORDS) {
+    if (tr_page_is_served(page) && index->excerpt.trace->has_messages && survey->counts.events > PROMPT_EVENTS) {
         put_off(page, s);
         return true;
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/trace/gpu/time.h"
 #include "report/questions.h"
 #include "report/trace/neighbour.h"
 #include "report/trace/scene.h"
@@ -33,6 +34,7 @@ static void put_tracks(tr_page *page, const tr_trace_index *index)
     tr_page_put_names(page, "labels", labels);
     tr_page_put_doubles(page, "ranks", ranks, index->track_count);
     tr_page_put_indices(page, "threads", threads, index->track_count);
+    tr_json_put_flag(&page->json, "hasStreams", tr_trace_has_streams(trace));
     tr_json_close(&page->json, '}');
 }
 

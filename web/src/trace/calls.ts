@@ -1,6 +1,7 @@
 // The calls of one track in a scene; see pack_call in src/report/trace/scene.c.
 import type { CallsData } from "./data";
 import { Packed } from "./packed";
+import { countWhile } from "./bisect";
 
 export interface Call {
   track: number;
@@ -54,6 +55,9 @@ export function callAt(
   time: number,
   fits: (call: Call) => boolean,
 ): Call | undefined {
-  const holds = ({ start, end }: Call) => start === time || (start < time && time < end);
-  return calls.findLast((call) => holds(call) && fits(call));
+  for (let i = countWhile(calls, ({ start }) => start <= time) - 1; i >= 0; i--) {
+    const call = calls[i];
+    if ((call.start === time || time < call.end) && fits(call)) return call;
+  }
+  return undefined;
 }

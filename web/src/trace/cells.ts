@@ -1,6 +1,7 @@
 // What a row did, as the regions' shares of cells; see src/report/trace/cells.h.
 import type { RowData } from "./data";
 import { Packed } from "./packed";
+import { countWhile } from "./bisect";
 
 const FULL_SHARE = 16383;
 
@@ -27,17 +28,6 @@ export class Cells {
       }
     }
   }
-
-  /** The first run that ends after `time`. */
-  after(time: number): number {
-    let [low, high] = [0, this.ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.ends[middle] <= time) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
 }
 
 /** The regions that occur in a column, and for any region the mean number of tracks in it. */
@@ -56,7 +46,7 @@ export function sweep(
   visit: (column: number, mix: Mix) => void,
 ): void {
   const width = (to - from) / columns;
-  const next = rows.map((row) => row.after(from));
+  const next = rows.map((row) => countWhile(row.ends, (end) => end <= from));
   const mix: Mix = { regions: [], tracks: new Float64Array(regionCount) };
   for (let column = 0; column < columns; column++) {
     const left = from + column * width;

@@ -74,10 +74,9 @@ export interface TraceData {
   ticksPerSecond: number;
   hasMessages: boolean;
   core: [from: number, to: number]; // from the end of MPI_Init to the start of MPI_Finalize
-  tracks: { labels: string[]; ranks: ArrayRef; threads: ArrayRef };
+  tracks: { labels: string[]; ranks: ArrayRef; threads: ArrayRef; hasStreams: boolean };
   regions: RegionData[]; // the longest first; one more stands for all that are not listed
   scene: SceneData; // of the whole trace
   analyses?: AnalysesData;
   whyUnanalysed?: string; // if they wait to be asked for
-  hasStreams?: boolean; // then: whether there may be GPUs
 }

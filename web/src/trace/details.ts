@@ -16,7 +16,7 @@ import { Scene } from "./scene";
 import type { Trace } from "./trace";
 import { callFacts, messageFact } from "./words";
 
-const MAX_MESSAGES = 40;
+const [MAX_MESSAGES, MAX_CALLERS] = [40, 40];
 
 /** What `draw` makes of the most detailed scene that there is of a track in a window. */
 function withScene(
@@ -71,7 +71,7 @@ function launchItem(trace: Trace, call: Call): Child {
 
 function callersItem(trace: Trace, call: Call): Child {
   const links: Child[] = [];
-  for (let at = call.caller; at; at = at.caller) {
+  for (let at = call.caller; at && links.length < 2 * MAX_CALLERS; at = at.caller) {
     const changes = choices.callChanges(trace, { ...at, time: at.start });
     const name = format.shorten(trace.regions[at.region].name, 60);
     links.push(links.length > 0 && " ‹ ", link(name, changes));

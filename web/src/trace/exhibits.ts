@@ -60,12 +60,13 @@ export function exhibitTable(data: ExhibitData, wording: Wording): Child {
 export function exhibitChart(
   data: ExhibitData,
   { id, title, subtitle }: Wording,
-  restyle: (series: Series, index: number) => Partial<Series>,
+  restyle: (series: Series) => Partial<Series>,
 ): Child {
   if (!data.chart) return false;
   const chart = readChart(data.chart);
-  const series = chart.series.map((one, i) => ({ ...one, ...restyle(one, i) }));
-  const card = chartCard({ ...chart, title, subtitle, series }, { id, height: 300 });
+  const series = chart.series.map((one) => ({ ...one, ...restyle(one) }));
+  const y = chart.y.percent ? { ...chart.y, max: 100 } : chart.y;
+  const card = chartCard({ ...chart, y, title, subtitle, series }, { id, height: 300 });
   return about({ part: data.analysed }, card);
 }
 

@@ -48,7 +48,7 @@ export function layOut({ whole }: Trace, { lines }: View): Layout {
       lines.reduce((sum, { first }) => sum + (whole.rowOf(first)?.depth ?? 0), 0) <= USUAL_LANES);
   const isStacked = canStack && (get(LAYOUT) ?? (isUsual() && "stacks")) === "stacks";
   const pitch = clamp(Math.floor(512 / lines.length), 4, 30);
-  const gap = isStacked ? GAP : pitch > 12 ? 3 : 1;
+  const gap = isStacked ? GAP : pitch > 12 ? 3 : pitch > 6 ? 1 : 0;
   let top = 0;
   const placed = lines.map((line) => {
     const most = Math.floor(MAX_LANES / lines.length);

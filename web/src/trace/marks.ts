@@ -71,7 +71,7 @@ export function barLabels({ trace }: Frame, labels: Label[]): Child {
   return labels.map(({ region, x, y, width }) => {
     const { name, colour } = trace.regions[region];
     const look = { x: x + 4, y: y + 4, fill: inkOn(colour) };
-    return svg("text", look, fit(name.slice(0, width / 2), width - 7));
+    return svg("text", look, fit(name.replace(/^void /, "").slice(0, width / 2), width - 7));
   });
 }
 

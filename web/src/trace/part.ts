@@ -44,7 +44,7 @@ export function tracePart(data: TraceData): Part {
   ];
   const title = waitsTitle(data);
   if (title) views.push({ id: "waits", title, draw: () => waitsView(trace) });
-  if (data.analyses?.gpu ?? data.hasStreams)
+  if (data.analyses ? data.analyses.gpu : data.tracks.hasStreams)
     views.push({ id: "gpu", title: "GPU", draw: () => gpuView(trace) });
   return { views, glance: () => ofTimeline(trace, timelineCard(viewer)), reset: NO_CHOICES };
 }

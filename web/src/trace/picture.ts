@@ -6,7 +6,7 @@ import { widest } from "../base/text";
 import { queryOf } from "../widgets/search";
 import { type Call, callAt } from "./calls";
 import { raster } from "./canvas";
-import type { Window } from "./cells";
+import { sweep, type Window } from "./cells";
 import * as choices from "./choices";
 import { gestures, mover, type Surface } from "./gestures";
 import { callUnder, Hover, type Spot } from "./hover";
@@ -16,7 +16,7 @@ import { type Arrow, arrowOf, endsOf } from "./messages";
 import { columnsFor, Painter } from "./paint";
 import type { Scene } from "./scene";
 import type { Trace } from "./trace";
-import { rowsOf, type View, type Viewer } from "./view";
+import { haveMessages, rowsOf, type View, type Viewer } from "./view";
 
 const MAX_ARROWS = 400;
 const STRIP_HEIGHT = 26;
@@ -68,7 +68,7 @@ export function findCall(scene: Scene, { track, time, region }: choices.Pick): C
 
 /** The messages in the window. None if some are missing, or if there are too many to draw. */
 export function arrowsIn(view: View): Arrow[] | undefined {
-  if (!rowsOf(view).every(({ data }) => data.calls?.haveMessages)) return undefined;
+  if (!haveMessages(view)) return undefined;
   const [from, to] = view.window;
   const shown = new Set(rowsOf(view).map(({ data }) => data.first));
   const arrows = view.scene.arrows.filter(
@@ -176,6 +176,19 @@ export function picture(viewer: Viewer): HTMLElement {
   return box;
 }
 
+/** The most tracks that are in a region at once, in any of some columns of the whole trace. */
+function busiest({ whole, regions }: Trace, columns: number): number {
+  let most = 1;
+  const cells = whole.rows.map((row) => row.cells);
+  sweep(cells, whole.window, columns, regions.length, (_, mix) => {
+    most = Math.max(
+      most,
+      mix.regions.reduce((sum, region) => sum + mix.tracks[region], 0),
+    );
+  });
+  return most;
+}
+
 /** All tracks over the whole trace. Drawing across it chooses the window, and a click moves that. */
 export function strip(trace: Trace): HTMLElement {
   const { window: whole, rows } = trace.whole;
@@ -193,7 +206,7 @@ export function strip(trace: Trace): HTMLElement {
   const draw = (window: Window, width: number) => {
     if (painter?.image.width !== width) {
       painter = new Painter(trace, whole, [width, STRIP_HEIGHT]);
-      painter.paint(line);
+      painter.paint({ ...line, tracks: busiest(trace, width) });
     }
     const [left, right] = window.map((time) => (width * (time - whole[0])) / (whole[1] - whole[0]));
     const veil = { height: STRIP_HEIGHT, opacity: 0.65, style: "fill:var(--paper)" };

@@ -101,11 +101,28 @@ export function longestChanges(trace: Trace, region: number): Changes {
   return { ...changes, mark: undefined };
 }
 
+/** Threads share a rank's work, but a host's helper threads and streams are mostly idle. So beside
+ * GPUs a share is of the time of a rank, as in the call tree. */
+function shareColumn({ regions, tracks, data }: Trace, view: View): Column<Entry> {
+  const shown = rowsOf(view).flatMap(({ data: { first, count } }) =>
+    range(count).map((i) => first + i),
+  );
+  const [noun, count] = data.tracks.hasStreams
+    ? ["rank", new Set(shown.map((track) => tracks.ranks[track])).size]
+    : [tracks.noun, view.tracks];
+  const whole = (count * (view.window[1] - view.window[0])) / data.ticksPerSecond;
+  const share = ([, seconds]: Entry) => seconds / whole;
+  return {
+    ...numberColumn(`share of the ${noun}s' time`, share),
+    show: (row) => withBar(format.share(share(row)), share(row), regions[row[0]].colour),
+    meaning: `The exclusive time, over the window's length times the number of ${noun}s. Time outside of all regions is in no row.`,
+  };
+}
+
 function regionsCard(trace: Trace, view: View): Child {
   const rows = ranked(secondsIn(trace, view, rowsOf(view)));
   const { regions, tracks } = trace;
   const [from, to] = view.window;
-  const share = ([, seconds]: Entry) => seconds / trace.seconds(to - from) / view.tracks;
   const longest = ([region]: Entry) => {
     const call = regions[region].longest;
     return call ? trace.seconds(call.end - call.start) : NaN;
@@ -124,11 +141,7 @@ function regionsCard(trace: Trace, view: View): Child {
       ...amountColumn(`exclusive, summed over ${tracks.noun}s`, "s", ([, seconds]) => seconds),
       meaning: "The region's own time in the window, without that of the regions that it calls.",
     },
-    {
-      ...numberColumn(`share of the ${tracks.noun}s' time`, share),
-      show: (row) => withBar(format.share(share(row)), share(row), regions[row[0]].colour),
-      meaning: `The exclusive time over the window's length times the number of ${tracks.noun}s. Time outside of all regions is in no row.`,
-    },
+    shareColumn(trace, view),
     numberColumn("calls in the whole trace", ([region]) => regions[region].calls),
     amountColumn("longest call", "s", longest, toLongest),
   ];

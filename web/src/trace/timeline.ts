@@ -14,7 +14,7 @@ import { layOut } from "./layout";
 import { arrowsIn, foundRegions, picture, strip } from "./picture";
 import { longestChanges, namedRegions } from "./profiles";
 import type { Trace } from "./trace";
-import { rowsOf, type View, type Viewer } from "./view";
+import { haveMessages, rowsOf, type View, type Viewer } from "./view";
 
 const LAYOUTS: Option[] = [
   ["stacks", "Call stacks"],
@@ -33,12 +33,13 @@ function subtitle(trace: Trace, view: View): string {
   const [[from, to], whole] = [view.window, trace.whole.window];
   const { noun, all } = trace.tracks;
   const arrows = arrowsIn(view);
+  const canShowMessages = trace.data.hasMessages && (isServed() || haveMessages(view));
   const tracks = view.tracks < all.length ? `, on ${view.tracks} of ${all.length} ${noun}s` : "";
   return [
     `${trace.duration(to - from)} of the trace's ${trace.duration(whole[1] - whole[0])}${tracks}.`,
     view.lines.length < view.tracks
       ? `A row mixes up to ${Math.max(...view.lines.map((line) => line.tracks))} ${noun}s; click it to see them.`
-      : !arrows && trace.data.hasMessages && "Zoom in to see the messages.",
+      : !arrows && canShowMessages && "Zoom in to see the messages.",
     arrows?.length && "Lines are messages, which arrive at the dot.",
   ]
     .filter(Boolean)
@@ -65,7 +66,7 @@ function shortfall(trace: Trace, view: View): Child {
   const shortest = Math.max(...rows.map(({ calls }) => calls?.shortest ?? 0));
   const grain = Math.max(...rows.map((row) => (row.grain > 1 ? row.grain : 0)));
   const isBanded = rows.some(({ count }) => count > 1);
-  const lacksMessages = trace.data.hasMessages && rows.some(({ calls }) => !calls?.haveMessages);
+  const lacksMessages = trace.data.hasMessages && !haveMessages(view);
   const lacks = [
     isBanded &&
       (view.isWider || rows.length === 1) &&

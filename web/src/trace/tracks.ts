@@ -10,15 +10,16 @@ export class Tracks {
   readonly ranks: Numbers;
   readonly threads: Numbers;
   readonly all: number[];
-  /** What a track is called: "rank", or "thread" if a rank has several. */
+  /** What a track is called: "rank", "thread" if a rank has several, or "track" among streams. */
   readonly noun: string;
 
-  constructor({ labels, ranks, threads }: TraceData["tracks"]) {
+  constructor({ labels, ranks, threads, hasStreams }: TraceData["tracks"]) {
     this.labels = labels;
     this.ranks = numbers(ranks);
     this.threads = indices(threads);
     this.all = range(labels.length);
-    this.noun = this.all.some((track) => this.threads[track] > 0) ? "thread" : "rank";
+    const isOneEach = this.all.every((track) => this.threads[track] === 0);
+    this.noun = isOneEach ? "rank" : hasStreams ? "track" : "thread";
   }
 
   /** "3" where ranks have one thread, and otherwise "3.1". */

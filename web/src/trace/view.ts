@@ -156,3 +156,7 @@ export function estimatedFrom(view: View): number {
 export function rowsOf({ lines }: View): Row[] {
   return lines.flatMap(({ rows }) => rows);
 }
+
+export function haveMessages(view: View): boolean {
+  return rowsOf(view).every(({ data }) => data.calls?.haveMessages);
+}

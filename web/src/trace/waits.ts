@@ -1,6 +1,6 @@
 // Who waited, where, and because of what; and the efficiencies and messages behind that.
 import { commandLine } from "../base/ask";
-import { PALETTE } from "../base/colours";
+import { colourOf } from "../base/colours";
 import type { Child } from "../base/dom";
 import type { Series } from "../data";
 import { notice, pair } from "../widgets/controls";
@@ -33,8 +33,8 @@ const CAUSES: Wording = {
   title: "Causes",
   subtitle: "The code that makes others wait, because it takes longer on one rank than on those.",
   link: [
-    "worst instance",
-    "The computation between two calls of MPI in which it cost most. The link shows it in the timeline.",
+    "worst phase",
+    "The length of the phase, from one exchange with the others to the next, in which it cost most. The link shows it in the timeline.",
   ],
   columns: {
     excess: {
@@ -80,6 +80,11 @@ const BY_RANK: Wording = {
 
 const EFFICIENCY: Wording = { id: "efficiency", title: "Efficiency", subtitle: "POP's metrics." };
 
+/** A series is named as in "late sender: MPI_Recv". */
+function inRegionsColour({ name, role }: Series): Partial<Series> {
+  return role === "rest" ? {} : { colour: colourOf(name.slice(name.indexOf(": ") + 2)) };
+}
+
 /** A column of threads is left out where each rank has one. */
 function causesTable({ tracks }: Trace, causes: ExhibitData): Child {
   const columns = { ...CAUSES.columns, ...(tracks.noun === "rank" && { thread: false as const }) };
@@ -88,7 +93,6 @@ function causesTable({ tracks }: Trace, causes: ExhibitData): Child {
 
 function draw(trace: Trace, analyses: AnalysesData): Child {
   const { finding, noWaits, causes, whatIf, waits, efficiency, matrix } = analyses;
-  const restyle = ({ role }: Series, i: number) => (role === "rest" ? {} : { colour: PALETTE[i] });
   const replay = "This command replays the trace, to tell what mending a region would save:";
   return [
     finding && findingBox(finding),
@@ -96,7 +100,7 @@ function draw(trace: Trace, analyses: AnalysesData): Child {
     causes && causesTable(trace, causes),
     whatIf ? exhibitTable(whatIf, WHAT_IF) : causes && notice(replay, commandLine("trace what-if")),
     waits && exhibitTable(waits, WAITS),
-    waits && exhibitChart(waits, BY_RANK, restyle),
+    waits && exhibitChart(waits, BY_RANK, inRegionsColour),
     pair(matrix && matrixCard(matrix), efficiency && exhibitTable(efficiency, EFFICIENCY)),
   ];
 }
