@@ -20,9 +20,9 @@ typedef struct {
     const tr_survey *survey;
 } subject;
 
-static char *link_worst(const void *excerpt, const tr_table *table, size_t row)
+static char *link_worst(const void *index, const tr_table *table, size_t row)
 {
-    return tr_worst_link(excerpt, table, row);
+    return tr_worst_link(index, table, row);
 }
 
 /* A series is named as in "late_sender in MPI_Recv". */
@@ -37,14 +37,15 @@ static void use_plain_words(tr_chart *chart)
     }
 }
 
-/* It leads to the worst wait or, if the loss is no wait, to the longest call of its region. */
-static void add_loss(tr_page *page, const tr_trace_index *index, const tr_exhibit *finding)
+/* It leads to the worst wait or, if the loss is no wait, to the longest call of its path. */
+static void add_loss(tr_page *page, const tr_trace_index *index, const tr_excerpt *core,
+                     const tr_exhibit *finding)
 {
     const tr_table *record = finding->table;
     tr_node path = tr_table_get(record, 0, "path").node;
-    g_autofree char *link = tr_worst_link(&index->excerpt, record, 0);
+    g_autofree char *link = tr_worst_link(index, record, 0);
     if (!link && path != TR_NO_NODE)
-        link = tr_longest_call_link(index, record->tree->name[path]);
+        link = tr_longest_on_path_link(core, path);
     tr_put_finding(page, "Loss", finding, link);
 }
 
@@ -70,13 +71,13 @@ static bool add_waits(tr_page *page, subject s, const tr_excerpt *core, bool has
                           causes = tr_trace_causes(graph, NULL),
                           finding = tr_trace_finding(graph, waits, causes);
     if (!has_gpus || tr_table_get(finding->table, 0, "state").text)
-        add_loss(page, s.index, finding);
+        add_loss(page, s.index, core, finding);
     if (waits && tr_table_rows(waits->table) > 0) {
         use_plain_words(waits->chart);
-        tr_put_exhibit(page, "waits", waits, link_worst, core);
+        tr_put_exhibit(page, "waits", waits, link_worst, s.index);
     }
     if (causes && tr_table_rows(causes->table) > 0) {
-        tr_put_exhibit(page, "causes", causes, link_worst, core);
+        tr_put_exhibit(page, "causes", causes, link_worst, s.index);
         add_what_if(page, graph);
     }
     if (!waits)
@@ -147,7 +148,8 @@ bool tr_put_analyses(tr_page *page, const tr_trace_index *index, const tr_survey
     subject s = {index, survey};
     if (tr_page_is_served(page))
         tr_page_offer(page, "analyses", analyse, g_memdup2(&s, sizeof s), g_free);
-    if (tr_page_is_served(page) && index->excerpt.trace->has_messages && survey->counts.events > PROMPT_EVENTS) {
+    if (tr_page_is_served(page) && index->excerpt.trace->has_messages &&
+        survey->counts.events > PROMPT_EVENTS) {
         put_off(page, s);
         return true;
     }

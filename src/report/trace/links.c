@@ -44,16 +44,55 @@ char *tr_gap_link(const tr_excerpt *excerpt, size_t track, tr_window when)
                                            tr_instant(excerpt, when.to), NAN, .ranks = ranks});
 }
 
+/* NULL for a name that an analysis has made up, such as that of the time between two regions. */
+static const tr_indexed_region *region_named(const tr_trace_index *index, const char *name)
+{
+    uint32_t number = tr_trace_find_region(index->excerpt.trace, name);
+    return number < index->region_count && index->regions[number].calls > 0
+               ? &index->regions[number]
+               : NULL;
+}
+
 char *tr_longest_call_link(const tr_trace_index *index, const char *name)
 {
     const tr_excerpt *excerpt = &index->excerpt;
-    uint32_t number = tr_trace_find_region(excerpt->trace, name);
-    if (number >= index->region_count || index->regions[number].calls == 0)
+    const tr_indexed_region *region = region_named(index, name);
+    if (!region)
         return NULL;
-    const tr_indexed_region *region = &index->regions[number];
     return link_to(excerpt->trace, (place){index->tracks[region->longest_on].track,
                                            tr_instant(excerpt, region->longest.from),
                                            tr_instant(excerpt, region->longest.to), NAN, name});
+}
+
+typedef struct {
+    tr_node path;
+    size_t track, longest_on;
+    tr_window longest;
+} path_search;
+
+static void on_begin(void *data, size_t track)
+{
+    ((path_search *)data)->track = track;
+}
+
+static void on_call(void *data, const tr_visit *call)
+{
+    path_search *s = data;
+    if (call->path == s->path && call->leave - call->enter > tr_window_length(s->longest)) {
+        s->longest = (tr_window){call->enter, call->leave};
+        s->longest_on = s->track;
+    }
+}
+
+char *tr_longest_on_path_link(const tr_excerpt *excerpt, tr_node path)
+{
+    path_search s = {path};
+    if (!tr_excerpt_play(excerpt, &(tr_listener){&s, true, on_begin, on_call}, NULL, NULL) ||
+        tr_window_length(s.longest) == 0)
+        return NULL;
+    return link_to(excerpt->trace, (place){s.longest_on, tr_instant(excerpt, s.longest.from),
+                                           tr_instant(excerpt, s.longest.to), NAN,
+                                           excerpt->trace->paths->name[path]});
 }
 
 static double worst(const tr_table *table, size_t row, const char *name)
@@ -67,13 +106,14 @@ static double worst(const tr_table *table, size_t row, const char *name)
 }
 
 /* A wait lies in a call of the row's path, but the time of a cause may span many. */
-char *tr_worst_link(const tr_excerpt *excerpt, const tr_table *table, size_t row)
+char *tr_worst_link(const tr_trace_index *index, const tr_table *table, size_t row)
 {
     double track = worst(table, row, "track"), late = worst(table, row, "cause_track");
     if (isnan(track))
         return NULL;
     tr_node path = isnan(late) ? TR_NO_NODE : tr_table_get(table, row, "path").node;
-    return link_to(excerpt->trace,
+    const char *name = path == TR_NO_NODE ? NULL : table->tree->name[path];
+    return link_to(index->excerpt.trace,
                    (place){(size_t)track, worst(table, row, "from_s"), worst(table, row, "to_s"),
-                           late, path == TR_NO_NODE ? NULL : table->tree->name[path]});
+                           late, name && region_named(index, name) ? name : NULL});
 }

@@ -25,13 +25,21 @@ static bool add_plain_views(tr_page *page, const tr_excerpt *excerpt, GError **e
     return true;
 }
 
+/* An archive is named by its folder, and that of a run by its sweep too: "solver/run.r1.trace". */
+static char *title_of(const tr_trace *trace)
+{
+    g_autofree char *path = g_canonicalize_filename(trace->path, NULL);
+    if (!g_str_has_suffix(path, "/traces.otf2"))
+        return g_path_get_basename(path);
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(folder),
+                    *above = g_path_get_dirname(folder), *sweep = g_path_get_basename(above);
+    return g_str_has_suffix(name, ".trace") ? g_build_filename(sweep, name, NULL)
+                                            : g_steal_pointer(&name);
+}
+
 static void add_title(tr_page *page, const tr_excerpt *excerpt, const tr_survey *survey)
 {
-    g_autofree char *path = g_canonicalize_filename(excerpt->trace->path, NULL),
-                    *folder = g_path_get_dirname(path),
-                    *title =
-                        g_path_get_basename(g_str_has_suffix(path, "/traces.otf2") ? folder : path),
-                    *extent = tr_excerpt_describe(excerpt);
+    g_autofree char *title = title_of(excerpt->trace), *extent = tr_excerpt_describe(excerpt);
     tr_page_suggest_title(page, title);
     tr_page_fact(page, "%s", extent);
     tr_page_count(page, survey->counts.events, "event");

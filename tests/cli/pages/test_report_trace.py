@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shlex
 from collections import Counter
 from pathlib import Path
@@ -195,9 +196,9 @@ def test_waits_messages_and_efficiency_are_those_of_the_command_line(look, progr
     ]
     assert [float(r["waiting [s]"]) for r in rows] == close([r["wait_s"] for r in expected])
     causes = ask("trace", "causes", program)
-    assert [
-        (int(r["rank"]), float(r["waiting, summed over ranks [s]"])) for r in page.csv("Causes")
-    ] == [(r["rank"], close(r["cost_s"])) for r in causes]
+    assert [(int(r["rank"]), float(r["all others wait [s]"])) for r in page.csv("Causes")] == [
+        (r["rank"], close(r["cost_s"])) for r in causes
+    ]
     assert column(page.csv("What mending would save"), "if balanced [s]") == close(
         {r["name"]: r["balanced_s"] for r in ask("trace", "what-if", program)}
     )
@@ -224,6 +225,40 @@ def test_a_wait_and_its_cause_lead_to_their_worst_instances(look, exchange):
     page.page.go_back()
     page.card("Causes").locator("tr", has_text="solve").get_by_role("link").click()
     assert "40 µs on rank 1, from 0 s on" in page.page.locator("#mark").text_content()
+
+
+@only("chromium")
+def test_a_loss_that_is_no_wait_leads_to_the_longest_call_of_its_path(look, folder):
+    halo = [("halo", 0, 100), ("MPI_Send", 0, 20), ("MPI_Send", 30, 30), ("MPI_Send", 70, 25)]
+    page = look(slices_in(folder / "loss", [[*halo, ("output", 100, 50), ("MPI_Send", 100, 40)]]))
+    assert "MPI_Send (called from halo)" in page.findings()["Loss"]
+    follow(page, "Show")
+    assert (details(page)["duration"], details(page)["called from"]) == ("30 µs", "halo")
+
+
+@only("chromium")
+def test_fingers_and_the_wheel_zoom_and_pan(look, exchange):
+    page = look(exchange, state="view=timeline")
+    (left, y), (right, _) = point(page, 0, 8), point(page, 1, 8)
+    tools = page.page.context.new_cdp_session(page.page)
+
+    def touch(*moves):
+        for kind, parts in zip(("Start", "Move", "End"), (*moves, ()), strict=True):
+            points = [{"x": left + at * (right - left), "y": y} for at in parts]
+            tools.send("Input.dispatchTouchEvent", {"type": "touch" + kind, "touchPoints": points})
+
+    def shows(start, end):
+        page.page.get_by_text(re.compile(f"From {start} s to {end} s")).wait_for()
+
+    touch((0.4, 0.6), (0.3, 0.7))
+    shows("0.000025", "0.000075")
+    touch((0.5,), (0.3,))
+    shows("0.000035", "0.000085")
+    page.page.mouse.move(left + 0.5 * (right - left), y)
+    page.page.keyboard.down("Control")
+    page.page.mouse.wheel(0, -100)
+    page.page.keyboard.up("Control")
+    shows(r"0.000047\d*", r"0.000072\d*")
 
 
 @only("chromium")

@@ -47,12 +47,14 @@ export function exhibitTable(data: ExhibitData, wording: Wording): Child {
     const own = wording.columns?.[column.title];
     return own === false ? [] : [{ ...column, ...own }];
   });
-  if (link && data.links.some(Boolean)) columns.push(linkColumn(data, link));
+  const isLinked = link && data.links.some(Boolean);
+  if (isLinked) columns.push(linkColumn(data, link));
+  const attributes = { class: isLinked ? "linked" : undefined };
   const subtitle = [wording.subtitle, `Of ${data.analysed}.`, data.footnote].join(" ").trim();
   const cut = `“${title}” has the largest ${format.number(rows.length)} of its ${format.count(data.rows, "row")}.`;
   return about(
     { part: data.analysed },
-    tableCard({ id, title, columns, rows }, subtitle),
+    tableCard({ id, title, columns, rows, attributes }, subtitle),
     data.rows > rows.length && (isServed() ? notice(cut) : lackingNotice(cut)),
   );
 }

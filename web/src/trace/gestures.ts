@@ -8,7 +8,7 @@ import type { Trace } from "./trace";
 
 const LEAST_DRAG = 4; // pixels
 
-export function zoomed([from, to]: Window, factor: number, at = (from + to) / 2): Window {
+function zoomed([from, to]: Window, factor: number, at = (from + to) / 2): Window {
   return [at - (at - from) * factor, at + (to - at) * factor];
 }
 
@@ -16,8 +16,15 @@ function panned([from, to]: Window, part: number): Window {
   return [from + part * (to - from), to + part * (to - from)];
 }
 
+interface Mover {
+  show: (window: Window) => void;
+  zoom: (factor: number) => void;
+  pan: (part: number) => void;
+  reset: () => void;
+}
+
 /** Each move is a step for Back. */
-export function mover(trace: Trace) {
+export function mover(trace: Trace): Mover {
   const show = (window: Window) => set(windowChanges(trace, window));
   return {
     show,

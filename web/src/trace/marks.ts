@@ -67,11 +67,19 @@ export function lineLabels({ trace, layout, place }: Frame): Child {
   return [svg("text", { x: place.x - 8, y: 11, "text-anchor": "end" }, "Rank"), labels];
 }
 
+/** A name loses its namespaces before its end, since those are the same for many. */
+function shortName(name: string, pixels: number): string {
+  let text = name.replace(/^void /, "").slice(0, 400);
+  while (widthOf(text) > pixels && /^\w+::.*::/.test(text.split(/[<(]/)[0]))
+    text = text.replace(/^\w+::/, "");
+  return fit(text.slice(0, pixels / 2), pixels);
+}
+
 export function barLabels({ trace }: Frame, labels: Label[]): Child {
   return labels.map(({ region, x, y, width }) => {
     const { name, colour } = trace.regions[region];
     const look = { x: x + 4, y: y + 4, fill: inkOn(colour) };
-    return svg("text", look, fit(name.replace(/^void /, "").slice(0, width / 2), width - 7));
+    return svg("text", look, shortName(name, width - 7));
   });
 }
 

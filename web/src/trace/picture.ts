@@ -1,7 +1,7 @@
 // The timeline's picture, and the strip above it that shows where in the trace that is. Their boxes
 // outlast the changes that a gesture makes.
 import { type Attributes, type Child, html, keys, onWidth, pointerIn, svg } from "../base/dom";
-import { getAll, live, refresh, set, waitFor } from "../base/state";
+import { type Changes, get, getAll, live, peek, refresh, set, waitFor } from "../base/state";
 import { widest } from "../base/text";
 import { queryOf } from "../widgets/search";
 import { type Call, callAt } from "./calls";
@@ -124,10 +124,19 @@ function spotAt(
   return { line, pixel: [timeAt(column), timeAt(column + 1)], y: y - place.y - line.top };
 }
 
+/** Scrolls the page to a call that a link has chosen, clear of the panel with its details. */
+function bringIntoSight(box: HTMLElement): void {
+  const call = box.querySelector(".chosen-call")?.getBoundingClientRect();
+  if (call && (call.top < 0.1 * innerHeight || call.bottom > 0.6 * innerHeight))
+    scrollBy(0, Math.max(call.top - 0.55 * innerHeight, Math.min(call.top - 0.3 * innerHeight, 0)));
+}
+
 export function picture(viewer: Viewer): HTMLElement {
   const { trace } = viewer;
   const [move, hover, [brushRect, brush]] = [mover(trace), new Hover(trace), brusher()];
   let shown: { frame: marks.Frame; scene: Scene } | undefined;
+  // The chosen call that needs no scrolling to. Below the findings, the page starts at its top.
+  let inSight: Changes[string] = peek("view") === "timeline" ? undefined : peek("call");
   const isOnLabel = ([x]: number[]) => x < (shown?.frame.place.x ?? 0);
   const zoomTo = (call?: Call) => call && move.show(trace.around([call.start, call.end]));
   const surface: Surface = {
@@ -144,10 +153,11 @@ export function picture(viewer: Viewer): HTMLElement {
     tap: (place) => {
       const spot = shown && spotAt(shown.frame, place);
       const call = spot && callUnder(trace, spot);
+      const changes = call && choices.callChanges(trace, { ...call, time: call.start });
+      inSight = changes?.call;
       if (spot && (isOnLabel(place) || spot.line.tracks > 1))
         set({ ranks: trace.tracks.ids(spot.line.first, spot.line.last) });
-      else if (call) set(choices.callChanges(trace, { ...call, time: call.start }));
-      else set({ call: undefined });
+      else set(changes ?? { call: undefined });
     },
   };
   const ondblclick = (event: MouseEvent) => {
@@ -169,6 +179,10 @@ export function picture(viewer: Viewer): HTMLElement {
     const { height, frameOf, draw } = contents(trace, view);
     const content = (width: number) => {
       shown = { frame: frameOf(width), scene: view.scene };
+      if (!view.isPending && inSight !== get("call")) {
+        inSight = get("call");
+        requestAnimationFrame(() => bringIntoSight(box));
+      }
       return [draw(shown.frame), brushRect];
     };
     return [height, content];

@@ -142,7 +142,10 @@ function regionsCard(trace: Trace, view: View): Child {
       meaning: "The region's own time in the window, without that of the regions that it calls.",
     },
     shareColumn(trace, view),
-    numberColumn("calls in the whole trace", ([region]) => regions[region].calls),
+    {
+      ...numberColumn("calls in the whole trace", ([region]) => regions[region].calls),
+      meaning: "Of a function that is known from samples, the times that it appears on the stack.",
+    },
     amountColumn("longest call", "s", longest, toLongest),
   ];
   const grain = estimatedFrom(view);

@@ -31,7 +31,7 @@ const WAITS: Wording = {
 const CAUSES: Wording = {
   id: "causes",
   title: "Causes",
-  subtitle: "The code that makes others wait, because it takes longer on one rank than on those.",
+  subtitle: "The code that makes others wait, because it takes longer on one rank or thread.",
   link: [
     "worst phase",
     "The length of the phase, from one exchange with the others to the next, in which it cost most. The link shows it in the timeline.",
@@ -42,13 +42,15 @@ const CAUSES: Wording = {
       meaning: "How much longer it takes on this rank than on those that then wait for it.",
     },
     cost: {
-      title: "waiting, summed over ranks",
-      meaning: "All waiting of the others that it causes, directly or through a chain of waits.",
+      title: "all others wait",
+      meaning:
+        "The waiting that it causes, directly or through a chain of waits, summed over all who wait.",
     },
     direct: false,
     indirect: {
-      title: "of that through chains",
-      meaning: "The waiting for a rank that is late only because it had to wait for this one.",
+      title: "through chains",
+      meaning:
+        "The part of that which is waiting for a rank that is late only because it had to wait for this one.",
     },
     share: { title: "share of all waiting" },
     "felt in": { title: "mostly felt in" },
@@ -62,7 +64,7 @@ const WHAT_IF: Wording = {
   columns: {
     name: { title: "region", show: ([name]) => regionLabel(String(name)) },
     work: {
-      title: "work, summed over ranks",
+      title: "work of all together",
       meaning: "The region's time outside of MPI, with that of the regions that it calls.",
     },
     balanced: { title: "if balanced", meaning: "If it took the same time on all ranks." },
@@ -85,10 +87,15 @@ function inRegionsColour({ name, role }: Series): Partial<Series> {
   return role === "rest" ? {} : { colour: colourOf(name.slice(name.indexOf(": ") + 2)) };
 }
 
-/** A column of threads is left out where each rank has one. */
-function causesTable({ tracks }: Trace, causes: ExhibitData): Child {
-  const columns = { ...CAUSES.columns, ...(tracks.noun === "rank" && { thread: false as const }) };
-  return exhibitTable(causes, { ...CAUSES, columns });
+function isOneRank({ tracks }: Trace): boolean {
+  return tracks.ranks[0] === tracks.ranks[tracks.all.length - 1];
+}
+
+/** Without a column of threads where each rank has one. */
+function table(trace: Trace, data: ExhibitData, wording: Wording): Child {
+  const columns = { ...wording.columns };
+  if (trace.tracks.noun === "rank") columns.thread = false;
+  return exhibitTable(data, { ...wording, columns });
 }
 
 function draw(trace: Trace, analyses: AnalysesData): Child {
@@ -97,10 +104,10 @@ function draw(trace: Trace, analyses: AnalysesData): Child {
   return [
     finding && findingBox(finding),
     !waits && notice(noWaits ? `Waits cannot be told: ${noWaits}.` : "No rank waits for another."),
-    causes && causesTable(trace, causes),
+    causes && table(trace, causes, CAUSES),
     whatIf ? exhibitTable(whatIf, WHAT_IF) : causes && notice(replay, commandLine("trace what-if")),
-    waits && exhibitTable(waits, WAITS),
-    waits && exhibitChart(waits, BY_RANK, inRegionsColour),
+    waits && table(trace, waits, WAITS),
+    waits && !isOneRank(trace) && exhibitChart(waits, BY_RANK, inRegionsColour),
     pair(matrix && matrixCard(matrix), efficiency && exhibitTable(efficiency, EFFICIENCY)),
   ];
 }

@@ -143,6 +143,10 @@ static uint32_t *first_tracks(const tr_trace_index *index)
 tr_trace_index *tr_trace_index_new(const tr_excerpt *excerpt, GError **error)
 {
     size_t tracks = tr_excerpt_count_tracks(excerpt), regions = excerpt->trace->regions->len;
+    if (tracks == 0) {
+        (void)tr_fail(error, TR_ERROR_USAGE, "%s: these ranks have no calls", excerpt->trace->path);
+        return NULL;
+    }
     g_autoptr(tr_trace_index) index = g_new(tr_trace_index, 1);
     *index = (tr_trace_index){*excerpt,
                               tr_spool_new(),
