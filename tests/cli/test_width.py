@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 from profiles import per_rank, write
 from support import ENVIRONMENT, PROGRAM, ROOT, start
+from test_bisect import APP, BUILD, COST, history
 from test_project import listed_commands
 
 QUICK = "--warmup 0 --repeat 2"
@@ -140,6 +141,13 @@ def test_a_profile_keeps_to_80_columns():
     assert_fits(80, "profile", "-o", "record", "--", "./app")
     assert "smooth_the" in assert_fits(80, "hotspots", "record")
     assert "while (clock()" in assert_fits(80, "lines", "record")
+
+
+@pytest.mark.release_only
+def test_a_bisection_keeps_to_80_columns():
+    good, bad = history(100, 120)
+    said = assert_fits(80, "bisect", "-m", "cost", *COST, "--good", good, *BUILD, *APP)
+    assert bad[:8] in said
 
 
 def awkward_names(rng):

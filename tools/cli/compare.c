@@ -337,8 +337,7 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
 const tr_op cli_compare = {
     .name = "compare",
     .operands = "--ref COMMIT -- COMMAND... | --old COMMAND --new COMMAND | OLD NEW",
-    .summary =
-        "Say whether a new version is slower than an old one, and where. Exit 1: slower or broken.",
+    .summary = "Say whether a new version is slower or broken; if so, exit 1.",
     .examples =
         "  treering compare --old 'build-a/app 100' --new 'build-b/app 100' --probe\n"
         "  treering compare --ref develop --build 'make -j' -c pr.campaign -o comparison.json\n"

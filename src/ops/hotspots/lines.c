@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "ops/hotspots/input.h"
 #include "ops/inputs/study.h"
-#include "render/source.h"
+#include "render/text/source.h"
 
 typedef struct {
     const char *function, *source;

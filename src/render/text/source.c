@@ -1,4 +1,4 @@
-#include "render/source.h"
+#include "render/text/source.h"
 
 #include <math.h>
 
