@@ -12,6 +12,24 @@ tr_exhibit *tr_exhibit_new(const tr_excerpt *excerpt, const char *title, const t
     return exhibit;
 }
 
+tr_exhibit *tr_loss_exhibit_new(const tr_excerpt *excerpt)
+{
+    static const tr_heading HEADINGS[] = {{"finding", TR_CELL_TEXT},
+                                          {"state", TR_CELL_TEXT},
+                                          {"path", TR_CELL_PATH},
+                                          {"caused_by"},
+                                          {"loss_s"},
+                                          {"share", TR_CELL_SHARE},
+                                          {"track", .group = "worst", .detail = true},
+                                          {"from_s", .group = "worst", .detail = true},
+                                          {"to_s", .group = "worst", .detail = true},
+                                          {"cause_track", .group = "worst", .detail = true}};
+    tr_exhibit *exhibit =
+        tr_exhibit_new(excerpt, excerpt->trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));
+    exhibit->is_record = true;
+    return exhibit;
+}
+
 void tr_exhibit_free(tr_exhibit *exhibit)
 {
     g_clear_pointer(&exhibit->matrix, tr_matrix_free);

@@ -25,5 +25,9 @@ tr_exhibit *tr_exhibit_new(const tr_excerpt *excerpt, const char *title, const t
 void tr_exhibit_free(tr_exhibit *exhibit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_exhibit, tr_exhibit_free)
 
+/** An empty record for a trace's largest loss: its sentence, state, place, size and worst instance.
+ */
+tr_exhibit *tr_loss_exhibit_new(const tr_excerpt *excerpt);
+
 /** Gives the exhibit an empty chart under its titles. */
 tr_chart *tr_exhibit_draw(tr_exhibit *exhibit, tr_chart_kind kind, const char *x, const char *y);

@@ -353,16 +353,6 @@ static void add_worst(tr_table *record, const tr_table *waits, loss lost)
 tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits,
                              const tr_exhibit *causes)
 {
-    static const tr_heading HEADINGS[] = {{"finding", TR_CELL_TEXT},
-                                          {"state", TR_CELL_TEXT},
-                                          {"path", TR_CELL_PATH},
-                                          {"caused_by"},
-                                          {"loss_s"},
-                                          {"share", TR_CELL_SHARE},
-                                          {"track", .group = "worst", .detail = true},
-                                          {"from_s", .group = "worst", .detail = true},
-                                          {"to_s", .group = "worst", .detail = true},
-                                          {"cause_track", .group = "worst", .detail = true}};
     const tr_excerpt *excerpt = &graph->excerpt;
     loss others[2] = {0}, wait = largest_wait(waits ? waits->table : NULL);
     find_largest(graph, others);
@@ -379,9 +369,7 @@ tr_exhibit *tr_trace_finding(const tr_comm_graph *graph, const tr_exhibit *waits
             append_size(g_string_append(text, ": "), graph, work.seconds);
         }
     }
-    tr_exhibit *exhibit =
-        tr_exhibit_new(excerpt, excerpt->trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));
-    exhibit->is_record = true;
+    tr_exhibit *exhibit = tr_loss_exhibit_new(excerpt);
     tr_table_text(exhibit->table, tr_table_keep(exhibit->table, g_string_append_c(text, '.')->str));
     tr_table_text(exhibit->table, lost.state);
     tr_table_node(exhibit->table, lost.path);

@@ -89,16 +89,6 @@ static void append_loss(GString *text, const tr_gpu_profile *profile, int part)
 
 tr_exhibit *tr_gpu_finding(const tr_gpu_profile *profile)
 {
-    static const tr_heading HEADINGS[] = {{"finding", TR_CELL_TEXT},
-                                          {"state", TR_CELL_TEXT},
-                                          {"path", TR_CELL_PATH},
-                                          {"caused_by"},
-                                          {"loss_s"},
-                                          {"share", TR_CELL_SHARE},
-                                          {"track", .group = "worst", .detail = true},
-                                          {"from_s", .group = "worst", .detail = true},
-                                          {"to_s", .group = "worst", .detail = true},
-                                          {"cause_track", .group = "worst", .detail = true}};
     const tr_gpu_time *total = &profile->total;
     int worst = TR_PART_EXPOSED_COMMUNICATION;
     for (int part = worst; part < TR_GPU_PARTS; part++)
@@ -115,9 +105,7 @@ tr_exhibit *tr_gpu_finding(const tr_gpu_profile *profile)
         append_loss(text, profile, worst);
 
     const tr_excerpt *excerpt = &profile->excerpt;
-    tr_exhibit *exhibit =
-        tr_exhibit_new(excerpt, excerpt->trace->path, HEADINGS, G_N_ELEMENTS(HEADINGS));
-    exhibit->is_record = true;
+    tr_exhibit *exhibit = tr_loss_exhibit_new(excerpt);
     tr_table_text(exhibit->table, tr_table_keep(exhibit->table, text->str));
     tr_table_text(exhibit->table, lost > 0 ? tr_gpu_part_name(worst) : NULL);
     tr_table_node(exhibit->table, TR_NO_NODE);
