@@ -87,6 +87,11 @@ def test_the_options_of_commands_that_are_not_run_exist_too():
     assert checked_options > 100
 
 
+def test_no_page_names_files_that_a_reader_lacks():
+    for page in manual.PAGES:
+        assert not re.search(r"\$CORPUS|\$PROFILES|\.\./shared", page.read_text()), page.name
+
+
 def test_the_readmes_figures_are_those_of_the_pages_that_it_cites():
     table = manual.PAGES[0].read_text().partition("## Beside other tools")[2].partition("\n## ")[0]
     rows = re.findall(r"^(\|.*)\| \[.*\]\((.*)#.*\) \|$", table, re.MULTILINE)
@@ -99,7 +104,7 @@ def test_the_readmes_figures_are_those_of_the_pages_that_it_cites():
 @pytest.mark.release_only
 @pytest.mark.parametrize(
     "page",
-    [page for page in manual.PAGES if "treering examples" in page.read_text()],
+    [page for page in manual.PAGES if manual.steps_of(page.read_text(), has_slurm=True)],
     ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_a_page_runs_as_printed(page, tmp_path, request):

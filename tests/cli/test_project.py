@@ -1,14 +1,13 @@
-"""The installation, the help, the manual's commands and the include check."""
+"""The installation, the help and the include check."""
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 from profiles import per_rank, write
-from support import PROGRAM, ROOT, run, start
+from support import PROGRAM, ROOT, run
 
 
 def listed_commands():
@@ -55,19 +54,6 @@ def test_help_lists_each_option_once(command):
     )
     assert "--quiet" in options
     assert len(options) == len(set(options))
-
-
-def documented_commands():
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
-    return re.findall(r"^(?:\$ )?treering (.*\$(?:PROFILES|CORPUS).*)$", text, re.MULTILINE)
-
-
-@pytest.mark.parametrize("line", documented_commands())
-def test_the_manuals_commands_run(corpus, line):
-    words = shlex.split(line.replace("$PROFILES", "$CORPUS/profiles"), comments=True)
-    done = start(*(word.replace("$CORPUS", str(corpus.parent)) for word in words))
-    assert done.returncode == 0, done.stderr
 
 
 def test_the_include_check_finds_a_wrong_direction():
