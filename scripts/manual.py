@@ -106,13 +106,13 @@ def run(steps: list[Step], home: Path, program: Path, env: Mapping[str, str], qu
 
     path = f"{program.parent}:{env['PATH']}"
     own = {"HOME": str(home), "XDG_CACHE_HOME": str(home / ".cache"), "PATH": path}
-    if quick:
-        own["OMP_WAIT_POLICY"] = "passive"  # or a busy machine makes threads spin for seconds
+    if quick:  # on a busy machine, threads and ranks would spin for seconds
+        own |= {"OMP_WAIT_POLICY": "passive", "OMPI_MCA_mpi_yield_when_idle": "1"}
     # A page that copies the examples out itself finds them there already, with the shortcuts.
     copies_them = any(step.command.startswith("treering examples") for step in steps)
     inherited = {name: value for name, value in env.items() if not name.startswith("MAKE")}
     shell = subprocess.run(
-        ["bash", "-c", shell_script(steps, logs)],
+        ["timeout", "15m", "bash", "-c", shell_script(steps, logs)],
         cwd=home if copies_them else folder,
         env=inherited | SETTINGS | own,
         stdin=subprocess.DEVNULL,
