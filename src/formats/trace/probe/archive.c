@@ -162,11 +162,12 @@ static void take_chunk(void *data, OTF2_FileType type, OTF2_LocationRef id, void
 }
 // NOLINTEND(misc-unused-parameters)
 
-static void open_files(tr_archive *a)
+/* A chunk of definitions has to hold the list of all locations, at up to 9 bytes for each. */
+static void open_files(tr_archive *a, uint64_t locations)
 {
     static const OTF2_FlushCallbacks FLUSHING = {always_flush};
     static const OTF2_MemoryCallbacks MEMORY = {give_chunk, take_chunk};
-    uint64_t definition_bytes = CLAMP(64 * (uint64_t)a->mpi_size, 1 << 20, OTF2_CHUNK_SIZE_MAX);
+    uint64_t definition_bytes = CLAMP(10 * locations, OTF2_CHUNK_SIZE_MIN, OTF2_CHUNK_SIZE_MAX);
     tr_otf2_keep_quiet();
     a->otf2 = OTF2_Archive_Open(a->folder, "traces", OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
                                 definition_bytes, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
@@ -179,7 +180,7 @@ static void open_files(tr_archive *a)
 }
 
 tr_archive *tr_archive_new(const char *folder, uint64_t length_ns, uint32_t mpi_size,
-                           uint64_t limit_bytes)
+                           uint64_t threads, uint64_t limit_bytes)
 {
     tr_archive *a = g_new(tr_archive, 1);
     *a = (tr_archive){.folder = g_strdup(folder),
@@ -197,7 +198,7 @@ tr_archive *tr_archive_new(const char *folder, uint64_t length_ns, uint32_t mpi_
     string_of(a, "");
     if (mpi_size > 0)
         tr_archive_self_group(a);
-    open_files(a);
+    open_files(a, mpi_size + threads);
     return a;
 }
 

@@ -10,10 +10,10 @@
 
 typedef struct tr_archive tr_archive;
 
-/** Writes `folder`/traces.otf2, for a run of this length and with this many MPI ranks. Once it has
- *  `limit_bytes` it only counts what it is given. */
+/** Writes `folder`/traces.otf2, for a run of this length and with this many MPI ranks and traced
+ *  threads. Once it has `limit_bytes` it only counts what it is given. */
 tr_archive *tr_archive_new(const char *folder, uint64_t length_ns, uint32_t mpi_size,
-                           uint64_t limit_bytes);
+                           uint64_t threads, uint64_t limit_bytes);
 
 /** Writes the definitions. `date_ns` is the time of day at 0. */
 bool tr_archive_finish(tr_archive *archive, uint64_t date_ns, GError **error);

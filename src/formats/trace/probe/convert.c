@@ -62,7 +62,8 @@ static bool write_archive(const tr_traced_processes *processes, tr_paths *paths,
     if (!tr_make_folder(folder, error))
         return false;
     g_autoptr(tr_archive) archive =
-        tr_archive_new(folder, MIN(processes->end_ns, *cut_ns), processes->mpi_size, limit_bytes);
+        tr_archive_new(folder, MIN(processes->end_ns, *cut_ns), processes->mpi_size,
+                       processes->threads, limit_bytes);
     g_autoptr(GArray) node_regions = g_array_new(false, true, sizeof(uint32_t));
     g_autoptr(GPtrArray) untraced = g_ptr_array_new_with_free_func(g_free),
                          locations = g_ptr_array_new_with_free_func(close_location);

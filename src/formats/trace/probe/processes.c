@@ -199,6 +199,7 @@ static void choose(tr_traced_processes *found, GArray *processes, GPtrArray *out
         process.first_thread = outline->first_thread;
         process.mpi_size = outline->rank < outline->mpi_size ? (uint32_t)outline->mpi_size : 0;
         found->mpi_size = MAX(found->mpi_size, process.mpi_size);
+        found->threads += outline->traced_threads;
         found->end_ns = MAX(found->end_ns, process.end_ns);
         g_array_append_val(found->all, process);
     }

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     GArray *all; /* of tr_traced_process, by rank and then by start */
     uint32_t mpi_size;
+    uint64_t threads; /* of all of them */
     uint64_t end_ns;
     uint64_t date_ns; /* of time 0, since 1970 */
 } tr_traced_processes;
