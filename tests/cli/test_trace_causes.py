@@ -142,6 +142,21 @@ def test_balancing_gives_work_to_ranks_that_had_none():
     assert what_if(steps((900, 0, 0)), "solve") == (600, 450)
 
 
+def test_a_rank_that_gains_work_gains_it_in_every_step():
+    """Samples have caught the short `solve` of rank 1 in only one of four exchanges."""
+    tracks = [[], []]
+    for start in range(0, 4000, 1000):
+        short = call("solve" if start == 0 else "other", start, start + 40)
+        tracks[0] += (
+            call("solve", start, start + 1000)
+            + send(start + 1000, start + 1000, 1)
+            + receive(start + 1000, start + 1000, 1)
+        )
+        tracks[1] += short + send(start + 40, start + 40, 0) + receive(start + 40, start + 1000, 0)
+    trace = archive(*(collective("Barrier", 0, 0) + t + call("write", 4000, 4010) for t in tracks))
+    assert what_if(trace, "solve")[0] == pytest.approx(4 * (1000 - 40) / 2, rel=0.05)
+
+
 def test_a_faster_region_gains_only_until_another_rank_is_the_last():
     trace = archive(
         call("fluid", 0, 1000) + collective("Barrier", 1000, 1010) + call("write", 1010, 1020),

@@ -1,9 +1,11 @@
 """The wait states of probes, loose and non-blocking collectives, windows and threads; flushes; and
 traces that end early. Times are microseconds."""
 
+import random
+
 import pytest
 from support import ask, run
-from tracing import archive, causes, flat, micro, waits
+from tracing import archive, causes, flat, micro, on_processes, retimed, waits
 from writers.otf2 import OPERATIONS, UNDEFINED, collective, receive, send
 from writers.traces import call
 
@@ -310,3 +312,56 @@ def test_a_rank_without_events_is_not_taken_to_be_idle():
     )
     assert ask("trace", "efficiency", trace)["load_balance"] == 1
     assert "leave out 1 rank without events" in run("trace", "efficiency", trace).stderr
+
+
+def nonsense(seed):
+    """Records of every kind in no sensible order, on four ranks and two more threads. They
+    take under 5 microseconds, which is too little to prove the clocks wrong."""
+    rng = random.Random(seed)
+
+    def item(start, end):
+        peer, small = rng.randrange(4), rng.randrange(2)
+        name = rng.choice(list(OPERATIONS))
+        return rng.choice(
+            [
+                send(start, end, peer),
+                receive(start, end, peer),
+                collective(name, start, end, root=small, comm=small * 5, size=0),
+                retimed(started(name, start, small), lambda time: min(time, end)),
+                completed(name, start, end, small, root=peer),
+                on_window("fence", start, end),
+                epoch(rng.choice(["post", "start", "complete", "wait"]), start, end, small),
+                lock(start, end, small, kind=rng.randrange(2)),
+                unlock(start, end, small),
+                call(rng.choice(["MPI_Probe", "MPI_Iprobe", "MPI_Test", "MPI_Put"]), start, end),
+                call(rng.choice(["a", "b", "!$omp barrier", "!$omp task"]), start, end),
+                call("a", start, end, ("BufferFlush", start, end + rng.randrange(-2, 3) / 500)),
+                call("omp_set_lock", start, end, ("ThreadAcquireLock", end, OPENMP, 0, peer)),
+                [("ThreadReleaseLock", start, OPENMP, 0, peer)],
+                [("ThreadFork", start, OPENMP, 2)],
+                [(rng.choice(["ThreadTeamBegin", "ThreadTeamEnd"]), start, 5)],
+                [("MpiSend", start, peer, 0, 0, 8)],
+                [(rng.choice(["Enter", "Leave"]), start, rng.choice(["b", "!$omp barrier"]))],
+            ]
+        )
+
+    tracks = [[] for _ in range(6)]
+    for time in range(0, 2000, 10):
+        for track in tracks:
+            track += item((time + rng.randrange(3)) / 500, (time + rng.randrange(4, 11)) / 500)
+    return archive(*tracks, threads_of=[0, 0], groups=[[0], [1], [2], [3], [0, 1]])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_records_in_no_sensible_order_lose_no_time(seed):
+    trace = nonsense(seed)
+    for view in ("critical-path", "what-if", "efficiency"):
+        run("trace", view, trace)
+    waited = micro(sum(row["wait_s"] for row in ask("trace", "waits", trace)))
+    assert waited > 0
+    assert micro(sum(row["cost_s"] for row in ask("trace", "causes", trace))) == pytest.approx(
+        waited
+    )
+    if seed == 0:
+        command = ["trace", trace, "--format", "json"]
+        assert on_processes(3, *command).stdout == run(*command).stdout

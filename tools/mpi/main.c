@@ -1,5 +1,6 @@
 /* treering-mpi: `treering trace` with the ranks of a trace shared out among MPI processes. It is a
  * program of its own, so that treering itself needs no MPI. */
+#include <malloc.h>
 #include <mpi.h>
 #include <stdio.h>
 
@@ -43,7 +44,7 @@ static void gather(GArray *items)
 }
 
 /* Each process tells every other how much comes, and whether it sends anything to anybody. */
-static bool exchange(GArray *const *outboxes, GArray *inbox)
+static bool exchange(GArray *const *bags, GArray *inbox)
 {
     typedef struct {
         int64_t words, sends_any;
@@ -52,9 +53,9 @@ static bool exchange(GArray *const *outboxes, GArray *inbox)
     g_autofree notice *told = g_new(notice, team.size), *heard = g_new(notice, team.size);
     bool sends_any = false, has_any = false;
     for (size_t p = 0; p < team.size; p++)
-        sends_any |= outboxes[p]->len > 0;
+        sends_any |= bags[p] != NULL;
     for (size_t p = 0; p < team.size; p++)
-        told[p] = (notice){outboxes[p]->len, sends_any};
+        told[p] = (notice){bags[p] ? bags[p]->len : 0, sends_any};
     MPI_Alltoall(told, 2, MPI_INT64_T, heard, 2, MPI_INT64_T, MPI_COMM_WORLD);
     size_t total = 0;
     for (size_t p = 0; p < team.size; p++) {
@@ -62,6 +63,8 @@ static bool exchange(GArray *const *outboxes, GArray *inbox)
         has_any |= heard[p].sends_any;
     }
     require_countable(total);
+    if (total > 1 << 16) /* the bags that have gone before would stay resident in the heap */
+        malloc_trim(0);
     g_array_set_size(inbox, (guint)total);
 
     g_autofree MPI_Request *requests = g_new(MPI_Request, 2 * team.size);
@@ -70,10 +73,9 @@ static bool exchange(GArray *const *outboxes, GArray *inbox)
         if (heard[p].words > 0)
             MPI_Irecv(&g_array_index(inbox, int64_t, at), (int)heard[p].words, MPI_INT64_T, (int)p,
                       0, MPI_COMM_WORLD, &requests[count++]);
-        require_countable(outboxes[p]->len);
-        if (outboxes[p]->len > 0)
-            MPI_Isend(outboxes[p]->data, (int)outboxes[p]->len, MPI_INT64_T, (int)p, 0,
-                      MPI_COMM_WORLD, &requests[count++]);
+        if (bags[p])
+            MPI_Isend(bags[p]->data, (int)bags[p]->len, MPI_INT64_T, (int)p, 0, MPI_COMM_WORLD,
+                      &requests[count++]);
     }
     for (int i = 0; i < count; i++)
         MPI_Wait(&requests[i], MPI_STATUS_IGNORE);

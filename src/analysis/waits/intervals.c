@@ -112,7 +112,7 @@ tr_intervals tr_find_intervals(const tr_comm_graph *graph)
         if (s < graph->steps->len)
             ask(&f, s);
         if (s % STEPS_PER_DELIVERY == STEPS_PER_DELIVERY - 1)
-            tr_mail_deliver(&f.mail);
+            tr_mail_settle(&f.mail);
     }
     tr_mail_settle(&f.mail);
     tr_mail_clear(&f.mail);

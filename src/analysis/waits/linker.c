@@ -157,7 +157,7 @@ void tr_linker_begin_messages(tr_linker *linker)
 void tr_linker_end_messages(tr_linker *linker)
 {
     const tr_comm_graph *graph = linker->graph;
-    tr_mail_deliver(&linker->mail);
+    tr_mail_settle(&linker->mail);
     tr_ticks oldest = INT64_MAX; /* of the messages that later steps of the track receive */
     for (size_t s = graph->steps->len; s-- > 0;) {
         tr_comm_step *step = tr_graph_step(graph, s);
@@ -171,7 +171,7 @@ void tr_linker_end_messages(tr_linker *linker)
 void tr_linker_finish(tr_linker *linker)
 {
     const tr_team *team = linker->graph->excerpt.team;
-    tr_mail_deliver(&linker->mail);
+    tr_mail_settle(&linker->mail);
     tr_team_reduce(team, &linker->check, sizeof linker->check, TR_TEAM_SUM);
     tr_team_reduce(team, &linker->worst_violation, sizeof linker->worst_violation, TR_TEAM_MAX);
 }

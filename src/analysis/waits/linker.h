@@ -44,7 +44,7 @@ typedef struct {
 void tr_linker_init(tr_linker *linker, tr_comm_graph *graph);
 void tr_linker_clear(tr_linker *linker);
 
-/** The offer takes effect by the next delivery of the linker's mail. */
+/** The offer takes effect once the linker's mail is settled. */
 void tr_linker_offer(tr_linker *linker, const tr_offer *offer);
 
 /** Messages are offered between these two. */

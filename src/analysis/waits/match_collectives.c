@@ -198,7 +198,7 @@ enum { MEMBERS_PER_DELIVERY = 1 << 16 };
 
 void tr_match_collectives(tr_matcher *m)
 {
-    tr_mail_deliver(&m->participant_mail);
+    tr_mail_settle(&m->participant_mail);
     g_autoptr(GArray) participants = g_steal_pointer(&m->participants),
                       latest = g_array_new(false, false, sizeof(uint32_t));
     uint32_t count = m->operations.count, next = 0;
@@ -212,7 +212,7 @@ void tr_match_collectives(tr_matcher *m)
                 &(operation){m, members, group->len, members->pattern, .latest = latest});
             done += group->len;
         }
-        tr_mail_deliver(&m->linker.mail);
+        tr_mail_settle(&m->linker.mail);
         has_more = next < count;
         tr_team_reduce(m->graph->excerpt.team, &has_more, sizeof has_more, TR_TEAM_MAX);
     }

@@ -56,7 +56,7 @@ static void match_window(tr_matcher *m, const tr_lock_epoch *epochs, size_t coun
 
 void tr_match_window_locks(tr_matcher *m)
 {
-    tr_mail_deliver(&m->epoch_mail);
+    tr_mail_settle(&m->epoch_mail);
     g_autoptr(GArray) all = g_steal_pointer(&m->epochs);
     g_array_sort(all, by_window_and_end);
     const tr_lock_epoch *epochs = (tr_lock_epoch *)(void *)all->data;

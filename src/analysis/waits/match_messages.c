@@ -71,7 +71,7 @@ static void match_numbered(tr_matcher *m, const GArray *sends, const GArray *rec
 
 void tr_match_messages(tr_matcher *m)
 {
-    tr_mail_deliver(&m->end_mail);
+    tr_mail_settle(&m->end_mail);
     g_autoptr(GArray) all_sends = g_steal_pointer(&m->sends),
                       all_receives = g_steal_pointer(&m->receives);
     uint32_t channels = m->channels.count;

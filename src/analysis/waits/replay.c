@@ -69,7 +69,7 @@ static GArray *collect_subscriptions(const tr_comm_graph *graph)
         subscription own = {source.step, self, i, TR_NO_WAIT};
         tr_mail_send(&mail, tr_graph_owner(graph, source.track), &own, sizeof own);
     }
-    tr_mail_deliver(&mail);
+    tr_mail_settle(&mail);
     return all;
 }
 

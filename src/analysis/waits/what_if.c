@@ -88,7 +88,7 @@ typedef struct {
     uint32_t first, end;
     size_t phase;
     tr_ticks work;
-    uint32_t host; /* whose gap takes the share of a track without work; TR_NO_STEP if none can */
+    uint32_t host; /* whose gap takes a share if no other suggests itself; TR_NO_STEP if none can */
 } stint;
 
 /* Threads share work before their barrier, and ranks before their last call of the phase. */
@@ -125,23 +125,80 @@ static bool next_stint(const experiment *e, stint *own)
     return true;
 }
 
+/* A site is the code between two calls that communicate. Returns the entry of a step's gap. */
+static tr_sum *site_of(tr_sums *sites, const tr_comm_graph *graph, uint32_t step)
+{
+    tr_node before =
+        tr_graph_is_first(graph, step) ? TR_NO_NODE : tr_graph_step(graph, step - 1)->path;
+    return tr_sums_at(sites, before, tr_graph_step(graph, step)->path);
+}
+
+static bool can_take_work(const experiment *e, uint32_t step)
+{
+    return tr_window_length(tr_graph_gap(e->graph, step)) > 0 || e->work[step] > 0;
+}
+
+/* For each site: its gaps on all tracks, and the region's work in them. */
+static void sum_sites(const experiment *e, tr_sums *sites)
+{
+    g_auto(tr_sums) own = {0};
+    for (uint32_t s = 0; s < e->graph->steps->len; s++) {
+        if (!can_take_work(e, s))
+            continue;
+        tr_sum *site = site_of(&own, e->graph, s);
+        site->count++;
+        tr_accumulate(&site->amount, e->work[s]);
+    }
+    tr_sums_close(&own, e->graph->excerpt.team);
+    for (const tr_sum *site = own.entries; site != tr_sums_end(&own); site++)
+        tr_sums_add(sites, site->row, site->column, site->count, site->amount);
+}
+
+static double usual_work(const experiment *e, tr_sums *sites, uint32_t step)
+{
+    const tr_sum *site = can_take_work(e, step) ? site_of(sites, e->graph, step) : NULL;
+    return site ? (double)site->amount / (double)site->count : 0;
+}
+
+/* A track's own few samples say little of where it runs the region, and scaling them up would make
+ * its steps uneven. So the work that it gains goes where all tracks have theirs. */
+static void add_work(const experiment *e, tr_sums *sites, stint own, tr_ticks gain)
+{
+    double all = 0;
+    for (uint32_t s = own.first; s < own.end; s++)
+        all += usual_work(e, sites, s);
+    for (uint32_t s = own.first; s < own.end; s++) {
+        if (all > 0)
+            set_work(e, s, e->work[s] + tr_prorate(gain, usual_work(e, sites, s), all));
+        else
+            set_work(e, s, s == own.host ? gain : 0);
+    }
+}
+
+static bool takes_part(stint own)
+{
+    return own.work > 0 || own.host != TR_NO_STEP;
+}
+
 static void balance(const experiment *e)
 {
     g_autofree phase *phases = g_new0(phase, e->phase_ends->len);
     for (stint own = {0}; next_stint(e, &own);) {
         tr_accumulate(&phases[own.phase].work, own.work);
-        phases[own.phase].tracks += own.work > 0 || own.host != TR_NO_STEP;
+        phases[own.phase].tracks += takes_part(own);
     }
     tr_team_reduce(e->graph->excerpt.team, phases, e->phase_ends->len * sizeof *phases,
                    TR_TEAM_SUM);
+    g_auto(tr_sums) sites = {0};
+    sum_sites(e, &sites);
     for (stint own = {0}; next_stint(e, &own);) {
-        tr_ticks share = phases[own.phase].work / MAX(phases[own.phase].tracks, 1);
-        for (uint32_t s = own.first; s < own.end; s++) {
-            if (own.work > 0)
-                set_work(e, s, tr_prorate(share, (double)e->work[s], (double)own.work));
-            else
-                set_work(e, s, s == own.host ? share : 0);
+        tr_ticks share = takes_part(own) ? phases[own.phase].work / phases[own.phase].tracks : 0;
+        if (share > own.work) {
+            add_work(e, &sites, own, share - own.work);
+            continue;
         }
+        for (uint32_t s = own.first; s < own.end; s++)
+            set_work(e, s, tr_prorate(share, (double)e->work[s], (double)own.work));
     }
 }
 

@@ -14,8 +14,8 @@ typedef struct {
     const tr_team *team;
     tr_letter_reader *read;
     void *data;
-    GArray *
-        *outboxes; /* of int64_t, for each process: a letter's length in words, and the letter */
+    /* For each process, bags of int64_t: each letter's length in words, and then the letter. */
+    GQueue *outboxes;
 } tr_mail;
 
 tr_mail tr_mail_new(const tr_team *team, tr_letter_reader *read, void *data);
@@ -24,9 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tr_mail, tr_mail_clear)
 
 void tr_mail_send(tr_mail *mail, size_t process, const void *letter, size_t bytes);
 
-/** Reads the letters that the others have sent so far. All processes call it together. False, on
- *  all of them, if nobody had sent any. */
+/** Reads the first bag that each other process has for this one. So the letters never take twice
+ *  their memory. All processes call it together. False, on all of them, if nobody had any left. */
 bool tr_mail_deliver(tr_mail *mail);
 
-/** Delivers until no answers are left. */
+/** Delivers until no letter is left, nor any answer to one. */
 void tr_mail_settle(tr_mail *mail);

@@ -15,9 +15,9 @@ typedef struct {
     size_t self, size;
     void (*reduce)(int64_t *values, size_t count, tr_team_operation operation);
     void (*gather)(GArray *items); /* becomes the items of all, in the order of the processes */
-    /** Sends each process the int64_t of its outbox, and fills `inbox` in the order of the
-     *  processes. False if all outboxes of all were empty. */
-    bool (*exchange)(GArray *const *outboxes, GArray *inbox);
+    /** Sends each process its array of int64_t, or nothing for NULL, and fills `inbox` with what
+     *  comes. False if no process has sent anything. */
+    bool (*exchange)(GArray *const *bags, GArray *inbox);
 } tr_team;
 
 static inline size_t tr_team_size(const tr_team *team)
