@@ -62,11 +62,11 @@ export function exhibitTable(data: ExhibitData, wording: Wording): Child {
 export function exhibitChart(
   data: ExhibitData,
   { id, title, subtitle }: Wording,
-  restyle: (series: Series) => Partial<Series>,
+  restyle: (series: Series, index: number, all: Series[]) => Partial<Series>,
 ): Child {
   if (!data.chart) return false;
   const chart = readChart(data.chart);
-  const series = chart.series.map((one) => ({ ...one, ...restyle(one) }));
+  const series = chart.series.map((one, i, all) => ({ ...one, ...restyle(one, i, all) }));
   const y = chart.y.percent ? { ...chart.y, max: 100 } : chart.y;
   const card = chartCard({ ...chart, y, title, subtitle, series }, { id, height: 300 });
   return about({ part: data.analysed }, card);

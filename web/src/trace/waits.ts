@@ -82,9 +82,11 @@ const BY_RANK: Wording = {
 
 const EFFICIENCY: Wording = { id: "efficiency", title: "Efficiency", subtitle: "POP's metrics." };
 
-/** A series is named as in "late sender: MPI_Recv". */
-function inRegionsColour({ name, role }: Series): Partial<Series> {
-  return role === "rest" ? {} : { colour: colourOf(name.slice(name.indexOf(": ") + 2)) };
+/** A series is named as in "late sender: MPI_Recv". The first of each region has its colour. */
+function inRegionsColour({ name, role }: Series, i: number, all: Series[]): Partial<Series> {
+  const regionOf = (text: string) => text.slice(text.indexOf(": ") + 2);
+  const isFirst = all.findIndex((one) => regionOf(one.name) === regionOf(name)) === i;
+  return isFirst && role !== "rest" ? { colour: colourOf(regionOf(name)) } : {};
 }
 
 function isOneRank({ tracks }: Trace): boolean {
