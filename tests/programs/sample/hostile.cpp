@@ -133,7 +133,8 @@ static void fail_to_exec()
 static void jump_out_of_sleep()
 {
     signal(SIGALRM, [](int) { siglongjmp(escape, 1); });
-    itimerval soon = {{}, {0, 10000}};
+    sleep(0); // the first call studies the stack, which takes long enough under qemu to be hit
+    itimerval soon = {{}, {0, 50000}};
     if (sigsetjmp(escape, 1) == 0 && setitimer(ITIMER_REAL, &soon, nullptr) == 0)
         sleep(100);
 }
