@@ -146,7 +146,8 @@ static bool asks_for_study(const tr_request *r)
 {
     const options *o = r->options;
     return o->curves.kind || o->curves.x_keys->len > 0 || o->curves.baseline ||
-           r->study.group_by->len > 0 || tr_first_given(r, tr_region_section);
+           o->predict->len > 0 || r->study.group_by->len > 0 ||
+           tr_first_given(r, tr_region_section);
 }
 
 /* The options for runs that a history has too apply to it. */

@@ -137,11 +137,11 @@ static bool is_passing(tr_listed_step listed)
     return returns || (latest_level(listed.track) - step->before) / rise <= 0.5;
 }
 
-/* A gain counts half as much as a loss of its size, as does a step that is not confirmed. One that
- * has passed counts a tenth. */
+/* A loss asks for action, so a gain of its size counts a quarter. A step that is not confirmed
+ * counts half, and one that has passed a tenth. */
 static double weight_of(const candidate *c)
 {
-    return magnitude(c->panel, c->listed) * (g_strcmp0(verdict_of(c), "better") == 0 ? 0.5 : 1) *
+    return magnitude(c->panel, c->listed) * (g_strcmp0(verdict_of(c), "better") == 0 ? 0.25 : 1) *
            (c->listed.step->is_confirmed ? 1 : 0.5) * (is_passing(c->listed) ? 0.1 : 1);
 }
 

@@ -3,9 +3,10 @@
 import json
 
 import pytest
+from assessing import flops, ncu
 from browsing import close, column, report
 from profiles import per_rank, write
-from support import fails, run
+from support import ask, fails, run
 
 TIMINGS = "cores,seconds\n1,80\n2,40\n4,25\n8,20\n"
 
@@ -69,6 +70,13 @@ def test_its_folder_brings_the_sweep_along(visit):
     page.go("Scaling")
     assert page.chart("Speedup")["whole run", "4"] == 4
     assert "no run has ranks=3" in run("report", "kept", "--where", "ranks=3").stderr
+
+
+def test_counts_of_nothing_are_not_asked_for_again():
+    inputs = write("flops.txt", flops([0])), write("ncu.csv", ncu(ffma=0))
+    result = ask("assess", *inputs)
+    assert "-g FLOPS_SP" in result["core"]["command"]
+    assert result["gpu"]["command"].startswith("nsys profile")
 
 
 def test_a_damaged_assessment_is_an_error():

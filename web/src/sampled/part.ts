@@ -33,7 +33,7 @@ function ofChosenRun(runs: SampledRunData[], draw: (profile: ProfileData) => Chi
     lacking: "This file has the functions of only a few runs, and not of this one.",
   };
   const facts = {
-    run: runs.length > 1 && String(options[runs.indexOf(run)][1]),
+    run: runs.length > 1 && options[runs.indexOf(run)][1],
     metric: "wall time [s]",
   };
   const content = () =>

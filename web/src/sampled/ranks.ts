@@ -2,7 +2,6 @@
 import { largestFirst, peak, range, sum } from "../base/arrays";
 import { colourOf } from "../base/colours";
 import type { Child } from "../base/dom";
-import * as format from "../base/format";
 import { meaningOf } from "../base/terms";
 import { type Chart, type Numbers, numbers, type Series } from "../data";
 import { chartCard } from "../widgets/chart";

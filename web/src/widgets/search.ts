@@ -75,7 +75,7 @@ export function queryOf(key: string): Query | undefined {
 /** Marks what the query has found in the texts of an element. */
 export function highlight(element: Element, { marked }: Query): void {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  const texts = [];
+  const texts: Text[] = [];
   while (walker.nextNode()) texts.push(walker.currentNode as Text);
   for (const text of texts) {
     const found = text.data.match(marked) ?? [];

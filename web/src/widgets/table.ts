@@ -202,7 +202,11 @@ export function saveTable<Row>(title: string, all: Column<Row>[], rows: Row[]): 
 }
 
 /** The keys that move the choice among `count` rows. */
-export function moves(at: number, count: number, go: (index: number) => void) {
+export function moves(
+  at: number,
+  count: number,
+  go: (index: number) => void,
+): Record<string, () => void> {
   const to = (index: number) => () => count > 0 && go(clamp(index, 0, count - 1));
   return {
     ArrowDown: to(at + 1),
