@@ -168,6 +168,13 @@ def test_any_selection_and_target_gets_an_answer(server):
             assert ("scaling" in answer) if keys else ("no scaling" in answer)
 
 
+def test_runs_that_lack_the_chosen_metric_get_a_message():
+    server = Server(write("a.csv", "ranks,region,time,bytes\n1,a,4,\n2,a,2,\n4,a,1,8\n"))
+    answer = server.ask("findings", {"runs": [0, 1], "keys": [0], "metric": 1})
+    server.stop()
+    assert "none of the chosen runs has the metric 'bytes'" in answer
+
+
 def test_a_request_is_bounded_and_a_silent_client_holds_up_nobody(server):
     with socket.create_connection(("127.0.0.1", server.port)) as silent:
         silent.sendall(b"GET / HT")

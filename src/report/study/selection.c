@@ -46,6 +46,15 @@ static void sort_keys(tr_selection *s, const GPtrArray *grouping)
     s->opts.sweep = (tr_sweep_opts){x_keys, group_by, ignored};
 }
 
+static bool require_metric(const tr_selection *s, GError **error)
+{
+    for (size_t i = 0; i < s->study.runs->len; i++)
+        if (tr_measure_column(&s->measure, tr_study_run(&s->study, i)))
+            return true;
+    return tr_fail(error, TR_ERROR_USAGE, "none of the chosen runs has the metric '%s'",
+                   s->measure.metric->name);
+}
+
 tr_selection *tr_selection_new(const tr_study_part *part, tr_page *page, const GPtrArray *runs,
                                const GPtrArray *grouping, size_t measure, GError **error)
 {
@@ -66,6 +75,8 @@ tr_selection *tr_selection_new(const tr_study_part *part, tr_page *page, const G
         s->opts.ideal = TR_IDEAL_UNSTATED;
     }
     sort_keys(s, grouping);
+    if (!require_metric(s, error))
+        return NULL;
     if (part->x_keys->len == 0 || s->opts.sweep.x_keys->len < part->x_keys->len)
         return g_steal_pointer(&s);
     s->sweep = tr_sweep_new(runs, &s->opts.sweep, NULL, error);

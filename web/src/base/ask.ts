@@ -14,7 +14,7 @@ export interface Question<Answer> {
   held?: Answer; // the answer, if the page has it already
   lacking: string; // what a file says if it has not: "This file has no models of these runs."
   options?: string[]; // with which `report` writes a file that has it, if there are such
-  back?: Child; // links to what the file has
+  back?: Child; // links that undo the choice, for where there is no answer
 }
 
 const MAX_REMEMBERED = 30;
@@ -93,7 +93,7 @@ export function lackingNotice(lacking: string, options?: string[], back?: Child)
   );
 }
 
-function failureNotice(key: string, message: string): HTMLElement {
+function failureNotice(key: string, message: string, back?: Child): HTMLElement {
   const retry = () => {
     outcomes.delete(key);
     refresh([key]);
@@ -102,6 +102,7 @@ function failureNotice(key: string, message: string): HTMLElement {
     "p",
     { class: "notice", role: "status" },
     `${message}. `,
+    back,
     html("button", { type: "button", onclick: retry }, "Ask again"),
   );
 }
@@ -132,5 +133,5 @@ export function answered<Answer>(
   const { answer, failure } = outcomes.get(key) ?? {};
   waitFor(key, !answer && !failure);
   if (answer) return draw(answer as Noted<Answer>);
-  return failure ? failureNotice(key, failure) : html("p", { role: "status" }, "Working…");
+  return failure ? failureNotice(key, failure, back) : html("p", { role: "status" }, "Working…");
 }
