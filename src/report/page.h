@@ -19,7 +19,7 @@ enum { TR_PAGE_DATA_BYTES = 7 * 1000 * 1000 };
 enum { TR_SERVED_DATA_BYTES = 50 * 1000 * 1000 };
 
 /** In characters. A longer name or value loses its middle, and control characters are spelt out. */
-enum { TR_PAGE_LONGEST_NAME = 1000 };
+enum { TR_PAGE_LONGEST_NAME = 1000, TR_PAGE_LONGEST_CELL = 300 };
 
 typedef struct {
     char *title;

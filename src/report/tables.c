@@ -8,7 +8,7 @@
 #include "report/page.h"
 #include "report/words.h"
 
-enum { MAX_PLAIN_ROWS = 100, MAX_TEXT_CHARACTERS = 300 };
+enum { MAX_PLAIN_ROWS = 100 };
 
 size_t tr_column_named(const tr_table *table, const char *name)
 {
@@ -50,7 +50,7 @@ static char *text_of(const tr_table *table, const tr_heading *heading, tr_cell c
                             : type == TR_CELL_BRANCH ? g_strdup(table->tree->name[cell.node])
                             : type == TR_CELL_PATH   ? tr_node_label(table->tree, cell.node)
                                                      : tr_join_items(cell.text);
-    return text ? tr_text_shorten(text, MAX_TEXT_CHARACTERS) : NULL;
+    return text ? tr_text_shorten(text, TR_PAGE_LONGEST_CELL) : NULL;
 }
 
 /* Without the unit. The page has room for more words than the terminal. */
@@ -58,7 +58,7 @@ static char *title_of(const tr_heading *heading)
 {
     g_autofree char *title = tr_heading_title(heading, NULL);
     bool is_users = heading->title || heading->group || heading->type == TR_CELL_META;
-    return is_users ? tr_text_shorten(title, MAX_TEXT_CHARACTERS) : tr_plain_words(title);
+    return is_users ? tr_text_shorten(title, TR_PAGE_LONGEST_CELL) : tr_plain_words(title);
 }
 
 static void append_cell(GString *out, const tr_table *table, const tr_heading *heading,

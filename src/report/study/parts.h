@@ -108,6 +108,7 @@ typedef struct {
 
     tr_node region; /* or TR_NO_NODE */
     const char *kind;
+    char *row;    /* among the regions that scale worst, or NULL */
     char *series; /* the label of a forecast's, and its target: */
     const char *parameters[TR_MAX_PARAMETERS];
     tr_coordinate target;

@@ -4,6 +4,7 @@
 #include "analysis/scaling/scaling_views.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/profile/labels.h"
 #include "report/study/parts.h"
 
 enum { MAX_SERIES = 24, MAX_POINTS = 1000, MAX_FINDINGS = 3 };
@@ -125,6 +126,17 @@ static const tr_scaling_curve *curve_of(const tr_scaling *scaling, size_t series
     return &g_array_index(scaling->curves, tr_scaling_curve, series);
 }
 
+/* What the table of regions calls the one that loses most; NULL if none loses. */
+static char *worst_row(const tr_scaling *scaling, const tr_scaling_curve *curve)
+{
+    g_autoptr(GArray) scores = tr_score_regions(scaling, curve, curve->focus);
+    if (scores->len == 0 || !(g_array_index(scores, tr_score, 0).lost > 0))
+        return NULL;
+    g_autofree char *label =
+        tr_node_label(scaling->study->tree, g_array_index(scores, tr_score, 0).node);
+    return tr_text_shorten(label, TR_PAGE_LONGEST_CELL);
+}
+
 /* There are two readings if the kind is not known, of which the weak one is the last. */
 static void add_finding(const tr_selection *s, const GPtrArray *readings, size_t series,
                         bool is_spare)
@@ -137,7 +149,9 @@ static void add_finding(const tr_selection *s, const GPtrArray *readings, size_t
     finding->view = "scaling";
     finding->baseline = g_ptr_array_ref(curve->baseline.runs->runs);
     finding->is_spare = is_spare;
-    if (first != last) {
+    if (first == last) {
+        finding->row = worst_row(last, curve);
+    } else {
         finding->if_strong = tr_scaling_verdict(first, curve_of(first, series));
         finding->if_weak = tr_scaling_verdict(last, curve);
     }

@@ -138,6 +138,7 @@ void tr_study_finding_free(tr_study_finding *finding)
     g_free(finding->text);
     g_ptr_array_unref(finding->runs);
     g_clear_pointer(&finding->baseline, g_ptr_array_unref);
+    g_free(finding->row);
     g_free(finding->series);
     g_free(finding->if_strong);
     g_free(finding->if_weak);
@@ -157,6 +158,7 @@ static void put_finding(const tr_selection *s, const tr_study_finding *f)
     if (f->region != TR_NO_NODE)
         tr_json_put_number(w, "region", s->part->folding.target[f->region]);
     tr_json_put_text(w, "kind", f->kind);
+    tr_page_put_name(s->page, "row", f->row);
     tr_page_put_name(s->page, "series", f->series);
     tr_json_open(w, "target", '[');
     for (size_t k = 0; k < TR_MAX_PARAMETERS && f->parameters[k]; k++) {

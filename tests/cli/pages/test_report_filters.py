@@ -22,6 +22,7 @@ def test_a_filter_that_keeps_a_series_whole(look, solvers):
     assert found["Cost"].startswith("At solver=cg, ranks=32, work costs most: 20.1 s")
     assert page.notices() == "10 of 20 runs: solver=cg. Clear the filters. "
     page.show("Scaling")
+    assert page.chosen("The regions that scale worst")[0] == "halo ‹ solve"
     assert_scaling_is(page, solvers, *STRONG, "--where=solver=cg")
     name, text = page.save("Efficiency", "CSV")
     assert "time-s" in name and "solver=cg" in name and "%" not in text

@@ -40,6 +40,7 @@ export interface FindingData {
   baseline?: ArrayRef;
   region?: number;
   kind: string | null;
+  row: string | null; // among the regions that scale worst
   series: string | null; // the label of a forecast's
   target: [parameter: string, value: number][];
   strong: string | null; // the text, once the reader has chosen the kind of study

@@ -19,7 +19,7 @@ const MAX_FORECAST_SERIES = 2;
 
 function linkOf(selection: Selection, finding: FindingData): string {
   const { study } = selection;
-  const { view, region, kind, series, target } = finding;
+  const { view, region, kind, row, series, target } = finding;
   const link = new URLSearchParams({ view });
   if (region !== undefined) link.set("region", study.tree.id(region));
   if (view === "tree") {
@@ -27,7 +27,8 @@ function linkOf(selection: Selection, finding: FindingData): string {
     link.set("kind", kind ?? "");
   } else if (view === "scaling") {
     link.set("series", study.label(selection.seriesKeys, indices(finding.runs)[0]));
-    link.set("focus", finding.strong && !get("scaling") ? "stacked" : "loss");
+    link.set("focus", finding.strong && !get("scaling") ? "stacked" : "losers");
+    if (row) link.set("losers.row", row);
   } else {
     link.set("models", series ?? "");
     for (const [name, value] of target) link.append("target", `${name}=${value}`);

@@ -13,7 +13,18 @@ import { Study } from "./study";
 import { flameGlance, treeView } from "./tree";
 
 /** What would hide the region that a finding is about. */
-const CHOICES = ["new", "old", "zoom", "toggled", "hide", "plot", "rank", "target", "along"];
+const CHOICES = [
+  "new",
+  "old",
+  "zoom",
+  "toggled",
+  "hide",
+  "plot",
+  "rank",
+  "target",
+  "along",
+  "losers.row",
+];
 
 function glance(study: Study): Child {
   const selection = new Selection(study);

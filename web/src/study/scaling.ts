@@ -218,7 +218,9 @@ export function scalingView(study: Study): Child {
   ];
   const draw = (metric: MetricData) => [
     toolbar(
-      selection.isAlongX && options.length > 1 && menu("Series", "series", options, series.label),
+      selection.isAlongX &&
+        options.length > 1 &&
+        menu("Series", "series", options, series.label, { "losers.row": undefined }),
       metricMenu(selection),
       addends(metric) &&
         choice("Stack", "stack", stacks, get("stack") === "share" ? "share" : "value"),

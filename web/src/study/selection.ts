@@ -20,6 +20,7 @@ export const NO_GROUPS: Changes = {
   models: undefined,
   target: undefined,
   along: undefined,
+  "losers.row": undefined,
 };
 
 export function conditionOf(study: Study, key: number, value: number): string {
