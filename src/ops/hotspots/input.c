@@ -1,6 +1,7 @@
 #include "ops/hotspots/input.h"
 
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 #include "ops/inputs/study.h"
 
@@ -53,18 +54,31 @@ static char *without_tabs(const char *line)
     return g_strchomp(g_string_free(text, false));
 }
 
-/* A file that the user has pointed to is taken as it is, since copying changes its date. */
-static GPtrArray *read_source(const char *file, const char *folder, GDateTime *date,
-                              tr_notes *notes)
+typedef struct {
+    const char *folder; /* or NULL */
+    bool stays_in_folder;
+    tr_notes *notes;
+} search;
+
+static bool is_below(const char *real_path, const char *folder)
+{
+    g_autofree char *real = realpath(folder, NULL),
+                    *prefix = real ? g_build_filename(real, "/", NULL) : NULL;
+    return prefix && g_str_has_prefix(real_path, prefix);
+}
+
+/* A copy that the user has pointed to is taken as it is, since copying changes its date. */
+static GPtrArray *read_source(const char *file, const search *s, GDateTime *date)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *path = find_source(file, folder), *content = NULL;
+    g_autofree char *found = find_source(file, s->folder), *path = realpath(found, NULL),
+                    *original = realpath(file, NULL), *content = NULL;
     GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
-        status.st_size > MAX_SOURCE_BYTES)
+    if (!path || (s->stays_in_folder && !is_below(path, s->folder)) || g_stat(path, &status) != 0 ||
+        !S_ISREG(status.st_mode) || status.st_size == 0 || status.st_size > MAX_SOURCE_BYTES)
         return lines;
-    if (!folder && date && status.st_mtime > g_date_time_to_unix(date)) {
-        tr_note(notes, "%s has changed since the run, so its text is not shown", path);
+    if (g_strcmp0(path, original) == 0 && date && status.st_mtime > g_date_time_to_unix(date)) {
+        tr_note(s->notes, "%s has changed since the run, so its text is not shown", found);
         return lines;
     }
     g_auto(GStrv) all =
@@ -74,8 +88,7 @@ static GPtrArray *read_source(const char *file, const char *folder, GDateTime *d
     return lines;
 }
 
-GHashTable *tr_read_sources(const tr_hotspots *hotspots, const tr_function *function,
-                            const char *folder, tr_notes *notes)
+static GHashTable *read_sources(const tr_hotspots *hotspots, const tr_function *function, search s)
 {
     GHashTable *sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -86,7 +99,7 @@ GHashTable *tr_read_sources(const tr_hotspots *hotspots, const tr_function *func
         for (size_t n = 0; (!function || f == function) && n < f->lines->len; n++) {
             const char *file = g_array_index(f->lines, tr_line, n).file;
             if (!g_hash_table_contains(sources, file))
-                g_hash_table_insert(sources, (char *)file, read_source(file, folder, date, notes));
+                g_hash_table_insert(sources, (char *)file, read_source(file, &s, date));
         }
     }
     return sources;
@@ -95,6 +108,11 @@ GHashTable *tr_read_sources(const tr_hotspots *hotspots, const tr_function *func
 GHashTable *tr_load_sources(tr_analysis *a, const tr_hotspots *hotspots,
                             const tr_function *function, const char *folder)
 {
-    return tr_keep(a, tr_read_sources(hotspots, function, folder, a->request->notes),
-                   g_hash_table_unref);
+    search s = {folder, .notes = a->request->notes};
+    return tr_keep(a, read_sources(hotspots, function, s), g_hash_table_unref);
+}
+
+GHashTable *tr_read_sources_below(const tr_hotspots *hotspots, const char *folder, tr_notes *notes)
+{
+    return read_sources(hotspots, NULL, (search){folder, .stays_in_folder = true, notes});
 }

@@ -16,11 +16,10 @@ const char *tr_run_date(const tr_run *run);
 const tr_hotspots *tr_load_hotspots(tr_request *r, tr_analysis *a, GError **error);
 
 /** Reads the files of the function's lines, or of all functions' for NULL, as far as they are there
- *  and have not changed since the run. `folder` may be NULL. See views.h for the result, which is
- *  new. */
-GHashTable *tr_read_sources(const tr_hotspots *hotspots, const tr_function *function,
-                            const char *folder, tr_notes *notes);
-
-/** The same, kept by the analysis. */
+ *  and have not changed since the run. `folder` may be NULL. See views.h for the result, which the
+ *  analysis keeps. */
 GHashTable *tr_load_sources(tr_analysis *a, const tr_hotspots *hotspots,
                             const tr_function *function, const char *folder);
+
+/** The same as a new table, of all functions, and of no file that lies outside `folder`. */
+GHashTable *tr_read_sources_below(const tr_hotspots *hotspots, const char *folder, tr_notes *notes);

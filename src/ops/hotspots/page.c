@@ -14,8 +14,7 @@ enum { MAX_HELD = 8, MAX_HELD_BYTES = 1500 * 1000, MAX_LISTED = 2000, MAX_LABEL_
 typedef tr_source_options options;
 
 const tr_option tr_source_section[] = {
-    TR_SOURCE_OPTION(TR_OWN(source)),
-    {"no-source", NULL, "keep the text of the hot lines off the page", TR_OWN(no_source)},
+    {"source", "DIR", "quote the hot lines of the source files below DIR", TR_OWN(source)},
     {0},
 };
 
@@ -45,6 +44,15 @@ static void free_sampled(void *data)
     g_free(data);
 }
 
+/* A run of a study in memory, or of a saved one, has the path that it once was read from. */
+static bool is_file_of_its_own(const tr_request *r, const tr_run *run)
+{
+    for (size_t i = 0; r->held->len == 0 && i < r->inputs->len; i++)
+        if (g_str_has_prefix(run->path, r->inputs->pdata[i]))
+            return true;
+    return false;
+}
+
 /* What reading it notes has been noted the first time. */
 static bool read_again(reading *out, const sampled *s, const tr_run *run, tr_notes *notes,
                        GError **error)
@@ -55,15 +63,15 @@ static bool read_again(reading *out, const sampled *s, const tr_run *run, tr_not
     r.study.keep_ranks = true;
     g_autoptr(GPtrArray) file = g_ptr_array_new();
     g_ptr_array_add(file, run->path);
-    out->study = tr_load_study(&r, r.held->len > 0 ? r.inputs : file, error);
+    out->study = tr_load_study(&r, is_file_of_its_own(&r, run) ? file : r.inputs, error);
     const tr_run *again = NULL;
     for (size_t i = 0; out->study && i < out->study->runs->len; i++)
         if (i == 0 || strcmp(tr_study_run(out->study, i)->path, run->path) == 0)
             again = tr_study_run(out->study, i);
     out->hotspots = again ? tr_hotspots_new(out->study, again, error) : NULL;
     if (out->hotspots)
-        out->sources = s->o->no_source ? g_hash_table_new(NULL, NULL)
-                                       : tr_read_sources(out->hotspots, NULL, s->o->source, notes);
+        out->sources = s->o->source ? tr_read_sources_below(out->hotspots, s->o->source, notes)
+                                    : g_hash_table_new(NULL, NULL);
     return out->hotspots;
 }
 
@@ -114,8 +122,7 @@ static char *link_name(const tr_run *run)
     return strchr(run->name, '/') ? g_strdup(run->name) : g_build_filename(last, file, NULL);
 }
 
-/* Returns the lines of source that the page has got. */
-static size_t hold_run(tr_page *page, const sampled *s, size_t place, const char *label)
+static void hold_run(tr_page *page, const sampled *s, size_t place, const char *label)
 {
     const tr_run *run = s->runs->pdata[place];
     g_auto(reading) one = {0};
@@ -123,7 +130,7 @@ static size_t hold_run(tr_page *page, const sampled *s, size_t place, const char
     if (!read_again(&one, s, run, page->notes, &cause)) {
         tr_note(page->notes, "the page is without the functions of %s: %s", run->name,
                 cause->message);
-        return 0;
+        return;
     }
     g_autofree char *name = link_name(run);
     if (place == 0)
@@ -132,16 +139,15 @@ static size_t hold_run(tr_page *page, const sampled *s, size_t place, const char
                                 : *label          ? label
                                                   : "in the latest run");
     tr_json_open(&page->json, "held", '{');
-    size_t lines = tr_put_sampled_run(page, one.hotspots, one.sources);
+    tr_put_sampled_run(page, one.hotspots, one.sources);
     tr_json_close(&page->json, '}');
-    return lines;
 }
 
 static void put_runs(tr_page *page, const sampled *s)
 {
     g_autoptr(GPtrArray) labels = label_runs(s->runs);
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    size_t room = tr_page_room(page), lines = 0;
+    size_t room = tr_page_room(page);
     tr_json_open(&page->json, "sampled", '[');
     for (size_t i = 0; i < s->runs->len; i++) {
         const tr_run *run = s->runs->pdata[i];
@@ -153,13 +159,10 @@ static void put_runs(tr_page *page, const sampled *s)
         tr_json_put_flag(&page->json, "hasRanks", run->ranks > 1);
         if (g_hash_table_size(held) < (tr_page_is_served(page) ? 1 : MAX_HELD) &&
             room - tr_page_room(page) < MAX_HELD_BYTES && g_hash_table_add(held, labels->pdata[i]))
-            lines += hold_run(page, s, i, labels->pdata[i]);
+            hold_run(page, s, i, labels->pdata[i]);
         tr_json_close(&page->json, '}');
     }
     tr_json_close(&page->json, ']');
-    if (lines > 0 && !tr_page_is_served(page))
-        tr_note(page->notes,
-                "the page quotes the source at its hot lines; --no-source keeps that off");
 }
 
 void tr_add_sampled_runs(tr_page *page, tr_request *r, const tr_study *study, const options *o)

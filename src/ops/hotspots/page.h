@@ -5,8 +5,7 @@
 #include "report/page.h"
 
 typedef struct {
-    const char *source;
-    bool no_source;
+    const char *source; /* a page goes to other people, so it quotes no source without this */
 } tr_source_options;
 
 extern const tr_option tr_source_section[];

@@ -15,7 +15,7 @@ typedef struct {
     const tr_hotspots *h;
     GHashTable *sources;
     uint32_t *place; /* of each spot on the page, or TR_NO_SPOT */
-    size_t lines, texts;
+    size_t lines;
 } writer;
 
 static const tr_hotspot *spot_at(const tr_hotspots *h, size_t index)
@@ -76,7 +76,6 @@ static void put_lines(writer *w, const tr_hotspot *spot)
         tr_json_put_number(json, NULL, tr_table_cell(table, row, OWN_COLUMN).number);
         tr_json_put_text(json, NULL, shown);
         tr_json_close(json, ']');
-        w->texts += shown != NULL;
     }
     tr_json_close(json, ']');
 }
@@ -140,7 +139,7 @@ static void put_activities(tr_page *page, const tr_hotspots *h, const tr_rank_ti
     tr_json_close(&page->json, ']');
 }
 
-size_t tr_put_sampled_run(tr_page *page, const tr_hotspots *h, GHashTable *sources)
+void tr_put_sampled_run(tr_page *page, const tr_hotspots *h, GHashTable *sources)
 {
     tr_json_writer *json = &page->json;
     g_autofree uint32_t *place = choose_functions(h);
@@ -162,5 +161,4 @@ size_t tr_put_sampled_run(tr_page *page, const tr_hotspots *h, GHashTable *sourc
                          ranks > 1 && i < by_rank ? times.own_s + i * ranks : NULL);
     tr_json_close(json, ']');
     put_calls(&w);
-    return w.texts;
 }

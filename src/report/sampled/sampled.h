@@ -4,9 +4,8 @@
 #include "analysis/hotspots/hotspots.h"
 #include "report/page.h"
 
-/** Fills the open JSON object. `sources` are as in analysis/hotspots/views.h. Returns how many
- * lines of their text the page now holds. */
-size_t tr_put_sampled_run(tr_page *page, const tr_hotspots *hotspots, GHashTable *sources);
+/** Fills the open JSON object. `sources` are as in analysis/hotspots/views.h. */
+void tr_put_sampled_run(tr_page *page, const tr_hotspots *hotspots, GHashTable *sources);
 
 /** How even the work of its ranks or threads is, as a new text; NULL if there is only one. */
 char *tr_balance_words(const tr_hotspots *hotspots, const tr_balance *balance);

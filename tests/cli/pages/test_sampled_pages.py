@@ -42,7 +42,7 @@ def expected(record):
 
 
 def test_the_hottest_function_leads_to_its_lines_and_callers(look, record, expected):
-    page = look(record)
+    page = look(record, "--source", SOURCE.parent)
     assert page.views()[:3] == ["Findings", "Functions", "Ranks"]
     assert page.findings()["Hottest code"].startswith("assemble computes for longest")
     page.show("Hottest code")
@@ -114,11 +114,19 @@ def test_only_source_code_is_quoted_and_only_if_it_is_wanted(visit, record):
         rows = visit(report(*args), "view=functions&function=assemble").csv("Source lines")
         return [row["source"] for row in rows if row["source"]]
 
-    assert "--no-source" in run("report", record, "-o", "page.html").stderr
-    assert quoted(record, "--no-source") == []
     write("here/id_rsa", "private\n" * 50)
+    assert quoted(record) == []
+    assert quoted(record, "--source", "here") == []  # the source is there, but outside that folder
     foreign = write(
         "a.json", record.read_text().replace(str(SOURCE), str(Path("id_rsa").resolve()))
     )
     assert "private" in run("lines", foreign, "--function", "assemble", "--source", "here").stdout
     assert quoted(foreign, "--source", "here") == []
+
+
+def test_a_saved_study_needs_none_of_its_records(visit, record):
+    write("gone/a.json", record.read_text())
+    run("export", "gone", "--format", "study", "-o", "saved.json")
+    Path("gone/a.json").unlink()
+    rows = visit(report("saved.json"), "view=functions").csv("Functions")
+    assert "assemble" in [row["function"] for row in rows]

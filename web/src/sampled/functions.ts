@@ -175,7 +175,7 @@ function linesCard({ name, own, lines }: FunctionData): Child {
     },
     [
       isOneFile && `In ${file}. `,
-      !hasText && "The page lacks their text; --source DIR names the folder that has it.",
+      !hasText && "A page quotes no source unless --source DIR names the folder that has it.",
     ],
   );
 }
