@@ -59,7 +59,7 @@ export function sideOfRun(study: Study, run: number): Side {
   return sides[run];
 }
 
-export function sideOfGroup(study: Study, { label, runs }: Group): Side {
+function sideOfGroup(study: Study, { label, runs }: Group): Side {
   if (runs.length === 1) return sideOfRun(study, runs[0]);
   const size = `mean of ${format.count(runs.length, "run")}`;
   return { id: `group:${label}`, runs, label: label ? `${label} (${size})` : size };
