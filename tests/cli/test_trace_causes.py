@@ -42,8 +42,8 @@ def test_a_wait_passes_its_share_back_along_a_chain():
     trace = chain()
     assert causes(trace) == {("prepare", 0): (300, 600, 300), ("relay", 1): (100, 100, 0)}
     assert ask("trace", trace)["loss"]["finding"].startswith(
-        "prepare takes 0.0003 s longer on rank 0, which costs the others 0.0003 s in MPI_Recv, "
-        "and 0.0003 s more as they hold up others in turn."
+        "prepare takes 300 µs longer on rank 0, which costs the others 300 µs in MPI_Recv, "
+        "and 300 µs more as they hold up others in turn."
     )
     assert causes(trace, "--ranks", 2) == {
         ("prepare", 0): (300, 300, 300),
@@ -119,8 +119,8 @@ def test_the_summary_names_the_call_that_holds_a_delay_spread_over_its_callees()
 
     trace = archive(rank(100, 100, 100), rank(350, 250, 400))
     assert ask("trace", trace)["loss"]["finding"].startswith(
-        "solve (called from main) takes 0.0004 s longer on rank 1 (chiefly in dgemm), which costs "
-        "the others 0.0004 s in MPI_Allreduce."
+        "solve (called from main) takes 400 µs longer on rank 1 (chiefly in dgemm), which costs "
+        "the others 400 µs in MPI_Allreduce."
     )
     assert [row["within"][-1] for row in ask("trace", "causes", trace)] == ["log", "solve", "solve"]
 

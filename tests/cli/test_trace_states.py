@@ -213,7 +213,7 @@ def test_threads_wait_at_barriers_and_for_the_next_region():
         ("serial", 0, 40),
     ]
     assert ask("trace", trace)["loss"]["finding"].startswith(
-        "loop takes 7e-05 s longer on thread 1, which costs the others"
+        "loop takes 70 µs longer on thread 1, which costs the others"
     )
     path = {r["path"][-1]: micro(r["time_s"]) for r in ask("trace", "critical-path", trace)}
     assert path == {"setup": 100, "loop": 100, "serial": 40, "tail": 10}
@@ -248,6 +248,61 @@ def test_a_lock_waits_for_the_release_before_it():
     assert [(row["path"][-1], row["thread"]) for row in ask("trace", "causes", trace)] == [
         ("update", 1)
     ]
+
+
+def test_balancing_leaves_serial_work_and_critical_sections_alone():
+    def thread(start, end, order, **options):
+        granted = max(end, 300 + 50 * order)
+        acquire, release = (
+            (f"Thread{kind}Lock", time, OPENMP, 0, order)
+            for kind, time in [("Acquire", granted), ("Release", granted + 50)]
+        )
+        return parallel(
+            start,
+            750,
+            call("flux", start, end),
+            call("!$omp critical", end, granted, acquire),
+            call("flux", granted, granted + 50, release),
+            call("!$omp barrier", granted + 50, 750),
+            **options,
+        )
+
+    first = call("flux", 0, 200) + thread(200, 300, 0, forks=True) + call("write", 750, 760)
+    (row,) = ask("trace", "what-if", threads(first, thread(200, 700, 1)), "--region", "flux")
+    # Both loops end at 500, and the two critical sections at 600.
+    assert micro(row["balanced_s"]) == 150
+
+
+def test_a_flush_in_the_middle_of_a_wait_does_not_end_it():
+    def flush(start):
+        return call("TRACE BUFFER FLUSH", start, start + 5)
+
+    acquire, release = (
+        ("ThreadAcquireLock", 400, OPENMP, 0, 1),
+        ("ThreadReleaseLock", 400, OPENMP, 0, 0),
+    )
+    trace = threads(
+        parallel(
+            0,
+            400,
+            call("!$omp barrier", 0, 200, flush(50)),
+            call("omp_set_lock", 200, 400, flush(300), acquire),
+            forks=True,
+        ),
+        parallel(
+            0,
+            400,
+            call("loop", 0, 200),
+            call("!$omp barrier", 200, 200),
+            call("update", 200, 400, release),
+        ),
+    )
+    assert list(waits(trace).values()) == [200, 200]
+    assert waits(
+        archive(
+            call("MPI_Recv", 0, 200, flush(50), ("MpiRecv", 200, 1, 0, 0, 8)), send(190, 191, 0)
+        )
+    ) == {("late_sender", "MPI_Recv", 0, 1): 190}
 
 
 def flushing(where):

@@ -196,7 +196,7 @@ def test_calls_whose_waits_are_not_analysed_are_named():
     part = run("trace", "waits", trace, "--ranks", 0, "--to", "1200us")
     assert "not analysed: MPI_Neighbor_alltoall (0.0002 s)\n" in part.stderr
     assert ask("trace", trace)["loss"]["finding"].endswith(
-        "MPI_Neighbor_alltoall: 0.00061 s, 30% of the ranks' time. Waits in this call are not "
+        "MPI_Neighbor_alltoall: 610 µs, 30% of the ranks' time. Waits in this call are not "
         "analysed, so a late partner may be the cause."
     )
     assert "MPI_Sendrecv that recorded no message: 2" in run("trace", "messages", trace).stderr
@@ -299,14 +299,14 @@ def test_the_summary_leads_with_the_largest_loss_and_its_cause():
     fast = call("main", 0, 1000, call("assemble", 0, 300), collective("Allreduce", 300, 1000))
     trace = archive(fast, slow, fast)
     assert run("trace", trace).stdout.splitlines()[0] == (
-        "assemble (called from main) takes 0.0006 s longer on rank 1, which costs the others "
-        "0.0012 s in MPI_Allreduce. The largest loss is waiting in MPI_Allreduce (called from "
-        "main): 2 ranks wait 0.0012 s, 40% of the ranks' time, because rank 1 arrives late."
+        "assemble (called from main) takes 600 µs longer on rank 1, which costs the others "
+        "1.2 ms in MPI_Allreduce. The largest loss is waiting in MPI_Allreduce (called from "
+        "main): 2 ranks wait 1.2 ms, 40% of the ranks' time, because rank 1 arrives late."
     )
     assert ask("trace", trace)["loss"]["caused_by"] == 1
     transfer = archive(send(0, 1, 1), receive(0, 500, 0))
     assert (
-        "in MPI_Recv: 0.0005 s, 50% of the ranks' time, which no late"
+        "in MPI_Recv: 500 µs, 50% of the ranks' time, which no late"
         in run("trace", transfer).stdout
     )
 

@@ -73,8 +73,11 @@ static tr_call_role role_of(const tr_trace_region *region)
         return TR_CALL_BARRIER;
     if (strcmp(name, "!$omp task") == 0 || g_str_has_prefix(name, "!$omp task "))
         return TR_CALL_TASK;
+    bool is_of_threads = g_str_has_prefix(name, "omp_") || g_str_has_prefix(name, "!$omp ") ||
+                         g_str_has_prefix(name, "openmp ") || g_str_has_prefix(name, "pthread_");
     bool takes_lock = strstr(name, "lock") || strstr(name, "critical") || strstr(name, "ordered");
-    return takes_lock ? TR_CALL_LOCK : TR_CALL_PLAIN;
+    /* Score-P calls the body of a critical section its "sblock". */
+    return is_of_threads && takes_lock && !strstr(name, "sblock") ? TR_CALL_LOCK : TR_CALL_PLAIN;
 }
 
 static void on_begin(void *data, size_t track)

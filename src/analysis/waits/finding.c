@@ -3,6 +3,7 @@
 #include "analysis/trace/sums.h"
 #include "analysis/waits/delays.h"
 #include "analysis/waits/views.h"
+#include "base/markdown.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -95,6 +96,17 @@ static void find_largest(const tr_comm_graph *graph, loss largest[2])
     }
 }
 
+/* "0.6 s", or "5.09 ms". */
+static tr_digits time_words(double seconds)
+{
+    const char *unit = "s";
+    tr_digits words =
+        tr_number_short(seconds < 0.1 ? seconds * tr_suit_unit(seconds, &unit) : seconds, 3);
+    g_strlcat(words.text, " ", sizeof words.text);
+    g_strlcat(words.text, unit, sizeof words.text);
+    return words;
+}
+
 static void append_place(GString *text, const tr_tree *paths, tr_node path)
 {
     g_autofree char *name = tr_text_shorten(paths->name[path], LONGEST_NAME);
@@ -127,7 +139,7 @@ static void append_size(GString *text, const tr_comm_graph *graph, double second
 {
     const tr_excerpt *excerpt = &graph->excerpt;
     double share = share_of(graph, seconds);
-    g_string_append_printf(text, "%s s, %s%% of the %s' time", tr_number_short(seconds, 3).text,
+    g_string_append_printf(text, "%s, %s%% of the %s' time", time_words(seconds).text,
                            tr_number_fixed(100 * share, share < 0.1, false).text,
                            count_threads(excerpt) > tr_excerpt_count_ranks(excerpt) ? "threads"
                                                                                     : "ranks");
@@ -266,7 +278,7 @@ static void append_cost(GString *text, const tr_comm_graph *graph, const tr_tabl
     const char *felt_in = tr_table_cell(causes, found.top, TR_CAUSES_FELT_IN).text;
     bool has_chains = felt_in && found.direct_s < 0.95 * found.cost_s;
     double first_s = has_chains ? found.direct_s : found.cost_s;
-    g_string_append_printf(text, "%s s", tr_number_short(first_s, 3).text);
+    g_string_append(text, time_words(first_s).text);
     if (!felt_in)
         return;
     g_autofree char *name = tr_text_shorten(felt_in, LONGEST_NAME);
@@ -278,8 +290,8 @@ static void append_cost(GString *text, const tr_comm_graph *graph, const tr_tabl
     else
         g_string_append_printf(text, "in %s", name);
     if (has_chains)
-        g_string_append_printf(text, ", and %s s more as they hold up others in turn",
-                               tr_number_short(found.cost_s - found.direct_s, 3).text);
+        g_string_append_printf(text, ", and %s more as they hold up others in turn",
+                               time_words(found.cost_s - found.direct_s).text);
 }
 
 static void append_culprit(GString *text, const tr_comm_graph *graph, const tr_table *causes,
@@ -288,7 +300,7 @@ static void append_culprit(GString *text, const tr_comm_graph *graph, const tr_t
     const tr_trace *trace = graph->excerpt.trace;
     bool has_threads = count_threads(&graph->survey->whole) > trace->ranks->len;
     append_place(text, causes->tree, found.path);
-    g_string_append_printf(text, " takes %s s longer on ", tr_number_short(found.excess_s, 3).text);
+    g_string_append_printf(text, " takes %s longer on ", time_words(found.excess_s).text);
     if (has_threads)
         g_string_append_printf(text, "thread %.0f%s",
                                number_at(causes, found.top, TR_CAUSES_THREAD),

@@ -65,6 +65,8 @@ enum {
     TR_STEP_MUST_DEPEND = 256,  /* it cannot have ended before its cause began */
     TR_STEP_UNBORN = 512,       /* a worker before its first parallel region, which is no loss */
     TR_STEP_BARRIER = 1024,     /* of MPI or of threads */
+    TR_STEP_IN_TEAM = 2048,     /* the gap before it is in a parallel region, or on a worker */
+    TR_STEP_LOCKED = 4096,      /* in the gap before it, the thread holds a lock */
 };
 
 /** Once the graph is complete, all times are cut to the excerpt's span. */

@@ -77,10 +77,10 @@ static uint32_t add_acquisition(tr_recorder *r, const tr_player *player, tr_tick
 {
     if (tr_recorder_role(r, player) != TR_CALL_LOCK)
         return tr_recorder_step(r, player, time);
-    tr_stretch waited = tr_player_stretch_until(player, time);
-    r->heard_until = MAX(r->heard_until, waited.to);
-    return tr_steps_append(&r->writer, (tr_window){waited.from, waited.to}, waited.path,
-                           useful_trait(r, TR_ACTIVITY_WORK));
+    tr_recorder_catch_up(r, player, time);
+    const tr_visit *call = tr_player_innermost(player);
+    tr_window waited = tr_steps_between_flushes(&r->writer, (tr_window){call->enter, time}, time);
+    return tr_steps_append(&r->writer, waited, call->path, useful_trait(r, TR_ACTIVITY_WORK));
 }
 
 void tr_record_thread_sync(tr_recorder *r, const tr_player *player, const tr_sync_event *event)
@@ -105,16 +105,18 @@ void tr_record_thread_sync(tr_recorder *r, const tr_player *player, const tr_syn
         use.step = use.is_release ? tr_recorder_step(r, player, event->time)
                                   : add_acquisition(r, player, event->time);
         g_array_append_val(r->lock_uses, use);
+        r->held_locks = use.is_release ? MAX(r->held_locks, 1) - 1 : r->held_locks + 1;
     }
+    r->writer.traits = (r->teams->len > 0 || r->is_worker ? TR_STEP_IN_TEAM : 0) |
+                       (r->held_locks > 0 ? TR_STEP_LOCKED : 0);
 }
 
 bool tr_record_thread_barrier(tr_recorder *r, const tr_visit *call)
 {
     if (r->teams->len == 0 || r->graph->survey->roles[call->region] != TR_CALL_BARRIER)
         return false;
-    /* A flush at the very start is due to the record of the enter. */
-    tr_window time = tr_steps_between_flushes(&r->writer, (tr_window){call->enter, call->leave},
-                                              MAX(call->enter, r->writer.now) + 1);
+    tr_window time = tr_steps_between_flushes(
+        &r->writer, (tr_window){MAX(call->enter, r->writer.now), call->leave}, call->leave);
     uint32_t step = tr_steps_append(&r->writer, time, call->path,
                                     TR_STEP_BARRIER | useful_trait(r, TR_ACTIVITY_IDLE));
     join_operation(r, &g_array_index(r->teams, tr_sync_event, r->teams->len - 1), step,

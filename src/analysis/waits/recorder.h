@@ -51,6 +51,7 @@ typedef struct {
     GArray *teams; /* of tr_sync_event: the beginnings of those that the thread is in */
     uint32_t fork; /* the step that started a team which has not begun yet, or TR_NO_STEP */
     bool is_worker, is_parked;
+    uint32_t held_locks;
 } tr_recorder;
 
 /** The step of the open MPI call. Outside MPI, a new step that takes no time. */

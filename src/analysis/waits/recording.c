@@ -28,7 +28,7 @@ static void on_begin(void *data, size_t track)
     r->heard_until = -TR_FARTHEST_TICK;
     r->call = NO_CALL;
     r->spin.is_open = false;
-    r->open_epochs = 0;
+    r->open_epochs = r->held_locks = 0;
     r->idle.region = TR_NO_REGION;
     r->fork = TR_NO_STEP;
     r->is_worker = r->is_parked = false;
@@ -66,7 +66,7 @@ static void on_stretch(void *data, const tr_stretch *stretch)
     r->heard_until = rest.to;
     tr_steps_hold(&r->writer, &rest);
     if (rest.activity != TR_ACTIVITY_WORK || r->is_parked || r->idle.region != TR_NO_REGION ||
-        tr_spin_goes_on(r, rest.to))
+        r->graph->survey->roles[rest.region] == TR_CALL_LOCK || tr_spin_goes_on(r, rest.to))
         return;
     tr_end_spin(r);
     tr_steps_release(&r->writer);

@@ -113,7 +113,7 @@ uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, u
                          .track = writer->track,
                          .end_piece = graph->pieces->len,
                          .group = TR_GROUP_NONE,
-                         .traits = (uint16_t)traits};
+                         .traits = (uint16_t)(traits | writer->traits)};
     g_array_append_val(graph->steps, step);
     writer->now = step.leave;
     guint over = 0;
@@ -124,16 +124,17 @@ uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, u
     return graph->steps->len - 1;
 }
 
-tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call, tr_ticks divide)
+tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call, tr_ticks done)
 {
+    const double very_start_s = 1e-5; /* the record of a send comes a little after the enter */
     for (size_t i = 0; i < writer->held->len; i++) {
         const tr_stretch *stretch = &g_array_index(writer->held, tr_stretch, i);
         if (!stretch->is_flush || stretch->to <= call.from)
             continue;
-        if (stretch->from < divide)
-            call.from = stretch->to;
-        else
+        if (stretch->from >= done)
             call.to = MIN(call.to, stretch->from);
+        else if (tr_seconds(&writer->graph->excerpt, stretch->from - call.from) <= very_start_s)
+            call.from = stretch->to;
     }
     return call;
 }
@@ -141,6 +142,7 @@ tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call,
 void tr_steps_begin(tr_step_writer *writer, uint32_t track)
 {
     writer->track = track;
+    writer->traits = 0;
     writer->graph->track_steps[track].first_step = writer->graph->steps->len;
     tr_steps_restart(writer);
 }

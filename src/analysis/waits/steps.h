@@ -10,6 +10,7 @@ typedef struct {
     tr_comm_graph *graph;
     uint32_t track;
     tr_ticks now;        /* the end of the last step or piece */
+    unsigned traits;     /* that every step gets for now */
     GArray *held;        /* of tr_stretch, from `now` on */
     GArray *last_pieces; /* for each call path: its latest piece, plus 1 */
 } tr_step_writer;
@@ -35,9 +36,9 @@ void tr_steps_release(tr_step_writer *writer);
  * after it stays so. */
 uint32_t tr_steps_append(tr_step_writer *writer, tr_window time, tr_node path, unsigned traits);
 
-/** The part of a call without the flushes in it. Those before `divide` delay its start, and the
- *  others come after its end. */
-tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call, tr_ticks divide);
+/** A call without the flushes at its ends: one at its very start delays it, and one from `done` on
+ *  comes after it. A flush in between overlaps the call's wait, and stays a part of it. */
+tr_window tr_steps_between_flushes(const tr_step_writer *writer, tr_window call, tr_ticks done);
 
 /** Whether a stretch counts as useful: outside MPI or, in a trace without MPI, in a region of work.
  */

@@ -24,9 +24,8 @@ typedef struct {
     GArray *phase_ends; /* of tr_ticks */
     tr_ticks *gaps;     /* for a replay */
 
-    /* Of the region. */
-    tr_ticks *work;   /* in the gap before each step */
-    bool is_threaded; /* other threads than the first run it */
+    tr_ticks *work; /* of the region, in the gap before each step */
+    bool in_teams;  /* the work being balanced is that in parallel regions, or else the rest */
 } experiment;
 
 /* The first track is in all of them. With one rank, the barriers of its threads take their place.
@@ -44,7 +43,7 @@ static GArray *find_phase_ends(const tr_comm_graph *graph)
 }
 
 /* Returns the region's time on all tracks. */
-static tr_ticks find_work(experiment *e, uint32_t region)
+static tr_ticks find_work(const experiment *e, uint32_t region)
 {
     const tr_comm_graph *graph = e->graph;
     const tr_trace *trace = graph->excerpt.trace;
@@ -53,9 +52,7 @@ static tr_ticks find_work(experiment *e, uint32_t region)
     for (tr_node path = 0; path < paths->count; path++)
         is_inside[path] = tr_trace_region_of(trace, path) == region ||
                           (paths->parent[path] != TR_NO_NODE && is_inside[paths->parent[path]]);
-    struct {
-        int64_t all, on_workers;
-    } sums = {0};
+    tr_ticks all = 0;
     for (uint32_t s = 0, p = 0; s < graph->steps->len; s++) {
         const tr_comm_step *step = tr_graph_step(graph, s);
         for (e->work[s] = 0; p < step->end_piece; p++) {
@@ -64,12 +61,10 @@ static tr_ticks find_work(experiment *e, uint32_t region)
                 tr_graph_counts_track(graph, step->track))
                 e->work[s] += piece->ticks;
         }
-        tr_accumulate(&sums.all, e->work[s]);
-        sums.on_workers |= e->work[s] > 0 && tr_trace_track(trace, step->track)->thread > 0;
+        tr_accumulate(&all, e->work[s]);
     }
-    tr_team_reduce(graph->excerpt.team, &sums, sizeof sums, TR_TEAM_SUM);
-    e->is_threaded = sums.on_workers > 0;
-    return sums.all;
+    tr_team_reduce(graph->excerpt.team, &all, sizeof all, TR_TEAM_SUM);
+    return all;
 }
 
 static void set_work(const experiment *e, uint32_t step, tr_ticks work)
@@ -81,6 +76,13 @@ static void speed_up(const experiment *e, double speedup)
 {
     for (uint32_t s = 0; s < e->graph->steps->len; s++)
         set_work(e, s, (tr_ticks)MIN((double)e->work[s] / speedup + 0.5, (double)TR_FARTHEST_TICK));
+}
+
+/* Work under a lock is serial wherever it is put, and stays where it is. */
+static bool is_being_balanced(const experiment *e, uint32_t step)
+{
+    unsigned traits = tr_graph_step(e->graph, step)->traits & (TR_STEP_IN_TEAM | TR_STEP_LOCKED);
+    return traits == (e->in_teams ? TR_STEP_IN_TEAM : 0);
 }
 
 /* The steps of one track in one phase. */
@@ -97,7 +99,7 @@ static bool can_host(const experiment *e, uint32_t index)
     const tr_comm_step *step = tr_graph_step(e->graph, index);
     if (!tr_graph_counts_track(e->graph, step->track))
         return false;
-    if (e->is_threaded)
+    if (e->in_teams)
         return step->group == TR_GROUP_THREADS && step->traits & TR_STEP_BARRIER;
     uint32_t after_work = e->graph->track_steps[step->track].after_work;
     return tr_trace_track(e->graph->excerpt.trace, step->track)->thread == 0 &&
@@ -119,6 +121,8 @@ static bool next_stint(const experiment *e, stint *own)
     uint32_t track_end = graph->track_steps[tr_graph_step(graph, own->first)->track].end_step;
     for (; own->end < track_end && tr_graph_step(graph, own->end)->enter <= ends[own->phase];
          own->end++) {
+        if (!is_being_balanced(e, own->end))
+            continue;
         own->work += e->work[own->end];
         own->host = can_host(e, own->end) ? own->end : own->host;
     }
@@ -135,7 +139,7 @@ static tr_sum *site_of(tr_sums *sites, const tr_comm_graph *graph, uint32_t step
 
 static bool can_take_work(const experiment *e, uint32_t step)
 {
-    return tr_window_length(tr_graph_gap(e->graph, step)) > 0 || e->work[step] > 0;
+    return is_being_balanced(e, step) && tr_window_length(tr_graph_gap(e->graph, step)) > 0;
 }
 
 /* For each site: its gaps on all tracks, and the region's work in them. */
@@ -167,12 +171,10 @@ static void add_work(const experiment *e, tr_sums *sites, stint own, tr_ticks ga
     double all = 0;
     for (uint32_t s = own.first; s < own.end; s++)
         all += usual_work(e, sites, s);
-    for (uint32_t s = own.first; s < own.end; s++) {
-        if (all > 0)
-            set_work(e, s, e->work[s] + tr_prorate(gain, usual_work(e, sites, s), all));
-        else
-            set_work(e, s, s == own.host ? gain : 0);
-    }
+    for (uint32_t s = own.first; all > 0 && s < own.end; s++)
+        e->gaps[s] += tr_prorate(gain, usual_work(e, sites, s), all);
+    if (all == 0 && own.host != TR_NO_STEP)
+        e->gaps[own.host] += gain;
 }
 
 static bool takes_part(stint own)
@@ -180,7 +182,7 @@ static bool takes_part(stint own)
     return own.work > 0 || own.host != TR_NO_STEP;
 }
 
-static void balance(const experiment *e)
+static void balance_phases(const experiment *e)
 {
     g_autofree phase *phases = g_new0(phase, e->phase_ends->len);
     for (stint own = {0}; next_stint(e, &own);) {
@@ -198,8 +200,18 @@ static void balance(const experiment *e)
             continue;
         }
         for (uint32_t s = own.first; s < own.end; s++)
-            set_work(e, s, tr_prorate(share, (double)e->work[s], (double)own.work));
+            if (is_being_balanced(e, s))
+                set_work(e, s, tr_prorate(share, (double)e->work[s], (double)own.work));
     }
+}
+
+static void balance(experiment *e)
+{
+    speed_up(e, 1);
+    e->in_teams = false;
+    balance_phases(e);
+    e->in_teams = true;
+    balance_phases(e);
 }
 
 static void add_largest(GArray *regions, tr_sums *amounts)
