@@ -107,20 +107,11 @@ static void walk_track(walker *w)
 static void walk_back(walker *w)
 {
     const tr_comm_graph *graph = w->graph;
-    uint32_t last = TR_NO_TRACK;
-    tr_ticks end = INT64_MIN;
-    for (uint32_t t = 0; t < graph->excerpt.trace->tracks->len; t++) {
-        const tr_track_steps *own = &graph->track_steps[t];
+    for (uint32_t t = 0; t < graph->excerpt.trace->tracks->len; t++)
         w->visited[t] = TR_NO_STEP;
-        if (!tr_graph_counts_track(graph, t) || own->after_work == TR_NO_STEP)
-            continue;
-        tr_ticks work_end = tr_graph_step(graph, own->after_work)->enter - own->after_work_by;
-        if (work_end > end) {
-            last = t;
-            end = work_end;
-        }
-    }
-    bool starts_here = tr_graph_elect(graph, last, end) == last && last != TR_NO_TRACK;
+    uint32_t last = TR_NO_TRACK;
+    tr_ticks end = tr_graph_work_end(graph, &last);
+    bool starts_here = last != TR_NO_TRACK && tr_graph_counts_track(graph, last);
     w->next = (position){starts_here ? graph->track_steps[last].after_work : TR_NO_STEP, end, true};
     do {
         while (w->next.step != TR_NO_STEP)

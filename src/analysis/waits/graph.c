@@ -177,7 +177,7 @@ static void remove_flushes(tr_comm_graph *graph)
         }
     }
     g_autoptr(tr_replay) replay = tr_replay_new(graph);
-    tr_ticks with_flushes = tr_replay_run(replay, NULL, TR_REPLAY_AS_RECORDED);
+    tr_ticks with_flushes = tr_graph_work_end(graph, &(uint32_t){0}) - graph->excerpt.span.from;
     tr_ticks saved = with_flushes - tr_replay_run(replay, gaps, TR_REPLAY_AND_KEEP);
     graph->length = MAX(graph->length - saved, 1);
     if (saved > graph->length / 1000)
@@ -250,4 +250,23 @@ uint32_t tr_graph_elect(const tr_comm_graph *graph, uint32_t track, tr_ticks key
     int64_t minus_first = -(int64_t)(key == largest ? track : TR_NO_TRACK);
     tr_team_reduce(graph->excerpt.team, &minus_first, sizeof minus_first, TR_TEAM_MAX);
     return (uint32_t)-minus_first;
+}
+
+tr_ticks tr_graph_work_end(const tr_comm_graph *graph, uint32_t *track)
+{
+    uint32_t last = TR_NO_TRACK;
+    tr_ticks end = graph->excerpt.span.from;
+    for (uint32_t t = 0; t < graph->excerpt.trace->tracks->len; t++) {
+        const tr_track_steps *own = &graph->track_steps[t];
+        if (!tr_graph_counts_track(graph, t) || own->after_work == TR_NO_STEP)
+            continue;
+        tr_ticks own_end = tr_graph_step(graph, own->after_work)->enter - own->after_work_by;
+        if (own_end > end) {
+            last = t;
+            end = own_end;
+        }
+    }
+    *track = tr_graph_elect(graph, last, end);
+    tr_team_reduce(graph->excerpt.team, &end, sizeof end, TR_TEAM_MAX);
+    return end;
 }

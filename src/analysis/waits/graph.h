@@ -160,6 +160,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_comm_graph, tr_comm_graph_free)
 /** Fails, with the reason, if wait states cannot be found. */
 bool tr_graph_require_waits(const tr_comm_graph *graph, GError **error);
 
+/** When the last work of the chosen ranks ends, and on which track; TR_NO_TRACK if they have none.
+ */
+tr_ticks tr_graph_work_end(const tr_comm_graph *graph, uint32_t *track);
+
 /** Of the tracks that the processes name, the one with the largest `key`, and of those the first.
  *  A process without a candidate names TR_NO_TRACK, which is also the result if none has one. */
 uint32_t tr_graph_elect(const tr_comm_graph *graph, uint32_t track, tr_ticks key);
