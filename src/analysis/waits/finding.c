@@ -332,14 +332,14 @@ static void append_loss(GString *text, const tr_comm_graph *graph, loss lost,
                         ? find_culprit(causes, graph->excerpt.trace->tracks->len)
                         : (culprit){0};
     if (lost.state) {
-        if (found.tracks > 0) {
+        if (causes && found.tracks > 0) {
             append_culprit(text, graph, causes, found);
             g_string_append(text, ". ");
         }
         append_wait(text, graph, lost);
     } else {
         append_other_loss(text, graph, lost);
-        if (share_of(graph, found.cost_s) > noticeable)
+        if (causes && share_of(graph, found.cost_s) > noticeable)
             append_culprit(g_string_append(text, ". Besides, "), graph, causes, found);
     }
 }

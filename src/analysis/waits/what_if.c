@@ -194,7 +194,8 @@ static void balance_phases(const experiment *e)
     g_auto(tr_sums) sites = {0};
     sum_sites(e, &sites);
     for (stint own = {0}; next_stint(e, &own);) {
-        tr_ticks share = takes_part(own) ? phases[own.phase].work / phases[own.phase].tracks : 0;
+        tr_ticks share =
+            takes_part(own) ? phases[own.phase].work / MAX(phases[own.phase].tracks, 1) : 0;
         if (share > own.work) {
             add_work(e, &sites, own, share - own.work);
             continue;
@@ -295,7 +296,7 @@ static void try_regions(tr_table *table, const tr_comm_graph *graph, const GArra
     g_autoptr(tr_replay) replay = tr_replay_new(graph);
     g_autoptr(GArray) phase_ends = find_phase_ends(graph);
     g_autofree tr_ticks *gaps = g_new(tr_ticks, graph->steps->len),
-                        *work = g_new(tr_ticks, graph->steps->len);
+                        *work = g_new0(tr_ticks, graph->steps->len);
     experiment e = {graph, phase_ends, gaps, work};
     tr_ticks unchanged = tr_replay_run(replay, NULL, TR_REPLAY_AS_RECORDED);
     for (size_t i = 0; i < regions->len; i++) {
