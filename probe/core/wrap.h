@@ -21,6 +21,9 @@ typedef struct {
 /** The function that `wrap_NAME` stands in for. */
 #define PROBE_REAL(name) ((__typeof__(&wrap_##name))probe_real_function(&real_##name))
 
+/** The definition that comes after the probe's own, or NULL. */
+void *probe_find_next(const char *name);
+
 void *probe_find_real(probe_real *real);
 
 static inline void *probe_real_function(probe_real *real)

@@ -118,6 +118,10 @@ WRAP_BARRIER(GOMP_sections_end_cancel, TRACE_IMPLICIT_BARRIER)
 WRAP_BARRIER(GOMP_taskwait, TRACE_TASKWAIT)
 WRAP_BARRIER(GOMP_taskgroup_end, TRACE_TASKWAIT)
 
+/* One thread returns from the first at once, and the others when that one has called the second. */
+WRAP_BARRIER(GOMP_single_copy_start, TRACE_COPYPRIVATE)
+WRAP_WAIT(GOMP_single_copy_end, (void *data), (data), TRACE_COPYPRIVATE, NULL)
+
 WRAP_WAIT(GOMP_critical_start, (void), (), TRACE_CRITICAL, &UNNAMED_CRITICAL)
 WRAP_RELEASE(GOMP_critical_end, (void), (), &UNNAMED_CRITICAL)
 WRAP_WAIT(GOMP_critical_name_start, (void *name), (name), TRACE_CRITICAL, name)

@@ -65,7 +65,7 @@ static int take_path(struct dl_phdr_info *info, size_t size, void *data)
 /* As the loader would have: a global definition that was there first, or else the caller's own. */
 static void *resolve(const loaded_object *caller, const char *name)
 {
-    void *global = dlsym(RTLD_NEXT, name);
+    void *global = probe_find_next(name);
     if (global && object_at(global).order < caller->order)
         return global;
     void *own = find_from(caller->path, name);

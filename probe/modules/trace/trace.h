@@ -50,6 +50,7 @@ typedef enum {
     TRACE_ORDERED,
     TRACE_LOCK,
     TRACE_NEST_LOCK,
+    TRACE_COPYPRIVATE,
 } trace_wait;
 
 extern atomic_bool trace_on;

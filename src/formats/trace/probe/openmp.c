@@ -12,6 +12,7 @@ enum {
     ORDERED,
     LOCK,
     NEST_LOCK,
+    COPYPRIVATE,
     PARALLEL,
     TASK,
     CONSTRUCTS
@@ -59,6 +60,7 @@ static const OTF2_RegionRef *region_of(tr_openmp *o, int construct, OTF2_RegionR
                          {"!$omp ordered", OTF2_REGION_ROLE_ORDERED},
                          {"omp_set_lock", OTF2_REGION_ROLE_WRAPPER},
                          {"omp_set_nest_lock", OTF2_REGION_ROLE_WRAPPER},
+                         {"!$omp copyprivate", OTF2_REGION_ROLE_IMPLICIT_BARRIER},
                          {"!$omp parallel", OTF2_REGION_ROLE_PARALLEL},
                          {"!$omp task", OTF2_REGION_ROLE_TASK}};
     if (o->regions[construct] == 0)
@@ -205,7 +207,7 @@ static guint find_scope(const tr_stack *s, tr_scope_kind kind)
 static void begin_wait(tr_openmp *o, tr_stack *s, uint64_t kind, uint64_t site, uint64_t time_ns)
 {
     bool is_barrier = kind == BARRIER || kind == IMPLICIT_BARRIER;
-    if (kind > NEST_LOCK || tr_stack_innermost(s)->kind == TR_SCOPE_WAIT ||
+    if (kind > COPYPRIVATE || tr_stack_innermost(s)->kind == TR_SCOPE_WAIT ||
         (is_barrier && find_scope(s, TR_SCOPE_TEAM) == 0))
         return;
     tr_node caller = caller_of(o, s, site);

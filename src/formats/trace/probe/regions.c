@@ -61,6 +61,19 @@ OTF2_RegionRef tr_region_of_node(tr_region_table *table, tr_node node)
     return *known - 1;
 }
 
+/* A sample may fall into a wrapper just outside its call. It would pass for one more such call. */
+static void drop_samples_of_calls(tr_traced_site *sites, const tr_raw_node *raw, size_t count,
+                                  const tr_tree *tree)
+{
+    g_autoptr(GHashTable) calls = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].is_call && g_str_has_prefix(raw[i].name, "MPI_"))
+            g_hash_table_add(calls, (void *)raw[i].name);
+    for (size_t i = 0; i < count; i++)
+        if (raw[i].kind == TR_RAW_FRAME && sites[i].at.node != TR_NO_NODE)
+            sites[i].at.is_idle |= g_hash_table_contains(calls, tree->name[sites[i].at.node]);
+}
+
 static tr_traced_site *sites_of_samples(tr_region_table *regions, const tr_sample_section *section,
                                         GError **error)
 {
@@ -77,6 +90,7 @@ static tr_traced_site *sites_of_samples(tr_region_table *regions, const tr_sampl
         else if (sites[i].is_call && *raw[i].name && !located[i].is_idle)
             sites[i].region = region_of_call(regions->archive, raw[i].name);
     }
+    drop_samples_of_calls(sites, raw, count, regions->paths->tree);
     return sites;
 }
 
