@@ -19,6 +19,7 @@ const char *tr_wait_state_name(tr_wait_state state)
     static const char *const NAMES[] = {
         [TR_LATE_SENDER] = "late_sender",
         [TR_LATE_RECEIVER] = "late_receiver",
+        [TR_LATE_PROGRESS] = "late_progress",
         [TR_WAIT_AT_BARRIER] = "wait_at_barrier",
         [TR_WAIT_AT_NXN] = "wait_at_nxn",
         [TR_LATE_BROADCAST] = "late_broadcast",
@@ -30,6 +31,7 @@ const char *tr_wait_state_name(tr_wait_state state)
         [TR_WAIT_AT_CREATE] = "wait_at_create",
         [TR_WAIT_AT_FENCE] = "wait_at_fence",
         [TR_WAIT_AT_FREE] = "wait_at_free",
+        [TR_WAIT_AT_FINALIZE] = "wait_at_finalize",
         [TR_LATE_POST] = "late_post",
         [TR_EARLY_WAIT] = "early_wait",
         [TR_LOCK_CONTENTION] = "lock_contention",

@@ -17,6 +17,7 @@ typedef enum {
     TR_NO_WAIT,
     TR_LATE_SENDER,
     TR_LATE_RECEIVER,
+    TR_LATE_PROGRESS,
     TR_WAIT_AT_BARRIER,
     TR_WAIT_AT_NXN,
     TR_LATE_BROADCAST,
@@ -28,6 +29,7 @@ typedef enum {
     TR_WAIT_AT_CREATE,
     TR_WAIT_AT_FENCE,
     TR_WAIT_AT_FREE,
+    TR_WAIT_AT_FINALIZE,
     TR_LATE_POST,
     TR_EARLY_WAIT,
     TR_LOCK_CONTENTION,
@@ -119,11 +121,12 @@ typedef struct {
 } tr_need;
 
 /** A part of a step that is a state of its own: the wait for the first contribution to a reduction,
- *  or the completion of a collective. */
+ *  a wait that late progress prolongs, or the completion of a collective. */
 typedef struct {
     uint32_t step;
     uint32_t cause; /* a track; TR_NO_TRACK for a completion */
     tr_ticks ticks;
+    uint8_t state, next_state; /* of a wait: its own, and that of the step's remaining wait */
 } tr_step_part;
 
 /** The last step of a track only marks its end. Other processes' tracks have no steps. */

@@ -93,22 +93,71 @@ static uint32_t step_in_epoch(const tr_comm_graph *graph, const tr_offer *offer)
     return MIN(step, last);
 }
 
+static tr_ticks length_in_span(const tr_comm_graph *graph, tr_window time)
+{
+    tr_window span = graph->excerpt.span;
+    return tr_window_clamp(span, time.to) - tr_window_clamp(span, time.from);
+}
+
 static void add_part(tr_comm_graph *graph, const tr_offer *offer)
 {
     const tr_comm_step *step = tr_graph_step(graph, offer->waiter.step);
     tr_window time = offer->part_cause == TR_NO_TRACK ? (tr_window){offer->part_time, step->leave}
                                                       : (tr_window){step->enter, offer->part_time};
-    tr_window span = graph->excerpt.span;
-    tr_step_part part = {offer->waiter.step, offer->part_cause,
-                         tr_window_clamp(span, time.to) - tr_window_clamp(span, time.from)};
+    tr_step_part part = {offer->waiter.step, offer->part_cause, length_in_span(graph, time),
+                         TR_EARLY_REDUCE, TR_LATE_CONTRIBUTION};
     if (part.ticks > 0)
         g_array_append_val(graph->step_parts, part);
+}
+
+/* A message may also be under way while its partner computes. So that partner is blamed only if its
+ * arrival explains most of what the step's other waits leave unexplained. */
+static bool lacks_progress(const tr_linker *linker, const tr_offer *offer)
+{
+    const tr_comm_step *step = tr_graph_step(linker->graph, offer->waiter.step);
+    return !(step->traits & TR_STEP_TESTS) && offer->time - step->until > step->leave - offer->time;
+}
+
+static int by_waiter_and_latest(const void *left, const void *right)
+{
+    const tr_offer *a = left, *b = right;
+    if (a->waiter.step != b->waiter.step)
+        return a->waiter.step < b->waiter.step ? -1 : 1;
+    if (a->time != b->time)
+        return a->time > b->time ? -1 : 1;
+    return tr_cause_precedes(b->cause, b->state, a->cause, a->state) -
+           tr_cause_precedes(a->cause, a->state, b->cause, b->state);
+}
+
+/* A step keeps the wait that it has, as a part. Once it has taken the latest offer, the others
+ * explain nothing. */
+static void add_late_progress(tr_linker *linker)
+{
+    tr_comm_graph *graph = linker->graph;
+    g_array_sort(linker->progress, by_waiter_and_latest);
+    for (size_t i = 0; i < linker->progress->len; i++) {
+        const tr_offer *offer = &g_array_index(linker->progress, tr_offer, i);
+        if (!lacks_progress(linker, offer))
+            continue;
+        const tr_comm_step *step = tr_graph_step(graph, offer->waiter.step);
+        tr_step_part part = {offer->waiter.step, step->cause.track,
+                             length_in_span(graph, (tr_window){step->enter, step->until}),
+                             step->state, TR_LATE_PROGRESS};
+        if (part.ticks > 0)
+            g_array_append_val(graph->step_parts, part);
+        depend(linker, offer->waiter.step, offer);
+    }
 }
 
 static void read_offer(void *data, const void *letter)
 {
     tr_linker *linker = data;
     const tr_offer *offer = letter;
+    if (offer->state == TR_LATE_PROGRESS) {
+        if (lacks_progress(linker, offer))
+            g_array_append_vals(linker->progress, offer, 1);
+        return;
+    }
     bool is_of_epoch = offer->state == TR_LATE_POST || offer->state == TR_LOCK_CONTENTION;
     uint32_t index = is_of_epoch ? step_in_epoch(linker->graph, offer) : offer->waiter.step;
     tr_comm_step *step = tr_graph_step(linker->graph, index);
@@ -133,11 +182,13 @@ static void read_offer(void *data, const void *letter)
 
 void tr_linker_init(tr_linker *linker, tr_comm_graph *graph)
 {
-    *linker = (tr_linker){graph, tr_mail_new(graph->excerpt.team, read_offer, linker)};
+    *linker = (tr_linker){graph, tr_mail_new(graph->excerpt.team, read_offer, linker),
+                          .progress = g_array_new(false, false, sizeof(tr_offer))};
 }
 
 void tr_linker_clear(tr_linker *linker)
 {
+    g_array_unref(linker->progress);
     tr_mail_clear(&linker->mail);
 }
 
@@ -172,6 +223,7 @@ void tr_linker_finish(tr_linker *linker)
 {
     const tr_team *team = linker->graph->excerpt.team;
     tr_mail_settle(&linker->mail);
+    add_late_progress(linker);
     tr_team_reduce(team, &linker->check, sizeof linker->check, TR_TEAM_SUM);
     tr_team_reduce(team, &linker->worst_violation, sizeof linker->worst_violation, TR_TEAM_MAX);
 }

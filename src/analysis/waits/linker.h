@@ -37,6 +37,7 @@ typedef struct {
     tr_mail mail;
     bool has_probes;
     tr_ticks *oldest_sends; /* while messages are matched: among those that each step receives */
+    GArray *progress;       /* of tr_offer: those for late progress, which are judged last */
     tr_clock_check check;
     tr_ticks worst_violation;
 } tr_linker;

@@ -6,6 +6,15 @@ static const tr_message_end *end_at(const GArray *ends, size_t index)
     return &g_array_index(ends, tr_message_end, index);
 }
 
+static void offer_progress(tr_matcher *m, const tr_message_end *waiter, const tr_message_end *late)
+{
+    if (waiter->finishing < late->finishing && late->finishing < waiter->leave)
+        tr_linker_offer(&m->linker, &(tr_offer){{waiter->start.track, waiter->finish},
+                                                {late->start.track, late->finish},
+                                                late->finishing,
+                                                TR_LATE_PROGRESS});
+}
+
 static void add_message(tr_matcher *m, const tr_message_end *send, const tr_message_end *receive)
 {
     tr_linker_offer(&m->linker, &(tr_offer){{receive->start.track, receive->finish},
@@ -14,12 +23,16 @@ static void add_message(tr_matcher *m, const tr_message_end *send, const tr_mess
                                             receive->state,
                                             .is_optional = receive->state == TR_LATE_POST,
                                             .start = receive->start.step});
-    if (send->finish != TR_NO_STEP && send->enter < receive->enter && receive->enter < send->leave)
+    if (send->is_alone && send->enter < receive->enter && receive->enter < send->leave)
         tr_linker_offer(&m->linker, &(tr_offer){{send->start.track, send->finish},
                                                 receive->start,
                                                 receive->enter,
                                                 TR_LATE_RECEIVER,
                                                 .is_optional = true});
+    if (send->needs_progress && receive->needs_progress) {
+        offer_progress(m, send, receive);
+        offer_progress(m, receive, send);
+    }
 }
 
 static int by_enter(const void *left, const void *right)

@@ -11,9 +11,12 @@
 typedef struct {
     uint64_t channel;      /* a hash; its index once it has arrived */
     tr_ticks enter, leave; /* of the first step, and of the last */
+    tr_ticks finishing;    /* when the last is entered */
     tr_step_ref start;     /* the step that sends, or posts */
-    uint32_t finish;       /* the one that completes it; TR_NO_STEP for a send that cannot wait */
+    uint32_t finish;       /* the one that completes it, or TR_NO_STEP */
     uint8_t state;         /* that a receive waits in; TR_NO_WAIT for a send */
+    bool is_alone;         /* its last step blocks, and completes no other request */
+    bool needs_progress;   /* it may be too large to move until its thread is in its last step */
 } tr_message_end;
 
 /** One track's part in a collective, a barrier of threads, or the start of their team. */

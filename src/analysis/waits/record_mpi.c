@@ -3,10 +3,20 @@
 #include "analysis/waits/recorder.h"
 
 /* What a key of the recorder's pending table stands for. */
-typedef enum { SEND_REQUEST, RECEIVE_REQUEST, COLLECTIVE_REQUEST, ACCESS, LOCK } pending_kind;
+typedef enum {
+    SEND_REQUEST,
+    RECEIVE_REQUEST,
+    COLLECTIVE_REQUEST,
+    COLLECTIVE_END,
+    ACCESS,
+    LOCK
+} pending_kind;
 
 /* The series of collectives, beside one for each kind of tr_sync_event. */
-enum { BLOCKING = 100, POSTS, COMPLETIONS };
+enum { BLOCKING = 100, POSTS, COMPLETIONS, FINALIZING };
+
+/* MPIs send smaller messages at once, whatever their receiver does. */
+enum { MIN_RENDEZVOUS_BYTES = 1024 };
 
 /* Its index in the recorder's list, plus 1; 0 if it is not pending. */
 static uint32_t *pending_of(tr_recorder *r, pending_kind kind, uint64_t id)
@@ -53,6 +63,7 @@ static void address(const tr_recorder *r, tr_pending_end *end, const tr_comm_eve
     end->end.channel =
         is_numbered ? tr_numbered_message(event, r->rank) : tr_channel_of(event, r->rank);
     end->meets_at = goes_to_peer && event->peer != TR_NO_RANK ? event->peer : r->rank;
+    end->end.needs_progress = !is_numbered && event->bytes >= MIN_RENDEZVOUS_BYTES;
 }
 
 static void add_send(tr_recorder *r, const tr_comm_event *event, uint32_t step)
@@ -187,6 +198,38 @@ static void add_loose_collective(tr_recorder *r, const tr_sync_event *event, tr_
     r->call.group = group_of(r, TR_GROUP_NONE, event->members);
 }
 
+void tr_record_finalize(tr_recorder *r, uint32_t step)
+{
+    *add_participant(r, step) =
+        (tr_participant){tr_series_of(FINALIZING, 0), .start = {r->track, step}, .finish = step,
+                         .pattern = TR_PATTERN_LOOSE, .state = TR_WAIT_AT_FINALIZE};
+}
+
+/* Threads are played one after another, so the end of a request may come before its start. */
+static void start_request(tr_recorder *r, const tr_sync_event *event, uint32_t step)
+{
+    tr_participant *ended = take_pending(r, COLLECTIVE_END, event->number, r->participants);
+    if (ended) {
+        ended->start = (tr_step_ref){r->track, step};
+        return;
+    }
+    add_participant(r, step);
+    *pending_of(r, COLLECTIVE_REQUEST, event->number) = r->participants->len;
+}
+
+static void finish_request(tr_recorder *r, const tr_sync_event *event, uint32_t step)
+{
+    tr_participant *own = take_pending(r, COLLECTIVE_REQUEST, event->number, r->participants);
+    if (!own) {
+        own = add_participant(r, TR_NO_STEP);
+        *pending_of(r, COLLECTIVE_END, event->number) = r->participants->len;
+    }
+    if (event->collective)
+        end_collective(r, own, event->kind, event->collective, step);
+    note_request_done(r);
+    note_completion(r, event->time);
+}
+
 static tr_pending_end *add_epoch_end(tr_recorder *r, const tr_sync_event *event, unsigned series,
                                      tr_wait_state state, uint32_t step)
 {
@@ -241,18 +284,12 @@ static void add_window_lock(tr_recorder *r, const tr_sync_event *event, uint32_t
 void tr_record_mpi_sync(tr_recorder *r, const tr_player *player, const tr_sync_event *event)
 {
     uint32_t step = tr_recorder_step(r, player, event->time);
-    tr_participant *started = NULL;
     switch (event->kind) {
     case TR_SYNC_COLLECTIVE_START:
-        add_participant(r, step);
-        *pending_of(r, COLLECTIVE_REQUEST, event->number) = r->participants->len;
+        start_request(r, event, step);
         break;
     case TR_SYNC_COLLECTIVE_END:
-        started = take_pending(r, COLLECTIVE_REQUEST, event->number, r->participants);
-        if (started && event->collective)
-            end_collective(r, started, event->kind, event->collective, step);
-        note_request_done(r);
-        note_completion(r, event->time);
+        finish_request(r, event, step);
         break;
     case TR_SYNC_NEW_COMMUNICATOR:
     case TR_SYNC_NEW_WINDOW:
@@ -283,12 +320,44 @@ static void mail_end(tr_recorder *r, tr_pending_end *pending)
     if (end->finish != TR_NO_STEP) {
         const tr_comm_step *finish = tr_graph_step(r->graph, end->finish);
         end->leave = finish->leave;
-        /* Nothing tells for which of several requests a call waits. */
-        if (is_send && finish->traits & (TR_STEP_TESTS | TR_STEP_COMPLETES_MORE))
-            end->finish = TR_NO_STEP;
+        end->finishing = finish->enter;
+        end->is_alone = !(finish->traits & (TR_STEP_TESTS | TR_STEP_COMPLETES_MORE));
+        end->needs_progress &= finish->track == end->start.track;
+    } else {
+        end->needs_progress = false;
     }
     tr_mail_send(&r->matcher->end_mail, tr_graph_owner_of_rank(r->graph, pending->meets_at), end,
                  sizeof *end);
+}
+
+static int by_enter(const void *left, const void *right)
+{
+    const tr_participant *a = left, *b = right;
+    return (a->enter > b->enter) - (a->enter < b->enter);
+}
+
+/* Keeps those that have both ends. If the rank's threads take turns to call MPI, it sorts them by
+ * time. */
+static void order_participants(tr_recorder *r)
+{
+    tr_participant *all = (tr_participant *)(void *)r->participants->data;
+    uint32_t kept = 0, caller = TR_NO_TRACK;
+    bool is_shared = false;
+    for (size_t i = 0; i < r->participants->len; i++) {
+        tr_participant own = all[i];
+        if (own.start.step == TR_NO_STEP || own.finish == TR_NO_STEP)
+            continue;
+        own.enter = tr_graph_step(r->graph, own.start.step)->enter;
+        own.leave = tr_graph_step(r->graph, own.finish)->leave;
+        all[kept++] = own;
+        if (!tr_is_among_threads(own.state)) {
+            is_shared |= caller != TR_NO_TRACK && caller != own.start.track;
+            caller = own.start.track;
+        }
+    }
+    g_array_set_size(r->participants, kept);
+    if (is_shared)
+        g_array_sort(r->participants, by_enter);
 }
 
 /* The nth operation of a series is the same on all members. Ranks count them, or else threads. */
@@ -298,14 +367,10 @@ static void mail_participants(tr_recorder *r)
     const tr_team *team = r->graph->excerpt.team;
     for (size_t i = 0; i < r->participants->len; i++) {
         tr_participant own = g_array_index(r->participants, tr_participant, i);
-        if (own.finish == TR_NO_STEP)
-            continue;
         bool is_local = tr_is_among_threads(own.state);
         uint64_t key = own.operation + (is_local ? own.start.track : 0);
         int64_t before = tr_sums_at(&counts, (uint32_t)(key >> 32), (uint32_t)key)->count++;
         own.operation = tr_scramble(own.operation + (uint64_t)before);
-        own.enter = tr_graph_step(r->graph, own.start.step)->enter;
-        own.leave = tr_graph_step(r->graph, own.finish)->leave;
         size_t process = is_local ? tr_graph_owner_of_rank(r->graph, r->rank)
                                   : own.operation % tr_team_size(team);
         tr_mail_send(&r->matcher->participant_mail, process, &own, sizeof own);
@@ -316,6 +381,7 @@ void tr_mail_records(tr_recorder *r)
 {
     for (size_t i = 0; i < r->ends->len; i++)
         mail_end(r, &g_array_index(r->ends, tr_pending_end, i));
+    order_participants(r);
     mail_participants(r);
     for (size_t i = 0; i < r->epochs->len; i++) {
         tr_lock_epoch epoch = g_array_index(r->epochs, tr_lock_epoch, i);

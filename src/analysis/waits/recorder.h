@@ -71,6 +71,7 @@ static inline uint64_t tr_series_of(unsigned kind, uint64_t object)
 
 void tr_record_comm(tr_recorder *r, const tr_player *player, const tr_comm_event *event);
 void tr_record_mpi_sync(tr_recorder *r, const tr_player *player, const tr_sync_event *event);
+void tr_record_finalize(tr_recorder *r, uint32_t step);
 void tr_mail_records(tr_recorder *r);
 
 /** Whether a poll that starts at `time` belongs to the open spin. */

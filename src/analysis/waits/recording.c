@@ -153,6 +153,8 @@ static void end_mpi_call(tr_recorder *r, const tr_visit *call)
         r->matcher->linker.has_probes |= (traits & TR_STEP_PROBES) != 0;
         uint32_t step = tr_steps_append(&r->writer, time, call->path, traits);
         tr_graph_step(r->graph, step)->group = r->call.group;
+        if (role == TR_CALL_FINALIZE)
+            tr_record_finalize(r, step);
     } else if (is_poll(role) && time.from == call->enter) {
         tr_record_failed_poll(r, call, role == TR_CALL_IPROBE);
     } else {

@@ -103,7 +103,8 @@ static void arrive_at_step(tr_replay *r, const letter *heard)
         return;
     arrival new = {heard->time, heard->source, own->missing - 1, heard->state};
     bool is_ignored = r->mode == TR_REPLAY_IDEAL &&
-                      (heard->state == TR_LATE_RECEIVER || tr_is_among_threads(heard->state));
+                      (heard->state == TR_LATE_RECEIVER || heard->state == TR_LATE_PROGRESS ||
+                       tr_is_among_threads(heard->state));
     if (!is_ignored && is_later(&new, own))
         *own = new;
     own->missing = new.missing;

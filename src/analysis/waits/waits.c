@@ -82,9 +82,9 @@ static void charge_steps(wait_totals *a, bool with_completion)
                 charge(a, s,
                        step->traits & TR_STEP_BARRIER ? TR_BARRIER_COMPLETION : TR_NXN_COMPLETION,
                        TR_NO_TRACK, (tr_window){MAX(length - part.ticks, wait.to), length});
-            } else if (step->state == TR_LATE_CONTRIBUTION && wait.from == 0) {
+            } else if (step->state == part.next_state && wait.from == 0) {
                 wait.from = MIN(part.ticks, wait.to);
-                charge(a, s, TR_EARLY_REDUCE, part.cause, (tr_window){0, wait.from});
+                charge(a, s, part.state, part.cause, (tr_window){0, wait.from});
             }
         }
         if (wait.to > wait.from)

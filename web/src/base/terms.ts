@@ -48,6 +48,8 @@ const MEANINGS = new Map(
     // Waits
     "late sender": "A receive waits, because the matching send has not begun.",
     "late receiver": "A blocking send waits, because the matching receive has not been posted.",
+    "late progress":
+      "A large message does not move until the partner enters the call that completes its end of it.",
     "wait at a barrier": "A rank waits in a barrier for the last one to enter it.",
     "wait in an all-to-all":
       "A rank waits for the last one to enter a collective in which all need all, such as MPI_Allreduce or MPI_Alltoall.",
@@ -59,6 +61,7 @@ const MEANINGS = new Map(
       "A rank waits for the last one to enter the call that makes a communicator or a window.",
     "wait at fence": "A rank waits in MPI_Win_fence for the last one to enter it.",
     "wait at free": "A rank waits in MPI_Win_free for the last one to enter it.",
+    "wait at finalize": "A rank waits in MPI_Finalize for the last one to enter it.",
     "late post": "A rank waits to access a window, because its target has not called MPI_Win_post.",
     "early wait":
       "A target waits in MPI_Win_wait, because an origin has not called MPI_Win_complete.",
