@@ -10,7 +10,7 @@ from probing import LIBRARY
 from sampling import FLAGS, needs_sampling
 from support import ask, run
 from tracing import archive, causes, flat, on_processes, require, waits
-from writers.otf2 import OPERATIONS, UNDEFINED, collective
+from writers.otf2 import OPERATIONS, UNDEFINED, collective, send
 from writers.traces import call
 
 LARGE = 2**20
@@ -42,7 +42,21 @@ def receive(start, end):
     return call("MPI_Recv", start, end, ("MpiRecv", end, 0, 0, 0, LARGE))
 
 
+def polls(pause):
+    """Four tests with 1 ms between them, of which the last succeeds."""
+    failed = [call("MPI_Test", t, t + 5) + call(pause, t + 10, t + 990) for t in (10, 1010, 2010)]
+    return post(0) + sum(failed, []) + call("MPI_Test", 3010, 3015, received(3015, 1, 8))
+
+
 CASES = {
+    "tests with naps between them wait": (
+        [polls("usleep"), call("work", 0, 2500) + send(2500, 2501, 0)],
+        {("late_sender", "MPI_Test", 0, 1): 2490},
+    ),
+    "tests with work between them do not": (
+        [polls("solve"), call("work", 0, 2500) + send(2500, 2501, 0)],
+        {},
+    ),
     "a halo moves only once both ranks wait for it": (
         [halo(1, 0, 10, 105), halo(0, 0, 100, 105)],
         {("late_progress", "MPI_Waitall", 0, 1): 90},

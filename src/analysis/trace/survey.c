@@ -73,6 +73,10 @@ static tr_call_role role_of(const tr_trace_region *region)
         return TR_CALL_BARRIER;
     if (strcmp(name, "!$omp task") == 0 || g_str_has_prefix(name, "!$omp task "))
         return TR_CALL_TASK;
+    static const char *const NAPS[] = {"sleep",           "usleep",      "nanosleep",
+                                       "clock_nanosleep", "sched_yield", NULL};
+    if (g_strv_contains(NAPS, name))
+        return TR_CALL_NAP;
     bool is_of_threads = g_str_has_prefix(name, "omp_") || g_str_has_prefix(name, "!$omp ") ||
                          g_str_has_prefix(name, "openmp ") || g_str_has_prefix(name, "pthread_");
     bool takes_lock = strstr(name, "lock") || strstr(name, "critical") || strstr(name, "ordered");

@@ -22,6 +22,7 @@ typedef enum {
     TR_CALL_BARRIER,    /* of threads */
     TR_CALL_LOCK,       /* of threads */
     TR_CALL_TASK,
+    TR_CALL_NAP, /* it gives the core up for a while */
 } tr_call_role;
 
 typedef struct {

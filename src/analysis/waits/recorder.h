@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     bool is_open, probes;
     tr_window time;
+    tr_ticks idle_until; /* the end of the last poll, or of a nap after it */
     tr_node path;
 } tr_spin;
 
@@ -76,6 +77,8 @@ void tr_mail_records(tr_recorder *r);
 
 /** Whether a poll that starts at `time` belongs to the open spin. */
 bool tr_spin_goes_on(const tr_recorder *r, tr_ticks time);
+/** Whether the open spin may yet go on past this stretch. */
+bool tr_spin_takes(tr_recorder *r, const tr_stretch *stretch);
 void tr_end_spin(tr_recorder *r);
 /** Adds it to the open spin, or starts one. */
 void tr_record_failed_poll(tr_recorder *r, const tr_visit *call, bool probes);

@@ -65,8 +65,9 @@ static void on_stretch(void *data, const tr_stretch *stretch)
     rest.from = MAX(rest.from, r->heard_until);
     r->heard_until = rest.to;
     tr_steps_hold(&r->writer, &rest);
-    if (rest.activity != TR_ACTIVITY_WORK || r->is_parked || r->idle.region != TR_NO_REGION ||
-        r->graph->survey->roles[rest.region] == TR_CALL_LOCK || tr_spin_goes_on(r, rest.to))
+    if ((r->spin.is_open && tr_spin_takes(r, &rest)) || rest.activity != TR_ACTIVITY_WORK ||
+        r->is_parked || r->idle.region != TR_NO_REGION ||
+        r->graph->survey->roles[rest.region] == TR_CALL_LOCK)
         return;
     tr_end_spin(r);
     tr_steps_release(&r->writer);
@@ -170,9 +171,10 @@ static void on_call(void *data, const tr_visit *call)
     tr_recorder *r = data;
     const tr_trace *trace = r->graph->excerpt.trace;
     tr_region_kind kind = tr_trace_region_at(trace, call->region)->kind;
-    if (r->graph->survey->roles[call->region] == TR_CALL_TASK)
+    tr_call_role role = r->graph->survey->roles[call->region];
+    if (role == TR_CALL_TASK)
         tr_end_task(r);
-    if (kind == TR_REGION_WORK || !check_size(r))
+    if (kind == TR_REGION_WORK || (role == TR_CALL_NAP && r->spin.is_open) || !check_size(r))
         return;
     if (call->is_outermost_mpi)
         end_mpi_call(r, call);
