@@ -79,6 +79,14 @@ CASES = {
         ],
         {("late_progress", "MPI_Waitall", 0, 2): 80},
     ),
+    "a large reduction waits for its root": (
+        [collective("Reduce", *t, root=0, size=LARGE) for t in [(50, 95), (10, 55), (90, 95)]],
+        {("late_progress", "MPI_Reduce", 1, 0): 40, ("late_contribution", "MPI_Reduce", 0, 2): 40},
+    ),
+    "the root of a large broadcast waits for the others": (
+        [collective("Bcast", *t, root=0, size=LARGE) for t in [(20, 95), (10, 25), (90, 95)]],
+        {("late_progress", "MPI_Bcast", 0, 2): 70, ("late_broadcast", "MPI_Bcast", 1, 0): 10},
+    ),
     "finalizing waits for those that enter before it ends": (
         [
             call("work", 0, enter) + call("MPI_Finalize", enter, leave)

@@ -154,7 +154,6 @@ static void append_late_rank(GString *text, loss wait)
 {
     const char *deed = is_state(wait, TR_LATE_SENDER)       ? "sends"
                        : is_state(wait, TR_LATE_RECEIVER)   ? "receives"
-                       : is_state(wait, TR_LATE_PROGRESS)   ? "completes its messages"
                        : is_state(wait, TR_LOCK_CONTENTION) ? "unlocks"
                                                             : "arrives";
     bool is_most = wait.caused_s > 0.6 * wait.seconds, is_all = wait.caused_s > 0.95 * wait.seconds;

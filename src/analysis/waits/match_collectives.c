@@ -164,6 +164,21 @@ static void add_need(const operation *op, uint32_t index)
     tr_linker_offer(&op->matcher->linker, &offer);
 }
 
+/* Large data also hold up those that send them: the root of a broadcast, or the others in a gather.
+ * The algorithm is unknown, so only the root and the last to arrive are suspected. */
+static void offer_progress(const operation *op)
+{
+    const tr_participant *root = op->members, *last = root, *end = root + op->count;
+    for (const tr_participant *member = root; member < end; member++)
+        last = enters_later(member, last) ? member : last;
+    for (const tr_participant *member = root; member < end; member++) {
+        const tr_participant *late = last->enter < member->leave ? last : root;
+        if (member->needs_progress && member->enter < late->enter && late->enter < member->leave)
+            tr_linker_offer(&op->matcher->linker,
+                            &(tr_offer){member->start, late->start, late->enter, TR_LATE_PROGRESS});
+    }
+}
+
 static int by_slot(const void *left, const void *right)
 {
     return compare(((const tr_need *)left)->slot, ((const tr_need *)right)->slot);
@@ -188,6 +203,8 @@ static void match_operation(operation *op)
     uint32_t first = op->pattern == TR_PATTERN_FROM_ROOT ? 1 : 0;
     for (uint32_t i = first; i < (op->pattern == TR_PATTERN_TO_ROOT ? 1 : op->count); i++)
         add_need(op, i);
+    if (op->pattern == TR_PATTERN_FROM_ROOT || op->pattern == TR_PATTERN_TO_ROOT)
+        offer_progress(op);
     if (op->pattern == TR_PATTERN_LOOSE && needs->len > first_need)
         qsort(&g_array_index(needs, tr_need, first_need), needs->len - first_need, sizeof(tr_need),
               by_slot);

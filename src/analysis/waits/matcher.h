@@ -27,7 +27,7 @@ typedef struct {
     uint32_t finish;         /* differs from the start if the collective does not block */
     uint32_t place, members; /* in the communicator, and its size or 0 */
     uint8_t pattern, state;
-    bool is_root, has_data;
+    bool is_root, has_data, needs_progress;
 } tr_participant;
 
 /** From the locking of a window until its unlocking. */

@@ -132,7 +132,9 @@ static void end_collective(tr_recorder *r, tr_participant *own, unsigned series,
                             .pattern = (uint8_t)event->pattern,
                             .state = (uint8_t)state,
                             .is_root = has_root && event->peer == r->rank,
-                            .has_data = event->bytes > 0};
+                            .has_data = event->bytes > 0,
+                            .needs_progress = has_root && series == BLOCKING &&
+                                              event->bytes >= MIN_RENDEZVOUS_BYTES};
     bool synchronises = state == TR_WAIT_AT_BARRIER || (state == TR_WAIT_AT_NXN && own->has_data);
     if (state == TR_WAIT_AT_BARRIER)
         r->call.traits |= TR_STEP_BARRIER;

@@ -49,7 +49,7 @@ const MEANINGS = new Map(
     "late sender": "A receive waits, because the matching send has not begun.",
     "late receiver": "A blocking send waits, because the matching receive has not been posted.",
     "late progress":
-      "A large message does not move until the partner enters the call that completes its end of it.",
+      "A large message does not move until the partner enters the call that completes it, or the collective.",
     "wait at a barrier": "A rank waits in a barrier for the last one to enter it.",
     "wait in an all-to-all":
       "A rank waits for the last one to enter a collective in which all need all, such as MPI_Allreduce or MPI_Alltoall.",
