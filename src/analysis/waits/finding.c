@@ -1,6 +1,7 @@
 /* The largest loss of a trace, and its cause, in a sentence or two. A loss is the waiting of one
  * kind at one call path, or the time in one region of MPI or idleness that no wait accounts for. */
 #include "analysis/trace/sums.h"
+#include "analysis/waits/culprit.h"
 #include "analysis/waits/delays.h"
 #include "analysis/waits/views.h"
 #include "base/markdown.h"
@@ -201,79 +202,8 @@ static void append_other_loss(GString *text, const tr_comm_graph *graph, loss lo
                               "wait that was not recorded");
 }
 
-/* A call as a cause, with all that it calls. */
-typedef struct {
-    tr_node path;
-    size_t top;      /* the costliest row on its costliest track */
-    double excess_s; /* on that track */
-    size_t tracks;
-    double cost_s, direct_s, felt_s; /* the last is in the call that the top row names */
-} culprit;
-
-/* The rows of one track, among those of the culprit. */
-typedef struct {
-    size_t top;
-    double excess_s, cost_s;
-} track_sums;
-
-static double number_at(const tr_table *table, size_t row, size_t column)
-{
-    return tr_table_cell(table, row, column).number;
-}
-
-static tr_node costliest_call(const tr_table *causes)
-{
-    g_autofree double *costs = g_new0(double, causes->tree->count);
-    tr_node costliest = tr_table_cell(causes, 0, TR_CAUSES_WITHIN).node;
-    for (size_t row = 0; row < tr_table_rows(causes); row++) {
-        tr_node own = tr_table_cell(causes, row, TR_CAUSES_WITHIN).node;
-        costs[own] += number_at(causes, row, TR_CAUSES_COST);
-        costliest = costs[own] > costs[costliest] ? own : costliest;
-    }
-    return costliest;
-}
-
-static size_t track_at(const tr_table *causes, size_t row)
-{
-    return (size_t)number_at(causes, row, TR_CAUSES_WORST);
-}
-
-/* If one track has nearly all of the cost, the others are left out. */
-static culprit find_culprit(const tr_table *causes, size_t tracks)
-{
-    culprit found = {costliest_call(causes)};
-    g_autofree track_sums *sums = g_new0(track_sums, tracks);
-    const track_sums *top = sums;
-    double all_s = 0;
-    for (size_t row = 0; row < tr_table_rows(causes); row++) {
-        if (tr_table_cell(causes, row, TR_CAUSES_WITHIN).node != found.path)
-            continue;
-        track_sums *own = &sums[track_at(causes, row)];
-        found.tracks += own->cost_s == 0;
-        own->top = own->cost_s == 0 ? row : own->top;
-        own->excess_s += number_at(causes, row, TR_CAUSES_EXCESS);
-        own->cost_s += number_at(causes, row, TR_CAUSES_COST);
-        all_s += number_at(causes, row, TR_CAUSES_COST);
-        top = own->cost_s > top->cost_s ? own : top;
-    }
-    found.top = top->top;
-    found.excess_s = top->excess_s;
-    found.tracks = top->cost_s > 0.8 * all_s ? 1 : found.tracks;
-    const char *felt_in = tr_table_cell(causes, found.top, TR_CAUSES_FELT_IN).text;
-    for (size_t row = 0; row < tr_table_rows(causes); row++) {
-        if (tr_table_cell(causes, row, TR_CAUSES_WITHIN).node != found.path ||
-            (found.tracks == 1 && &sums[track_at(causes, row)] != top))
-            continue;
-        found.cost_s += number_at(causes, row, TR_CAUSES_COST);
-        found.direct_s += number_at(causes, row, TR_CAUSES_DIRECT);
-        if (g_strcmp0(tr_table_cell(causes, row, TR_CAUSES_FELT_IN).text, felt_in) == 0)
-            found.felt_s += number_at(causes, row, TR_CAUSES_FELT);
-    }
-    return found;
-}
-
 static void append_cost(GString *text, const tr_comm_graph *graph, const tr_table *causes,
-                        culprit found)
+                        tr_culprit found)
 {
     const char *felt_in = tr_table_cell(causes, found.top, TR_CAUSES_FELT_IN).text;
     bool has_chains = felt_in && found.direct_s < 0.95 * found.cost_s;
@@ -295,7 +225,7 @@ static void append_cost(GString *text, const tr_comm_graph *graph, const tr_tabl
 }
 
 static void append_culprit(GString *text, const tr_comm_graph *graph, const tr_table *causes,
-                           culprit found)
+                           tr_culprit found)
 {
     const tr_trace *trace = graph->excerpt.trace;
     bool has_threads = count_threads(&graph->survey->whole) > trace->ranks->len;
@@ -303,13 +233,13 @@ static void append_culprit(GString *text, const tr_comm_graph *graph, const tr_t
     g_string_append_printf(text, " takes %s longer on ", time_words(found.excess_s).text);
     if (has_threads)
         g_string_append_printf(text, "thread %.0f%s",
-                               number_at(causes, found.top, TR_CAUSES_THREAD),
+                               tr_number_at(causes, found.top, TR_CAUSES_THREAD),
                                trace->ranks->len > 1 ? " of " : "");
     if (!has_threads || trace->ranks->len > 1)
-        g_string_append_printf(text, "rank %.0f", number_at(causes, found.top, TR_CAUSES_RANK));
+        g_string_append_printf(text, "rank %.0f", tr_number_at(causes, found.top, TR_CAUSES_RANK));
     tr_node leaf = tr_table_cell(causes, found.top, TR_CAUSES_PATH).node;
     if (leaf != found.path &&
-        number_at(causes, found.top, TR_CAUSES_EXCESS) > 0.5 * found.excess_s) {
+        tr_number_at(causes, found.top, TR_CAUSES_EXCESS) > 0.5 * found.excess_s) {
         g_autofree char *name = tr_text_shorten(causes->tree->name[leaf], LONGEST_NAME);
         g_string_append_printf(text, " (chiefly in %s)", name);
     }
@@ -328,9 +258,9 @@ static void append_loss(GString *text, const tr_comm_graph *graph, loss lost,
                         const tr_table *causes)
 {
     const double noticeable = 0.01;
-    culprit found = causes && tr_table_rows(causes) > 0
-                        ? find_culprit(causes, graph->excerpt.trace->tracks->len)
-                        : (culprit){0};
+    tr_culprit found = causes && tr_table_rows(causes) > 0
+                           ? tr_find_culprit(causes, graph->excerpt.trace->tracks->len)
+                           : (tr_culprit){0};
     if (lost.state) {
         if (causes && found.tracks > 0) {
             append_culprit(text, graph, causes, found);
@@ -350,14 +280,14 @@ static void add_worst(tr_table *record, const tr_table *waits, loss lost)
     enum { FROM = 1, TO, COLUMNS = 4 };
     double worst[COLUMNS] = {NAN, NAN, NAN, NAN}, longest_s = 0;
     for (size_t row = 0; lost.state && row < tr_table_rows(waits); row++) {
-        double length_s = number_at(waits, row, TR_WAITS_WORST + TO) -
-                          number_at(waits, row, TR_WAITS_WORST + FROM);
+        double length_s = tr_number_at(waits, row, TR_WAITS_WORST + TO) -
+                          tr_number_at(waits, row, TR_WAITS_WORST + FROM);
         if (length_s <= longest_s || tr_table_cell(waits, row, TR_WAITS_PATH).node != lost.path ||
             strcmp(tr_table_cell(waits, row, TR_WAITS_STATE).text, lost.state) != 0)
             continue;
         longest_s = length_s;
         for (size_t c = 0; c < COLUMNS; c++)
-            worst[c] = number_at(waits, row, TR_WAITS_WORST + c);
+            worst[c] = tr_number_at(waits, row, TR_WAITS_WORST + c);
     }
     tr_table_numbers(record, worst, COLUMNS);
 }
