@@ -182,7 +182,7 @@ def test_a_full_disk_is_an_error():
         (["flame", "a.cali", "-o", "x.jpg"], "format that its name promises"),
         (["a.cali"], "a command comes before 'a.cali'"),
         (["--format", "json", "table"], "a command comes before '--format'"),
-        (["summarise"], "there is 'profile', 'hotspots', 'lines'"),
+        (["summarise"], "'profile', 'hotspots', 'lines'"),
         (["tree", "a.cali", "--depth", "0"], "must be from 1"),
         (["analyze", "a.cali", "--chart-figsize", "4"], "needs W H"),
     ],

@@ -226,7 +226,8 @@ def test_the_example_campaigns(name):
 def test_the_demo_gives_a_verdict_a_chart_and_a_report():
     demo = [ROOT / "examples/demo.sh", PROGRAM.parent, "demo", "-s", "200"]
     output = subprocess.check_output(demo, text=True, env=ENVIRONMENT)
-    assert re.search(r"At threads=\d the efficiency is .*\nThe chart is demo/loss.svg\n", output)
+    assert re.search(r"loss.svg --quiet\nAt threads=\d the efficiency is ", output)
+    assert "\nThe chart is demo/loss.svg\n" in output
     assert output.endswith("demo/report.html\n")
     assert Path("demo/report.html").is_file()
     assert re.search(r"%.* entropy +statistics\n", output)

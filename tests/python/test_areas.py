@@ -8,7 +8,7 @@ import tempfile
 import pandas as pd
 import pytest
 from profiles import per_rank, write
-from support import ask, run
+from support import ROOT, ask, run
 from test_calls import texts
 from test_frames import times
 
@@ -109,6 +109,8 @@ def test_an_excerpt_of_a_trace():
 )
 def test_each_view_of_a_real_trace_is_the_command_lines(corpus, view):
     path = corpus.parent / "traces/otf2/eztrace-planted"
+    if view == "gpu":
+        path = ROOT / "examples/traces/gpu.json"
     if "otf2" not in run("--version").stdout.lower():
         pytest.skip("built without OTF2")
     result = getattr(treering.Trace(path), view)()
