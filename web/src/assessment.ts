@@ -3,6 +3,7 @@ import { assignColours, TONES } from "./base/colours";
 import { type Child, html } from "./base/dom";
 import { about } from "./base/download";
 import * as format from "./base/format";
+import { ANY } from "./base/links";
 import { getNamed } from "./base/state";
 import { type ArrayRef, type Chart, readChart, type TableData } from "./data";
 import type { Part } from "./part";
@@ -109,6 +110,7 @@ export function assessmentPart(data: AssessmentData): Part {
   return {
     views: [{ id: "assessment", title: "Assessment", draw }],
     glance: () => scores(data),
+    keys: { topic: ANY },
     reset: {},
   };
 }

@@ -2,6 +2,7 @@
 import { assessmentPart } from "./assessment";
 import { type Child, html, nodes } from "./base/dom";
 import { shorten } from "./base/format";
+import { ANY, type Keys, unknownChoices } from "./base/links";
 import { allGone, type Changes, get, getAll, getNamed } from "./base/state";
 import { live, refresh, set, stateAfter } from "./base/state";
 import { bisectionPart } from "./compare/bisection";
@@ -16,6 +17,8 @@ import { link, notice } from "./widgets/controls";
 import { reveal, showLink } from "./widgets/reveal";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
+const THEMES = ["light", "dark"];
+const KEYS: Keys = { view: ANY, focus: ANY, theme: THEMES };
 
 /** Where several runs were sampled, their study comes first. */
 function partsOf(data: PageData): Part[] {
@@ -82,7 +85,7 @@ function overview(parts: Part[]): View {
 
 function themeButton(): Child {
   const usual = darkness.matches ? "dark" : "light";
-  const theme = ["light", "dark"].find((name) => name === get("theme"));
+  const theme = THEMES.find((name) => name === get("theme"));
   const next = (theme ?? usual) === "dark" ? "light" : "dark";
   document.documentElement.dataset.theme = theme ?? usual;
   const onclick = () => set({ theme: next === usual ? undefined : next });
@@ -94,10 +97,13 @@ function themeButton(): Child {
 }
 
 /** Says what the link names and the page does not have, so that no view passes for that one. */
-function goneNotice(): Child {
-  const gone = allGone();
-  const names = gone.slice(0, 5).map(({ noun, name }) => `no ${noun} “${shorten(name, 100)}”`);
-  const more = gone.length > names.length ? `, and lacks ${gone.length - names.length} more` : "";
+function goneNotice(parts: Part[]): Child {
+  const gone = [...unknownChoices([KEYS, ...parts.map(({ keys }) => keys)]), ...allGone()];
+  const all = new Set(
+    gone.map(({ noun, name, label = name }) => `no ${noun} “${shorten(label, 100)}”`),
+  );
+  const names = [...all].slice(0, 5);
+  const more = all.size > names.length ? `, and lacks ${all.size - names.length} more` : "";
   const without = (key: string) =>
     getAll(key).filter((name) => !gone.some((one) => one.key === key && one.name === name));
   return (
@@ -126,7 +132,7 @@ async function start(): Promise<void> {
   header?.append(live(themeButton));
   header?.after(html("nav", { "aria-label": "Views" }, live(tabs)));
   const gone = html("div", { id: "gone" });
-  const showGone = () => gone.replaceChildren(...nodes(goneNotice()));
+  const showGone = () => gone.replaceChildren(...nodes(goneNotice(parts)));
   document.querySelector("main")?.replaceChildren(
     gone,
     live(() => current().draw()),

@@ -1,4 +1,5 @@
 import type { Child } from "./base/dom";
+import type { Keys } from "./base/links";
 import type { Changes } from "./base/state";
 import type { Finding } from "./data";
 
@@ -16,6 +17,7 @@ export interface Review {
 /** What a study, a trace, an assessment or a history adds to the page. */
 export interface Part {
   views: View[];
+  keys: Keys; // any other key in a link gets a notice
   review?: (usual: Finding[]) => Review; // its findings, under the filters in force
   glance: () => Child; // below the findings
   reset: Changes; // undoes the choices that would hide what a finding links to

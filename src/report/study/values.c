@@ -3,6 +3,7 @@
 #include "analysis/tree/imbalance.h"
 
 #include "base/text.h"
+#include "data/profile/ranks.h"
 #include "report/study/parts.h"
 
 typedef struct {
@@ -192,8 +193,27 @@ static bool put_spread(const layout *l, const spread *s, const tr_measure *measu
     return true;
 }
 
+/* Whether a time is a mean over threads, and so may be less than one call of the region took. */
+static bool averages_threads(const tr_run *run, const tr_measure *measure)
+{
+    const tr_column *column = tr_measure_column(measure, run);
+    size_t threads = 0;
+    for (size_t i = 0; i < run->locations->len; i++)
+        threads += !g_array_index(run->locations, tr_location, i).is_device;
+    return column && threads > run->located_ranks && tr_column_shares_time(column, run);
+}
+
 const char *tr_basis_of(const GPtrArray *runs, const tr_measure *measure)
 {
+    bool has_threads = false, has_ranks = false;
+    for (size_t i = 0; i < runs->len; i++) {
+        const tr_run *run = runs->pdata[i];
+        has_threads = has_threads || averages_threads(run, measure);
+        has_ranks = has_ranks || run->located_ranks > 1;
+    }
+    if (has_threads)
+        return has_ranks ? "mean over the ranks and their working threads"
+                         : "mean over the working threads";
     for (size_t i = 0; i < runs->len; i++) {
         const tr_run *run = runs->pdata[i];
         const tr_column *column = tr_measure_column(measure, run);

@@ -37,16 +37,30 @@ static void use_plain_words(tr_chart *chart)
     }
 }
 
+/* The findings beside it are means over the ranks, and of the whole trace. NULL if the loss is on
+ * the same basis. */
+static char *basis_of_loss(const tr_excerpt *whole, const tr_excerpt *core)
+{
+    const char *summed = tr_excerpt_count_ranks(core) > 1 ? "ranks"
+                         : core->trace->tracks->len > 1   ? "threads"
+                                                          : NULL;
+    bool is_cut = core->span.from > whole->span.from || core->span.to < whole->span.to;
+    if (!summed)
+        return is_cut ? g_strdup("MPI's start and end are left out.") : NULL;
+    return g_strdup_printf("Losses are sums over the %s%s.", summed,
+                           is_cut ? ", without MPI's start and end" : "");
+}
+
 /* It leads to the worst wait or, if the loss is no wait, to the longest call of its path. */
 static void add_loss(tr_page *page, const tr_trace_index *index, const tr_excerpt *core,
-                     const tr_exhibit *finding)
+                     const tr_exhibit *finding, const char *basis)
 {
     const tr_table *record = finding->table;
     tr_node path = tr_table_get(record, 0, "path").node;
     g_autofree char *link = tr_worst_link(index, record, 0);
     if (!link && path != TR_NO_NODE)
         link = tr_longest_on_path_link(core, path);
-    tr_put_finding(page, "Loss", finding, link);
+    tr_put_finding(page, "Loss", finding, basis, link);
 }
 
 /* It takes about ten replays, so a large trace leaves it to the command. */
@@ -60,18 +74,18 @@ static void add_what_if(tr_page *page, const tr_comm_graph *graph)
 }
 
 /* A host that waits for a busy GPU loses nothing, so beside GPUs only a wait for a rank is told. */
-static bool add_waits(tr_page *page, subject s, const tr_excerpt *core, bool has_gpus,
-                      GError **error)
+static bool add_waits(tr_page *page, subject s, const tr_excerpt *excerpt, const tr_excerpt *core,
+                      bool has_gpus, GError **error)
 {
     g_autoptr(tr_comm_graph) graph = tr_comm_graph_new(core, s.survey, error);
     if (!graph)
         return false;
-    g_autoptr(GError) why_no_waits = NULL;
-    g_autoptr(tr_exhibit) waits = tr_trace_waits(graph, false, &why_no_waits),
+    g_autoptr(tr_exhibit) waits = tr_trace_waits(graph, false, NULL),
                           causes = tr_trace_causes(graph, NULL),
                           finding = tr_trace_finding(graph, waits, causes);
+    g_autofree char *basis = basis_of_loss(excerpt, core);
     if (!has_gpus || tr_table_get(finding->table, 0, "state").text)
-        add_loss(page, s.index, core, finding);
+        add_loss(page, s.index, core, finding, basis);
     if (waits && tr_table_rows(waits->table) > 0) {
         use_plain_words(waits->chart);
         tr_put_exhibit(page, "waits", waits, link_worst, s.index);
@@ -81,7 +95,7 @@ static bool add_waits(tr_page *page, subject s, const tr_excerpt *core, bool has
         add_what_if(page, graph);
     }
     if (!waits)
-        tr_page_put_name(page, "noWaits", why_no_waits->message);
+        tr_page_put_name(page, "noWaits", graph->why_no_waits);
     if (s.survey->has_mpi || core->trace->is_message_driven) {
         g_autoptr(tr_exhibit) efficiency = tr_trace_efficiency(graph);
         tr_put_efficiency(page, efficiency);
@@ -126,7 +140,7 @@ static bool analyse(tr_page *page, void *data, const tr_json *question, GError *
         tr_put_gpus(page, s->index, gpus);
     if (has_gpus && !s->survey->has_mpi)
         return true;
-    return add_waits(page, *s, &core, has_gpus, error) &&
+    return add_waits(page, *s, &excerpt, &core, has_gpus, error) &&
            (!core.trace->has_messages || add_messages(page, &excerpt, error));
 }
 

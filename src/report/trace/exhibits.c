@@ -27,10 +27,11 @@ void tr_put_exhibit(tr_page *page, const char *key, const tr_exhibit *exhibit, t
     tr_json_close(&page->json, '}');
 }
 
-void tr_put_finding(tr_page *page, const char *topic, const tr_exhibit *finding, const char *link)
+void tr_put_finding(tr_page *page, const char *topic, const tr_exhibit *finding, const char *basis,
+                    const char *link)
 {
     g_autofree char *usual = tr_page_link("view", "timeline", "focus", "timeline", NULL);
-    const char *text = tr_table_cell(finding->table, 0, 0).text;
+    g_autofree char *text = g_strjoin(" ", tr_table_cell(finding->table, 0, 0).text, basis, NULL);
     tr_page_finding(page, topic, link ? link : usual, text);
     tr_json_open(&page->json, "finding", '{');
     tr_json_put_text(&page->json, "topic", topic);

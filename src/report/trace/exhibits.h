@@ -12,9 +12,10 @@ typedef char *tr_row_linker(const void *data, const tr_table *table, size_t row)
 void tr_put_exhibit(tr_page *page, const char *key, const tr_exhibit *exhibit, tr_row_linker *link,
                     const void *data);
 
-/** `finding` is a record that starts with the sentence. Without a link, it leads to the timeline.
- */
-void tr_put_finding(tr_page *page, const char *topic, const tr_exhibit *finding, const char *link);
+/** `finding` is a record that starts with the sentence, which `basis` follows unless it is NULL.
+ *  Without a link, it leads to the timeline. */
+void tr_put_finding(tr_page *page, const char *topic, const tr_exhibit *finding, const char *basis,
+                    const char *link);
 
 /** The shares of an efficiency's record, each in a row of its own. */
 void tr_put_efficiency(tr_page *page, const tr_exhibit *record);

@@ -85,7 +85,7 @@ void tr_put_gpus(tr_page *page, const tr_trace_index *index, const tr_gpu_profil
             link = link_gap(&b, NULL, 0);
         g_array_unref(b.tracks);
     }
-    tr_put_finding(page, "GPU", finding, link);
+    tr_put_finding(page, "GPU", finding, NULL, link);
     tr_put_exhibit(page, "kernels", kernels, link_name, index);
     if (tr_table_rows(host->table) > 0)
         tr_put_exhibit(page, "host", host, link_name, index);

@@ -233,7 +233,7 @@ def test_a_damaged_link_opens_the_usual_view(visit):
         page.go(view)
     page.go("Call tree")
     assert page.rows("Call tree") == usual
-    assert "This page has no run with “99x.-1” and no metric" in page.notices()
+    assert "no choice “kind=99x.-1” and no run with “99x.-1” and no metric" in page.notices()
 
 
 def test_it_works_in_the_frame_of_a_notebook(visit):

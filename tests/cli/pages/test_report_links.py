@@ -101,3 +101,39 @@ def test_a_page_says_so_when_its_server_cannot_be_reached(look, solvers):
     page.page.evaluate("() => { fetch = realFetch }")
     page.press("Ask again")
     assert page.csv("Models")[0]["target"] == "ranks=64"
+
+
+def test_any_choice_that_the_page_cannot_honour_is_named(look, solvers):
+    ignored = {
+        "where.solver=1": "choice “where.solver=1”",  # as 0.1.0 wrote a filter, and a target
+        "target.0=3": "choice “target.0=3”",
+        "where.row=0": "choice “where.row=0”",
+        "start=0.5": "choice “start=0.5”",  # of a trace's page
+        "kind=exclusiv": "choice “kind=exclusiv”",
+        "tree.sort=-bytes": "order of rows “-bytes”",
+    }
+    page = look(solvers)
+    for choice, words in ignored.items():
+        page.open(page.url, f"view=tree&layout=list&{choice}")
+        page.page.get_by_text(f"This page has no {words}, so").wait_for()
+    page.open(page.url, "view=tree&where.solver=1&where.solver=0&layout=list")
+    page.follow("Dismiss")
+    assert page.notices() == "" and link_of(page) == "view=tree&layout=list"
+
+
+@only("chromium", "file")
+def test_a_column_that_the_reader_takes_away_is_not_missed(look, solvers):
+    page = look(solvers, state="view=tree")
+    page.press("inclusive", page.card("Call tree"))
+    page.press("Exclusive")
+    assert page.state("tree.sort") == "-inclusive" and page.notices() == ""
+
+
+def test_the_findings_count_the_series_that_they_leave_out(visit):
+    for solver in "abcd":
+        for ranks in (4, 8):
+            add_run(f"runs/{solver}{ranks}.cali", ranks, f"main {ranks}", solver=solver)
+    page = visit(report("runs", "--scaling=weak"))
+    assert "The findings on scaling are of 3 of the 4 series" in page.page.inner_text("main")
+    page.follow("See the others")
+    assert len(page.options("Series")) == 4

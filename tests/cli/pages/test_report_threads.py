@@ -34,3 +34,11 @@ def test_a_region_that_a_run_lacks_counts_as_0(visit):
     assert column(page.csv("Call tree"), "inclusive [s]") == close(
         {"main": 26, "main/solve": 10, "main/checkpoint": 15}
     )
+
+
+def test_a_mean_over_threads_is_called_so(visit):
+    one_rank = "path,rank,thread,time [s]\nloop,0,0,6\nloop,0,1,2\nrest,0,1,4\n"
+    cost = visit(report(write("threads.csv", one_rank))).findings()["Cost"]
+    assert "loop costs most: 4 s" in cost and cost.endswith("the mean over the working threads.")
+    cost = visit(report(write("hybrid.csv", HYBRID))).findings()["Cost"]
+    assert cost.endswith("the mean over the ranks and their working threads.")

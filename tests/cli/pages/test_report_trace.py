@@ -186,7 +186,8 @@ def test_the_profiles_follow_the_zoom_and_the_ranks(look, program):
 def test_waits_messages_and_efficiency_are_those_of_the_command_line(look, program):
     page = look(program)
     assert page.views() == ["Findings", "Timeline", "Waits", "Call tree"]
-    assert page.findings()["Loss"] == ask("trace", program)["loss"]["finding"]
+    loss = ask("trace", program)["loss"]["finding"]
+    assert page.findings()["Loss"] == f"{loss} Losses are sums over the ranks."
     page.go("Waits")
     rows, expected = page.csv("Waits"), ask("trace", "waits", program)
     words = {"wait_at_nxn": "wait in an all-to-all", "wait_at_barrier": "wait at a barrier"}
@@ -414,3 +415,21 @@ def test_without_javascript_it_has_the_pictures_and_the_waits(visit, program):
     assert page.page.get_by_role("img", name="Timeline").bounding_box()["height"] > 50
     assert page.page.get_by_role("img", name="Message matrix").bounding_box()["height"] > 50
     assert page.page.get_by_role("cell", name="late sender").count() > 0
+
+
+def test_a_loss_says_that_it_leaves_out_the_start_of_mpi(visit, tmp_path):
+    def rank(work):
+        barrier = collective("Barrier", 900 + work, 1000)
+        return [*call("MPI_Init", 0, 900), *call("work", 900, 900 + work), *barrier]
+
+    found = visit(report(archive_in(tmp_path, rank(10), rank(90)))).findings()
+    assert "80 µs, 40% of the ranks' time" in found["Loss"]  # of 2 × 100 µs
+    assert found["Loss"].endswith("Losses are sums over the ranks, without MPI's start and end.")
+    assert "MPI_Init costs most: 900 µs by itself, 90%" in found["Cost"]
+
+
+def test_a_trace_without_messages_says_why_it_has_no_waits(visit, tmp_path):
+    ranks = slices_in(tmp_path / "ranks", [[("work", 0, 5), ("MPI_Recv", 5, 5)]] * 2)
+    assert (
+        visit(report(ranks), "view=waits").notices().startswith("Who waited cannot be told: mess")
+    )

@@ -10,6 +10,7 @@ export interface Gone {
   key: string;
   name: string;
   noun: string;
+  label?: string; // if the name says too little
 }
 
 interface LivePart {
@@ -23,6 +24,7 @@ let params = new URLSearchParams(location.hash.slice(1));
 let building: LivePart | undefined;
 let pendingWrite = 0;
 let lastStep = { keys: "", time: 0 };
+const chosenHere = new Set<string>(); // keys whose values are no longer those of the link
 const parts = new WeakMap<Element, LivePart>();
 
 export function getAll(key: string): string[] {
@@ -59,6 +61,16 @@ export function getNamed<T>(
   find: (name: string) => T | undefined,
 ): T | undefined {
   return getAllNamed(key, noun, find).at(0);
+}
+
+/** As `getNamed`, for what comes and goes with the reader's other choices, such as a column. It is
+ * missed only if the link named it. */
+export function getIfLinked<T>(
+  key: string,
+  noun: string,
+  find: (name: string) => T | undefined,
+): T | undefined {
+  return chosenHere.has(key) ? find(get(key) ?? "") : getNamed(key, noun, find);
 }
 
 /** What the parts that are shown have looked for in vain. */
@@ -144,6 +156,7 @@ function step(changes: Changes, pauseMs: number): void {
       history.pushState(null, "");
     }
     params = after;
+    for (const key of changed) chosenHere.add(key);
     // Browsers refuse changes of the URL that come as fast as a wheel turns.
     if (isNewStep) writeUrl();
     else pendingWrite ||= setTimeout(writeUrl, 150);

@@ -4,6 +4,7 @@ import { commitLink, commitUrl, shortCommit } from "../base/commits";
 import { type Child, html } from "../base/dom";
 import { about } from "../base/download";
 import * as format from "../base/format";
+import { anyValues } from "../base/links";
 import { get, getNamed, live } from "../base/state";
 import type { Chart, Guide } from "../data";
 import type { Part } from "../part";
@@ -253,6 +254,7 @@ export function bisectionPart(data: BisectionData): Part {
       hasContent &&
       benchmarks.length === 1 &&
       about(factsOf(benchmarks[0]), searchChart(data, benchmarks[0])),
+    keys: anyValues("bisected", "slowdown"),
     reset: { slowdown: undefined },
   };
 }

@@ -3,7 +3,8 @@ import { clamp, peak } from "../base/arrays";
 import { type Child, html } from "../base/dom";
 import { about } from "../base/download";
 import * as format from "../base/format";
-import { get, live } from "../base/state";
+import { ANY } from "../base/links";
+import { getNamed, live } from "../base/state";
 import type { Part } from "../part";
 import { card, pair } from "../widgets/controls";
 import { showLink } from "../widgets/reveal";
@@ -113,7 +114,8 @@ function benchmarksCard(data: ComparisonData, isGlance: boolean): Child {
 }
 
 function details(data: ComparisonData): Child {
-  const chosen = data.judgements.find(({ name }) => name === get("judged")) ?? data.judgements[0];
+  const find = (wanted: string) => data.judgements.find(({ name }) => name === wanted);
+  const chosen = getNamed("judged", "benchmark", find) ?? data.judgements[0];
   const { benchmark, metric, unit, reason, change, oldRuns, newRuns, regions } = chosen;
   const [old, now] = [chosen.old, chosen.new].map((value) => format.amount(value ?? NaN, unit));
   const range = interval(chosen) && ` (${interval(chosen)})`;
@@ -152,6 +154,7 @@ export function comparisonPart(data: ComparisonData): Part {
   return {
     views: [{ id: "comparison", title: "Comparison", draw }],
     glance: () => about(facts, benchmarksCard(data, true)),
+    keys: { judged: ANY },
     reset: { judged: undefined },
   };
 }

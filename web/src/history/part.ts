@@ -4,6 +4,7 @@ import { assignColours } from "../base/colours";
 import type { Child } from "../base/dom";
 import { about } from "../base/download";
 import * as format from "../base/format";
+import { anyValues } from "../base/links";
 import { get, getNamed, live, set } from "../base/state";
 import { type Chart, type Finding, type Guide, indices, numbers } from "../data";
 import type { Part } from "../part";
@@ -14,6 +15,7 @@ import { History, titleOf, WHOLE_RUN } from "./history";
 import { allStepsCard, benchmarksCard, changesCard, stepsCard } from "./tables";
 
 const MAX_LINES = 8;
+const SPANS = ["30", "100", "300"]; // of the latest commits
 const NO_CHOICES = {
   track: undefined,
   from: undefined,
@@ -24,6 +26,10 @@ const NO_CHOICES = {
 
 function size(track: TrackData): number {
   return track.region === null ? Infinity : Math.abs(numbers(track.values).at(-1) ?? NaN);
+}
+
+function chosenSpan(): string | undefined {
+  return SPANS.find((span) => span === get("last"));
 }
 
 function filterMenus(history: History): Child {
@@ -104,7 +110,7 @@ function plot(history: History, panel: PanelData, tracks: TrackData[]): Child {
   const all = [...new Set(panel.tracks.flatMap((track) => [...indices(track.commits)]))].sort(
     (a, b) => a - b,
   );
-  const commits = all.slice(-Number(get("last")) || 0);
+  const commits = all.slice(-Number(chosenSpan()) || 0);
   const find = (name: string) => all.find((commit) => names[commit] === name);
   const chosen = ["from", "to"].flatMap((key) => getNamed(key, "result at the commit", find) ?? []);
   const pick = (x: number) => {
@@ -138,9 +144,9 @@ function plot(history: History, panel: PanelData, tracks: TrackData[]): Child {
 function historyView(history: History): Child {
   const panels = history.filtered();
   const named = getNamed("show", "benchmark", (name) =>
-    history.data.panels.find((one) => [one.name, one.id].includes(name)),
+    panels.find((one) => [one.name, one.id].includes(name)),
   );
-  const panel = panels.find((one) => one === named) ?? panels.at(0);
+  const panel = named ?? panels.at(0);
   if (!panel) {
     const clear = link("Clear the filters", { machine: undefined, configuration: undefined });
     return [
@@ -162,7 +168,7 @@ function historyView(history: History): Child {
     one.name,
     titleOf(one) + (hasMetrics ? `: ${one.metric}` : ""),
   ]);
-  const spans = [30, 100, 300].map((count): Option => [String(count), `the last ${count}`]);
+  const spans = SPANS.map((count): Option => [count, `the last ${count}`]);
   return [
     toolbar(
       filterMenus(history),
@@ -175,7 +181,7 @@ function historyView(history: History): Child {
           asked ? history.pathOf(asked) : "",
         ),
       history.data.commits.length > 30 &&
-        menu("Commits", "last", [["", "all"], ...spans], get("last") ?? ""),
+        menu("Commits", "last", [["", "all"], ...spans], chosenSpan() ?? ""),
     ),
     about(
       {
@@ -183,7 +189,7 @@ function historyView(history: History): Child {
         metric: format.titled(panel.metric, panel.unit),
       },
       about(
-        { commits: () => get("last") && `the last ${get("last")}` },
+        { commits: () => chosenSpan() && `the last ${chosenSpan()}` },
         live(() => plot(history, panel, tracks)),
       ),
       panel.steps.length > 0 && stepsCard(history, panel),
@@ -229,6 +235,10 @@ export function historyPart(data: HistoryData): Part {
       notices: toolbar(filterMenus(history)),
     }),
     glance: () => filtered(benchmarksCard),
+    keys: {
+      ...anyValues("machine", "configuration", "show", ...Object.keys(NO_CHOICES)),
+      last: SPANS,
+    },
     reset: { ...NO_CHOICES, last: undefined },
   };
 }

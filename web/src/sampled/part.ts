@@ -3,6 +3,7 @@ import { groupBy } from "../base/arrays";
 import { answered } from "../base/ask";
 import type { Child } from "../base/dom";
 import { about } from "../base/download";
+import { anyValues } from "../base/links";
 import { getNamed, live } from "../base/state";
 import type { Part } from "../part";
 import { menu, notice, type Option, toolbar } from "../widgets/controls";
@@ -52,6 +53,7 @@ export function sampledPart(runs: SampledRunData[]): Part {
       ...(runs.some(({ hasRanks }) => hasRanks) ? [ranks] : []),
     ],
     glance: () => false,
+    keys: anyValues("sampled", "function"),
     reset: { function: undefined, "by-rank.row": undefined, "lines.row": undefined },
   };
 }

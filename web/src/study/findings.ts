@@ -1,9 +1,10 @@
 // The findings of the chosen runs. The library wrote each of them; the page only picks.
 import { isServed } from "../base/ask";
+import { type Child, html } from "../base/dom";
 import { get } from "../base/state";
 import { type Finding, indices } from "../data";
 import type { Review } from "../part";
-import { notice, toolbar } from "../widgets/controls";
+import { link, notice, toolbar } from "../widgets/controls";
 import { lackNotice, withResult } from "./asking";
 import type { FindingData } from "./data";
 import { canHaveModels, heldModels, predictedTarget } from "./models";
@@ -20,20 +21,20 @@ const MAX_FORECAST_SERIES = 2;
 function linkOf(selection: Selection, finding: FindingData): string {
   const { study } = selection;
   const { view, region, kind, row, series, target } = finding;
-  const link = new URLSearchParams({ view });
-  if (region !== undefined) link.set("region", study.tree.id(region));
+  const state = new URLSearchParams({ view });
+  if (region !== undefined) state.set("region", study.tree.id(region));
   if (view === "tree") {
-    link.set("new", lastSide(selection).id);
-    link.set("kind", kind ?? "");
+    state.set("new", lastSide(selection).id);
+    state.set("kind", kind ?? "");
   } else if (view === "scaling") {
-    link.set("series", study.label(selection.seriesKeys, indices(finding.runs)[0]));
-    link.set("focus", finding.strong && !get("scaling") ? "stacked" : "losers");
-    if (row) link.set("losers.row", row);
+    state.set("series", study.label(selection.seriesKeys, indices(finding.runs)[0]));
+    state.set("focus", finding.strong && !get("scaling") ? "stacked" : "losers");
+    if (row) state.set("losers.row", row);
   } else {
-    link.set("models", series ?? "");
-    for (const [name, value] of target) link.append("target", `${name}=${value}`);
+    state.set("models", series ?? "");
+    for (const [name, value] of target) state.append("target", `${name}=${value}`);
   }
-  return link.toString();
+  return state.toString();
 }
 
 /** Of those that hold for the selection, as many as a page shows. */
@@ -53,6 +54,21 @@ function pick(selection: Selection, all: FindingData[]): Finding[] {
     text: ((kind === "strong" || kind === "weak") && one[kind]) || one.text,
     link: linkOf(selection, one),
   }));
+}
+
+/** Without it, the first few series would pass for all. */
+function otherSeriesNotice({ series }: Selection, findings: Finding[]): Child {
+  const told = findings.filter(({ topic }) => topic.startsWith("Scaling")).length;
+  return (
+    told === MAX_SCALINGS &&
+    series.length > told &&
+    html(
+      "p",
+      { class: "hint" },
+      `The findings on scaling are of ${told} of the ${series.length} series. `,
+      link("See the others", { view: "scaling" }),
+    )
+  );
 }
 
 /** True if the filters cut through nothing that the file's findings are about. */
@@ -105,6 +121,7 @@ export function reviewFindings(study: Study): Review {
       selectionNotice(selection),
       why && notice(why),
       notices,
+      otherSeriesNotice(selection, findings),
     ],
   };
 }

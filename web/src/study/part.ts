@@ -1,6 +1,7 @@
 import { isServed } from "../base/ask";
 import { assignColours } from "../base/colours";
 import type { Child } from "../base/dom";
+import { anyValues, type Keys } from "../base/links";
 import type { Part } from "../part";
 import { withValues } from "./asking";
 import type { StudyData } from "./data";
@@ -11,6 +12,18 @@ import { scalingView, stackedGlance } from "./scaling";
 import { Selection } from "./selection";
 import { Study } from "./study";
 import { flameGlance, treeView } from "./tree";
+
+const KEYS: Keys = {
+  ...anyValues("where", "group", "key", "metric", "new", "old", "series"),
+  ...anyValues("region", "zoom", "toggled", "find", "hide"),
+  ...anyValues("models", "target", "along", "plot"),
+  kind: ["inclusive", "exclusive", "value"],
+  layout: ["tree", "list"],
+  open: ["all", "large", "none"],
+  scaling: ["strong", "weak"],
+  stack: ["value", "share"],
+  rank: ["share", "growth"],
+};
 
 /** What would hide the region that a finding is about. */
 const CHOICES = [
@@ -56,6 +69,7 @@ export function studyPart(data: StudyData): Part {
   ];
   return {
     views: views.filter((view) => !!view),
+    keys: KEYS,
     review: () => reviewFindings(study),
     glance: () => glance(study),
     reset: Object.fromEntries(CHOICES.map((key) => [key, undefined])),

@@ -5,6 +5,7 @@
 //   call         "TRACK SECONDS NAME": the call of that name that runs then
 //   mark         "TRACK FROM TO", or for a wait "TRACK FROM TO LATE_TRACK". Without a window or
 //                ranks of their own, those follow the mark
+import { anyValues, type Keys } from "../base/links";
 import { type Changes, get, getNamed } from "../base/state";
 import type { Window } from "./cells";
 import type { Trace } from "./trace";
@@ -20,6 +21,13 @@ const FEW_TRACKS = 16;
 export const NO_CHOICES: Changes = Object.fromEntries(
   ["start", "end", "ranks", "call", "mark", HIDDEN, SEARCH].map((key) => [key, undefined]),
 );
+
+export const KEYS: Keys = {
+  ...anyValues(...Object.keys(NO_CHOICES)),
+  [LAYOUT]: ["stacks", "innermost"],
+  analyse: ["yes"],
+  of: ["run", "window"],
+};
 
 export interface Mark {
   track: number;
@@ -69,6 +77,7 @@ export function chosenWindow(trace: Trace): Window {
     return overlaps(trace, window) ? window : undefined;
   });
   if (given) return trace.within(given);
+  getNamed("end", "window that ends at", () => undefined); // an end is of no use by itself
   const mark = chosenMark(trace);
   if (mark) return trace.around(mark.window);
   return 2 * (core[1] - core[0]) < whole[1] - whole[0] ? trace.within(core) : whole;

@@ -4,7 +4,7 @@ import type { Child } from "../base/dom";
 import { about } from "../base/download";
 import { get, live } from "../base/state";
 import type { Part, View } from "../part";
-import { chosenTracks, chosenWindow, NO_CHOICES } from "./choices";
+import { chosenTracks, chosenWindow, KEYS, NO_CHOICES } from "./choices";
 import type { TraceData } from "./data";
 import { gpuView } from "./gpu";
 import { profiles } from "./profiles";
@@ -46,5 +46,10 @@ export function tracePart(data: TraceData): Part {
   if (title) views.push({ id: "waits", title, draw: () => waitsView(trace) });
   if (data.analyses ? data.analyses.gpu : data.tracks.hasStreams)
     views.push({ id: "gpu", title: "GPU", draw: () => gpuView(trace) });
-  return { views, glance: () => ofTimeline(trace, timelineCard(viewer)), reset: NO_CHOICES };
+  return {
+    views,
+    glance: () => ofTimeline(trace, timelineCard(viewer)),
+    keys: KEYS,
+    reset: NO_CHOICES,
+  };
 }

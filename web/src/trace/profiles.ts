@@ -115,7 +115,7 @@ function shareColumn({ regions, tracks, data }: Trace, view: View): Column<Entry
   return {
     ...numberColumn(`share of the ${noun}s' time`, share),
     show: (row) => withBar(format.share(share(row)), share(row), regions[row[0]].colour),
-    meaning: `The exclusive time, over the window's length times the number of ${noun}s. Time outside of all regions is in no row.`,
+    meaning: `The exclusive time, over the window's length times the number of ${noun}s. Time outside of all regions is in no row.${data.tracks.hasStreams ? " Threads and streams run side by side, so the shares can add up to more than 100%." : ""}`,
   };
 }
 

@@ -105,7 +105,8 @@ function draw(trace: Trace, analyses: AnalysesData): Child {
   const replay = "This command replays the trace, to tell what mending a region would save:";
   return [
     finding && findingBox(finding),
-    !waits && notice(noWaits ? `Waits cannot be told: ${noWaits}.` : "No rank waits for another."),
+    !waits &&
+      notice(noWaits ? `Who waited cannot be told: ${noWaits}.` : "No rank waits for another."),
     causes && table(trace, causes, CAUSES),
     whatIf ? exhibitTable(whatIf, WHAT_IF) : causes && notice(replay, commandLine("trace what-if")),
     waits && table(trace, waits, WAITS),

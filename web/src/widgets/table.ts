@@ -5,7 +5,7 @@ import { colourOf } from "../base/colours";
 import { type Attributes, type Child, html, keys, onWidth } from "../base/dom";
 import { about, type Field, saveCsv } from "../base/download";
 import * as format from "../base/format";
-import { adjust, type Changes, get, getNamed, live, set } from "../base/state";
+import { adjust, type Changes, get, getIfLinked, getNamed, live, set } from "../base/state";
 import { meaningOf } from "../base/terms";
 import type { CellData, TableData } from "../data";
 import { card, swatch, toolbar } from "./controls";
@@ -95,9 +95,9 @@ export function chosenOrder<Row>(
   id: string,
   columns: Column<Row>[],
 ): ((a: Row, b: Row) => number) | undefined {
-  const chosen = get(`${id}.sort`) ?? "";
-  const column = columns.find(({ title }) => title === chosen.slice(1));
-  const sign = chosen.startsWith("-") ? -1 : 1;
+  const find = (order: string) => columns.find(({ title }) => title === order.slice(1));
+  const column = getIfLinked(`${id}.sort`, "order of rows", find);
+  const sign = get(`${id}.sort`)?.startsWith("-") ? -1 : 1;
   if (!column) return undefined;
   return (a, b) => {
     const [x, y] = [column.value(a), column.value(b)];
