@@ -1,4 +1,4 @@
-"""Zooming and panning the timeline of `treering serve`, from a key press to the finished picture."""
+"""Zooming and panning the timeline of `treering serve`, from a key press to the picture."""
 
 import math
 import os

@@ -8,7 +8,7 @@ import pytest
 from measuring import script
 from profiles import write
 from pytest import approx
-from support import fails, start
+from support import ROOT, fails, start
 
 FIGURE = ("--figure", r"cost [s]=cost (\S+)", "--metric", "cost", "--warmup", 0)
 
@@ -80,3 +80,14 @@ def test_a_choice_that_leaves_one_set_empty_is_an_error():
     old, new = (runs(name, lambda p: {"solve": 1}) for name in ("old", "new"))
     write(new, Path(new).read_text().replace(",app,", ",other,"))
     assert "no runs match" in fails("compare", old, new, "--benchmark", "app")
+
+
+def test_a_steep_region_of_both_versions_counts_in_the_forecast():
+    """At 4,096 ranks the examples' ocean takes 323 s, most of it in a gather that is small when
+    measured. Version 2 adds 5 s to the solver and 0.01 s for each rank."""
+    versions = [ROOT / "examples/caliper" / name for name in ("v1", "v2")]
+    start("compare", "-o", "c.json", *versions, "--predict", "ranks=4096")
+    rows = json.loads(Path("c.json").read_text())["benchmarks"]
+    (row,) = (row for row in rows if "forecast" in row["benchmark"])
+    assert row["old"] == approx(323, rel=0.1)
+    assert row["low"] < (5 + 40.96) / 323 < row["high"]

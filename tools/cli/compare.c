@@ -12,6 +12,7 @@
 #include "measure/count.h"
 #include "ops/comparison.h"
 #include "ops/inputs/study.h"
+#include "render/text/wrap.h"
 #include "store/read.h"
 
 /* Valgrind's counts hardly vary, and are slow to take. An interval needs this many. */
@@ -263,7 +264,9 @@ static bool deliver(const tr_analysis *a, GError **error)
         return false;
     if (r->is_drawn || !r->output.path || r->output.quiet)
         return true;
-    g_auto(tr_output) log = {tr_sink_new(r->destination.stream), .options = &r->output};
+    g_auto(tr_output) log = {tr_sink_new(r->destination.stream),
+                             .style.width = tr_output_width(r->destination.stream, TR_USUAL_WIDTH),
+                             .options = &r->output};
     return tr_show_comparison(a, &log, error) && tr_sink_commit(log.sink, NULL, error);
 }
 

@@ -8,6 +8,7 @@
 
 #include "analysis/change/gap.h"
 #include "analysis/model/bayes/belief.h"
+#include "analysis/model/proved.h"
 #include "analysis/stats/order.h"
 
 /* The chance beforehand that anything differs; the regions share it. */
@@ -85,12 +86,18 @@ static tr_gap *measure_gaps(const tr_scale_study *s, const summand *sum, size_t 
     return gaps;
 }
 
-static tr_estimate estimate_old(const tr_scale_study *s, const tr_gap *gaps, const tr_prior *prior)
+static tr_observation *observe_old(const tr_scale_study *s, const tr_gap *gaps)
 {
-    g_autofree tr_observation *points = g_new(tr_observation, s->count);
+    tr_observation *points = g_new(tr_observation, s->count);
     for (size_t i = 0; i < s->count; i++)
         points[i] =
             (tr_observation){.at = {{gaps[i].x}}, .value = gaps[i].old, .relative_variance = 1e-4};
+    return points;
+}
+
+static tr_estimate estimate_old(const tr_scale_study *s, const tr_gap *gaps, const tr_prior *prior)
+{
+    g_autofree tr_observation *points = observe_old(s, gaps);
     g_autoptr(tr_belief) belief =
         tr_believe(&(tr_kernel){.points = points, .count = s->count}, prior);
     return tr_belief_estimate(belief, &(tr_coordinate){{s->target}});
@@ -99,6 +106,42 @@ static tr_estimate estimate_old(const tr_scale_study *s, const tr_gap *gaps, con
 static double forecast_old(const tr_scale_study *s, const tr_gap *gaps, const tr_prior *prior)
 {
     return estimate_old(s, gaps, prior).forecast.value;
+}
+
+/* The old version at the target. */
+typedef struct {
+    double whole, doubt;
+    double
+        *proved; /* by region, and 0 without proved growth; NULL if the whole run's times serve */
+} old_forecast;
+
+/* The whole run's times cannot tell that a small region grows steeply. If the regions whose growth
+ * is proved pass their forecast, those regions replace it, together with the ones that stay flat.
+ */
+static old_forecast forecast_whole(const tr_scale_study *s, const tr_gap *whole,
+                                   const tr_prior *prior)
+{
+    tr_estimate own = estimate_old(s, whole, prior);
+    g_autofree double *proved = g_new0(double, s->regions + 1);
+    double growing = 0, flat = 0;
+    for (size_t region = 0; region < s->regions; region++) {
+        g_autofree tr_gap *gaps = measure_gaps(s, &(summand){1 + region, 1}, 1);
+        g_autofree tr_observation *points = observe_old(s, gaps);
+        const tr_observation *last = &points[s->count - 1];
+        double growth = tr_proved_growth(&(tr_kernel){.points = points, .count = s->count},
+                                         &last->at, &(tr_coordinate){{s->target}});
+        if (growth > 0)
+            proved[region] = fmin(growth * last->value, forecast_old(s, gaps, prior));
+        else if (last->value > points[0].value / 2)
+            flat += last->value;
+        growing += proved[region];
+    }
+    if (!(growing > own.forecast.value))
+        return (old_forecast){own.forecast.value, own.doubt};
+    /* That uses up some of the room that the doubt had left above the forecast. */
+    double lift = log((growing + flat) / own.forecast.value);
+    return (old_forecast){growing + flat, fmax(own.doubt - lift, own.doubt / 2),
+                          g_steal_pointer(&proved)};
 }
 
 /* The gap of the whole run at the target: a forecast, plus a normal law. */
@@ -153,26 +196,66 @@ static void drop_renamed(const tr_scale_study *s, GArray *found)
     }
 }
 
-static total_gap gap_by_regions(const tr_scale_study *s, const tr_prior *prior, const GArray *found,
-                                const tr_gap *whole, double whole_old)
+/* Adds a gap that is the same share of `base` at every scale, where `base` reaches `at_target`. */
+static void add_share(total_gap *t, const tr_gap *gaps, const tr_gap *base, size_t count,
+                      double at_target)
 {
-    g_autofree summand *sum = g_new(summand, found->len + 1);
-    for (size_t i = 0; i < found->len; i++)
+    double weight = 0, weighted = 0;
+    for (size_t i = 0; i < count; i++) {
+        weight += base[i].old * base[i].old / gaps[i].variance;
+        weighted += base[i].old * gaps[i].gap / gaps[i].variance;
+    }
+    if (weight > 0) {
+        t->rest += weighted * at_target / weight;
+        t->rest_variance += at_target * at_target / weight;
+    }
+}
+
+/* A region that makes up the forecast changes by its own factor, and not by that of those that make
+ * up the measurements. `rest` is the whole run less the regions that are accounted for. */
+static void add_shares_by_growth(total_gap *t, const tr_scale_study *s, const old_forecast *old,
+                                 GArray *rest)
+{
+    g_autofree bool *is_done = g_new0(bool, 1 + s->regions);
+    for (size_t i = 0; i < rest->len; i++)
+        is_done[g_array_index(rest, summand, i).column] = true;
+    double left = old->whole;
+    for (size_t region = 0; region < s->regions; region++) {
+        if (old->proved[region] == 0)
+            continue;
+        g_autofree tr_gap *gaps = measure_gaps(s, &(summand){1 + region, 1}, 1);
+        const tr_gap *last = &gaps[s->count - 1];
+        if (!is_done[1 + region] && last->gap < -last->old / 2)
+            continue; /* its time may have moved to another name, with which it has to cancel */
+        left -= old->proved[region];
+        if (is_done[1 + region])
+            continue;
+        add_share(t, gaps, gaps, s->count, old->proved[region]);
+        g_array_append_vals(rest, &(summand){1 + region, -1}, 1);
+    }
+    g_autofree tr_gap *gaps = measure_gaps(s, (summand *)(void *)rest->data, rest->len);
+    add_share(t, gaps, gaps, s->count, left);
+}
+
+static total_gap gap_by_regions(const tr_scale_study *s, const tr_prior *prior, const GArray *found,
+                                const tr_gap *whole, const old_forecast *old)
+{
+    g_autofree summand *sum = g_new(summand, found->len);
+    g_autoptr(GArray) rest = g_array_new(false, false, sizeof(summand));
+    for (size_t i = 0; i < found->len; i++) {
         sum[i] = (summand){1 + g_array_index(found, tr_region_outlook, i).region, 1};
+        g_array_append_vals(rest, &(summand){sum[i].column, -1}, 1);
+    }
+    g_array_append_vals(rest, &(summand){0, 1}, 1);
     g_autofree tr_gap *gaps = measure_gaps(s, sum, found->len);
     total_gap t = {tr_forecast_gap(gaps, s->count, s->target, forecast_old(s, gaps, prior),
                                    CHANGE_PRIOR / (double)s->regions)};
-    for (size_t i = 0; i < found->len; i++)
-        sum[i].sign = -1;
-    sum[found->len] = (summand){0, 1};
-    g_autofree tr_gap *rest = measure_gaps(s, sum, found->len + 1);
-    double weight = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        weight += whole[i].old * whole[i].old / rest[i].variance;
-        t.rest += whole[i].old * rest[i].gap / rest[i].variance;
+    if (old->proved) {
+        add_shares_by_growth(&t, s, old, rest);
+    } else {
+        g_autofree tr_gap *others = measure_gaps(s, (summand *)(void *)rest->data, rest->len);
+        add_share(&t, others, whole, s->count, old->whole);
     }
-    t.rest *= whole_old / weight;
-    t.rest_variance = whole_old * whole_old / weight;
     return t;
 }
 
@@ -211,8 +294,8 @@ tr_scale_verdict tr_judge_at_scale(const tr_scale_study *s, double threshold, do
     g_auto(tr_prior) prior =
         tr_prior_for(&(tr_models){.dimensions = 1, .parameters = {s->parameter}}, 0);
     g_autofree tr_gap *whole = measure_gaps(s, &(summand){0, 1}, 1);
-    tr_estimate old = estimate_old(s, whole, &prior);
-    tr_scale_verdict v = {.old = old.forecast.value,
+    old_forecast old = forecast_whole(s, whole, &prior);
+    tr_scale_verdict v = {.old = old.whole,
                           .regions = g_array_new(false, false, sizeof(tr_region_outlook))};
     conclude(&v, &(total_gap){tr_forecast_gap(whole, s->count, s->target, v.old, CHANGE_PRIOR)},
              old.doubt, threshold, alpha);
@@ -220,12 +303,13 @@ tr_scale_verdict tr_judge_at_scale(const tr_scale_study *s, double threshold, do
     drop_renamed(s, v.regions);
     if (v.regions->len > 0) {
         tr_scale_verdict by_regions = v;
-        total_gap t = gap_by_regions(s, &prior, v.regions, whole, v.old);
+        total_gap t = gap_by_regions(s, &prior, v.regions, whole, &old);
         conclude(&by_regions, &t, old.doubt, threshold, alpha);
         if (by_regions.verdict == TR_SLOWER || v.verdict == TR_INCONCLUSIVE)
             v = by_regions;
     }
     if (v.verdict == TR_INCONCLUSIVE)
         allow_for_hidden(&v, tr_hidden_gap(whole, s->count, s->target) / v.old, threshold);
+    g_free(old.proved);
     return v;
 }
