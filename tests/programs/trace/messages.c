@@ -11,6 +11,8 @@
 static double out[100], in[100];
 static int rank, next, before;
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows only MPI_Wait and MPI_Waitall
+
 static void wildcards(void)
 {
     MPI_Status status;
@@ -153,6 +155,8 @@ static void one_sided(void)
     MPI_Win_unlock(next, window);
     MPI_Win_free(&window);
 }
+
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,6 @@
 /* Preloaded after the probe, this makes dlsym(RTLD_NEXT) find OpenMP's oldest functions, as glibc
  * did before 2.36. */
+#undef _GNU_SOURCE
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <string.h>

@@ -16,11 +16,13 @@ static inline __attribute__((always_inline)) void spin(long nanoseconds)
     while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < nanoseconds);
 }
 
+void solve(long nanoseconds);
 __attribute__((noinline)) void solve(long nanoseconds)
 {
     spin(nanoseconds);
 }
 
+void smooth(long nanoseconds);
 __attribute__((noinline)) void smooth(long nanoseconds)
 {
     spin(nanoseconds / 3);

@@ -5,11 +5,13 @@
 
 #include "plant.h"
 
+void assemble(double seconds);
 NOINLINE void assemble(double seconds)
 {
     tell("assemble", "delay", pause_for(seconds));
 }
 
+void smooth(double seconds);
 NOINLINE void smooth(double seconds)
 {
     tell("smooth", "delay", pause_for(seconds));

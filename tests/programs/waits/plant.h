@@ -48,6 +48,7 @@ static inline __attribute__((always_inline)) double pause_for(double seconds)
 /* Defines the function delay_NAME, and starts the definition of the case NAME. The one that is late
  * calls the delay just before the call that ends the wait. */
 #define CASE(name)                                                                                 \
+    void delay_##name(void), name(int self);                                                       \
     NOINLINE void delay_##name(void)                                                               \
     {                                                                                              \
         tell(#name, "delay", pause_for(DELAY_S));                                                  \

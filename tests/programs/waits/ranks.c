@@ -205,6 +205,7 @@ CASE(chain)
     }
 }
 
+void meet(void);
 NOINLINE void meet(void)
 {
     MPI_Barrier(WORLD);
