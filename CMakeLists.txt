@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(treering VERSION 0.1.0 LANGUAGES C CXX
+project(treering VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Where a parallel program's time goes, and how it scales")
 
 # Each optional library has an option too, in cmake/Dependencies.cmake.

@@ -22,7 +22,7 @@ typedef struct {
     char message[1024]; /**< One line that names the file, the place and the cause. */
 } tr_error;
 
-/** The library's version, such as "0.1.0". */
+/** The library's version, such as "0.2.0". */
 TR_API const char *tr_version(void);
 
 #endif
