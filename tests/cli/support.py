@@ -12,6 +12,7 @@ CORPUS = ROOT.parent / "shared" / "corpus" / "profiles"
 PROGRAM = Path(os.environ.get("TREERING", ROOT / "build" / "treering")).resolve()
 # Without what a CI service says of its own job: no test may find a real token or request.
 OUTSIDE = ("CI_", "GH_", "GIT_", "GITHUB_", "GITLAB_", "TREERING_APP_", "SLURM_", "SBATCH_")
+OUTSIDE += ("LD_PRELOAD",)  # ASan is put into Python for the library's sake, and not into git
 ENVIRONMENT = {name: text for name, text in os.environ.items() if not name.startswith(OUTSIDE)} | {
     "ASAN_OPTIONS": "handle_sigill=1:exitcode=70",  # since 1 is the status of a gate that fails
     "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",

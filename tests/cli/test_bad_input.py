@@ -177,6 +177,7 @@ def test_a_full_disk_is_an_error():
         (["table", "a.cali", "--where", "rnks=1"], "did you mean 'ranks'"),
         (["table", "a.cali", "--where", "ranks=7"], "ranks is 1"),
         (["table", "a.cali", "-o", "x.png"], "draws no chart"),
+        (["table", "a.cali", "-o", "-"], "not '-'"),
         (["table", "a.cali", "-o", "x.HTML"], "`treering report` does"),
         (["table", "a.cali", "-o", "x.csv.gz"], "format that its name promises"),
         (["flame", "a.cali", "-o", "x.jpg"], "format that its name promises"),

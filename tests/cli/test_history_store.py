@@ -233,7 +233,8 @@ def test_a_killed_writer_leaves_a_store_that_opens_and_can_be_finished(place):
             os.killpg(process.pid, signal.SIGKILL)
         assert stored(store).count(("first", "value", 1)) == 40
         if place == "remote":  # a real server is not killed with its client
-            Path(store, "refs/heads/main.lock").unlink(missing_ok=True)
+            for lock in Path(store).rglob("*.lock"):
+                lock.unlink()
     assert writer(store, *(f"{i}.csv" for i in range(10)), cache=0).wait() == 0
     assert len(stored(store)) == 11 * 40
 

@@ -21,25 +21,45 @@ static void add_values(tr_table *table, const double values[TR_SIDES], const cha
     tr_table_text(table, unit);
 }
 
+/* People get one column, such as "3+5", so that a narrow table does not show only one side. */
+static void add_runs(tr_table *table, const double runs[TR_SIDES], bool for_people)
+{
+    if (!for_people) {
+        tr_table_numbers(table, runs, TR_SIDES);
+        return;
+    }
+    g_autofree char *both = g_strdup_printf("%.0f+%.0f", runs[TR_OLD], runs[TR_NEW]);
+    tr_table_text(table, isnan(runs[TR_OLD] + runs[TR_NEW]) ? NULL : tr_table_keep(table, both));
+}
+
+static tr_table *new_judgements_table(bool for_people)
+{
+    static const tr_heading CHANGE[] = {{"benchmark", TR_CELL_TEXT},
+                                        {"metric", TR_CELL_TEXT},
+                                        {"old"},
+                                        {"new"},
+                                        {"unit", TR_CELL_TEXT},
+                                        {"change", TR_CELL_SHARE},
+                                        {"low", TR_CELL_SHARE},
+                                        {"high", TR_CELL_SHARE}};
+    static const tr_heading VERDICT[] = {{"p_value", .detail = true},
+                                         {"verdict", TR_CELL_TEXT},
+                                         {"better", TR_CELL_TEXT, .detail = true},
+                                         {"regions", TR_CELL_TEXTS, .detail = true},
+                                         {"reason", TR_CELL_TEXT, .detail = true}};
+    tr_table *table = tr_table_new(NULL);
+    tr_table_columns(table, CHANGE, G_N_ELEMENTS(CHANGE));
+    if (for_people)
+        tr_table_column(table, (tr_heading){"runs", TR_CELL_TEXT, .optional = true});
+    else
+        tr_table_columns(table, (tr_heading[]){{"old_runs"}, {"new_runs"}}, TR_SIDES);
+    tr_table_columns(table, VERDICT, G_N_ELEMENTS(VERDICT));
+    return table;
+}
+
 tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
 {
-    const tr_heading headings[] = {{"benchmark", TR_CELL_TEXT},
-                                   {"metric", TR_CELL_TEXT},
-                                   {"old"},
-                                   {"new"},
-                                   {"unit", TR_CELL_TEXT},
-                                   {"change", TR_CELL_SHARE},
-                                   {"low", TR_CELL_SHARE},
-                                   {"high", TR_CELL_SHARE},
-                                   {"old_runs", .optional = true},
-                                   {"new_runs", .optional = true},
-                                   {"p_value", .detail = true},
-                                   {"verdict", TR_CELL_TEXT},
-                                   {"better", TR_CELL_TEXT, .detail = true},
-                                   {"regions", TR_CELL_TEXTS, .detail = true},
-                                   {"reason", TR_CELL_TEXT, .detail = true}};
-    tr_table *table = tr_table_new(NULL);
-    tr_table_columns(table, headings, G_N_ELEMENTS(headings));
+    tr_table *table = new_judgements_table(for_people);
     for (size_t i = 0; i < comparison->judgements->len; i++) {
         const tr_judgement *j = tr_judgement_at(comparison, i);
         g_autoptr(GString) regions = g_string_new(NULL);
@@ -50,9 +70,9 @@ tr_table *tr_judgements_table(const tr_comparison *comparison, bool for_people)
         tr_table_text(table, j->benchmark);
         tr_table_text(table, j->metric);
         add_values(table, j->values, j->unit, for_people);
-        tr_table_numbers(
-            table, (double[]){j->change, j->low, j->high, j->runs[TR_OLD], j->runs[TR_NEW], j->p},
-            6);
+        tr_table_numbers(table, (double[]){j->change, j->low, j->high}, 3);
+        add_runs(table, j->runs, for_people);
+        tr_table_number(table, j->p);
         tr_table_text(table, TR_VERDICT_WORDS[j->verdict]);
         tr_table_text(table, TR_BETTER_WORDS[j->better]);
         tr_table_text(table, tr_table_keep(table, regions->str));

@@ -48,11 +48,16 @@ void *tr_keep_in(GArray *list, void *object, GDestroyNotify free)
 }
 
 /* Any other name gets text, which these would pass off as something else. */
-static bool check_extension(const tr_request *request, GError **error)
+static bool check_output_name(const tr_request *request, GError **error)
 {
     static GRegex *others;
     const tr_op *op = request->op;
     const char *path = request->output.path;
+    if (g_str_equal(path, "-"))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "-o takes a file's name, not '-'; `treering %s --help` says what is "
+                       "printed without it",
+                       op->name);
     if (!op->draw && tr_names_picture(&request->output, NULL))
         return tr_fail(error, TR_ERROR_USAGE, "`%s` draws no chart, so it cannot write %s",
                        op->name, path);
@@ -74,7 +79,7 @@ bool tr_analysis_run(tr_analysis *analysis, GError **error)
 {
     tr_request *request = analysis->request;
     const char *path = request->output.path;
-    if (path && !(check_extension(request, error) && tr_spare_inputs(request, path, error)))
+    if (path && !(check_output_name(request, error) && tr_spare_inputs(request, path, error)))
         return false;
     request->is_drawn |= tr_names_picture(&request->output, NULL);
     bool ok = request->op->run(request, analysis, error);

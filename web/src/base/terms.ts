@@ -28,7 +28,7 @@ const MEANINGS = new Map(
       "The region's part of the efficiency that the whole run has lost. A region that gains has a negative share, so another's can pass 100%.",
 
     // Models
-    forecast: "The value that the region's model gives at the target.",
+    forecast: "The region's likeliest value at the target.",
     RSS: "The residual sum of squares: how far the formula is from the measurements. 0 is an exact fit.",
     "adj. R²":
       "How much of the measurements' variation the formula explains, less a penalty for each term. 1 is all of it; 0 or less is no better than a constant.",

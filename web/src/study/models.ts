@@ -21,6 +21,8 @@ import { Forecasts, type Target, targetControl } from "./targets";
 
 const NO_MODEL = "no model: measured at too few points";
 const INTERVAL = "The true value lies between low and high with a chance of 90%.";
+const FORMULA =
+  "The likeliest formula. The forecast weighs all that fit, and the trend of the last points, so it need not be this one's value.";
 const GROWTH = "The term of the formula that wins in the long run.";
 const REACH = "A forecast is within reach while high is at most 4 times low, for the whole run.";
 
@@ -88,7 +90,7 @@ function columnsOf(sheet: Sheet, isByGrowth: boolean, levels: Float64Array): Col
   return [
     plotColumn(sheet),
     ...ranking,
-    { title: "formula", value: formula },
+    { title: "formula", meaning: FORMULA, value: formula },
     numberColumn("RSS", (node) => kernels.get(node)?.rss ?? NaN),
     numberColumn("adj. R²", (node) => kernels.get(node)?.r2 ?? NaN),
   ];
