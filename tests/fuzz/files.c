@@ -5,11 +5,16 @@
 
 #include "data/profile/measure.h"
 #include "formats/profile/load.h"
+#include "formats/reader.h"
 #include "formats/trace/open.h"
 #include "views.h"
 
 #ifndef FILE_NAMES
 #define FILE_NAMES "profile"
+#endif
+
+#ifndef READERS
+#define READERS NULL
 #endif
 
 #ifndef IS_TRACE
@@ -52,9 +57,25 @@ static void write_files(tr_str rest)
     }
 }
 
+/* An input that has lost its format's marks is tried as a table and as a log. That is slow and
+ * covers new code, so a fuzzer would soon do little else. Those two have fuzzers of their own. */
+static bool is_recognised(void)
+{
+    static const tr_reader *const WANTED[] = {READERS, NULL};
+    for (char **path = paths; *path; path++) {
+        g_autoptr(tr_stream) in = tr_stream_open(*path, NULL, NULL);
+        for (const tr_reader *const *reader = WANTED; in && *reader; reader++)
+            if ((*reader)->sniff(*path, tr_stream_head(in)))
+                return true;
+    }
+    return !WANTED[0];
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     write_files((tr_str){(const char *)data, size});
+    if (!is_recognised())
+        return 0;
     g_autoptr(tr_trace) trace =
         IS_TRACE ? tr_trace_open((const char *const *)paths, 1, size % 2, NULL) : NULL;
     if (trace)
