@@ -24,11 +24,14 @@ STORED = Path(__file__).parents[1] / "stored"
 TEXTS = {
     "folded": ["main;a 2\nmain;a;b 3.5\n"],
     "table": ['Title\n\nRegion;ranks;time (ms);unit\n"a;b";8;1.234,5;s\nc;8;0:01:02;\nTotal;;9\n'],
-    "record": [(STORED / "record-1.json").read_text()],
+    "record": [file.read_text() for file in sorted(STORED.glob("record-*.json"))],
     "study": [(STORED / "study-1.json").read_text()],
     "probe": [
         "treering-probe 1\nmpi-rank 0\nmemory 8 Host\nregion 1 0 0 1 90 0 a\n"
-        "region 2 1 1 1 50 0 b\ncall 3 1 0 2 10 16 MPI_Send\ndropped 0\nunbalanced 0\nend\n"
+        "region 2 1 1 1 50 0 b\ncall 3 1 0 2 10 16 MPI_Send\ndropped 0\nunbalanced 0\nend\n",
+        "\n--next file--\n".join(
+            file.read_text() for file in sorted(STORED.glob("probe-2/*.probe"))
+        ),
     ],
     "history": [
         (STORED / "results-1.json").read_text(),

@@ -28,7 +28,7 @@ static struct {
     clock_reading first, last;
     uint64_t other_clock_id;
     trace_offset offsets[2];
-} header = {"treering-events1"};
+} header;
 
 static struct {
     char events[PATH_BYTES], names[PATH_BYTES], quota[PATH_BYTES];
@@ -106,6 +106,7 @@ bool trace_files_start(void)
     snprintf(files.quota, PATH_BYTES, "%s/.trace", probe_folder());
     syscall(SYS_mkdirat, AT_FDCWD, files.quota, 0777);
     snprintf(files.quota, PATH_BYTES, "%s/.trace/.quota", probe_folder());
+    memcpy(header.magic, "treering-events1", sizeof header.magic);
     uint64_t node = hash_file(hash_text(1, probe_host()), "/proc/sys/kernel/random/boot_id");
     header.clock_id = hash_file(node, "/proc/self/timens_offsets") | 1;
     header.job_id = find_job_id();

@@ -230,7 +230,8 @@ bool tr_merger_counts_row(const tr_merger *m, tr_node row)
 
 static void count(tr_merger *m, const tr_samples *values, bool in_total, bool waits)
 {
-    for (const tr_sample *s = values->at; s < values->at + values->count; s++) {
+    for (uint32_t i = 0; i < values->count; i++) {
+        const tr_sample *s = &values->at[i];
         m->times[s->location].total += in_total ? s->value : 0;
         m->times[s->location].waiting += waits ? s->value : 0;
     }
@@ -336,9 +337,11 @@ static region_kind kind_if_absent(const tr_merger *m, tr_node row)
 /* A sampled time is a microsecond or more; what is less comes from a subtraction. */
 static bool has_workers(const tr_merger *m, const tr_samples *exclusive)
 {
-    for (const tr_sample *s = exclusive->at; s < exclusive->at + exclusive->count; s++)
+    for (uint32_t i = 0; i < exclusive->count; i++) {
+        const tr_sample *s = &exclusive->at[i];
         if (s->location != rank_at(m, s->location)->lead && s->value > 1e-7)
             return true;
+    }
     return false;
 }
 
