@@ -42,9 +42,6 @@ SETTINGS = {
     "COLUMNS": "80",
     "LC_ALL": "C.UTF-8",
     "GIT_CONFIG_NOSYSTEM": "1",
-    "GIT_AUTHOR_NAME": "reader",
-    "GIT_COMMITTER_NAME": "reader",
-    "EMAIL": "reader@example.org",
     # Open MPI has to be told that one node, perhaps a container with few cores, is all there is.
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
