@@ -198,3 +198,16 @@ def test_damaged_samples_get_a_message():
         Path("damaged/a.probe").write_text("\n".join(damaged) + "\n")
         statuses.add(start("hotspots", "damaged").returncode)
     assert statuses == {0, 2}
+
+
+def test_the_answer_does_not_pass_over_time_that_is_in_no_function():
+    """The ranks ran for 0.273 s on average, of which 0.082 s were in MPI_Init."""
+    record = (ROOT / "tests/stored/record-1-sampled.json").read_text()
+    Path("quick.json").write_text(record)
+    Path("slow.json").write_text(record.replace('"time": 0.299593', '"time": 10'))
+    answer = run("hotspots", "quick.json").stdout.splitlines()[0]
+    assert answer == "The largest share of the time, 27.3%, goes to MPI_Init."
+    assert run("hotspots", "slow.json").stdout.splitlines()[0] == (
+        "For 97.3% of the time, the program is launching and ending. "
+        "Of its functions, MPI_Init takes most, 0.8%."
+    )

@@ -229,3 +229,22 @@ def test_csv_and_markdown_have_no_width(samples):
         narrow = Path(name).read_text()
         at_width(0, "imbalance", "scorep", "-o", name)
         assert narrow == Path(name).read_text()
+
+
+def test_a_wide_comparison_keeps_its_verdict_beside_its_change():
+    record = json.loads((ROOT / "tests/stored/record-1-counted.json").read_text())
+    for side, count in ("old", 16_000_000), ("new", 17_000_000):
+        record["result"]["instructions"] = count
+        record["profile"]["metrics"][0]["values"] = [0, count]
+        for repetition in 1, 2, 3:
+            write(f"{side}/{repetition}.json", json.dumps(record | {"repetition": repetition}))
+    shown = assert_fits(80, "compare", "old", "new")
+    assert re.search(r"^tiny .* 16,000,000 +17,000,000 .* slower$", shown, re.MULTILINE)
+
+
+def test_a_sweep_of_ones_own_needs_no_note_on_its_axis_or_its_repeats():
+    start("run", "--param", "threads=1,2", "--repeat", 2, "--warmup", 1, "--", "sleep", 0.3)
+    done = start("scaling", "runs", "--scaling", "strong")
+    assert "against threads=1" in done.stdout
+    assert "x axis" not in done.stderr
+    assert "repeats" not in done.stderr

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/results/bisection.h"
 #include "measure/bisect/touched.h"
+#include "render/terminal.h"
 
 static const char *const KIND_WORDS[] = {"step", "gradual", "unfinished"};
 static const char *const VERDICT_WORDS[] = {"slower", "faster", "unchanged", "inconclusive"};
@@ -176,11 +177,10 @@ static char *describe_change(const tr_comparison *c)
     if (!c || isnan(j->low))
         return g_strdup("too few runs for a figure");
     double factor = tr_suit_unit(fmax(j->values[TR_OLD], j->values[TR_NEW]), &unit);
-    return g_strdup_printf("%s %+.1f%% (%+.1f%% to %+.1f%%), from %s to %s%s%s", j->metric,
-                           100 * j->change, 100 * j->low, 100 * j->high,
-                           tr_number_readable(factor * j->values[TR_OLD]).text,
-                           tr_number_readable(factor * j->values[TR_NEW]).text,
-                           unit && *unit ? " " : "", unit ? unit : "");
+    g_autofree char *old = tr_print_amount(factor * j->values[TR_OLD], ""),
+                    *new = tr_print_amount(factor * j->values[TR_NEW], unit ? unit : "");
+    return g_strdup_printf("%s %+.1f%% (%+.1f%% to %+.1f%%), from %s to %s", j->metric,
+                           100 * j->change, 100 * j->low, 100 * j->high, old, new);
 }
 
 static void write_regions(tr_output *out, const tr_slowdown *f)

@@ -40,8 +40,8 @@ static tr_table *new_judgements_table(bool for_people)
                                         {"new"},
                                         {"unit", TR_CELL_TEXT},
                                         {"change", TR_CELL_SHARE},
-                                        {"low", TR_CELL_SHARE},
-                                        {"high", TR_CELL_SHARE}};
+                                        {"low", TR_CELL_SHARE, .optional = true},
+                                        {"high", TR_CELL_SHARE, .optional = true}};
     static const tr_heading VERDICT[] = {{"p_value", .detail = true},
                                          {"verdict", TR_CELL_TEXT},
                                          {"better", TR_CELL_TEXT, .detail = true},

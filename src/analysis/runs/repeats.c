@@ -174,7 +174,8 @@ bool tr_check_repeats(const GPtrArray *points, const GArray *varying, const GPtr
         return fail_mixed(points, mixed, error);
     guint most = most_runs(points);
     g_autofree char *list = tr_text_list(harmless, 8);
-    if (most > 1 && strcmp(list, "repetition") != 0) /* which says so itself */
+    bool are_numbered = g_str_equal(list, "repetition") || g_str_equal(list, "date and repetition");
+    if (most > 1 && !are_numbered)
         tr_note(notes, "up to %u runs at a point are averaged as repeats; their metadata %s%s",
                 most, *list ? "differs only in " : "is the same", list);
     return true;

@@ -67,7 +67,7 @@ static const char *choose_x(const GPtrArray *keys, const GPtrArray *groups, tr_n
         const tr_key *key = keys->pdata[k];
         if (!tr_key_is_complete(key) || !tr_any_group_differs(groups, key->name))
             continue;
-        candidates++;
+        candidates += axis_kind_of(key, ranks) != CONSEQUENCE;
         if (!best || is_better_axis(key, best, ranks))
             best = key;
     }

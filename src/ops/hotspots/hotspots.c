@@ -35,14 +35,24 @@ static bool run(tr_request *r, tr_analysis *a, GError **error)
     return true;
 }
 
-static void write_answer(const tr_table *functions, tr_output *out)
+/* Time off the core, and that of the launcher, is in no function's row. */
+static void write_answer(const tr_hotspots *h, const tr_table *functions, tr_output *out)
 {
     if (tr_table_rows(functions) == 0)
         return;
     g_autofree char *name =
         tr_text_shorten(tr_table_get(functions, 0, "function").text, LONGEST_NAME);
-    tr_output_line(out, "The largest share of the time, %s, goes to %s.",
-                   tr_print_share(tr_table_get(functions, 0, "share").number).text, name);
+    double share = tr_table_get(functions, 0, "share").number;
+    double absent = h->activity_s[TR_OFF_CORE] / h->wall_s, outside = h->outside_s / h->wall_s;
+    if (share >= fmax(absent, outside))
+        tr_output_line(out, "The largest share of the time, %s, goes to %s.",
+                       tr_print_share(share).text, name);
+    else
+        tr_output_line(
+            out, "For %s of the time, the program is %s. Of its functions, %s takes most, %s.",
+            tr_print_share(fmax(absent, outside)).text,
+            absent > outside ? tr_activity_name(TR_OFF_CORE) : TR_OUTSIDE_ACTIVITY, name,
+            tr_print_share(share).text);
     tr_output_gap(out);
 }
 
@@ -111,7 +121,7 @@ static bool write_result(const tr_analysis *a, tr_output *out, G_GNUC_UNUSED GEr
     } else if (!tr_output_is_for_people(out)) {
         tr_output_table(out, functions);
     } else {
-        write_answer(functions, out);
+        write_answer(h, functions, out);
         write_title(h, out);
         for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
             if (tr_table_rows(tables[i]) == 0)
