@@ -19,6 +19,10 @@ def ramp(i, rng):
     return 0.3 * min(max(i - AT + 1, 0) / 5, 1)
 
 
+def outlier_before_a_jump(i, rng):
+    return 3 if i >= AT else 0.4 * (i == AT - 1)
+
+
 def overshoot(i, rng):
     return 0.2 * (1 + 0.6 ** (i - AT)) if i >= AT else 0
 
@@ -56,6 +60,7 @@ def stuck_on_one_level(i, rng):
     [
         (settling, [AT]),
         (ramp, [AT]),
+        (outlier_before_a_jump, [AT]),
         (overshoot, [AT]),
         (staircase, [AT, AT + 4, AT + 9]),
         (noisier, []),

@@ -213,7 +213,8 @@ static bool is_settling(const history *h, size_t first, size_t end)
            TILT_SIGMAS * sqrt(h->noise.usual[first] * n * (n * n - 1) / 12);
 }
 
-/* A jump that takes a few commits may be found anywhere along it. The first of them is to blame. */
+/* A jump that takes a few commits may be found anywhere along it. The first of them is to blame,
+ * unless a later one makes two thirds of the jump: what came before that may be a mere outlier. */
 static size_t start_of_jump(const history *h, size_t first, size_t at, size_t end, double after)
 {
     double before = h->left[at - 1].mean, size = fabs(after - before),
@@ -224,6 +225,11 @@ static size_t start_of_jump(const history *h, size_t first, size_t at, size_t en
         double moved = sign * (h->y[at - 1] - h->left[at - 2].mean);
         if (moved < far || moved > size)
             break;
+    }
+    for (size_t i = at; size > 2 * far && i < MIN(at + TR_SHORTEST_LEVEL, end); i++) {
+        bool is_still_near = sign * (h->y[i - 1] - before) < size / 3;
+        if (is_still_near && sign * (h->y[i] - h->y[i - 1]) > 2 * size / 3)
+            return i;
     }
     return at;
 }
