@@ -156,6 +156,15 @@ static bool fail_mixed(const GPtrArray *points, const GPtrArray *mixed, GError *
         as_regions);
 }
 
+/* Runs that number themselves, and differ at most in their dates besides, need no note. */
+static bool are_plain_repeats(GPtrArray *differing)
+{
+    bool are_numbered =
+        g_ptr_array_find_with_equal_func(differing, "repetition", g_str_equal, NULL);
+    bool are_dated = g_ptr_array_find_with_equal_func(differing, "date", g_str_equal, NULL);
+    return are_numbered && differing->len == (are_dated ? 2 : 1);
+}
+
 bool tr_check_repeats(const GPtrArray *points, const GArray *varying, const GPtrArray *keys,
                       tr_notes *notes, GError **error)
 {
@@ -174,8 +183,7 @@ bool tr_check_repeats(const GPtrArray *points, const GArray *varying, const GPtr
         return fail_mixed(points, mixed, error);
     guint most = most_runs(points);
     g_autofree char *list = tr_text_list(harmless, 8);
-    bool are_numbered = g_str_equal(list, "repetition") || g_str_equal(list, "date and repetition");
-    if (most > 1 && !are_numbered)
+    if (most > 1 && !are_plain_repeats(harmless))
         tr_note(notes, "up to %u runs at a point are averaged as repeats; their metadata %s%s",
                 most, *list ? "differs only in " : "is the same", list);
     return true;
