@@ -61,7 +61,7 @@ test:
 	@env python scripts/test.py $(BUILD) $(JOBS)
 
 test-install: package
-	@scripts/deps.sh test
+	@scripts/deps.sh test install
 	@env python -m pytest tests/install
 
 test-portable:

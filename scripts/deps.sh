@@ -66,7 +66,7 @@ debian|Slurm|[ -x /usr/sbin/slurmctld ] && [ -x /usr/sbin/slurmd ] && program sb
 debian|hpcc|program hpcc|hpcc|
 debian|libabigail|program abidiff|abigail-tools|
 package|dpkg-dev|program dpkg-shlibdeps && program file or ! program dpkg|dpkg-dev file|
-package|debootstrap|program debootstrap or ! program dpkg or [ "$(id -u)" != 0 ]|debootstrap|
+install|debootstrap|program debootstrap or ! program dpkg or [ "$(id -u)" != 0 ]|debootstrap|
 cross|a compiler for AArch64|program aarch64-linux-gnu-g++|g++-aarch64-linux-gnu|
 cross|qemu|program qemu-aarch64|qemu-user|
 lint|clang-format 14|program clang-format-14|clang-format-14|clang-format=14
